@@ -1,0 +1,28 @@
+IMAGE ?= forecheck:0.1.0
+TARGET := $(or $(CARGO_TARGET_DIR),target)
+
+.PHONY: build demo test lint manifests image
+
+build:
+	cargo build --release --locked
+
+# Shows the core jobs behind a real API server on loopback.
+demo:
+	cargo build --locked
+	tests/lab/demo.sh $(TARGET)/debug/forecheck
+
+test:
+	tests/lab/tools.sh >/dev/null
+	cargo test --locked
+
+lint:
+	cargo fmt --check
+	cargo check --locked
+	cargo clippy --locked --all-targets -- -D warnings
+	shellcheck .ci/run certs/*.sh manifests/*.sh tests/lab/*.sh
+
+manifests:
+	PATH="$$(tests/lab/tools.sh):$$PATH" manifests/render.sh
+
+image:
+	docker build -t $(IMAGE) .

@@ -1,0 +1,36 @@
+{{/* Every object is named forecheck: the webhooks are cluster-wide, so a cluster has one install. */}}
+{{- define "forecheck.clusterMetadata" -}}
+metadata:
+  name: forecheck
+  labels:
+    app.kubernetes.io/name: forecheck
+{{- end }}
+
+{{- define "forecheck.metadata" -}}
+metadata:
+  name: forecheck
+  namespace: {{ .Release.Namespace }}
+  labels:
+    app.kubernetes.io/name: forecheck
+{{- end }}
+
+{{/* What all webhook entries share. Takes (list $ PATH FAILURE_POLICY). */}}
+{{- define "forecheck.webhook" -}}
+{{- $namespace := (index . 0).Release.Namespace -}}
+{{- $failurePolicy := index . 2 -}}
+failurePolicy: {{ $failurePolicy }}
+    admissionReviewVersions: [v1]
+    sideEffects: NoneOnDryRun
+    timeoutSeconds: 5
+    clientConfig:
+      service: {namespace: {{ $namespace }}, name: forecheck, port: 8443, path: {{ index . 1 }}}
+    namespaceSelector:
+      matchExpressions:
+        - {key: forecheck.dev/ignore, operator: NotIn, values: ["true"]}
+        - {key: kubernetes.io/metadata.name, operator: NotIn, values: [{{ $namespace }}{{ if eq $failurePolicy "Fail" }}, kube-system{{ end }}]}
+{{- end }}
+
+{{- define "forecheck.notTerminating" -}}
+- name: not-terminating
+        expression: "!has(object.metadata.deletionTimestamp)"
+{{- end }}

@@ -1,0 +1,56 @@
+apiVersion: admissionregistration.k8s.io/v1
+kind: MutatingWebhookConfiguration
+{{ include "forecheck.clusterMetadata" . }}
+webhooks:
+  # Fails open: validation refuses a set that missed a repair which it needs.
+  - name: repairs.forecheck.dev
+    {{ include "forecheck.webhook" (list . "/mutate" "Ignore") }}
+    reinvocationPolicy: IfNeeded
+    rules:
+      - {apiGroups: [actions.github.com], apiVersions: ["*"], resources: [autoscalingrunnersets], operations: [CREATE, UPDATE]}
+    matchConditions:
+      {{ include "forecheck.notTerminating" . }}
+---
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingWebhookConfiguration
+{{ include "forecheck.clusterMetadata" . }}
+webhooks:
+  # The only entry that fails closed, since ARC deletes a set with a wrong label at once.
+  - name: runner-sets.forecheck.dev
+    {{ include "forecheck.webhook" (list . "/validate" "Fail") }}
+    rules:
+      - {apiGroups: [actions.github.com], apiVersions: ["*"], resources: [autoscalingrunnersets], operations: [CREATE, UPDATE]}
+    matchConditions:
+      {{ include "forecheck.notTerminating" . }}
+      # Leaves out the controller's own writes: metadata, and defaulting runnerScaleSetName to the name.
+      - name: spec-or-version-changed
+        expression: >-
+          oldObject == null
+          || object.metadata.?labels[?'app.kubernetes.io/version'] != oldObject.metadata.?labels[?'app.kubernetes.io/version']
+          || oldObject.?spec.orValue({}).exists(key, !(key in object.?spec.orValue({})))
+          || object.?spec.orValue({}).exists(key, object.spec[key] != oldObject.?spec[?key].orValue('')
+          && (key != 'runnerScaleSetName' || object.spec[key] != object.metadata.name))
+
+  # Helm stores a release before it applies any of it. Denying an update or a rollback would wedge it.
+  - name: helm-releases.forecheck.dev
+    {{ include "forecheck.webhook" (list . "/validate" "Ignore") }}
+    rules:
+      - {apiGroups: [""], apiVersions: [v1], resources: [secrets, configmaps], operations: [CREATE]}
+    objectSelector:
+      matchExpressions:
+        - {key: owner, operator: In, values: [helm]}
+        - {key: status, operator: In, values: [pending-install, pending-upgrade]}
+    matchConditions:
+      - name: helm-storage
+        expression: object.metadata.?name.orValue('').startsWith('sh.helm.release.v1.')
+
+  # The pre-install hook that holds a Codefresh runtime's values. It has no labels.
+  - name: runtime-values.forecheck.dev
+    {{ include "forecheck.webhook" (list . "/validate" "Ignore") }}
+    rules:
+      - {apiGroups: [""], apiVersions: [v1], resources: [configmaps], operations: [CREATE]}
+    matchConditions:
+      - name: values-hook
+        expression: >-
+          object.metadata.?name.orValue('') in ['helm-values-config', 'validate-values-config']
+          && object.?data[?'values.yaml'].hasValue()

@@ -1,0 +1,82 @@
+# Rendered from chart/templates/server.yaml by `make manifests`. Edit that file.
+apiVersion: v1
+kind: ConfigMap
+metadata:
+  name: forecheck
+  namespace: forecheck
+  labels:
+    app.kubernetes.io/name: forecheck
+data:
+  config.yaml: |
+    {}
+---
+apiVersion: v1
+kind: Service
+metadata:
+  name: forecheck
+  namespace: forecheck
+  labels:
+    app.kubernetes.io/name: forecheck
+spec:
+  selector:
+    app.kubernetes.io/name: forecheck
+  ports:
+    - {name: https, port: 8443, targetPort: https}
+---
+apiVersion: apps/v1
+kind: Deployment
+metadata:
+  name: forecheck
+  namespace: forecheck
+  labels:
+    app.kubernetes.io/name: forecheck
+spec:
+  replicas: 2
+  selector:
+    matchLabels:
+      app.kubernetes.io/name: forecheck
+  template:
+    metadata:
+      labels:
+        app.kubernetes.io/name: forecheck
+    spec:
+      serviceAccountName: forecheck
+      securityContext:
+        runAsNonRoot: true
+        seccompProfile: {type: RuntimeDefault}
+      containers:
+        - name: forecheck
+          image: forecheck:0.1.0
+          imagePullPolicy: IfNotPresent
+          args:
+            - serve
+            - --config=/etc/forecheck/config/config.yaml
+            - --tls-cert=/etc/forecheck/tls/tls.crt
+            - --tls-key=/etc/forecheck/tls/tls.key
+          ports:
+            - {name: https, containerPort: 8443}
+            - {name: health, containerPort: 8080}
+          readinessProbe:
+            httpGet: {path: /readyz, port: health}
+            periodSeconds: 2
+          livenessProbe:
+            httpGet: {path: /healthz, port: health}
+            timeoutSeconds: 5
+          resources:
+            limits:
+              memory: 256Mi
+            requests:
+              cpu: 50m
+              memory: 64Mi
+          securityContext:
+            allowPrivilegeEscalation: false
+            readOnlyRootFilesystem: true
+            capabilities: {drop: [ALL]}
+          volumeMounts:
+            - {name: config, mountPath: /etc/forecheck/config, readOnly: true}
+            - {name: tls, mountPath: /etc/forecheck/tls, readOnly: true}
+      volumes:
+        - name: config
+          configMap: {name: forecheck}
+        - name: tls
+          secret: {secretName: forecheck-tls}

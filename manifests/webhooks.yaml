@@ -1,0 +1,102 @@
+# Rendered from chart/templates/webhooks.yaml by `make manifests`. Edit that file.
+apiVersion: admissionregistration.k8s.io/v1
+kind: MutatingWebhookConfiguration
+metadata:
+  name: forecheck
+  labels:
+    app.kubernetes.io/name: forecheck
+webhooks:
+  # Fails open: validation refuses a set that missed a repair which it needs.
+  - name: repairs.forecheck.dev
+    failurePolicy: Ignore
+    admissionReviewVersions: [v1]
+    sideEffects: NoneOnDryRun
+    timeoutSeconds: 5
+    clientConfig:
+      service: {namespace: forecheck, name: forecheck, port: 8443, path: /mutate}
+    namespaceSelector:
+      matchExpressions:
+        - {key: forecheck.dev/ignore, operator: NotIn, values: ["true"]}
+        - {key: kubernetes.io/metadata.name, operator: NotIn, values: [forecheck]}
+    reinvocationPolicy: IfNeeded
+    rules:
+      - {apiGroups: [actions.github.com], apiVersions: ["*"], resources: [autoscalingrunnersets], operations: [CREATE, UPDATE]}
+    matchConditions:
+      - name: not-terminating
+        expression: "!has(object.metadata.deletionTimestamp)"
+---
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingWebhookConfiguration
+metadata:
+  name: forecheck
+  labels:
+    app.kubernetes.io/name: forecheck
+webhooks:
+  # The only entry that fails closed, since ARC deletes a set with a wrong label at once.
+  - name: runner-sets.forecheck.dev
+    failurePolicy: Fail
+    admissionReviewVersions: [v1]
+    sideEffects: NoneOnDryRun
+    timeoutSeconds: 5
+    clientConfig:
+      service: {namespace: forecheck, name: forecheck, port: 8443, path: /validate}
+    namespaceSelector:
+      matchExpressions:
+        - {key: forecheck.dev/ignore, operator: NotIn, values: ["true"]}
+        - {key: kubernetes.io/metadata.name, operator: NotIn, values: [forecheck, kube-system]}
+    rules:
+      - {apiGroups: [actions.github.com], apiVersions: ["*"], resources: [autoscalingrunnersets], operations: [CREATE, UPDATE]}
+    matchConditions:
+      - name: not-terminating
+        expression: "!has(object.metadata.deletionTimestamp)"
+      # Leaves out the controller's own writes: metadata, and defaulting runnerScaleSetName to the name.
+      - name: spec-or-version-changed
+        expression: >-
+          oldObject == null
+          || object.metadata.?labels[?'app.kubernetes.io/version'] != oldObject.metadata.?labels[?'app.kubernetes.io/version']
+          || oldObject.?spec.orValue({}).exists(key, !(key in object.?spec.orValue({})))
+          || object.?spec.orValue({}).exists(key, object.spec[key] != oldObject.?spec[?key].orValue('')
+          && (key != 'runnerScaleSetName' || object.spec[key] != object.metadata.name))
+
+  # Helm stores a release before it applies any of it. Denying an update or a rollback would wedge it.
+  - name: helm-releases.forecheck.dev
+    failurePolicy: Ignore
+    admissionReviewVersions: [v1]
+    sideEffects: NoneOnDryRun
+    timeoutSeconds: 5
+    clientConfig:
+      service: {namespace: forecheck, name: forecheck, port: 8443, path: /validate}
+    namespaceSelector:
+      matchExpressions:
+        - {key: forecheck.dev/ignore, operator: NotIn, values: ["true"]}
+        - {key: kubernetes.io/metadata.name, operator: NotIn, values: [forecheck]}
+    rules:
+      - {apiGroups: [""], apiVersions: [v1], resources: [secrets, configmaps], operations: [CREATE]}
+    objectSelector:
+      matchExpressions:
+        - {key: owner, operator: In, values: [helm]}
+        - {key: status, operator: In, values: [pending-install, pending-upgrade]}
+    matchConditions:
+      - name: helm-storage
+        expression: object.metadata.?name.orValue('').startsWith('sh.helm.release.v1.')
+
+  # The pre-install hook that holds a Codefresh runtime's values. It has no labels.
+  - name: runtime-values.forecheck.dev
+    failurePolicy: Ignore
+    admissionReviewVersions: [v1]
+    sideEffects: NoneOnDryRun
+    timeoutSeconds: 5
+    clientConfig:
+      service: {namespace: forecheck, name: forecheck, port: 8443, path: /validate}
+    namespaceSelector:
+      matchExpressions:
+        - {key: forecheck.dev/ignore, operator: NotIn, values: ["true"]}
+        - {key: kubernetes.io/metadata.name, operator: NotIn, values: [forecheck]}
+    rules:
+      - {apiGroups: [""], apiVersions: [v1], resources: [configmaps], operations: [CREATE]}
+    matchConditions:
+      - name: values-hook
+        expression: >-
+          object.metadata.?name.orValue('') in ['helm-values-config', 'validate-values-config']
+          && object.?data[?'values.yaml'].hasValue()
+

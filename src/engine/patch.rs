@@ -1,0 +1,55 @@
+//! Turns edits into JSON patch operations that are known to apply.
+//!
+//! A patch that fails gives the user HTTP 500 even under `failurePolicy: Ignore`.
+
+use json_patch::jsonptr::PointerBuf;
+use json_patch::{AddOperation, PatchOperation, RemoveOperation};
+use serde_json::{Value, json};
+
+use crate::model::{Edit, Path, Step, Unknown};
+
+/// Makes all of the edits or none, and returns the operations that did it.
+pub fn apply(object: &mut Value, edits: &[Edit]) -> Result<Vec<PatchOperation>, Unknown> {
+    // Planning first means that a later edit cannot fail after an earlier one is made.
+    edits.iter().try_for_each(|edit| plan(object, edit).map(drop))?;
+    let mut operations = Vec::new();
+    for edit in edits {
+        let Some(operation) = plan(object, edit)? else { continue };
+        json_patch::patch(object, std::slice::from_ref(&operation)).map_err(Unknown::because)?;
+        operations.push(operation);
+    }
+    Ok(operations)
+}
+
+/// `None` if the object is already as the edit wants it.
+fn plan(object: &Value, edit: &Edit) -> Result<Option<PatchOperation>, Unknown> {
+    let (Edit::Set(path, _) | Edit::Remove(path)) = edit;
+    let keys = keys(path)?;
+    let pointer = |length: usize| PointerBuf::from_tokens(keys[..length].iter().copied());
+    let mut node = object;
+    for (depth, key) in keys.iter().enumerate() {
+        let is_leaf = depth + 1 == keys.len();
+        match (node.as_object().map(|map| map.get(*key)), edit) {
+            (Some(Some(found)), Edit::Set(_, value)) if is_leaf && found == value => return Ok(None),
+            (Some(Some(_)), Edit::Remove(_)) if is_leaf => {
+                return Ok(Some(PatchOperation::Remove(RemoveOperation { path: pointer(keys.len()) })));
+            }
+            (Some(Some(child)), _) if !is_leaf && !child.is_null() => node = child,
+            (_, Edit::Remove(_)) => return Ok(None),
+            (None, Edit::Set(..)) => return Err(Unknown(format!("{path} cannot be set, since its parent is no map"))),
+            (Some(_), Edit::Set(_, value)) => {
+                let value = keys[depth + 1..].iter().rev().fold(value.clone(), |inner, key| json!({*key: inner}));
+                return Ok(Some(PatchOperation::Add(AddOperation { path: pointer(depth + 1), value })));
+            }
+        }
+    }
+    Ok(None)
+}
+
+fn keys(path: &Path) -> Result<Vec<&str>, Unknown> {
+    let keys = path.steps().iter().map(|step| match step {
+        Step::Key(key) => Ok(key.as_str()),
+        Step::Index(_) => Err(Unknown(format!("{path} lies in a list, which is never edited"))),
+    });
+    keys.collect()
+}

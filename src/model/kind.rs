@@ -1,0 +1,51 @@
+//! The kinds of object that rules judge or look up.
+
+#[derive(Debug, PartialEq, Eq, Hash)]
+pub struct Kind {
+    pub api_version: &'static str,
+    pub name: &'static str,
+    pub plural: &'static str,
+}
+
+const fn kind(api_version: &'static str, name: &'static str, plural: &'static str) -> Kind {
+    Kind { api_version, name, plural }
+}
+
+pub const CONFIG_MAP: &Kind = &kind("v1", "ConfigMap", "configmaps");
+pub const NAMESPACE: &Kind = &kind("v1", "Namespace", "namespaces");
+pub const SECRET: &Kind = &kind("v1", "Secret", "secrets");
+pub const SERVICE: &Kind = &kind("v1", "Service", "services");
+pub const DEPLOYMENT: &Kind = &kind("apps/v1", "Deployment", "deployments");
+pub const JOB: &Kind = &kind("batch/v1", "Job", "jobs");
+pub const RUNNER_SET: &Kind = &kind("actions.github.com/v1alpha1", "AutoscalingRunnerSet", "autoscalingrunnersets");
+
+impl Kind {
+    pub fn group(&self) -> &'static str {
+        group_of(self.api_version)
+    }
+
+    /// Whether the kind comes from a CRD, which a cluster may lack.
+    pub fn is_custom(&self) -> bool {
+        self.group().contains('.') && !self.group().ends_with(".k8s.io")
+    }
+}
+
+pub fn group_of(api_version: &str) -> &str {
+    api_version.split_once('/').map_or("", |(group, _)| group)
+}
+
+pub fn is_cluster_scoped(kind: &str) -> bool {
+    matches!(
+        kind,
+        "Namespace"
+            | "Node"
+            | "PersistentVolume"
+            | "ClusterRole"
+            | "ClusterRoleBinding"
+            | "CustomResourceDefinition"
+            | "IngressClass"
+            | "PriorityClass"
+            | "RuntimeClass"
+            | "StorageClass"
+    )
+}

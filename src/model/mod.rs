@@ -1,0 +1,23 @@
+//! The vocabulary that every other part shares. Nothing here does I/O.
+
+mod finding;
+mod image;
+mod json;
+pub mod kind;
+pub mod names;
+mod object;
+mod path;
+mod request;
+pub mod selector;
+pub mod tree;
+mod version;
+pub mod wording;
+
+pub use finding::{Action, Basis, Edit, Finding, Mode, Unknown};
+pub use image::Image;
+pub use json::Json;
+pub use kind::Kind;
+pub use object::{Object, ObjectRef};
+pub use path::{Path, Step};
+pub use request::{Origin, Request, User};
+pub use version::Version;

@@ -1,0 +1,65 @@
+//! The place of a field inside an object.
+
+use std::fmt;
+
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Path(Vec<Step>);
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Step {
+    Key(String),
+    Index(usize),
+}
+
+impl Path {
+    pub fn label(name: &str) -> Self {
+        Self::from("metadata.labels").key(name)
+    }
+
+    pub fn annotation(name: &str) -> Self {
+        Self::from("metadata.annotations").key(name)
+    }
+
+    /// One key further down, which may itself hold dots.
+    pub fn key(&self, key: &str) -> Self {
+        self.followed_by([Step::Key(key.to_owned())])
+    }
+
+    pub fn index(&self, index: usize) -> Self {
+        self.followed_by([Step::Index(index)])
+    }
+
+    pub fn join(&self, rest: impl Into<Path>) -> Self {
+        self.followed_by(rest.into().0)
+    }
+
+    pub fn steps(&self) -> &[Step] {
+        &self.0
+    }
+
+    fn followed_by(&self, steps: impl IntoIterator<Item = Step>) -> Self {
+        Self(self.0.iter().cloned().chain(steps).collect())
+    }
+}
+
+/// Splits at dots.
+impl From<&str> for Path {
+    fn from(dotted: &str) -> Self {
+        Self(dotted.split('.').filter(|key| !key.is_empty()).map(|key| Step::Key(key.to_owned())).collect())
+    }
+}
+
+impl fmt::Display for Path {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let is_plain = |key: &str| key.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"-_".contains(&byte));
+        for (position, step) in self.0.iter().enumerate() {
+            match step {
+                Step::Index(index) => write!(formatter, "[{index}]")?,
+                Step::Key(key) if !is_plain(key) => write!(formatter, "[{key:?}]")?,
+                Step::Key(key) if position == 0 => formatter.write_str(key)?,
+                Step::Key(key) => write!(formatter, ".{key}")?,
+            }
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,31 @@
+//! The circumstances of a review.
+
+use std::collections::BTreeMap;
+
+use serde::Deserialize;
+
+#[derive(Clone, Debug, Default)]
+pub struct Request {
+    pub origin: Origin,
+    pub namespace: String,
+    pub dry_run: bool,
+    /// Who is writing. `None` outside admission, where every lookup is made with the user's own rights.
+    pub requester: Option<User>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Origin {
+    Admission,
+    #[default]
+    File,
+    Audit,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Deserialize)]
+#[serde(default)]
+pub struct User {
+    pub username: String,
+    pub uid: String,
+    pub groups: Vec<String>,
+    pub extra: BTreeMap<String, Vec<String>>,
+}

@@ -1,0 +1,29 @@
+//! Release numbers, for telling which upstream behaviour applies.
+
+use std::fmt;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Version(pub u32, pub u32, pub u32);
+
+impl Version {
+    /// Reads `X.Y.Z`, with an optional `v` before it and a suffix after `-`, `+` or `_`.
+    pub fn parse(text: &str) -> Option<Self> {
+        let core = text.strip_prefix('v').unwrap_or(text).split(['-', '+', '_']).next()?;
+        let numbers: Option<Vec<u32>> = core.split('.').map(|number| number.parse().ok()).collect();
+        match numbers?[..] {
+            [major, minor, patch] => Some(Self(major, minor, patch)),
+            _ => None,
+        }
+    }
+
+    /// The version in a `helm.sh/chart` label, such as `gitops-runtime-0.30.0`.
+    pub fn of_chart_label(label: &str) -> Option<Self> {
+        label.match_indices('-').find_map(|(dash, _)| Self::parse(&label[dash + 1..]))
+    }
+}
+
+impl fmt::Display for Version {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(formatter, "{}.{}.{}", self.0, self.1, self.2)
+    }
+}

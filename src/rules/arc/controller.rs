@@ -1,0 +1,142 @@
+//! Finds the controllers that will judge a runner set.
+
+use std::fmt;
+use std::sync::Arc;
+
+use serde_json::{Value, json};
+
+use super::build::{self, Build};
+use crate::config::Config;
+use crate::facts::Catalog;
+use crate::model::{Image, Json, Object, Unknown, kind};
+use crate::rules::{Context, pod};
+
+/// The controllers that carry the label which ARC's charts give them.
+pub static CONTROLLERS: Catalog = Catalog {
+    name: "ARC controllers",
+    kind: kind::DEPLOYMENT,
+    selector: "app.kubernetes.io/part-of in (gha-rs-controller,gha-runner-scale-set-controller)",
+    entry,
+};
+
+/// Kustomize's common labels can overwrite that label, so "no controller" is only said after this search.
+static UNLABELLED_CONTROLLERS: Catalog =
+    Catalog { name: "ARC controllers among all Deployments", kind: kind::DEPLOYMENT, selector: "", entry };
+
+fn entry(deployment: &Object) -> Option<(String, Object)> {
+    let manager = manager(deployment)?;
+    let (metadata, pod) = (&deployment["metadata"], deployment.at("spec.template.spec"));
+    let kept = json!({
+        "kind": deployment["kind"],
+        "metadata": {
+            "name": metadata["name"], "namespace": metadata["namespace"],
+            "labels": metadata["labels"], "deletionTimestamp": metadata["deletionTimestamp"],
+        },
+        "spec": {"replicas": deployment["spec"]["replicas"], "template": {"spec": {
+            "serviceAccountName": pod["serviceAccountName"], "serviceAccount": pod["serviceAccount"],
+            "containers": [manager],
+        }}},
+    });
+    Some((String::new(), Object::new(kept, "")))
+}
+
+/// The same binary without this flag is the legacy controller, which ignores runner sets.
+fn manager(deployment: &Object) -> Option<&Value> {
+    let containers = deployment["spec"]["template"]["spec"]["containers"].items();
+    containers.iter().find(|container| pod::has_switch(container, "auto-scaling-runner-set-only"))
+}
+
+pub struct Controller {
+    pub deployment: Arc<Object>,
+    /// `None` when nothing tells the version.
+    pub build: Option<Build>,
+}
+
+/// How a controller stands to the sets of one namespace.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Reach {
+    Full,
+    /// It watches them, but its chart gives it no right to act there; or its scope is a variable.
+    Doubtful,
+    None,
+}
+
+impl Controller {
+    pub fn of(deployment: Arc<Object>, config: &Config) -> Option<Self> {
+        let build = Build::of(&deployment, manager(&deployment)?, config);
+        Some(Self { deployment, build })
+    }
+
+    /// All that watch `namespace`. Nothing assigns a set to one of them: each judges it.
+    pub fn covering(namespace: &str, context: &Context<'_>) -> Result<Vec<Self>, Unknown> {
+        for catalog in [&CONTROLLERS, &UNLABELLED_CONTROLLERS] {
+            let listing = context.facts.look_up(catalog, None, usize::MAX);
+            let controllers = listing.found.into_iter().filter_map(|it| Self::of(it, context.config));
+            let covering: Vec<_> = controllers.filter(|it| it.reach(namespace) != Reach::None).collect();
+            match listing.gap {
+                _ if !covering.is_empty() => return Ok(covering),
+                Some(unknown) => return Err(unknown),
+                None => {}
+            }
+        }
+        Ok(Vec::new())
+    }
+
+    pub fn container(&self) -> &Value {
+        manager(&self.deployment).unwrap_or(&Value::Null)
+    }
+
+    pub fn reach(&self, namespace: &str) -> Reach {
+        let container = self.container();
+        let scope = |name| pod::flag(container, name).filter(|value| !value.is_empty());
+        match [scope("watch-single-namespace"), scope("watch-namespace")] {
+            [None, None] => Reach::Full,
+            scopes if scopes.contains(&Some(namespace)) => Reach::Full,
+            scopes if scopes.iter().flatten().any(|scope| scope.contains('$')) => Reach::Doubtful,
+            [Some(_), _] if namespace == self.deployment.namespace() => Reach::Doubtful,
+            _ => Reach::None,
+        }
+    }
+
+    pub fn is_running(&self) -> bool {
+        self.deployment["spec"]["replicas"] != 0 && !self.deployment.is_terminating()
+    }
+
+    /// Whether it leaves a set with that label alone, as far as its version is known.
+    pub fn keeps(&self, label: &str) -> Result<bool, Unknown> {
+        let image = self.container()["image"].text();
+        match &self.build {
+            Some(build) if build.is_certain() => Ok(build.keeps(label)),
+            _ if Image::parse(image).tag.is_some_and(build::is_development) => Ok(true),
+            Some(build) => Ok(build.keeps(label)),
+            None => Err(Unknown(format!(
+                "nothing tells the version of {self}; set arc.controllerVersion in forecheck's config"
+            ))),
+        }
+    }
+
+    /// Its build, if it is sure to act on the sets in `namespace` as that build does.
+    pub fn enforced_build(&self, namespace: &str) -> Option<&Build> {
+        self.build.as_ref().filter(|it| it.is_certain() && self.is_running() && self.reach(namespace) == Reach::Full)
+    }
+}
+
+/// The version that suits every controller which is sure to act, the surest first.
+pub fn agreed_build<'a>(controllers: &'a [Controller], namespace: &str) -> Option<(&'a Controller, &'a Build)> {
+    let enforced: Vec<&Build> = controllers.iter().filter_map(|it| it.enforced_build(namespace)).collect();
+    let builds = controllers.iter().filter_map(|controller| Some((controller, controller.build.as_ref()?)));
+    builds.filter(|(_, build)| enforced.iter().all(|other| other.keeps(&build.version))).min_by_key(|(it, build)| {
+        (
+            it.enforced_build(namespace).is_none(),
+            !it.is_running(),
+            !build.is_certain(),
+            build::is_development(&build.version),
+        )
+    })
+}
+
+impl fmt::Display for Controller {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(formatter, "controller {}/{}", self.deployment.namespace(), self.deployment.name())
+    }
+}

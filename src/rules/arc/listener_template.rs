@@ -1,0 +1,75 @@
+use serde_json::Value;
+
+use super::RunnerSet;
+use crate::model::wording::list;
+use crate::model::{Edit, Finding, Json, Mode, Origin};
+use crate::rules::{Check, Context, Outcome, Rule};
+
+pub const RULE: Rule = Rule {
+    id: "arc-listener-template",
+    mode: Mode::Fix,
+    summary: "A `spec.listenerTemplate`, which is removed.",
+    symptom: "The listener pod stays in ImagePullBackOff or never appears, so no job is picked up.",
+    cause: "The template is laid over the listener pod that the controller builds. A wrong image or container name \
+        in it breaks that pod, in the controller's namespace, where the set's author rarely looks.",
+    versions: "ARC 0.6.0 and later.",
+    remedy: "forecheck removes the template; a stored set that already has one keeps it. The template is also the \
+        only way to give a listener a node selector, tolerations or resources. To keep it, annotate the set with \
+        `forecheck.dev/skip: arc-listener-template`, or turn this rule off. If Git holds a template that is removed, \
+        Argo CD needs an `ignoreDifferences` entry for `/spec/listenerTemplate`.",
+    example: "
+ apiVersion: actions.github.com/v1alpha1
+ kind: AutoscalingRunnerSet
+ metadata:
+   name: runners
+   labels: {app.kubernetes.io/version: 0.14.2}
++  annotations: {forecheck.dev/skip: arc-listener-template}
+ spec:
+   githubConfigUrl: https://github.com/example-org
+   githubConfigSecret: github-token
+   listenerTemplate:
+     spec:
+       nodeSelector: {pool: system}
+       containers: [{name: listener}]
+   template:
+     spec:
+       restartPolicy: Never
+       containers: [{name: runner, image: 'ghcr.io/actions/actions-runner:latest'}]
+",
+    check: Check::RunnerSetRepair(check),
+};
+
+const FIELD: &str = "spec.listenerTemplate";
+const KEEP: &str = "To keep it, annotate the set with forecheck.dev/skip: arc-listener-template.";
+const ARGO_CD: &str = " Under Argo CD, remove it from Git too, or give the Application ignoreDifferences: \
+    [{group: actions.github.com, kind: AutoscalingRunnerSet, jsonPointers: [/spec/listenerTemplate]}].";
+
+fn check(set: &RunnerSet, context: &mut Context<'_>) -> Outcome {
+    let template = set.at(FIELD);
+    // Taking it from a running set would restart the listener somewhere else.
+    if template.is_null() || context.old.is_some_and(|old| !old.at(FIELD).is_null()) {
+        return Ok(());
+    }
+    let message = format!("a listener template can break the listener pod, and this one sets {}.", contents(template));
+    let argo_cd = if context.request.origin == Origin::Admission { ARGO_CD } else { "" };
+    let finding = Finding::new(FIELD, message, format!("Remove it. {KEEP}"));
+    context.report(finding.offers_repair(vec![Edit::Remove(FIELD.into())], format!("Removed it. {KEEP}{argo_cd}")));
+    Ok(())
+}
+
+/// Field names only: a value might be a secret.
+fn contents(template: &Value) -> String {
+    let metadata = template["metadata"].entries().map(|(key, _)| key.clone());
+    let spec = template["spec"].entries().map(|(key, value)| match key.as_str() {
+        "containers" => format!("containers ({})", list(value.items().iter().map(container_contents))),
+        _ => key.clone(),
+    });
+    let fields: Vec<_> = metadata.chain(spec).collect();
+    if fields.is_empty() { "nothing".to_owned() } else { list(fields) }
+}
+
+fn container_contents(container: &Value) -> String {
+    let fields: Vec<_> = container.entries().map(|(key, _)| key.as_str()).filter(|key| *key != "name").collect();
+    let name = container["name"].text();
+    if fields.is_empty() { name.to_owned() } else { format!("{name}: {}", fields.join(", ")) }
+}

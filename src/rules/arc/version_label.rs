@@ -1,0 +1,136 @@
+use super::RunnerSet;
+use super::controller::{Controller, agreed_build};
+use super::runner_set::{INJECTED_MARK, VERSION_LABEL};
+use crate::model::wording::{list, quote};
+use crate::model::{Edit, Finding, Mode, Object, Origin, Path};
+use crate::rules::{Check, Context, Outcome, Rule};
+
+pub const RULE: Rule = Rule {
+    id: "arc-version-label",
+    mode: Mode::Fix,
+    summary: "A runner set without the controller's version label.",
+    symptom: "`kubectl apply` says \"created\", and a moment later the set is gone. The controller logs \
+        \"Autoscaling runner set version doesn't match the build version. Deleting the resource.\"",
+    cause: "The controller deletes every set whose `app.kubernetes.io/version` label does not suit its own build. \
+        ARC's chart writes the label; plain YAML and `kubectl replace` lose it.",
+    versions: "ARC 0.5.0 and later.",
+    remedy: "forecheck adds the version of the controller that covers the namespace, and puts back a label that an \
+        update takes off. Admission marks its own label with the annotation `forecheck.dev/injected-version`. A later \
+        update refreshes a marked label when a running controller's version is certain; change the label and it is \
+        yours. With no controller to ask, install the controller first or write the label yourself.",
+    example: "
+ apiVersion: actions.github.com/v1alpha1
+ kind: AutoscalingRunnerSet
+ metadata:
+   name: runners
++  labels: {app.kubernetes.io/version: 0.14.2}
+ spec:
+   githubConfigUrl: https://github.com/example-org
+   githubConfigSecret: github-token
+   template:
+     spec:
+       restartPolicy: Never
+       containers: [{name: runner, image: 'ghcr.io/actions/actions-runner:latest'}]
+",
+    check: Check::RunnerSetRepair(check),
+};
+
+const MISSING: &str = "the label is missing, and the controller deletes a set without it.";
+
+fn check(set: &RunnerSet, context: &mut Context<'_>) -> Outcome {
+    let label = &set.labels()[VERSION_LABEL];
+    if label.is_null() || label == "" {
+        return match context.old.filter(|old| !old.label(VERSION_LABEL).is_empty()) {
+            Some(old) => put_back(set, old, context),
+            None => inject(set, context),
+        };
+    }
+    let mark = set.annotation(INJECTED_MARK);
+    if mark.is_empty() || !context.repairing || context.request.origin != Origin::Admission {
+        return Ok(());
+    }
+    if mark != set.version() {
+        let path = Path::annotation(INJECTED_MARK);
+        let message = format!("the version label is now {}, not the injected {}.", quote(set.version()), quote(mark));
+        let finding = Finding::new(path.clone(), message, "Remove the annotation.");
+        context
+            .report(finding.offers_repair(vec![Edit::Remove(path)], "Removed the annotation: the label is yours now."));
+    } else if context.old.is_some_and(|old| old.label(VERSION_LABEL) == mark) {
+        refresh(set, mark, context);
+    }
+    Ok(())
+}
+
+fn inject(set: &RunnerSet, context: &mut Context<'_>) -> Outcome {
+    let controllers = Controller::covering(set.namespace(), context)?;
+    if controllers.is_empty() {
+        let message = format!(
+            "the label is missing, and no ARC controller covers namespace {} to take the version from. \
+             A controller that starts later would delete this set.",
+            set.namespace()
+        );
+        let remedy = "Install the controller first, or set the label to the version that you will install.";
+        context.report(finding(message, remedy).absence());
+    } else if let Some((controller, build)) = agreed_build(&controllers, set.namespace()) {
+        let version = &build.version;
+        let finding = finding(MISSING, format!("Add the label with the value {}.", quote(version)));
+        let note = format!("Added {}, the version of {controller} (from {}).", quote(version), build.source.name());
+        let edits = set_label(version, context.request.origin == Origin::Admission);
+        let is_kept_anyway = controllers.iter().all(|controller| controller.keeps("") == Ok(true));
+        context.report(if is_kept_anyway {
+            finding.offers_repair(edits, note)
+        } else {
+            finding.needs_repair(edits, note)
+        });
+    } else if controllers.iter().any(|controller| controller.build.is_some()) {
+        let versions = controllers.iter().filter_map(|it| Some(format!("{it} ({})", it.build.as_ref()?.version)));
+        let message = format!("the label is missing, and no value suits all of {}.", list(versions));
+        context.report(finding(message, "Run one controller for this namespace, or bring them to one version."));
+    } else {
+        controllers.iter().try_for_each(|controller| controller.keeps("").map(drop))?;
+    }
+    Ok(())
+}
+
+fn put_back(set: &RunnerSet, old: &Object, context: &mut Context<'_>) -> Outcome {
+    let version = old.label(VERSION_LABEL);
+    let was_injected = old.annotation(INJECTED_MARK) == version && context.request.origin == Origin::Admission;
+    if was_injected && context.repairing && refresh(set, version, context) {
+        return Ok(());
+    }
+    let mut edits = set_label(version, was_injected);
+    if !was_injected && context.request.origin == Origin::Admission {
+        edits.push(Edit::Remove(Path::annotation(INJECTED_MARK)));
+    }
+    let message = "this update takes the label off, and the controller deletes a set without it.";
+    let finding = finding(message, format!("Keep the label with the value {}.", quote(version)));
+    context.report(finding.needs_repair(edits, format!("Put {} back.", quote(version))));
+    Ok(())
+}
+
+/// Follows a controller upgrade with a label that forecheck wrote. Returns whether it did.
+fn refresh(set: &RunnerSet, injected: &str, context: &mut Context<'_>) -> bool {
+    let controllers = Controller::covering(set.namespace(), context).unwrap_or_default();
+    let enforced = controllers.iter().filter_map(|controller| controller.enforced_build(set.namespace()));
+    let is_current =
+        enforced.clone().any(|build| build.version == injected) && enforced.clone().all(|it| it.keeps(injected));
+    let Some((controller, build)) = agreed_build(&controllers, set.namespace()) else { return false };
+    if is_current || controller.enforced_build(set.namespace()).is_none() {
+        return false;
+    }
+    let version = quote(&build.version);
+    let message = format!("the injected value {} is out of date.", quote(injected));
+    let note = format!("Changed it to {version}, the version of {controller}.");
+    context
+        .report(finding(message, format!("Set it to {version}.")).offers_repair(set_label(&build.version, true), note));
+    true
+}
+
+fn finding(message: impl Into<String>, remedy: impl Into<String>) -> Finding {
+    Finding::new(Path::label(VERSION_LABEL), message, remedy)
+}
+
+fn set_label(version: &str, with_mark: bool) -> Vec<Edit> {
+    let mark = with_mark.then(|| Edit::Set(Path::annotation(INJECTED_MARK), version.into()));
+    std::iter::once(Edit::Set(Path::label(VERSION_LABEL), version.into())).chain(mark).collect()
+}

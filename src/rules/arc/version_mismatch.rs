@@ -1,0 +1,93 @@
+use super::RunnerSet;
+use super::controller::{Controller, Reach, agreed_build};
+use super::runner_set::{INJECTED_MARK, VERSION_LABEL};
+use crate::model::wording::quote;
+use crate::model::{Edit, Finding, Mode, Path};
+use crate::rules::{Check, Context, Outcome, Rule};
+
+pub const RULE: Rule = Rule {
+    id: "arc-version-mismatch",
+    mode: Mode::Deny,
+    summary: "A version label that the controller would delete the set for.",
+    symptom: "The set disappears with its listener, its runners and its registration on GitHub. The only trace is \
+        one info line in the controller's log.",
+    cause: "Every controller that watches the namespace compares the label with its own build, and deletes the set \
+        on a mismatch. An unquoted label such as 0.14 is a number to YAML, and no label at all to Kubernetes.",
+    versions: "ARC 0.5.0 to 0.11.0 want the same string. From 0.12.0 the same major and minor will do, without a `v`.",
+    remedy: "Use the controller's version; for a set from ARC's chart, install that version of the chart. The rule \
+        only warns when the controller is scaled to zero or its version is a guess. `arc.controllerVersion` in the \
+        config settles the version of an image whose tag does not tell. Mode `fix` overwrites the label, which Argo CD \
+        then shows as OutOfSync.",
+    example: "
+ apiVersion: actions.github.com/v1alpha1
+ kind: AutoscalingRunnerSet
+ metadata:
+   name: runners
+   labels:
+-    app.kubernetes.io/version: 0.13.1
++    app.kubernetes.io/version: 0.14.0
+ spec:
+   githubConfigUrl: https://github.com/example-org
+   githubConfigSecret: github-token
+   template:
+     spec:
+       restartPolicy: Never
+       containers: [{name: runner, image: 'ghcr.io/actions/actions-runner:latest'}]
+",
+    check: Check::RunnerSetRepair(check),
+};
+
+fn check(set: &RunnerSet, context: &mut Context<'_>) -> Outcome {
+    let label = &set.labels()[VERSION_LABEL];
+    if label.is_number() || label.is_boolean() {
+        let message = format!("YAML reads the unquoted value as {label}, and a label must be a string.");
+        context.report(Finding::new(Path::label(VERSION_LABEL), message, "Put the version in quotes."));
+    }
+    if set.version().is_empty() {
+        return Ok(());
+    }
+    let controllers = Controller::covering(set.namespace(), context)?;
+    for controller in &controllers {
+        if context.known(controller.keeps(set.version())) == Some(false) {
+            context.findings.extend(mismatch(set, controller, &controllers));
+        }
+    }
+    Ok(())
+}
+
+fn mismatch(set: &RunnerSet, controller: &Controller, all: &[Controller]) -> Option<Finding> {
+    let build = controller.build.as_ref()?;
+    let consequence = match () {
+        () if !controller.is_running() => "It is scaled to zero; if it starts at that version, it deletes this set",
+        () if !build.is_certain() => "If that guess is right, it deletes this set",
+        () if controller.reach(set.namespace()) != Reach::Full => {
+            "If it may act in this namespace, it deletes this set"
+        }
+        () => "It would delete this set",
+    };
+    let message = format!(
+        "the label is {}, but {controller} is version {} (from {}) and keeps only sets labelled {}. {consequence}.",
+        quote(set.version()),
+        build.version,
+        build.source.name(),
+        build.demand(),
+    );
+    let path = Path::label(VERSION_LABEL);
+    let agreed = agreed_build(all, set.namespace()).map(|(_, build)| &build.version);
+    let remedy = match agreed {
+        _ if !controller.is_running() => "Bring the controller and the set to one version before it starts.".to_owned(),
+        None => "No label suits all the controllers of this namespace: run only one, or bring them to one version."
+            .to_owned(),
+        Some(version) if set.is_from_chart() => format!("Install version {version} of the gha-runner-scale-set chart."),
+        Some(version) => format!("Set the label to {}, or leave it out for forecheck to add.", quote(version)),
+    };
+    let finding = Finding::new(path.clone(), message, remedy);
+    Some(match (controller.enforced_build(set.namespace()), agreed) {
+        (None, _) => finding.doubt(),
+        (Some(_), None) => finding,
+        (Some(_), Some(version)) => {
+            let edits = vec![Edit::Set(path, version.as_str().into()), Edit::Remove(Path::annotation(INJECTED_MARK))];
+            finding.needs_repair(edits, format!("Changed it to {}.", quote(version)))
+        }
+    })
+}

@@ -1,0 +1,72 @@
+use serde_json::Value;
+
+use super::Runtime;
+use super::endpoint::{Endpoint, has_port};
+use crate::model::wording::{list, quote};
+use crate::model::{Json, Mode, Object};
+use crate::rules::{Check, Context, Outcome, Rule};
+
+pub const RULE: Rule = Rule {
+    id: "codefresh-argocd-port",
+    mode: Mode::Deny,
+    summary: "The runtime names a port that Argo CD's Service does not have, or one that is no number.",
+    symptom: "The runtime's pods log time-outs or refused connections to Argo CD.",
+    cause: "The chart pastes the port into an address as it is. A port's name does not work there, and neither does \
+        the port that the pods listen on behind the Service.",
+    versions: "gitops-runtime 0.18.0 and later, with `argo-cd.enabled: false`.",
+    remedy: "Use the number of one of the Service's own ports. The ports of an ExternalName Service are not judged.",
+    example: "
+ global:
+   codefresh: {accountId: 0123456789abcdef01234567, userToken: {token: example-token}}
+   runtime: {name: demo}
+   external-argo-cd:
+     server:
+-      port: 8080
++      port: 80
+ argo-cd: {enabled: false}
+",
+    check: Check::Runtime(check),
+};
+
+fn check(runtime: &Runtime, context: &mut Context<'_>) -> Outcome {
+    context.each(Endpoint::all(runtime)?, |endpoint, context| {
+        let key = endpoint.key("port");
+        let Some(port) = endpoint.port()? else {
+            let given = endpoint.value("port")?.printed();
+            let service = endpoint.service(context.facts).ok().flatten();
+            let remedy = match service.as_deref().and_then(|service| ports(service).named(&given)) {
+                Some((_, entry)) => format!("Set it to {}, the number of that port.", entry["port"]),
+                None => format!("Set it to the Service's port number, usually {}.", endpoint.role.usual_port),
+            };
+            context.report(runtime.finding(&key, format!("{} is no port number.", quote(&given)), remedy));
+            return Ok(());
+        };
+        let Some(service) = endpoint.service(context.facts)? else { return Ok(()) };
+        let behind = ports(&service).items().iter().find(|entry| entry["targetPort"] == port);
+        // A headless Service's name resolves to the pods themselves, whatever ports it lists.
+        let is_headless = service["spec"]["clusterIP"] == "None";
+        if service["spec"]["type"] == "ExternalName" || has_port(&service, port) || (is_headless && behind.is_some()) {
+            return Ok(());
+        }
+        let offered = list(ports(&service).items().iter().map(describe));
+        let message = format!("Service {} has no port {port}; it has {offered}.", quote(service.name()));
+        let remedy = match behind {
+            Some(entry) => format!("Set it to {}: {port} is the port of the pods behind the Service.", entry["port"]),
+            None if has_port(&service, endpoint.role.usual_port) => format!("Set it to {}.", endpoint.role.usual_port),
+            None => format!("Use one of those, or name the Service of Argo CD's {} in svc.", endpoint.role.title),
+        };
+        context.report(runtime.finding(&key, message, remedy).doubt_if(is_headless));
+        Ok(())
+    })
+}
+
+fn ports(service: &Object) -> &Value {
+    &service["spec"]["ports"]
+}
+
+fn describe(entry: &Value) -> String {
+    match entry["name"].text() {
+        "" => entry["port"].to_string(),
+        name => format!("{} ({name})", entry["port"]),
+    }
+}

@@ -1,0 +1,108 @@
+use serde_json::Value;
+
+use super::Runtime;
+use super::endpoint::{Endpoint, PARAMETERS, pods_behind, server_container};
+use crate::facts::Facts;
+use crate::model::wording::quote;
+use crate::model::{Json, Mode, Unknown, kind};
+use crate::rules::{Check, Context, Outcome, Rule, pod};
+
+pub const RULE: Rule = Rule {
+    id: "codefresh-argocd-rootpath",
+    mode: Mode::Deny,
+    summary: "The runtime's root path for Argo CD has no leading slash, or is not the one that the server uses.",
+    symptom: "The runtime gets 404 from Argo CD, or cannot resolve a host such as `argocd-serverargocd`.",
+    cause: "The chart appends the root path to the Service's address as it is. The server takes its own from the \
+        flag `--rootpath`, else from `ARGOCD_SERVER_ROOTPATH`, else from `server.rootpath` in `argocd-cmd-params-cm`.",
+    versions: "gitops-runtime 0.18.0 and later, with `argo-cd.enabled: false`.",
+    remedy: "Set `server.rootpath` to the server's root path with a leading slash, or leave it empty if it has none. \
+        Argo CD's `basehref` is another setting and does not count.",
+    example: "
+ global:
+   codefresh: {accountId: 0123456789abcdef01234567, userToken: {token: example-token}}
+   runtime: {name: demo}
+   external-argo-cd:
+     server:
+-      rootpath: /argocd
++      rootpath: ''
+ argo-cd: {enabled: false}
+",
+    check: Check::Runtime(check),
+};
+
+const VARIABLE: &str = "ARGOCD_SERVER_ROOTPATH";
+
+struct RootPath {
+    value: String,
+    source: String,
+}
+
+fn check(runtime: &Runtime, context: &mut Context<'_>) -> Outcome {
+    let Some(server) = Endpoint::server(runtime)? else { return Ok(()) };
+    let (key, given) = (server.key("rootpath"), server.value("rootpath")?.printed());
+    let live = live_root_paths(&server, context.facts);
+    let set_to = |path: &str| match path.trim_matches('/') {
+        "" => "Leave it empty.".to_owned(),
+        path => format!("Set it to {}.", quote(&format!("/{path}"))),
+    };
+    if !given.is_empty() && !given.starts_with('/') {
+        let message = format!("{} has no leading slash, so it becomes part of the host name or port.", quote(&given));
+        let wanted = live.as_ref().ok().and_then(|live| live.first()).map_or(&*given, |live| &live.value);
+        context.report(runtime.finding(&key, message, set_to(wanted)));
+        return Ok(());
+    }
+    let live = live?;
+    // The server trims slashes from its own setting.
+    let differs = |live: &RootPath| live.value.trim_matches('/') != given.trim_matches('/');
+    if let Some(first) = live.first().filter(|_| live.iter().all(differs)) {
+        let actual = match first.value.trim_matches('/') {
+            "" => "has no root path".to_owned(),
+            _ => format!("serves under {} ({})", quote(&first.value), first.source),
+        };
+        let message = format!("it is {}, but the Argo CD server {actual}.", quote(&given));
+        context.report(runtime.finding(&key, message, set_to(&first.value)));
+    }
+    Ok(())
+}
+
+/// One for each server Deployment behind the Service.
+fn live_root_paths(server: &Endpoint<'_>, facts: Facts<'_>) -> Result<Vec<RootPath>, Unknown> {
+    let Some(service) = server.service(facts)? else { return Ok(Vec::new()) };
+    let pods = pods_behind(&service, facts)?;
+    pods.iter().filter_map(server_container).map(|container| root_path(container, service.namespace(), facts)).collect()
+}
+
+fn root_path(container: &Value, namespace: &str, facts: Facts<'_>) -> Result<RootPath, Unknown> {
+    let hidden = || Unknown::because("the Argo CD server takes its root path from a Secret or a variable");
+    let literal = |value: &str, source: &str| match value.contains('$') {
+        true => Err(hidden()),
+        false => Ok(RootPath { value: value.to_owned(), source: source.to_owned() }),
+    };
+    let from_config_map = |name: &str, key: &str| -> Result<Option<RootPath>, Unknown> {
+        let value = facts.get(kind::CONFIG_MAP, namespace, name)?.and_then(|it| it["data"].get(key).cloned());
+        Ok(value.map(|value| RootPath { value: value.text().to_owned(), source: format!("{key} in ConfigMap {name}") }))
+    };
+    let or_none = |found: Option<RootPath>| found.unwrap_or(RootPath { value: String::new(), source: String::new() });
+    if let Some(value) = pod::flag(container, "rootpath") {
+        return literal(value, "its flag --rootpath");
+    }
+    // Of two variables with one name, the last wins.
+    if let Some(variable) = container["env"].items().iter().rfind(|variable| variable["name"] == VARIABLE) {
+        let reference = &variable["valueFrom"]["configMapKeyRef"];
+        return match &variable["valueFrom"] {
+            Value::Null => literal(variable["value"].text(), &format!("its variable {VARIABLE}")),
+            _ if reference.is_null() => Err(hidden()),
+            _ => from_config_map(reference["name"].text(), reference["key"].text()).map(or_none),
+        };
+    }
+    for source in container["envFrom"].items().iter().rev() {
+        let Some(key) = VARIABLE.strip_prefix(source["prefix"].text()) else { continue };
+        if !source["secretRef"].is_null() {
+            return Err(hidden());
+        }
+        if let Some(found) = from_config_map(source["configMapRef"]["name"].text(), key)? {
+            return Ok(found);
+        }
+    }
+    from_config_map(PARAMETERS, "server.rootpath").map(or_none)
+}

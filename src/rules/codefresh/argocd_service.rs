@@ -1,0 +1,116 @@
+use std::collections::BTreeSet;
+use std::sync::Arc;
+
+use super::Runtime;
+use super::endpoint::{Endpoint, PARAMETERS, REDIS, SERVER, Target, has_port};
+use crate::facts::Facts;
+use crate::model::selector::Selector;
+use crate::model::wording::{list, quote};
+use crate::model::{Json, Mode, Object, kind};
+use crate::rules::{Check, Context, Outcome, Rule};
+
+pub const RULE: Rule = Rule {
+    id: "codefresh-argocd-service",
+    mode: Mode::Deny,
+    summary: "The runtime names an Argo CD server, repo server or Redis Service that does not exist.",
+    symptom: "The install succeeds, and then the runtime reports that it could not connect to Argo CD.",
+    cause: "The chart detects nothing: an omitted `svc` means a default name, and no step checks that the Service \
+        exists. The defaults from 0.26.0 on (`argo-cd-server`, `argo-cd-repo-server`) match no standard Argo CD install.",
+    versions: "gitops-runtime 0.18.0 and later, with `argo-cd.enabled: false`. The keys are under \
+        `global.external-argo-cd` up to 0.25, and under `global.integrations.argo-cd` from 0.26.",
+    remedy: "Name the Services that Argo CD has, and install the runtime in Argo CD's namespace. `NAME.NAMESPACE` and \
+        `NAME.NAMESPACE.svc` are looked up in that namespace; any other host is not judged.",
+    example: "
+ global:
+   codefresh: {accountId: 0123456789abcdef01234567, userToken: {token: example-token}}
+   runtime: {name: demo}
+   external-argo-cd:
+     server:
+-      svc: argocd
++      svc: argocd-server
+ argo-cd: {enabled: false}
+",
+    check: Check::Runtime(check),
+};
+
+fn check(runtime: &Runtime, context: &mut Context<'_>) -> Outcome {
+    context.each(Endpoint::all(runtime)?, |endpoint, context| {
+        let (key, facts) = (endpoint.key("svc"), context.facts);
+        match endpoint.target(facts)? {
+            Target::Service(_) | Target::Elsewhere => {}
+            Target::Malformed => {
+                let message = format!("{} is no Service name.", quote(&endpoint.value("svc")?.printed()));
+                let remedy =
+                    format!("Give no scheme, port or path here. {}", remedy(&endpoint, &runtime.namespace, facts));
+                context.report(runtime.finding(&key, message, remedy));
+            }
+            Target::Missing { namespace, name } => {
+                let message = format!("there is no Service {} in namespace {namespace}.", quote(&name));
+                context.report(runtime.finding(&key, message, remedy(&endpoint, &namespace, facts)).absence());
+            }
+        }
+        Ok(())
+    })
+}
+
+/// Built from whatever can be looked up: a gap here costs the suggestion, not the finding.
+fn remedy(endpoint: &Endpoint<'_>, namespace: &str, facts: Facts<'_>) -> String {
+    let title = endpoint.role.title;
+    let argo_cd_services =
+        |namespace| facts.list(kind::SERVICE, namespace, Selector::of("app.kubernetes.io/part-of", &["argocd"]));
+    let nearby = argo_cd_services(namespace);
+    let qualified =
+        |name: String| if namespace == endpoint.runtime.namespace { name } else { format!("{name}.{namespace}.svc") };
+    let mut names = candidates(endpoint, &nearby.found);
+    if names.is_empty() {
+        names.extend(configured_in_argo_cd(endpoint, namespace, facts));
+    }
+    let names: Vec<_> = names.into_iter().map(|name| quote(&qualified(name))).collect();
+    match &names[..] {
+        [name] => return format!("Set it to {name}, the Service of Argo CD's {title} there."),
+        [_, ..] => return format!("Set it to the Service of Argo CD's {title}, one of {}.", list(names)),
+        [] => {}
+    }
+    if nearby.found.is_empty() && nearby.gap.is_none() {
+        let everywhere = argo_cd_services("");
+        let homes: BTreeSet<_> = everywhere.found.iter().map(|service| service.namespace()).collect();
+        if !homes.is_empty() {
+            let (homes, names) = (list(homes), candidates(endpoint, &everywhere.found));
+            let service =
+                names.first().map(|name| format!(", where its {title} is {}", quote(name))).unwrap_or_default();
+            return format!("Argo CD is in namespace {homes}{service}. Install the runtime in that namespace.");
+        }
+        return "Install Argo CD in this namespace first, or set argo-cd.enabled: true for the bundled one.".to_owned();
+    }
+    format!("Set it to the Service of Argo CD's {title}: `kubectl get services -n {namespace}` lists them.")
+}
+
+/// Several Services share one component's labels: metrics, and in HA one for each Redis pod.
+fn candidates(endpoint: &Endpoint<'_>, services: &[Arc<Object>]) -> Vec<String> {
+    let is_proxy = |service: &Object| endpoint.role == REDIS && service.name().ends_with("-haproxy");
+    let mut found: Vec<&Object> = services.iter().map(|service| &**service).collect();
+    found.retain(|it| it.label("app.kubernetes.io/component") == endpoint.role.component || is_proxy(it));
+    found.retain(|service| !service.name().ends_with("-metrics"));
+    let mut prefer = |wanted: &dyn Fn(&Object) -> bool| {
+        if found.iter().any(|service| wanted(service)) {
+            found.retain(|service| wanted(service));
+        }
+    };
+    prefer(&is_proxy);
+    prefer(&|service| endpoint.port().ok().flatten().is_some_and(|port| has_port(service, port)));
+    prefer(&|service| has_port(service, endpoint.role.usual_port));
+    prefer(&|service| !service.name().ends_with("-grpc"));
+    found.into_iter().map(|service| service.name().to_owned()).collect()
+}
+
+/// The Service through which Argo CD itself reaches that part, whatever its labels.
+fn configured_in_argo_cd(endpoint: &Endpoint<'_>, namespace: &str, facts: Facts<'_>) -> Option<String> {
+    let key = match endpoint.role {
+        SERVER => return None,
+        REDIS => "redis.server",
+        _ => "repo.server",
+    };
+    let parameters = facts.get(kind::CONFIG_MAP, namespace, PARAMETERS).ok()??;
+    let name = parameters["data"][key].text().split([':', '.']).next()?;
+    Some(facts.get(kind::SERVICE, namespace, name).ok()??.name().to_owned())
+}

@@ -1,0 +1,126 @@
+//! Finds a runtime's values in the objects that Helm makes of them.
+//!
+//! An umbrella chart's alias erases the chart's name, so a runtime is recognised by content.
+
+use serde_json::{Value, json};
+
+use super::Runtime;
+use super::chart::Schema;
+use crate::facts::Facts;
+use crate::helm::Release;
+use crate::model::tree::overlay;
+use crate::model::{Json, Object, Path, Unknown, Version, kind};
+use crate::yaml;
+
+/// The pre-install hook that holds the merged values. It was renamed in 0.20.0.
+const HOOK_NAMES: [&str; 2] = ["helm-values-config", "validate-values-config"];
+const HOOK_KEY: &str = "values.yaml";
+const APP_PROXY_CONFIG: &str = "cap-app-proxy-cm";
+
+pub fn in_object(object: &Object, facts: Facts<'_>) -> Result<Vec<Runtime>, Unknown> {
+    Ok(in_hook(object, facts, None)?.into_iter().collect())
+}
+
+pub fn in_release(release: &Release, facts: Facts<'_>) -> Result<Vec<Runtime>, Unknown> {
+    let is_top_chart = release.chart_name == "gitops-runtime";
+    let version = Version::parse(&release.chart_version).filter(|_| is_top_chart);
+    for hook in HOOK_NAMES.iter().filter_map(|name| release.objects.get(kind::CONFIG_MAP, &release.namespace, name)) {
+        if let Some(mut runtime) = in_hook(&hook, facts, version)? {
+            runtime.within = Path::default();
+            return Ok(vec![runtime]);
+        }
+    }
+    let version = version.or_else(|| rendered_version(&release.namespace, facts));
+    Ok(without_hook(release, version, is_top_chart).into_iter().collect())
+}
+
+fn is_runtime_values(values: &Value) -> bool {
+    let global = &values["global"];
+    global["codefresh"].is_object() && global["runtime"].is_object() || Schema::of_values(values).is_some()
+}
+
+fn in_hook(hook: &Object, facts: Facts<'_>, version: Option<Version>) -> Result<Option<Runtime>, Unknown> {
+    if !hook.is(kind::CONFIG_MAP) || !HOOK_NAMES.contains(&hook.name()) {
+        return Ok(None);
+    }
+    let text = hook["data"][HOOK_KEY].text();
+    let values = match yaml::values(text) {
+        Ok(values) if is_runtime_values(&values) => values,
+        Err(error) if text.contains("codefresh") => {
+            return Err(Unknown(format!("{HOOK_KEY} cannot be read at {error}")));
+        }
+        _ => return Ok(None),
+    };
+    let mut runtime =
+        Runtime::new(values, hook.namespace(), version.or_else(|| rendered_version(hook.namespace(), facts)));
+    runtime.within = Path::from("data").key(HOOK_KEY);
+    Ok(Some(runtime))
+}
+
+/// The chart's version, from the objects that were rendered beside the hook.
+fn rendered_version(namespace: &str, facts: Facts<'_>) -> Option<Version> {
+    let from_label = || {
+        let config = facts.get_local(kind::CONFIG_MAP, namespace, APP_PROXY_CONFIG)?;
+        Version::of_chart_label(config.label("helm.sh/chart"))
+    };
+    from_label().or_else(|| Version::parse(&validation_setting(namespace, facts, "CHART_VERSION")?))
+}
+
+/// An environment variable of the chart's validation Job, if that arrives with the values.
+pub fn validation_setting(namespace: &str, facts: Facts<'_>, name: &str) -> Option<String> {
+    let job = facts.get_local(kind::JOB, namespace, "validate-values")?;
+    let (_, variable) = job.at("spec.template.spec.containers")[0]["env"].named(name)?;
+    Some(variable["value"].printed().into_owned())
+}
+
+/// With validation skipped there is no hook, and Helm's merge has to be retraced.
+fn without_hook(release: &Release, version: Option<Version>, is_top_chart: bool) -> Option<Runtime> {
+    let entries = release.objects.entries();
+    let position =
+        entries.iter().position(|it| it.reference.kind == "ConfigMap" && it.reference.name == APP_PROXY_CONFIG);
+    let source = position.map_or("", |position| &release.sources[position]);
+    let aliases: Vec<&str> = source.split("/charts/").skip(1).filter_map(|rest| rest.split('/').next()).collect();
+    if aliases.is_empty() {
+        let is_runtime = (is_top_chart || position.is_some()) && is_runtime_values(&release.values);
+        return is_runtime.then(|| Runtime::new(release.values.clone(), &release.namespace, version));
+    }
+    let scopes: Vec<&Value> = aliases
+        .iter()
+        .scan(&release.values, |scope, alias| {
+            *scope = &scope[alias];
+            Some(*scope)
+        })
+        .collect();
+    let mut values = json!({});
+    overlay(&mut values, scopes.last().filter(|it| it.is_object()).map_or(json!({}), |it| (*it).clone()));
+    // A parent's `global` beats its subchart's.
+    for parent in scopes.iter().rev().skip(1).chain([&&release.values]).filter(|it| it["global"].is_object()) {
+        overlay(&mut values, json!({"global": parent["global"]}));
+    }
+    overlay(&mut values, rendered_values(release, version.and_then(Schema::of_version)));
+    Some(Runtime::new(values, &release.namespace, version))
+}
+
+/// A release does not store a subchart's defaults, but its ConfigMaps show what came of them.
+fn rendered_values(release: &Release, schema: Option<Schema>) -> Value {
+    let mut values = json!({});
+    let mut block = json!({});
+    for config in release.objects.list(kind::CONFIG_MAP, &release.namespace) {
+        let data = &config["data"];
+        if config.name() == APP_PROXY_CONFIG && !data["isExternalArgoCD"].is_null() {
+            values["argo-cd"] = json!({"enabled": data["isExternalArgoCD"].printed() != "true"});
+        } else if config.name().ends_with("event-reporter-cmd-params-cm") {
+            for (key, role) in [("argocd.server", "server"), ("repo.server", "repoServer"), ("redis.server", "redis")] {
+                let Some((service, rest)) = data[key].text().split_once(':') else { continue };
+                let (port, rootpath) = rest.split_at(rest.find('/').unwrap_or(rest.len()));
+                if port.parse::<u16>().is_ok() {
+                    block[role] = json!({"svc": service, "port": port, "rootpath": rootpath});
+                }
+            }
+        }
+    }
+    if let Some(schema) = schema {
+        overlay(&mut values, schema.root().rsplit('.').fold(block, |inner, key| json!({key: inner})));
+    }
+    values
+}

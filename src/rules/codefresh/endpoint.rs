@@ -1,0 +1,127 @@
+//! The parts of Argo CD that a runtime connects to, and the Services and workloads behind them.
+
+use std::sync::Arc;
+
+use serde_json::Value;
+
+use super::Runtime;
+use super::chart::Schema;
+use crate::facts::Facts;
+use crate::model::selector::{self, Selector};
+use crate::model::{Json, Object, Unknown, kind, names};
+use crate::rules::pod;
+
+pub const PARAMETERS: &str = "argocd-cmd-params-cm";
+
+#[derive(PartialEq, Eq)]
+pub struct Role {
+    /// Its key in the runtime's values.
+    key: &'static str,
+    /// Its `app.kubernetes.io/component` label.
+    pub component: &'static str,
+    pub title: &'static str,
+    pub usual_port: u16,
+}
+
+pub const SERVER: &Role = &Role { key: "server", component: "server", title: "server", usual_port: 80 };
+const REPO_SERVER: &Role =
+    &Role { key: "repoServer", component: "repo-server", title: "repo server", usual_port: 8081 };
+pub const REDIS: &Role = &Role { key: "redis", component: "redis", title: "Redis", usual_port: 6379 };
+
+pub struct Endpoint<'a> {
+    pub runtime: &'a Runtime,
+    pub role: &'static Role,
+    schema: Schema,
+}
+
+/// Where an endpoint's host name leads.
+pub enum Target {
+    Service(Arc<Object>),
+    Missing {
+        namespace: String,
+        name: String,
+    },
+    /// Not a host name at all.
+    Malformed,
+    /// Outside the cluster's Services, and so not judged.
+    Elsewhere,
+}
+
+impl<'a> Endpoint<'a> {
+    /// None with the bundled Argo CD, whose Services do not exist yet.
+    pub fn all(runtime: &'a Runtime) -> Result<Vec<Self>, Unknown> {
+        let Some(schema) = runtime.external_argo_cd()? else { return Ok(Vec::new()) };
+        let roles: &[&Role] =
+            if schema == Schema::External { &[SERVER, REPO_SERVER, REDIS] } else { &[SERVER, REPO_SERVER] };
+        Ok(roles.iter().map(|role| Self { runtime, role, schema }).collect())
+    }
+
+    pub fn server(runtime: &'a Runtime) -> Result<Option<Self>, Unknown> {
+        Ok(Self::all(runtime)?.into_iter().next())
+    }
+
+    pub fn key(&self, field: &str) -> String {
+        format!("{}.{}.{field}", self.schema.root(), self.role.key)
+    }
+
+    pub fn value(&self, field: &str) -> Result<&'a Value, Unknown> {
+        self.runtime.value(&self.key(field))
+    }
+
+    pub fn port(&self) -> Result<Option<u16>, Unknown> {
+        Ok(self.value("port")?.printed().parse().ok().filter(|port| *port != 0))
+    }
+
+    pub fn target(&self, facts: Facts<'_>) -> Result<Target, Unknown> {
+        let host = self.value("svc")?.printed().to_ascii_lowercase();
+        let home = self.runtime.namespace.as_str();
+        if host.is_empty() || (host.contains(['/', ':', ' ']) && !host.starts_with('[')) {
+            return Ok(Target::Malformed);
+        }
+        let (name, namespace) = match host.split('.').collect::<Vec<_>>()[..] {
+            [name] if !name.starts_with('[') => (name, home),
+            [_, _, "svc", "clusterset", ..] => return Ok(Target::Elsewhere),
+            [name, namespace, "svc", ..] if names::is_dns_label(namespace) => (name, namespace),
+            // The search path tries `pod.headless-service` at home before `service.namespace`.
+            [name, second] if facts.get(kind::NAMESPACE, "", second)?.is_some() => {
+                match (facts.get(kind::SERVICE, second, name)?, facts.get(kind::SERVICE, home, second)?) {
+                    (None, Some(service)) if service["spec"]["clusterIP"] == "None" => return Ok(Target::Elsewhere),
+                    _ => (name, second),
+                }
+            }
+            _ => return Ok(Target::Elsewhere),
+        };
+        Ok(match facts.get(kind::SERVICE, namespace, name)? {
+            Some(service) => Target::Service(service),
+            None => Target::Missing { namespace: namespace.to_owned(), name: name.to_owned() },
+        })
+    }
+
+    /// The Service that it names, if that exists.
+    pub fn service(&self, facts: Facts<'_>) -> Result<Option<Arc<Object>>, Unknown> {
+        Ok(if let Target::Service(service) = self.target(facts)? { Some(service) } else { None })
+    }
+}
+
+pub fn has_port(service: &Object, port: u16) -> bool {
+    service["spec"]["ports"].items().iter().any(|entry| entry["port"] == port)
+}
+
+/// The pod templates of the Deployments that `service` selects.
+pub fn pods_behind(service: &Object, facts: Facts<'_>) -> Result<Vec<Value>, Unknown> {
+    let wanted = &service["spec"]["selector"];
+    if !wanted.is_truthy() {
+        return Ok(Vec::new());
+    }
+    let listing = facts.list(kind::DEPLOYMENT, service.namespace(), Selector::all());
+    let templates = listing.found.iter().map(|deployment| &deployment["spec"]["template"]);
+    let behind: Vec<_> = templates.filter(|it| selector::has_all(it.at("metadata.labels"), wanted)).cloned().collect();
+    listing.gap.filter(|_| behind.is_empty()).map_or(Ok(behind), Err)
+}
+
+/// The container that runs Argo CD's API server, and not a proxy in front of it.
+pub fn server_container(pod: &Value) -> Option<&Value> {
+    let containers = pod["spec"]["containers"].items();
+    let runs_server = |container: &&Value| pod::words(container).any(|word| word.ends_with("argocd-server"));
+    containers.iter().find(runs_server).or_else(|| containers.iter().find(|it| it["name"] == "argocd-server"))
+}

@@ -1,0 +1,29 @@
+//! The rules. Each is one file: its ID, its explanation, an example, and a pure check.
+
+pub mod arc;
+mod codefresh;
+mod context;
+mod pod;
+mod rule;
+mod view;
+
+pub use context::{Context, Outcome};
+pub use rule::{Check, Rule};
+pub use view::View;
+
+use crate::config::KnownRule;
+
+const FAMILIES: &[&[&Rule]] = &[arc::RULES, codefresh::RULES];
+
+/// Every rule, in the order in which repairs are made and findings are reported.
+pub fn all() -> impl Iterator<Item = &'static Rule> {
+    FAMILIES.iter().copied().flatten().copied()
+}
+
+pub fn find(id: &str) -> Option<&'static Rule> {
+    all().find(|rule| rule.id == id)
+}
+
+pub fn known() -> Vec<KnownRule> {
+    all().map(|rule| KnownRule { id: rule.id, can_repair: rule.can_repair() }).collect()
+}

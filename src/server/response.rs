@@ -1,0 +1,158 @@
+//! Words a verdict as an AdmissionReview.
+
+use base64::Engine as _;
+use base64::prelude::BASE64_STANDARD;
+use serde::Serialize;
+
+use super::envelope::API_VERSION;
+use crate::engine::{Report, Task, Unchecked, Verdict};
+use crate::model::wording::{count, one_line};
+use crate::model::{Action, Unknown};
+
+/// The API server mangles all warnings once one write has more than 4,096 characters of them.
+const WARNING_BUDGET: usize = 4_000;
+/// The part of it that is kept for the mutating call, where there is one.
+const REPAIR_BUDGET: usize = 1_200;
+const MAX_DENIAL_LINES: usize = 50;
+const MAX_UNCHECKED_LINES: usize = 3;
+
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+struct Review<'a> {
+    api_version: &'static str,
+    kind: &'static str,
+    response: Response<'a>,
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+struct Response<'a> {
+    uid: &'a str,
+    allowed: bool,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    status: Option<Status>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    patch_type: Option<&'static str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    patch: Option<String>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    warnings: Vec<String>,
+}
+
+/// Always 403: kubectl hides the message of a 422, and Flux answers 409 or 422 by deleting the object.
+#[derive(Serialize)]
+struct Status {
+    code: u16,
+    reason: &'static str,
+    message: String,
+}
+
+/// `may_be_repaired` says that the same write also goes through `/mutate`.
+pub fn render(uid: &str, verdict: &Verdict, task: Task, may_be_repaired: bool) -> Vec<u8> {
+    let patch = Some(&verdict.patch).filter(|patch| task == Task::Repair && !patch.is_empty());
+    let patch = patch.and_then(|patch| serde_json::to_vec(patch).ok()).map(|json| BASE64_STANDARD.encode(json));
+    let budget = match task {
+        Task::Repair => REPAIR_BUDGET,
+        _ if may_be_repaired => WARNING_BUDGET - REPAIR_BUDGET,
+        _ => WARNING_BUDGET,
+    };
+    let response = Response {
+        uid,
+        allowed: !verdict.denies(),
+        status: verdict.denies().then(|| Status { code: 403, reason: "Forbidden", message: denial(verdict) }),
+        patch_type: patch.is_some().then_some("JSONPatch"),
+        patch,
+        warnings: warnings(verdict, budget),
+    };
+    serde_json::to_vec(&Review { api_version: API_VERSION, kind: "AdmissionReview", response }).unwrap_or_default()
+}
+
+fn denial(verdict: &Verdict) -> String {
+    let denials: Vec<&Report> = verdict.reports.iter().filter(|report| report.action == Action::Deny).collect();
+    let mut lines = vec![format!("forecheck found {}:", count(denials.len(), "problem"))];
+    lines.extend(denials.iter().take(MAX_DENIAL_LINES).map(|report| report.line()));
+    if denials.len() > MAX_DENIAL_LINES {
+        lines.push(format!("And {} more.", denials.len() - MAX_DENIAL_LINES));
+    }
+    lines.extend(verdict.notes.iter().map(|note| one_line(note)));
+    lines.join("\n")
+}
+
+/// What could not be checked is always said; findings fill the rest of the budget, in their order.
+fn warnings(verdict: &Verdict, budget: usize) -> Vec<String> {
+    const COUNT_LINE: usize = 100;
+    let reports = verdict.reports.iter().filter(|report| report.action != Action::Deny);
+    let notes = verdict.notes.iter().filter(|_| !verdict.denies()).map(|note| one_line(note));
+    let mut lines = reports.map(Report::line).chain(notes);
+    let gaps = could_not_check(&verdict.unchecked);
+    let mut left = budget.saturating_sub(COUNT_LINE + gaps.iter().map(|line| line.chars().count()).sum::<usize>());
+    let mut warnings = Vec::new();
+    while let Some(line) = lines.next() {
+        let line = shortened(line, budget * 2 / 3);
+        let Some(rest) = left.checked_sub(line.chars().count()) else {
+            let rest = count(lines.count() + 1, "more warning");
+            warnings.push(format!("forecheck has {rest}; `forecheck check --cluster` lists all."));
+            break;
+        };
+        left = rest;
+        warnings.push(line);
+    }
+    warnings.extend(gaps);
+    warnings
+}
+
+/// One line for each reason.
+fn could_not_check(unchecked: &[Unchecked]) -> Vec<String> {
+    let mut groups: Vec<(&Unknown, Vec<&str>)> = Vec::new();
+    let mut others = 0;
+    for gap in unchecked {
+        match groups.iter().position(|(reason, _)| **reason == gap.reason) {
+            Some(index) if groups[index].1.contains(&gap.rule) => {}
+            Some(index) => groups[index].1.push(gap.rule),
+            None if groups.len() < MAX_UNCHECKED_LINES => groups.push((&gap.reason, vec![gap.rule])),
+            None => others += 1,
+        }
+    }
+    let line = |(reason, rules): (&Unknown, Vec<&str>)| {
+        let what = match rules[..] {
+            [Unchecked::ALL_RULES] => "this write".to_owned(),
+            [_, _, _, _, ..] => count(rules.len(), "rule"),
+            _ => rules.join(", "),
+        };
+        shortened(one_line(&format!("could not check {what}: {reason}")), 300)
+    };
+    let rest = (others > 0).then(|| format!("could not check {}", count(others, "more thing")));
+    groups.into_iter().map(line).chain(rest).collect()
+}
+
+fn shortened(mut line: String, characters: usize) -> String {
+    if let Some((cut, _)) = line.char_indices().nth(characters) {
+        line.replace_range(cut.., "...");
+    }
+    line
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::model::{Finding, ObjectRef};
+
+    #[test]
+    fn many_warnings_fit_the_budget_and_keep_the_gaps() {
+        let report = |index| Report {
+            rule: "arc-name",
+            action: Action::Warn,
+            object: ObjectRef::default(),
+            in_release: false,
+            finding: Finding::new("spec", format!("odd\n\u{1b}value {index} {}.", "é".repeat(90)), "Fix it."),
+        };
+        let mut verdict = Verdict::unreadable(ObjectRef::default(), Unknown::because("the API server is away"));
+        verdict.reports = (0..200).map(report).collect();
+        let lines = warnings(&verdict, WARNING_BUDGET);
+        assert!(lines.iter().map(|line| line.chars().count()).sum::<usize>() <= WARNING_BUDGET);
+        assert!(!lines.concat().contains(char::is_control));
+        let [.., rest, gap] = &lines[..] else { panic!("{lines:?}") };
+        assert!(rest.contains(&format!("{} more warnings", 202 - lines.len())), "{rest}");
+        assert_eq!(gap, "could not check this write: the API server is away");
+    }
+}

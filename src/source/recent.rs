@@ -1,0 +1,121 @@
+//! Merges identical lookups in flight, and spares the API server when one fact is asked for again and again.
+
+use std::collections::HashMap;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::time::Duration;
+
+use tokio::time::Instant;
+
+use crate::facts::{Answer, Query, Reply};
+
+/// How long a fact that was present may be reused.
+const FRESH_FOR: Duration = Duration::from_secs(1);
+/// Reuse starts after this many reads in quick succession, so that a quiet cluster always gets live answers.
+const BUSY_AFTER: u32 = 8;
+
+#[derive(Default)]
+pub struct Recent {
+    slots: Mutex<HashMap<Query, Slot>>,
+}
+
+#[derive(Default)]
+struct Slot {
+    /// Held while a read is in flight. It lives for as long as anyone waits for that read.
+    flight: std::sync::Weak<tokio::sync::Mutex<Option<(Instant, Reply)>>>,
+    last_started: Option<Instant>,
+    streak: u32,
+    reusable: Option<Answer>,
+}
+
+impl Recent {
+    pub fn recall(&self, query: &Query) -> Option<Answer> {
+        let slots = self.slots();
+        let slot = slots.get(query)?;
+        slot.reusable.clone().filter(|_| slot.is_younger_than(FRESH_FOR))
+    }
+
+    /// Runs `read`, unless another caller's read of the same thing starts at or after `since`.
+    pub async fn share(&self, query: &Query, since: Instant, read: impl Future<Output = Reply>) -> Reply {
+        let flight = {
+            let mut slots = self.slots();
+            let slot = slots.entry(query.clone()).or_default();
+            let flight = slot.flight.upgrade().unwrap_or_default();
+            slot.flight = Arc::downgrade(&flight);
+            flight
+        };
+        let mut last = flight.lock().await;
+        if let Some((_, reply)) = last.as_ref().filter(|(started, _)| *started >= since) {
+            return reply.clone();
+        }
+        let started = Instant::now();
+        let reply = read.await;
+        if let Some(slot) = self.slots().get_mut(query) {
+            slot.streak = if slot.is_younger_than(FRESH_FOR * 2) { slot.streak.saturating_add(1) } else { 1 };
+            slot.last_started = Some(started);
+            slot.reusable = reply.as_ref().ok().filter(|it| slot.streak >= BUSY_AFTER && it.is_present()).cloned();
+        }
+        *last = Some((started, reply.clone()));
+        reply
+    }
+
+    pub fn sweep(&self) {
+        let mut slots = self.slots();
+        slots.retain(|_, slot| slot.flight.strong_count() > 0 || slot.is_younger_than(FRESH_FOR * 2));
+        slots.shrink_to(64);
+    }
+
+    fn slots(&self) -> MutexGuard<'_, HashMap<Query, Slot>> {
+        self.slots.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+impl Slot {
+    fn is_younger_than(&self, age: Duration) -> bool {
+        self.last_started.is_some_and(|started| started.elapsed() < age)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::sync::atomic::{AtomicUsize, Ordering};
+
+    use futures_util::future::join_all;
+
+    use super::*;
+    use crate::model::{Object, kind};
+
+    fn query() -> Query {
+        Query::Get { kind: kind::SERVICE, namespace: "a".to_owned(), name: "b".to_owned() }
+    }
+
+    async fn read(reads: &AtomicUsize, is_present: bool) -> Reply {
+        reads.fetch_add(1, Ordering::Relaxed);
+        tokio::time::sleep(Duration::from_millis(10)).await;
+        Ok(Answer::Object(is_present.then(|| Arc::new(Object::new(serde_json::json!({}), "")))))
+    }
+
+    #[tokio::test(start_paused = true)]
+    async fn latecomers_share_a_new_read_and_never_join_an_older_one() {
+        let (recent, reads, query) = (Recent::default(), AtomicUsize::new(0), query());
+        let ask = async |delay| {
+            tokio::time::sleep(Duration::from_millis(delay)).await;
+            recent.share(&query, Instant::now(), read(&reads, true)).await
+        };
+        join_all([0, 2, 4, 6].map(ask)).await;
+        assert_eq!(reads.load(Ordering::Relaxed), 2);
+    }
+
+    #[tokio::test(start_paused = true)]
+    async fn only_a_busy_and_present_fact_is_reused_and_only_briefly() {
+        for is_present in [true, false] {
+            let (recent, reads, query) = (Recent::default(), AtomicUsize::new(0), query());
+            for _ in 0..BUSY_AFTER {
+                assert!(recent.recall(&query).is_none());
+                recent.share(&query, Instant::now(), read(&reads, is_present)).await.unwrap();
+            }
+            assert_eq!(recent.recall(&query).is_some(), is_present);
+            tokio::time::sleep(FRESH_FOR).await;
+            assert!(recent.recall(&query).is_none());
+        }
+    }
+}

@@ -1,0 +1,235 @@
+//! Builds JSON trees from YAML, within a memory budget that aliases cannot get round.
+
+use std::collections::HashMap;
+use std::ops::Range;
+
+use granit_parser::{Event, ScalarStyle, Span};
+use serde_json::{Map, Value};
+
+use super::{Error, Parser, offset, scalar};
+use crate::model::tree::{Budget, MAP_COST, MAX_DEPTH, VALUE_COST};
+use crate::model::{Json, tree};
+
+/// What aliases may add to one document. Real charts stay below a hundredth of it.
+const MAX_ALIAS_BYTES: usize = 16 << 20;
+
+#[derive(Debug)]
+pub struct Document {
+    pub value: Value,
+    /// Where it lies in the text.
+    pub bytes: Range<usize>,
+    pub line: usize,
+}
+
+/// The documents of a stream, each within its own budget. Empty ones are left out, and an error ends it.
+pub fn documents(text: &str) -> impl Iterator<Item = Result<Document, Error>> {
+    let mut reader = Some(Reader::new(text));
+    std::iter::from_fn(move || {
+        let next = reader.as_mut()?.next_document().transpose();
+        if !matches!(next, Some(Ok(_))) {
+            reader = None;
+        }
+        next
+    })
+}
+
+/// A Helm values file, in which later documents are merged over earlier ones.
+pub fn values(text: &str) -> Result<Value, Error> {
+    let mut reader = Reader::new(text);
+    reader.shares_budget = true;
+    let mut merged = Value::Null;
+    while let Some(document) = reader.next_document()? {
+        tree::overlay(&mut merged, document.value);
+    }
+    Ok(merged)
+}
+
+struct Reader<'a> {
+    parser: Parser<'a>,
+    span: Span,
+    budget: Budget,
+    shares_budget: bool,
+    anchors: HashMap<usize, Anchored>,
+    alias_bytes: usize,
+    deepest: usize,
+}
+
+struct Anchored {
+    value: Value,
+    cost: usize,
+    height: usize,
+}
+
+impl<'a> Reader<'a> {
+    fn new(text: &'a str) -> Self {
+        Self {
+            parser: super::parser(text),
+            span: Span::default(),
+            budget: Budget::default(),
+            shares_budget: false,
+            anchors: HashMap::new(),
+            alias_bytes: 0,
+            deepest: 0,
+        }
+    }
+
+    fn next_document(&mut self) -> Result<Option<Document>, Error> {
+        loop {
+            match self.next_event()? {
+                Event::StreamEnd => return Ok(None),
+                Event::DocumentStart(..) => {}
+                _ => continue,
+            }
+            if !self.shares_budget {
+                self.budget = Budget::default();
+            }
+            self.anchors.clear();
+            self.alias_bytes = 0;
+            let start = self.span.start;
+            let first = self.next_event()?;
+            let value = self.node(first, 0)?;
+            self.next_event()?;
+            if !value.is_null() {
+                return Ok(Some(Document { value, bytes: offset(start)..offset(self.span.start), line: start.line() }));
+            }
+        }
+    }
+
+    fn next_event(&mut self) -> Result<Event<'a>, Error> {
+        let Some(next) = self.parser.next_event() else { return Ok(Event::StreamEnd) };
+        let (event, span) = next?;
+        self.span = span;
+        Ok(event)
+    }
+
+    fn error(&self, cause: impl ToString) -> Error {
+        Error { line: self.span.start.line(), cause: cause.to_string() }
+    }
+
+    fn spend(&self, bytes: usize) -> Result<(), Error> {
+        self.budget.spend(bytes).map_err(|cause| self.error(cause))
+    }
+
+    fn node(&mut self, event: Event<'a>, depth: usize) -> Result<Value, Error> {
+        let (anchor, left_before) = (event.anchor_id(), self.budget.left());
+        let deepest_outside = std::mem::replace(&mut self.deepest, depth);
+        self.spend(VALUE_COST)?;
+        let value = match event {
+            Event::Scalar(text, style, _, tag) => {
+                self.spend(text.len())?;
+                let is_text = match tag.as_ref().map(|tag| tag.core_suffix()) {
+                    Some(core) => !matches!(core, Some("int" | "float" | "bool" | "null")),
+                    None => style != ScalarStyle::Plain,
+                };
+                if is_text { Value::String(text.into_owned()) } else { scalar::resolve(&text) }
+            }
+            Event::SequenceStart(..) => self.sequence(depth + 1)?,
+            Event::MappingStart(..) => self.mapping(depth + 1)?,
+            Event::Alias(anchor) => self.alias(anchor, depth)?,
+            _ => return Err(self.error("the document ends too early")),
+        };
+        if let Some(anchor) = anchor {
+            let cost = left_before - self.budget.left();
+            self.spend(cost)?;
+            self.anchors.insert(anchor, Anchored { value: value.clone(), cost, height: self.deepest - depth });
+        }
+        self.deepest = self.deepest.max(deepest_outside);
+        Ok(value)
+    }
+
+    fn alias(&mut self, anchor: usize, depth: usize) -> Result<Value, Error> {
+        let anchored = self.anchors.get(&anchor).ok_or_else(|| self.error("an anchor contains itself"))?;
+        self.alias_bytes += anchored.cost;
+        self.deepest = depth + anchored.height;
+        if self.alias_bytes > MAX_ALIAS_BYTES || self.deepest > MAX_DEPTH {
+            let limit = MAX_ALIAS_BYTES >> 20;
+            return Err(self.error(format_args!("its aliases expand past {limit} MiB or {MAX_DEPTH} levels")));
+        }
+        self.spend(anchored.cost)?;
+        Ok(anchored.value.clone())
+    }
+
+    fn sequence(&mut self, depth: usize) -> Result<Value, Error> {
+        let mut items = Vec::new();
+        loop {
+            match self.next_event()? {
+                Event::SequenceEnd => return Ok(Value::Array(items)),
+                event => items.push(self.node(event, depth)?),
+            }
+        }
+    }
+
+    fn mapping(&mut self, depth: usize) -> Result<Value, Error> {
+        self.spend(MAP_COST)?;
+        let mut map = Map::new();
+        loop {
+            let event = self.next_event()?;
+            let is_merge = matches!(&event, Event::Scalar(text, ScalarStyle::Plain, ..) if text == "<<");
+            let key = match event {
+                Event::MappingEnd => return Ok(Value::Object(map)),
+                event => self.node(event, depth)?,
+            };
+            let key = match key {
+                Value::String(text) => text,
+                Value::Bool(_) | Value::Number(_) => key.printed().into_owned(),
+                _ => return Err(self.error("a map key is no string; is this a template that was not rendered?")),
+            };
+            let event = self.next_event()?;
+            let value = self.node(event, depth)?;
+            if is_merge {
+                self.merge(&mut map, value)?;
+            } else {
+                map.insert(key, value);
+            }
+        }
+    }
+
+    /// Unlike the YAML specification, go-yaml lets `<<` overwrite the keys written before it.
+    fn merge(&self, map: &mut Map<String, Value>, merged: Value) -> Result<(), Error> {
+        let sources = if let Value::Array(sources) = merged { sources } else { vec![merged] };
+        for source in sources.into_iter().rev() {
+            let Value::Object(source) = source else { return Err(self.error("`<<` needs a map or a list of maps")) };
+            map.extend(source);
+        }
+        Ok(())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    use super::*;
+
+    #[test]
+    fn merges_duplicates_and_later_documents_follow_helm() {
+        let text = "base: &b {x: 1, z: 2}\na: {x: 0, <<: *b, z: 3}\non: 1\nd: 1\nd: 2\n---\n---\na: {w: 4}\n";
+        let expected = json!({"base": {"x": 1, "z": 2}, "a": {"w": 4, "x": 1, "z": 3}, "true": 1, "d": 2});
+        assert_eq!(values(text).unwrap(), expected);
+    }
+
+    #[test]
+    fn an_alias_bomb_is_refused() {
+        let mut text = "a0: &a0 [x, x]\n".to_owned();
+        for level in 1..40 {
+            text += &format!("a{level}: &a{level} [*a{0}, *a{0}]\n", level - 1);
+        }
+        assert!(values(&text).unwrap_err().cause.contains("aliases expand past 16 MiB"));
+    }
+
+    #[test]
+    fn aliases_cannot_build_unbounded_depth() {
+        let mut text = "a0: &a0 x\n".to_owned();
+        for level in 1..20 {
+            text += &format!("a{level}: &a{level} {}*a{}{}\n", "[".repeat(50), level - 1, "]".repeat(50));
+        }
+        assert!(values(&text).unwrap_err().cause.contains("100 levels"));
+    }
+
+    #[test]
+    fn an_error_names_its_line_and_ends_the_stream() {
+        let results: Vec<_> = documents("a: 1\n---\nb: 1\n  c: 2\n---\nd: 1\n").collect();
+        assert_eq!(results.len(), 2);
+        assert_eq!(results[1].as_ref().unwrap_err().line, 4);
+    }
+}

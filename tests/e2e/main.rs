@@ -1,0 +1,9 @@
+//! forecheck as its users meet it: the binary, a real kube-apiserver, kubectl and helm.
+
+#[path = "../support/mod.rs"]
+mod support;
+
+mod runner_sets;
+mod runtime;
+mod server;
+mod shipping;

@@ -1,0 +1,79 @@
+#!/usr/bin/env bash
+# Prints a folder that holds etcd, kube-apiserver, kubectl and helm, and fetches those that this machine lacks.
+#
+# Each comes from $KUBEBUILDER_ASSETS or PATH if it is there; else from conda-forge, if micromamba, mamba or conda
+# exists; else from its project's own releases, checked against their checksums.
+set -euo pipefail
+
+kubernetes=1.34.3 etcd=3.4.16 helm=4.2.0
+cache=${FORECHECK_CACHE:-${XDG_CACHE_HOME:-$HOME/.cache}/forecheck}
+pinned=$cache/k8s-$kubernetes-etcd-$etcd-helm-$helm
+kubernetes_url=${FORECHECK_KUBERNETES_URL:-https://dl.k8s.io/release}
+etcd_url=${FORECHECK_ETCD_URL:-https://github.com/etcd-io/etcd/releases/download}
+helm_url=${FORECHECK_HELM_URL:-https://get.helm.sh}
+
+fail() {
+  echo "error: $*" >&2
+  exit 1
+}
+
+# Downloads URL $1 into $work, and compares it with its line in the checksum file at URL $2.
+download() {
+  local name=${1##*/} expected
+  curl -fsSL --retry 2 -o "$work/$name" "$1" || fail "cannot download $1"
+  expected=$(curl -fsSL --retry 2 "$2" | awk -v name="$name" 'NF == 1 || $2 == name { print $1 }') ||
+    fail "cannot download $2"
+  [ "$(openssl dgst -sha256 -r "$work/$name" | cut -d' ' -f1)" = "$expected" ] || fail "$1 does not match its checksum"
+}
+
+from_release() {
+  local arch archive
+  [ "$(uname -s)" = Linux ] || fail "$1 is downloaded for Linux only; put it on PATH or in KUBEBUILDER_ASSETS"
+  case $(uname -m) in
+    x86_64) arch=amd64 ;;
+    aarch64) arch=arm64 ;;
+    *) arch=$(uname -m) ;;
+  esac
+  case $1 in
+    etcd)
+      archive=etcd-v$etcd-linux-$arch
+      download "$etcd_url/v$etcd/$archive.tar.gz" "$etcd_url/v$etcd/SHA256SUMS"
+      tar -xzf "$work/$archive.tar.gz" -C "$work" --no-same-owner --strip-components 1 "$archive/etcd"
+      ;;
+    helm)
+      archive=helm-v$helm-linux-$arch.tar.gz
+      download "$helm_url/$archive" "$helm_url/$archive.sha256sum"
+      tar -xzf "$work/$archive" -C "$work" --no-same-owner --strip-components 1 "linux-$arch/helm"
+      ;;
+    *) download "$kubernetes_url/v$kubernetes/bin/linux/$arch/$1"{,.sha256} ;;
+  esac
+  chmod +x "$work/$1"
+  mkdir -p "$pinned/bin"
+  mv "$work/$1" "$pinned/bin"
+}
+
+fetch() {
+  local conda
+  echo "Fetching $1 into $pinned" >&2
+  if conda=$(command -v micromamba || command -v mamba || command -v conda); then
+    rm -rf "$pinned"
+    "$conda" create -y -q -p "$pinned" --override-channels -c conda-forge "kubernetes-server=$kubernetes" \
+      "kubernetes-client=$kubernetes" "etcd=$etcd" "kubernetes-helm=$helm" >&2 ||
+      { rm -rf "$pinned" && fail "$conda could not install the control plane"; }
+  else
+    from_release "$1"
+  fi
+}
+
+mkdir -p "$cache/bin"
+work=$(mktemp -d "$cache/download.XXXXXX")
+trap 'rm -rf "$work"' EXIT
+for tool in etcd kube-apiserver kubectl helm; do
+  if ! found=$(PATH=${KUBEBUILDER_ASSETS:+$KUBEBUILDER_ASSETS:}$PATH:$pinned/bin command -v "$tool"); then
+    fetch "$tool"
+    found=$pinned/bin/$tool
+  fi
+  found=$(cd "$(dirname "$found")" && pwd)/$tool
+  [ "$found" -ef "$cache/bin/$tool" ] || ln -sf "$found" "$cache/bin/$tool"
+done
+echo "$cache/bin"

@@ -1,0 +1,101 @@
+//! The control plane, started once and shared.
+
+use std::io::{BufRead, BufReader, Write};
+use std::net::SocketAddr;
+use std::path::PathBuf;
+use std::process::{Child, ChildStdout, Command, Stdio};
+use std::sync::{Arc, LazyLock, Mutex};
+
+use rustls::ClientConfig;
+use serde_json::Value;
+
+use super::http::{Connection, trusting};
+use super::{Reply, objects, project};
+
+static TOOLS: LazyLock<PathBuf> = LazyLock::new(|| {
+    let output = Command::new(project("tests/lab/tools.sh")).stderr(Stdio::inherit()).output().unwrap();
+    assert!(output.status.success(), "the control plane's binaries are missing");
+    String::from_utf8(output.stdout).unwrap().trim().into()
+});
+static LAB: LazyLock<Lab> = LazyLock::new(Lab::start);
+
+pub struct Lab {
+    pub dir: PathBuf,
+    pub api: SocketAddr,
+    /// The address of Service forecheck.
+    pub listen: SocketAddr,
+    pub tls: Arc<ClientConfig>,
+    token: String,
+    /// The script stops the control plane when its input closes, as it does when this process ends.
+    script: Mutex<(Child, BufReader<ChildStdout>)>,
+    idle: Mutex<Vec<Connection>>,
+}
+
+impl Lab {
+    pub fn get() -> &'static Self {
+        &LAB
+    }
+
+    /// kubectl, helm or a script that calls them, with no cluster and nothing from the user's home.
+    pub fn tool(program: impl Into<PathBuf>) -> Command {
+        let mut command = Command::new(TOOLS.join(program.into()));
+        let scratch = PathBuf::from(env!("CARGO_TARGET_TMPDIR"));
+        command.env("PATH", format!("{}:{}", TOOLS.display(), std::env::var("PATH").unwrap()));
+        command.env("KUBECONFIG", scratch.join("no-cluster")).env("KUBECACHEDIR", scratch.join("kube-cache"));
+        for home in ["HELM_CACHE_HOME", "HELM_CONFIG_HOME", "HELM_DATA_HOME"] {
+            command.env(home, scratch.join("helm"));
+        }
+        command
+    }
+
+    fn start() -> Self {
+        let mut script = Command::new(project("tests/lab/control-plane.sh"));
+        let mut script = script.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
+        let mut output = BufReader::new(script.stdout.take().unwrap());
+        let dir = PathBuf::from(ready_line(&mut output));
+        let read = |name: &str| std::fs::read_to_string(dir.join(name)).unwrap();
+        let kubeconfig = objects::one(&read("kubeconfig"));
+        let server = kubeconfig["clusters"][0]["cluster"]["server"].as_str().unwrap();
+        Self {
+            api: server.trim_start_matches("https://").parse().unwrap(),
+            listen: read("listen").parse().unwrap(),
+            tls: Arc::new(trusting(read("api/apiserver.crt").as_bytes()).with_no_client_auth()),
+            token: kubeconfig["users"][0]["user"]["token"].as_str().unwrap().to_owned(),
+            script: Mutex::new((script, output)),
+            idle: Mutex::default(),
+            dir,
+        }
+    }
+
+    pub fn restart_api_server(&self) {
+        let (script, output) = &mut *self.script.lock().unwrap();
+        writeln!(script.stdin.as_ref().unwrap(), "restart").unwrap();
+        ready_line(output);
+        self.idle.lock().unwrap().clear();
+    }
+
+    pub fn call(&self, method: &str, path: &str, body: &Value) -> Reply {
+        self.call_with(method, path, "", &if body.is_null() { String::new() } else { body.to_string() })
+    }
+
+    /// As the cluster's admin. `headers` are whole lines.
+    pub fn call_with(&self, method: &str, path: &str, headers: &str, body: &str) -> Reply {
+        let content_type = if method == "PATCH" { "application/merge-patch+json" } else { "application/json" };
+        let headers = format!("Authorization: Bearer {}\r\nContent-Type: {content_type}\r\n{headers}", self.token);
+        let idle = self.idle.lock().unwrap().pop();
+        let reused =
+            idle.and_then(|mut connection| Some((connection.send(method, path, &headers, body).ok()?, connection)));
+        let (response, connection) = reused.unwrap_or_else(|| {
+            let mut connection = Connection::tls(self.api, "127.0.0.1", &self.tls).unwrap();
+            (connection.send(method, path, &headers, body).unwrap(), connection)
+        });
+        self.idle.lock().unwrap().push(connection);
+        Reply::from(response)
+    }
+}
+
+fn ready_line(output: &mut impl BufRead) -> String {
+    let mut line = String::new();
+    assert_ne!(output.read_line(&mut line).unwrap(), 0, "the control plane did not start");
+    line.trim().to_owned()
+}

@@ -1,0 +1,46 @@
+//! A real control plane with forecheck behind it, for the end-to-end tests and the benchmarks.
+
+pub mod http;
+mod lab;
+pub mod objects;
+mod reply;
+mod scene;
+mod webhook;
+
+use std::path::PathBuf;
+use std::process::Output;
+use std::time::{Duration, Instant};
+
+pub use lab::Lab;
+pub use reply::Reply;
+pub use scene::Scene;
+pub use webhook::Webhook;
+
+pub const FORECHECK: &str = env!("CARGO_BIN_EXE_forecheck");
+
+pub fn project(path: &str) -> PathBuf {
+    PathBuf::from(env!("CARGO_MANIFEST_DIR")).join(path)
+}
+
+/// All that a program printed.
+pub fn printed(output: &Output) -> String {
+    format!("{}{}", String::from_utf8_lossy(&output.stdout), String::from_utf8_lossy(&output.stderr))
+}
+
+#[track_caller]
+pub fn assert_says(text: &str, words: &[&str]) {
+    for word in words {
+        assert!(text.contains(word), "expected {word:?} in: {text}");
+    }
+}
+
+/// Polls until `condition` holds, and returns how long that took.
+#[track_caller]
+pub fn eventually(seconds: u64, what: &str, mut condition: impl FnMut() -> bool) -> Duration {
+    let started = Instant::now();
+    while !condition() {
+        assert!(started.elapsed() < Duration::from_secs(seconds), "not within {seconds} s: {what}");
+        std::thread::sleep(Duration::from_millis(20));
+    }
+    started.elapsed()
+}

@@ -1,0 +1,216 @@
+//! One test's share of the control plane: a new namespace, a new webhook, and nothing left behind.
+
+use std::path::PathBuf;
+use std::process::{Command, Output};
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
+use serde_json::{Value, json};
+use tempfile::TempDir;
+
+use super::objects::{PLANTED, controller, fixture, one};
+use super::{FORECHECK, Lab, Reply, Webhook, eventually, printed};
+
+/// Controllers and webhook configurations are cluster-wide, so scenes take turns. Counts the namespaces.
+static STAGE: Mutex<u32> = Mutex::new(0);
+
+pub struct Scene {
+    pub lab: &'static Lab,
+    pub namespace: String,
+    pub webhook: Option<Webhook>,
+    pub dir: TempDir,
+    made: Mutex<Vec<String>>,
+    _turn: MutexGuard<'static, u32>,
+}
+
+impl Scene {
+    pub fn new() -> Self {
+        let mut turn = STAGE.lock().unwrap_or_else(PoisonError::into_inner);
+        *turn += 1;
+        let (lab, namespace, dir) = (Lab::get(), format!("scene-{turn}"), TempDir::new().unwrap());
+        let scene =
+            Self { lab, namespace, webhook: Some(Webhook::start(&[])), dir, made: Mutex::default(), _turn: turn };
+        scene.add_namespace(&scene.namespace);
+        scene
+    }
+
+    /// With a controller, and all that a plain runner set needs.
+    pub fn with_arc(version: &str) -> Self {
+        let scene = Self::new();
+        scene.given(&fixture("arc-namespace.yaml"));
+        scene.given(&[controller(version)]);
+        scene
+    }
+
+    pub fn with_argo_cd() -> Self {
+        let scene = Self::new();
+        scene.given(&fixture("argo-cd.yaml"));
+        scene
+    }
+
+    pub fn webhook(&self) -> &Webhook {
+        self.webhook.as_ref().unwrap()
+    }
+
+    pub fn restart(&mut self, arguments: &[&str]) {
+        self.webhook = None;
+        self.webhook = Some(Webhook::start(arguments));
+    }
+
+    pub fn configure(&mut self, config: &str) {
+        let path = self.file("config.yaml", config);
+        self.restart(&["--config", &path]);
+    }
+
+    pub fn add_namespace(&self, name: &str) {
+        self.lab.call("POST", "/api/v1/namespaces", &json!({"metadata": {"name": name}})).admitted();
+    }
+
+    pub fn label_namespace(&self, labels: &str) {
+        let path = format!("/api/v1/namespaces/{}", self.namespace);
+        self.lab.call("PATCH", &path, &json!({"metadata": {"labels": one(labels)}})).admitted();
+        self.settle();
+    }
+
+    /// Stores objects unjudged, as they were before forecheck was installed.
+    pub fn given_unguarded(&self, objects: &[Value]) {
+        self.label_namespace("forecheck.dev/ignore: 'true'");
+        self.given(objects);
+        self.label_namespace("forecheck.dev/ignore: null");
+    }
+
+    pub fn given(&self, objects: &[Value]) {
+        objects.iter().for_each(|object| drop(self.create(object).admitted()));
+        self.settle();
+    }
+
+    /// Gives watches, the API server's own among them, a moment to deliver.
+    pub fn settle(&self) {
+        std::thread::sleep(std::time::Duration::from_millis(150));
+    }
+
+    pub fn collection(&self, object: &Value) -> String {
+        let (api_version, kind) = (object["apiVersion"].as_str().unwrap(), object["kind"].as_str().unwrap());
+        let root = if api_version.contains('/') { "apis" } else { "api" };
+        let plural = match kind.to_lowercase() {
+            name if name.ends_with('y') => format!("{}ies", name.trim_end_matches('y')),
+            name if name.ends_with('s') => format!("{name}es"),
+            name => format!("{name}s"),
+        };
+        let is_global = ["Node", "Namespace"].contains(&kind)
+            || ["Class", "ClusterRole", "WebhookConfiguration", "Definition", "AdmissionPolicy"]
+                .iter()
+                .any(|it| kind.contains(it));
+        let namespace = object["metadata"]["namespace"].as_str().unwrap_or(&self.namespace);
+        let scope = if is_global { String::new() } else { format!("/namespaces/{namespace}") };
+        format!("/{root}/{api_version}{scope}/{plural}")
+    }
+
+    pub fn path(&self, object: &Value) -> String {
+        format!("{}/{}", self.collection(object), object["metadata"]["name"].as_str().unwrap())
+    }
+
+    pub fn create(&self, object: &Value) -> Reply {
+        self.create_with("", object)
+    }
+
+    pub fn create_as(&self, user: &str, object: &Value) -> Reply {
+        self.create_with(&format!("Impersonate-User: {user}\r\n"), object)
+    }
+
+    fn create_with(&self, headers: &str, object: &Value) -> Reply {
+        let reply = self.lab.call_with("POST", &self.collection(object), headers, &object.to_string());
+        if reply.status < 300 {
+            self.made.lock().unwrap().push(self.path(&reply.body));
+        }
+        reply
+    }
+
+    pub fn dry_run(&self, object: &Value) -> Reply {
+        self.lab.call("POST", &format!("{}?dryRun=All", self.collection(object)), object)
+    }
+
+    pub fn get(&self, object: &Value) -> Reply {
+        self.lab.call("GET", &self.path(object), &Value::Null)
+    }
+
+    /// `change` is a merge patch in YAML.
+    pub fn patch(&self, object: &Value, change: &str) -> Reply {
+        self.lab.call("PATCH", &self.path(object), &one(change))
+    }
+
+    pub fn delete(&self, object: &Value) -> Reply {
+        self.lab.call("DELETE", &format!("{}?propagationPolicy=Background", self.path(object)), &Value::Null)
+    }
+
+    /// Writes a file under the scene's folder, and returns its path.
+    pub fn file(&self, name: &str, content: impl AsRef<[u8]>) -> String {
+        let path = self.dir.path().join(name);
+        std::fs::create_dir_all(path.parent().unwrap()).unwrap();
+        std::fs::write(&path, content).unwrap();
+        path.to_str().unwrap().to_owned()
+    }
+
+    /// A chart with one template, and returns its folder.
+    pub fn chart(&self, name: &str, template: &str) -> String {
+        self.file(&format!("{name}/templates/all.yaml"), template);
+        let path =
+            self.file(&format!("{name}/Chart.yaml"), format!("{{apiVersion: v2, name: {name}, version: 1.0.0}}"));
+        path.trim_end_matches("/Chart.yaml").to_owned()
+    }
+
+    pub fn run(&self, tool: impl Into<PathBuf>, arguments: &[&str]) -> Output {
+        let mut command = Lab::tool(tool);
+        command.env("KUBECONFIG", self.lab.dir.join("kubeconfig")).args(["-n", &self.namespace]).args(arguments);
+        command.output().unwrap()
+    }
+
+    #[track_caller]
+    pub fn succeeds(&self, tool: &str, arguments: &[&str]) -> String {
+        let output = self.run(tool, arguments);
+        assert!(output.status.success(), "{tool} {arguments:?}: {}", printed(&output));
+        printed(&output)
+    }
+
+    #[track_caller]
+    pub fn fails(&self, tool: &str, arguments: &[&str]) -> String {
+        let output = self.run(tool, arguments);
+        assert!(!output.status.success(), "{tool} {arguments:?} should have failed: {}", printed(&output));
+        printed(&output)
+    }
+
+    /// forecheck's command line, as the cluster's admin.
+    pub fn forecheck(&self, arguments: &[&str]) -> Output {
+        Command::new(FORECHECK).env("KUBECONFIG", self.lab.dir.join("kubeconfig")).args(arguments).output().unwrap()
+    }
+
+    /// Deletes all that the scene has made so far, and what Helm or kubectl left that others would see.
+    pub fn clear(&self) {
+        let mut paths = std::mem::take(&mut *self.made.lock().unwrap_or_else(PoisonError::into_inner));
+        for (api, plural) in [("apps/v1", "deployments"), ("actions.github.com/v1alpha1", "autoscalingrunnersets")] {
+            paths.push(format!("/apis/{api}/namespaces/{}/{plural}", self.namespace));
+        }
+        for path in paths.iter().rev() {
+            let reply = self.lab.call("DELETE", &format!("{path}?propagationPolicy=Background"), &Value::Null);
+            if reply.body["metadata"]["finalizers"].is_array() {
+                self.lab.call("PATCH", path, &json!({"metadata": {"finalizers": null}}));
+            }
+        }
+    }
+
+    #[track_caller]
+    pub fn expect_log(&self, words: &[&str]) {
+        eventually(10, "a log line", || {
+            self.webhook().log().lines().any(|line| words.iter().all(|word| line.contains(word)))
+        });
+    }
+}
+
+impl Drop for Scene {
+    fn drop(&mut self) {
+        self.clear();
+        if let Some(webhook) = self.webhook.take().filter(|_| !std::thread::panicking()) {
+            assert!(!webhook.log().contains(PLANTED), "a token reached the log");
+            assert!(!webhook.get("/metrics").body.contains(PLANTED), "a token reached the metrics");
+        }
+    }
+}

@@ -1,0 +1,105 @@
+//! A running `forecheck serve`.
+
+use std::net::SocketAddr;
+use std::process::{Child, Command, ExitStatus, Stdio};
+use std::sync::Arc;
+
+use tempfile::NamedTempFile;
+
+use super::http::{Connection, Response, free_address, trusting};
+use super::{FORECHECK, Lab, eventually};
+
+pub const SERVICE_NAME: &str = "forecheck.forecheck.svc";
+
+pub struct Webhook {
+    pub listen: SocketAddr,
+    pub health: SocketAddr,
+    process: Child,
+    log: NamedTempFile,
+}
+
+impl Webhook {
+    /// Behind its Service, with no more rights than its ServiceAccount.
+    pub fn start(arguments: &[&str]) -> Self {
+        Self::launch(Lab::get().listen, Self::command().args(arguments)).ready()
+    }
+
+    /// `serve` with the lab's certificate.
+    pub fn command() -> Command {
+        let (mut command, tls) = (Self::command_without_certificate(), Lab::get().dir.join("tls"));
+        command.arg("--tls-cert").arg(tls.join("tls.crt")).arg("--tls-key").arg(tls.join("tls.key"));
+        command
+    }
+
+    pub fn command_without_certificate() -> Command {
+        let mut command = Command::new(FORECHECK);
+        command.arg("serve").env("KUBECONFIG", Lab::get().dir.join("account")).env("FORECHECK_LOG", "trace");
+        for proxy in ["HTTPS_PROXY", "https_proxy", "ALL_PROXY", "all_proxy"] {
+            command.env_remove(proxy);
+        }
+        command
+    }
+
+    pub fn launch(listen: SocketAddr, command: &mut Command) -> Self {
+        let log = NamedTempFile::new().unwrap();
+        Self::launch_logging_to(listen, command, log.reopen().unwrap().into(), log)
+    }
+
+    pub fn launch_logging_to(listen: SocketAddr, command: &mut Command, stderr: Stdio, log: NamedTempFile) -> Self {
+        let health = free_address();
+        command.args(["--listen", &listen.to_string(), "--health-listen", &health.to_string()]);
+        Self { listen, health, process: command.stdin(Stdio::null()).stderr(stderr).spawn().unwrap(), log }
+    }
+
+    pub fn ready(mut self) -> Self {
+        eventually(30, "the webhook is ready", || {
+            assert!(self.process.try_wait().unwrap().is_none(), "the webhook has stopped: {}", self.log());
+            self.get("/readyz").status == 200
+        });
+        self
+    }
+
+    pub fn log(&self) -> String {
+        std::fs::read_to_string(self.log.path()).unwrap()
+    }
+
+    /// From the health port. Status 0 if nothing answers.
+    pub fn get(&self, path: &str) -> Response {
+        Connection::plain(self.health).and_then(|mut it| it.send("GET", path, "", "")).unwrap_or_default()
+    }
+
+    /// Past the API server, as any pod could.
+    pub fn connect(&self) -> Connection {
+        let authority = std::fs::read(Lab::get().dir.join("tls/ca.crt")).unwrap();
+        Connection::tls(self.listen, SERVICE_NAME, &Arc::new(trusting(&authority).with_no_client_auth())).unwrap()
+    }
+
+    pub fn post(&self, path: &str, body: &str) -> Response {
+        self.connect().send("POST", path, "", body).unwrap()
+    }
+
+    pub fn terminate(&self) {
+        assert!(
+            Command::new("sh").args(["-c", &format!("kill -TERM {}", self.process.id())]).status().unwrap().success()
+        );
+    }
+
+    pub fn exit_status(&mut self) -> ExitStatus {
+        eventually(30, "the webhook exits", || self.process.try_wait().unwrap().is_some());
+        self.process.wait().unwrap()
+    }
+
+    /// `VmHWM` for the peak, `VmRSS` for the present.
+    pub fn mebibytes(&self, field: &str) -> f64 {
+        let status = std::fs::read_to_string(format!("/proc/{}/status", self.process.id())).unwrap();
+        let line = status.lines().find(|line| line.starts_with(field)).unwrap();
+        line.split_whitespace().nth(1).unwrap().parse::<f64>().unwrap() / 1024.0
+    }
+}
+
+impl Drop for Webhook {
+    fn drop(&mut self) {
+        self.process.kill().ok();
+        self.process.wait().ok();
+    }
+}
