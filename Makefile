@@ -1,7 +1,7 @@
 IMAGE ?= forecheck:0.1.0
 TARGET := $(or $(CARGO_TARGET_DIR),target)
 
-.PHONY: build demo test lint manifests image
+.PHONY: build demo test lint docs manifests image
 
 build:
 	cargo build --release --locked
@@ -20,6 +20,9 @@ lint:
 	cargo check --locked
 	cargo clippy --locked --all-targets -- -D warnings
 	shellcheck .ci/run certs/*.sh manifests/*.sh tests/lab/*.sh
+
+docs:
+	cargo run --locked -q -- rules -o markdown >docs/rules.md
 
 manifests:
 	PATH="$$(tests/lab/tools.sh):$$PATH" manifests/render.sh

@@ -110,17 +110,14 @@ impl Release {
     }
 
     fn add_template(&mut self, source: &str, text: &str) -> Result<(), String> {
-        for document in yaml::documents(text) {
-            let document = document.map_err(|error| format!("holds YAML that cannot be read: {source} {error}"))?;
-            for object in Object::all_in(document.value, &self.namespace) {
-                if self.sources.len() == MAX_OBJECTS {
-                    return Err(format!("holds more than {MAX_OBJECTS} objects"));
-                }
-                self.objects.add(&object);
+        let read = yaml::documents(text, |document| {
+            if Object::is_object(&document.value) && self.sources.len() <= MAX_OBJECTS {
+                self.objects.add(&Object::new(document.value, &self.namespace));
                 self.sources.push(source.to_owned());
             }
-        }
-        Ok(())
+        });
+        read.map_err(|error| format!("holds YAML that cannot be read: {source} {error}"))?;
+        if self.sources.len() > MAX_OBJECTS { Err(format!("holds more than {MAX_OBJECTS} objects")) } else { Ok(()) }
     }
 
     pub fn reference(&self) -> ObjectRef {

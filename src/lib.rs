@@ -1,14 +1,16 @@
 //! Install preconditions for Kubernetes. The supported interface is the `forecheck` binary.
 //!
 //! Each module uses only those before it: `model`, `yaml`, `facts`, `helm`, `config`, `rules` and `engine` do no
-//! I/O; `source` answers queries; `review` joins the two; `server` and `cli` are the front ends.
+//! I/O; `source` answers queries; `review` joins the two; `input` reads files; `report`, `server` and `cli` are the front ends.
 
 mod cli;
 mod config;
 mod engine;
 mod facts;
 mod helm;
+mod input;
 mod model;
+mod report;
 mod review;
 mod rules;
 mod server;

@@ -1,11 +1,19 @@
 //! The command line.
 
+mod audit;
+mod check;
 mod options;
 mod serve;
 
+use std::io::{self, Write};
 use std::process::ExitCode;
 
-use clap::{Parser, Subcommand};
+use anyhow::Context as _;
+use clap::{CommandFactory, Parser, Subcommand, ValueEnum};
+
+use crate::model::wording::{did_you_mean, quote};
+use crate::report::reference;
+use crate::rules;
 
 /// Input or usage is wrong.
 const FAILURE: u8 = 2;
@@ -21,6 +29,26 @@ struct Cli {
 enum Command {
     /// Run the admission webhook
     Serve(serve::Arguments),
+    /// Judge files, folders or standard input, as admission would
+    Check(check::Arguments),
+    /// Judge what is in the cluster now
+    Audit(audit::Arguments),
+    /// List the rules and their default modes
+    Rules {
+        #[arg(short, long, value_name = "FORMAT", default_value = "text")]
+        output: RulesFormat,
+    },
+    /// Say what a rule finds, why, and what to do about it
+    Explain { rule: String },
+    /// Print a completion script for a shell
+    Completions { shell: clap_complete::Shell },
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum RulesFormat {
+    Text,
+    Json,
+    Markdown,
 }
 
 /// Runs the command that the process was given.
@@ -29,9 +57,54 @@ pub fn run() -> ExitCode {
     crate::tls::provider().install_default().ok();
     let result = match Cli::parse().command {
         Command::Serve(arguments) => serve::run(arguments),
+        Command::Check(arguments) => block_on(check::run(arguments)),
+        Command::Audit(arguments) => block_on(audit::run(arguments)),
+        Command::Rules { output: RulesFormat::Text } => print(reference::table()),
+        Command::Rules { output: RulesFormat::Json } => print(format!("{:#}\n", reference::json())),
+        Command::Rules { output: RulesFormat::Markdown } => print(reference::markdown()),
+        Command::Explain { rule } => explain(&rule),
+        Command::Completions { shell } => completions(shell),
     };
     result.unwrap_or_else(|error| {
-        anstream::eprintln!("error: {error:#}");
+        writeln!(io::stderr(), "error: {error:#}").ok();
         ExitCode::from(FAILURE)
     })
+}
+
+fn block_on(command: impl Future<Output = anyhow::Result<ExitCode>>) -> anyhow::Result<ExitCode> {
+    let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
+    let result = runtime.block_on(command);
+    // A name lookup that hangs must not keep the process.
+    runtime.shutdown_background();
+    result
+}
+
+fn explain(id: &str) -> anyhow::Result<ExitCode> {
+    let rule = rules::find(id.trim_matches(['[', ']'])).with_context(|| {
+        let suggestion = did_you_mean(id, rules::all().map(|rule| rule.id));
+        format!("there is no rule {}.{suggestion} `forecheck rules` lists them all.", quote(id))
+    })?;
+    print(reference::explanation(rule))
+}
+
+fn completions(shell: clap_complete::Shell) -> anyhow::Result<ExitCode> {
+    let ids = clap::builder::PossibleValuesParser::new(rules::all().map(|rule| rule.id));
+    let mut command =
+        Cli::command().mut_subcommand("explain", |explain| explain.mut_arg("rule", |it| it.value_parser(ids)));
+    let mut script = Vec::new();
+    clap_complete::generate(shell, &mut command, "forecheck", &mut script);
+    print(script)
+}
+
+fn print(text: impl AsRef<[u8]>) -> anyhow::Result<ExitCode> {
+    unless_reader_left(io::stdout().write_all(text.as_ref()))?;
+    Ok(ExitCode::SUCCESS)
+}
+
+/// A reader such as `head` may stop early, which is no error.
+fn unless_reader_left(written: io::Result<()>) -> anyhow::Result<()> {
+    match written {
+        Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
+        written => written.context("cannot write the output"),
+    }
 }

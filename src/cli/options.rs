@@ -1,10 +1,16 @@
 //! The options that several commands share.
 
 use std::path::PathBuf;
+use std::process::ExitCode;
+use std::time::Duration;
 
 use anyhow::Context as _;
+use tokio::time::Instant;
 
 use crate::config::Config;
+use crate::model::names;
+use crate::report::{Format, Results};
+use crate::review::Window;
 use crate::rules;
 use crate::source::Api;
 
@@ -23,6 +29,47 @@ impl ClusterOptions {
     pub async fn connect(&self) -> anyhow::Result<Api> {
         Api::connect(self.kubeconfig.as_ref(), self.context.as_deref()).await
     }
+
+    /// For a command, to which a cluster that does not answer is an error and not a run of unknowns.
+    pub async fn reach(&self) -> anyhow::Result<Api> {
+        let api = self.connect().await?;
+        match api.call(http::Method::GET, "/version", None).await {
+            Err(error) if !error.is(http::StatusCode::FORBIDDEN) => Err(error).context("cannot use the cluster"),
+            _ => Ok(api),
+        }
+    }
+}
+
+#[derive(clap::Args)]
+pub struct JudgeOptions {
+    /// Also exit with 1 for a warning, a pending repair or an unchecked rule
+    #[arg(long)]
+    strict: bool,
+    /// Rule modes and exemptions
+    #[arg(long, value_name = "FILE")]
+    config: Option<PathBuf>,
+    #[arg(short, long, value_name = "FORMAT", default_value = "text")]
+    output: Format,
+}
+
+impl JudgeOptions {
+    pub fn config(&self) -> anyhow::Result<Config> {
+        load_config(self.config.as_ref())
+    }
+
+    pub fn finish(&self, results: &Results, is_stdout_taken: bool) -> anyhow::Result<ExitCode> {
+        super::unless_reader_left(results.print(self.output, is_stdout_taken))?;
+        Ok(results.exit_code(self.strict).into())
+    }
+}
+
+/// The time for one object's review, in a command that started at `since`.
+pub fn window(since: Instant) -> Window {
+    Window { since, deadline: Instant::now() + Duration::from_secs(60) }
+}
+
+pub fn namespace(text: &str) -> Result<String, &'static str> {
+    if names::is_dns_label(text) { Ok(text.to_owned()) } else { Err("expected lower-case letters, digits and '-'") }
 }
 
 pub fn load_config(path: Option<&PathBuf>) -> anyhow::Result<Config> {

@@ -1,7 +1,7 @@
 //! Runs the rules over a subject and decides what becomes of their findings. Still no I/O.
 
 mod evaluate;
-mod patch;
+pub mod patch;
 mod skips;
 mod subject;
 mod verdict;

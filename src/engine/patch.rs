@@ -6,7 +6,7 @@ use json_patch::jsonptr::PointerBuf;
 use json_patch::{AddOperation, PatchOperation, RemoveOperation};
 use serde_json::{Value, json};
 
-use crate::model::{Edit, Path, Step, Unknown};
+use crate::model::{Edit, Step, Unknown};
 
 /// Makes all of the edits or none, and returns the operations that did it.
 pub fn apply(object: &mut Value, edits: &[Edit]) -> Result<Vec<PatchOperation>, Unknown> {
@@ -24,7 +24,8 @@ pub fn apply(object: &mut Value, edits: &[Edit]) -> Result<Vec<PatchOperation>, 
 /// `None` if the object is already as the edit wants it.
 fn plan(object: &Value, edit: &Edit) -> Result<Option<PatchOperation>, Unknown> {
     let (Edit::Set(path, _) | Edit::Remove(path)) = edit;
-    let keys = keys(path)?;
+    let keys: Option<Vec<&str>> = path.steps().iter().map(Step::as_key).collect();
+    let keys = keys.ok_or_else(|| Unknown(format!("{path} lies in a list, which is never edited")))?;
     let pointer = |length: usize| PointerBuf::from_tokens(keys[..length].iter().copied());
     let mut node = object;
     for (depth, key) in keys.iter().enumerate() {
@@ -44,12 +45,4 @@ fn plan(object: &Value, edit: &Edit) -> Result<Option<PatchOperation>, Unknown> 
         }
     }
     Ok(None)
-}
-
-fn keys(path: &Path) -> Result<Vec<&str>, Unknown> {
-    let keys = path.steps().iter().map(|step| match step {
-        Step::Key(key) => Ok(key.as_str()),
-        Step::Index(_) => Err(Unknown(format!("{path} lies in a list, which is never edited"))),
-    });
-    keys.collect()
 }

@@ -14,7 +14,7 @@ pub trait Memory: Sync {
 pub enum Recall {
     /// From a watch or a read of a moment ago: enough to admit or repair on, never to deny.
     Recent(Answer),
-    /// There is no cluster to ask.
+    /// No better answer is to be had: it was read for this very command, or there is no cluster to ask.
     Final(Reply),
     Nothing,
 }

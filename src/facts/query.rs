@@ -58,6 +58,17 @@ impl Index {
     }
 }
 
+impl Query {
+    /// The answer of an empty cluster.
+    pub fn absent(&self) -> Answer {
+        match self {
+            Self::Get { .. } => Answer::Object(None),
+            Self::List { .. } => Answer::Objects(Vec::new()),
+            Self::Catalog(_) => Answer::Index(Arc::default()),
+        }
+    }
+}
+
 impl Answer {
     /// Whether it says that something is there. A list never does, since it also says what is not.
     pub fn is_present(&self) -> bool {

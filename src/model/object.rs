@@ -33,16 +33,6 @@ impl Object {
         Self(value)
     }
 
-    /// The objects in a document: itself, or the items of a List.
-    pub fn all_in(mut document: Value, namespace: &str) -> Vec<Self> {
-        if Self::is_list(&document)
-            && let Value::Array(items) = document["items"].take()
-        {
-            return items.into_iter().flat_map(|item| Self::all_in(item, namespace)).collect();
-        }
-        if Self::is_object(&document) { vec![Self::new(document, namespace)] } else { Vec::new() }
-    }
-
     pub fn is_object(document: &Value) -> bool {
         document["apiVersion"].is_string() && document["kind"].is_string()
     }

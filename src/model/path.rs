@@ -42,6 +42,12 @@ impl Path {
     }
 }
 
+impl Step {
+    pub fn as_key(&self) -> Option<&str> {
+        if let Self::Key(key) = self { Some(key) } else { None }
+    }
+}
+
 /// Splits at dots.
 impl From<&str> for Path {
     fn from(dotted: &str) -> Self {

@@ -37,6 +37,10 @@ impl Budget {
         Ok(())
     }
 
+    pub fn refund(&self, bytes: usize) {
+        self.0.set(self.0.get() + bytes);
+    }
+
     pub fn left(&self) -> usize {
         self.0.get()
     }

@@ -1,7 +1,7 @@
 //! The rules. Each is one file: its ID, its explanation, an example, and a pure check.
 
 pub mod arc;
-mod codefresh;
+pub mod codefresh;
 mod context;
 mod pod;
 mod rule;
@@ -9,7 +9,7 @@ mod view;
 
 pub use context::{Context, Outcome};
 pub use rule::{Check, Rule};
-pub use view::View;
+pub use view::{AUDITED, View};
 
 use crate::config::KnownRule;
 

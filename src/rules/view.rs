@@ -13,6 +13,10 @@ pub enum View {
     Runtime(Box<Runtime>),
 }
 
+/// Where an audit finds the objects that have a view: each kind in the versions to try, and a label selector.
+pub const AUDITED: &[(&[&Kind], &str)] =
+    &[(&[kind::RUNNER_SET], ""), (&[kind::SECRET], "owner=helm,status=deployed"), (&[kind::CONFIG_MAP], "")];
+
 impl View {
     pub fn of_object(object: &Arc<Object>, facts: Facts<'_>) -> Result<Vec<Self>, Unknown> {
         let mut views = Vec::new();

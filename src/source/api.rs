@@ -93,6 +93,11 @@ impl Api {
         Ok(Self { client, slots: Arc::new(Semaphore::new(MAX_CONCURRENT_REQUESTS)) })
     }
 
+    /// The namespace of the kubeconfig's context, or of the pod.
+    pub fn default_namespace(&self) -> &str {
+        self.client.default_namespace()
+    }
+
     pub async fn get(&self, kind: &Kind, namespace: &str, name: &str) -> Result<Option<Object>, Error> {
         match self.call(Method::GET, &format!("{}/{name}", collection(kind, namespace)), None).await {
             Ok(object) => Ok(Some(Object::new(object, ""))),

@@ -1,11 +1,12 @@
-//! Answers the rules' queries: from a watch, from a read of a moment ago, or live.
+//! Answers the rules' queries: live, from a watch, from an earlier read, or with no cluster at all.
 
 pub mod api;
 mod live;
 mod recent;
 mod watch;
 
-use std::sync::Arc;
+use std::collections::HashMap;
+use std::sync::{Arc, Mutex, PoisonError};
 
 use tokio::time::Instant;
 
@@ -13,27 +14,76 @@ pub use self::api::Api;
 use self::recent::Recent;
 pub use self::watch::Watch;
 use crate::facts::{Answer, Catalog, Memory, Query, Recall, Reply};
+use crate::model::Unknown;
+
+/// How many answers a command keeps before it starts afresh.
+const MAX_KEPT_ANSWERS: usize = 1_000;
 
 pub struct Source {
-    api: Api,
+    cluster: Cluster,
     recent: Recent,
-    watches: Vec<Arc<Watch>>,
+}
+
+enum Cluster {
+    /// For a server, whose cluster keeps changing.
+    Watched(Api, Vec<Arc<Watch>>),
+    /// For a command, which reads each fact once.
+    Visited(Api, Mutex<HashMap<Query, Reply>>),
+    /// All that is not in the input is unknown.
+    Unknown,
+    /// All that is not in the input is absent.
+    Empty,
 }
 
 impl Source {
-    /// For a server, which keeps `catalogs` up to date in the background.
+    /// Keeps `catalogs` up to date in the background.
     pub fn watching(api: Api, catalogs: &[&'static Catalog]) -> Self {
         let watches = catalogs.iter().map(|catalog| Watch::start(api.clone(), catalog)).collect();
-        Self { api, recent: Recent::default(), watches }
+        Self::of(Cluster::Watched(api, watches))
+    }
+
+    pub fn visiting(api: Api) -> Self {
+        Self::of(Cluster::Visited(api, Mutex::default()))
+    }
+
+    pub fn offline(is_input_complete: bool) -> Self {
+        Self::of(if is_input_complete { Cluster::Empty } else { Cluster::Unknown })
+    }
+
+    fn of(cluster: Cluster) -> Self {
+        Self { cluster, recent: Recent::default() }
     }
 
     pub fn watches(&self) -> &[Arc<Watch>] {
-        &self.watches
+        if let Cluster::Watched(_, watches) = &self.cluster { watches } else { &[] }
     }
 
     /// The answer of a read that starts no earlier than `since`.
     pub async fn fetch(&self, query: &Query, since: Instant) -> Reply {
-        self.recent.share(query, since, live::read(&self.api, query)).await
+        let reply = self.recent.share(query, since, self.read(query)).await;
+        if let Cluster::Visited(_, kept) = &self.cluster {
+            let mut kept = kept.lock().unwrap_or_else(PoisonError::into_inner);
+            if kept.len() >= MAX_KEPT_ANSWERS {
+                kept.retain(|query, _| matches!(query, Query::Catalog(_)));
+                self.sweep();
+            }
+            kept.insert(query.clone(), reply.clone());
+        }
+        reply
+    }
+
+    async fn read(&self, query: &Query) -> Reply {
+        match &self.cluster {
+            Cluster::Watched(api, _) | Cluster::Visited(api, _) => live::read(api, query).await,
+            Cluster::Unknown | Cluster::Empty => self.without_cluster(query),
+        }
+    }
+
+    fn without_cluster(&self, query: &Query) -> Reply {
+        match self.cluster {
+            Cluster::Empty => Ok(query.absent()),
+            _ => Err(Unknown(format!("{query}: not in the input"))),
+        }
     }
 
     /// Drops the reads that are too old to be of use.
@@ -44,12 +94,19 @@ impl Source {
 
 impl Memory for Source {
     fn recall(&self, query: &Query) -> Recall {
-        let answer = match query {
-            Query::Catalog(catalog) => {
-                self.watches.iter().find(|watch| watch.catalog == *catalog).and_then(|it| it.index()).map(Answer::Index)
+        match (&self.cluster, query) {
+            (Cluster::Watched(_, watches), Query::Catalog(catalog)) => {
+                let index = watches.iter().find(|watch| watch.catalog == *catalog).and_then(|watch| watch.index());
+                index.map_or(Recall::Nothing, |index| Recall::Recent(Answer::Index(index)))
             }
-            _ => self.recent.recall(query),
-        };
-        answer.map_or(Recall::Nothing, Recall::Recent)
+            (Cluster::Watched(..), _) => self.recent.recall(query).map_or(Recall::Nothing, Recall::Recent),
+            (Cluster::Visited(_, kept), _) => kept
+                .lock()
+                .unwrap_or_else(PoisonError::into_inner)
+                .get(query)
+                .cloned()
+                .map_or(Recall::Nothing, Recall::Final),
+            (Cluster::Unknown | Cluster::Empty, _) => Recall::Final(self.without_cluster(query)),
+        }
     }
 }

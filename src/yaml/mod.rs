@@ -1,9 +1,13 @@
 //! YAML as Helm and kubectl read it: go-yaml's rules over a stock parser's events.
 
+#[cfg(test)]
+mod differential;
+pub mod edit;
+pub mod outline;
 mod read;
 mod scalar;
 
-pub use read::{documents, values};
+pub use read::{Document, documents, values};
 
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("line {line}: {cause}")]

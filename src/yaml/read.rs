@@ -8,7 +8,7 @@ use serde_json::{Map, Value};
 
 use super::{Error, Parser, offset, scalar};
 use crate::model::tree::{Budget, MAP_COST, MAX_DEPTH, VALUE_COST};
-use crate::model::{Json, tree};
+use crate::model::{Json, Object, tree};
 
 /// What aliases may add to one document. Real charts stay below a hundredth of it.
 const MAX_ALIAS_BYTES: usize = 16 << 20;
@@ -18,26 +18,25 @@ pub struct Document {
     pub value: Value,
     /// Where it lies in the text.
     pub bytes: Range<usize>,
-    pub line: usize,
 }
 
-/// The documents of a stream, each within its own budget. Empty ones are left out, and an error ends it.
-pub fn documents(text: &str) -> impl Iterator<Item = Result<Document, Error>> {
-    let mut reader = Some(Reader::new(text));
-    std::iter::from_fn(move || {
-        let next = reader.as_mut()?.next_document().transpose();
-        if !matches!(next, Some(Ok(_))) {
-            reader = None;
+/// Hands over each document of a stream, up to the first error. Empty ones are left out.
+///
+/// The objects in a List come one by one, each within its own budget, so that a List can be of any length.
+pub fn documents(text: &str, mut visit: impl FnMut(Document)) -> Result<(), Error> {
+    let mut reader = Reader::new(text, Some(&mut visit));
+    while let Some(document) = reader.next_document()? {
+        reader.budget = Budget::default();
+        if let Some(visit) = reader.visit_item.as_mut().filter(|_| !Object::is_list(&document.value)) {
+            visit(document);
         }
-        next
-    })
+    }
+    Ok(())
 }
 
 /// A Helm values file, in which later documents are merged over earlier ones.
 pub fn values(text: &str) -> Result<Value, Error> {
-    let mut reader = Reader::new(text);
-    reader.shares_budget = true;
-    let mut merged = Value::Null;
+    let (mut reader, mut merged) = (Reader::new(text, None), Value::Null);
     while let Some(document) = reader.next_document()? {
         tree::overlay(&mut merged, document.value);
     }
@@ -48,7 +47,7 @@ struct Reader<'a> {
     parser: Parser<'a>,
     span: Span,
     budget: Budget,
-    shares_budget: bool,
+    visit_item: Option<&'a mut dyn FnMut(Document)>,
     anchors: HashMap<usize, Anchored>,
     alias_bytes: usize,
     deepest: usize,
@@ -61,12 +60,12 @@ struct Anchored {
 }
 
 impl<'a> Reader<'a> {
-    fn new(text: &'a str) -> Self {
+    fn new(text: &'a str, visit_item: Option<&'a mut dyn FnMut(Document)>) -> Self {
         Self {
             parser: super::parser(text),
             span: Span::default(),
             budget: Budget::default(),
-            shares_budget: false,
+            visit_item,
             anchors: HashMap::new(),
             alias_bytes: 0,
             deepest: 0,
@@ -80,17 +79,14 @@ impl<'a> Reader<'a> {
                 Event::DocumentStart(..) => {}
                 _ => continue,
             }
-            if !self.shares_budget {
-                self.budget = Budget::default();
-            }
             self.anchors.clear();
             self.alias_bytes = 0;
-            let start = self.span.start;
             let first = self.next_event()?;
+            let start = offset(self.span.start);
             let value = self.node(first, 0)?;
             self.next_event()?;
             if !value.is_null() {
-                return Ok(Some(Document { value, bytes: offset(start)..offset(self.span.start), line: start.line() }));
+                return Ok(Some(Document { value, bytes: start..offset(self.span.start) }));
             }
         }
     }
@@ -159,6 +155,28 @@ impl<'a> Reader<'a> {
         }
     }
 
+    /// Like [`Self::sequence`], but gives away the items that are objects.
+    fn list_items(&mut self) -> Result<Value, Error> {
+        let mut others = Vec::new();
+        loop {
+            let event = match self.next_event()? {
+                Event::SequenceEnd => return Ok(Value::Array(others)),
+                event => event,
+            };
+            let (start, left, anchors) = (offset(self.span.start), self.budget.left(), self.anchors.len());
+            let value = self.node(event, 2)?;
+            match &mut self.visit_item {
+                Some(visit) if Object::is_object(&value) => {
+                    visit(Document { value, bytes: start..offset(self.span.end) });
+                    if self.anchors.len() == anchors {
+                        self.budget.refund(left - self.budget.left());
+                    }
+                }
+                _ => others.push(value),
+            }
+        }
+    }
+
     fn mapping(&mut self, depth: usize) -> Result<Value, Error> {
         self.spend(MAP_COST)?;
         let mut map = Map::new();
@@ -174,8 +192,10 @@ impl<'a> Reader<'a> {
                 Value::Bool(_) | Value::Number(_) => key.printed().into_owned(),
                 _ => return Err(self.error("a map key is no string; is this a template that was not rendered?")),
             };
-            let event = self.next_event()?;
-            let value = self.node(event, depth)?;
+            let value = match self.next_event()? {
+                Event::SequenceStart(_, 0, _) if depth == 1 && key == "items" => self.list_items()?,
+                event => self.node(event, depth)?,
+            };
             if is_merge {
                 self.merge(&mut map, value)?;
             } else {
@@ -228,8 +248,16 @@ mod tests {
 
     #[test]
     fn an_error_names_its_line_and_ends_the_stream() {
-        let results: Vec<_> = documents("a: 1\n---\nb: 1\n  c: 2\n---\nd: 1\n").collect();
-        assert_eq!(results.len(), 2);
-        assert_eq!(results[1].as_ref().unwrap_err().line, 4);
+        let mut read = 0;
+        let error = documents("a: 1\n---\nb: 1\n  c: 2\n---\nd: 1\n", |_| read += 1).unwrap_err();
+        assert_eq!((read, error.line), (1, 4));
+    }
+
+    #[test]
+    fn the_objects_of_a_list_come_one_by_one() {
+        let text = "apiVersion: v1\nitems:\n- apiVersion: v1\n  kind: A\n- {apiVersion: v1, kind: B}\nkind: List\n";
+        let mut found = Vec::new();
+        documents(text, |document| found.push(text[document.bytes].trim_end())).unwrap();
+        assert_eq!(found, ["apiVersion: v1\n  kind: A", "{apiVersion: v1, kind: B}"]);
     }
 }

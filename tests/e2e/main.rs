@@ -3,6 +3,9 @@
 #[path = "../support/mod.rs"]
 mod support;
 
+mod audit;
+mod cli;
+mod examples;
 mod runner_sets;
 mod runtime;
 mod server;

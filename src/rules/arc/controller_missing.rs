@@ -29,7 +29,7 @@ pub const RULE: Rule = Rule {
        containers:
          - name: manager
            image: ghcr.io/actions/gha-runner-scale-set-controller:0.14.2
--          args: [--auto-scaling-runner-set-only, --watch-single-namespace=elsewhere]
+-          args: [--sync-period=1m]
 +          args: [--auto-scaling-runner-set-only]
  ---
  apiVersion: actions.github.com/v1alpha1

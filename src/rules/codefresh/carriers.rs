@@ -14,11 +14,29 @@ use crate::yaml;
 
 /// The pre-install hook that holds the merged values. It was renamed in 0.20.0.
 const HOOK_NAMES: [&str; 2] = ["helm-values-config", "validate-values-config"];
+const VALUES_FILE: &str = "runtime values";
 const HOOK_KEY: &str = "values.yaml";
 const APP_PROXY_CONFIG: &str = "cap-app-proxy-cm";
 
 pub fn in_object(object: &Object, facts: Facts<'_>) -> Result<Vec<Runtime>, Unknown> {
+    if object.kind() == VALUES_FILE {
+        let version = Version::parse(object["chartVersion"].text());
+        return Ok(vec![Runtime::new(object["values"].clone(), object.namespace(), version)]);
+    }
     Ok(in_hook(object, facts, None)?.into_iter().collect())
+}
+
+/// Dresses a runtime's values file as an object, so that it is reviewed like one.
+pub fn values_file(values: Value, chart_version: Option<Version>, namespace: &str) -> Option<Object> {
+    let codefresh = values.at("global.codefresh");
+    if !is_runtime_values(&values) && codefresh["userToken"].is_null() && codefresh["accountId"].is_null() {
+        return None;
+    }
+    let version = chart_version.map(|version| version.to_string());
+    Some(Object::new(
+        json!({"kind": VALUES_FILE, "metadata": {}, "chartVersion": version, "values": values}),
+        namespace,
+    ))
 }
 
 pub fn in_release(release: &Release, facts: Facts<'_>) -> Result<Vec<Runtime>, Unknown> {

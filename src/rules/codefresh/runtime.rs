@@ -38,7 +38,15 @@ impl Runtime {
     /// The schema in force, if the runtime uses an Argo CD that is already there.
     pub fn external_argo_cd(&self) -> Result<Option<Schema>, Unknown> {
         // Only a real boolean turns a subchart off.
-        Ok(self.schema.filter(|_| self.value("argo-cd.enabled").is_ok_and(|enabled| enabled == false)))
+        if *self.value("argo-cd.enabled")? != false {
+            return Ok(None);
+        }
+        if self.schema.is_none() && self.chart_version.is_none() {
+            return Err(Unknown::because(
+                "Argo CD's default Service names depend on the chart's version, which is not given",
+            ));
+        }
+        Ok(self.schema)
     }
 
     pub fn finding(&self, key: &str, message: impl Into<String>, remedy: impl Into<String>) -> Finding {

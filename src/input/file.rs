@@ -1,0 +1,168 @@
+//! One input file, and the objects in it.
+
+use std::fmt;
+use std::io::Read;
+use std::ops::Range;
+use std::path::PathBuf;
+
+use serde::Deserialize;
+use serde_json::Value;
+use serde_json::value::RawValue;
+
+use super::Defaults;
+use super::encoding::{self, Encoding};
+use super::walk::Found;
+use crate::model::tree::{self, Budget};
+use crate::model::{Json, Object};
+use crate::rules::codefresh::carriers;
+use crate::yaml::{self, Document};
+
+const MAX_FILE_BYTES: u64 = 128 << 20;
+
+pub struct File {
+    /// As reports show it.
+    pub name: String,
+    /// `None` for standard input.
+    pub path: Option<PathBuf>,
+    pub is_in_folder: bool,
+    pub text: String,
+    pub encoding: Encoding,
+}
+
+/// Why a file could not be read, or written.
+#[derive(Debug)]
+pub struct Problem {
+    pub file: String,
+    pub line: Option<usize>,
+    pub cause: String,
+}
+
+impl Problem {
+    pub fn new(file: impl fmt::Display, cause: impl fmt::Display) -> Self {
+        Self { file: file.to_string(), line: None, cause: cause.to_string() }
+    }
+}
+
+impl fmt::Display for Problem {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let line = self.line.map(|line| format!(":{line}")).unwrap_or_default();
+        write!(formatter, "{}{line}: {}", self.file, self.cause)
+    }
+}
+
+impl File {
+    pub(super) fn read(found: Found) -> Result<Self, Problem> {
+        let (path, is_in_folder) = match found {
+            Found::StandardInput => (None, false),
+            Found::Named(path) => (Some(path), false),
+            Found::InFolder(path) => (Some(path), true),
+        };
+        let name = path.as_ref().map_or("<stdin>".to_owned(), |path| path.display().to_string());
+        let bytes = read_bounded(path.as_ref()).map_err(|error| Problem::new(&name, error))?;
+        let (text, encoding) = encoding::decode(bytes).map_err(|line| Problem {
+            line: Some(line),
+            ..Problem::new(&name, "this is neither UTF-8 nor UTF-16 text")
+        })?;
+        Ok(Self { name, path, is_in_folder, text, encoding })
+    }
+
+    /// Hands over each object with its place. A file without any may be a runtime's values as a whole.
+    pub(super) fn objects(
+        &self,
+        defaults: &Defaults,
+        mut visit: impl FnMut(Object, Vec<Range<usize>>),
+    ) -> Result<(), yaml::Error> {
+        let (mut values, mut places, mut damaged) = (Value::Null, Vec::new(), None);
+        documents(&self.text, |Document { value, bytes }| {
+            if Object::is_object(&value) {
+                visit(Object::new(value, &defaults.namespace), vec![bytes]);
+            } else if value["kind"].is_string() != value["apiVersion"].is_string()
+                && value.at("metadata.name").is_string()
+            {
+                damaged.get_or_insert(bytes.start);
+            } else if value.is_object() {
+                tree::overlay(&mut values, value);
+                places.push(bytes);
+            }
+        })?;
+        if let Some(object) = carriers::values_file(values, defaults.chart_version, &defaults.namespace) {
+            visit(object, places);
+        }
+        // Skipping it would pass a file that kubectl refuses.
+        damaged.map_or(Ok(()), |start| {
+            let cause = "an object needs both apiVersion and kind".to_owned();
+            Err(yaml::Error { line: self.text[..start].matches('\n').count() + 1, cause })
+        })
+    }
+
+    /// A chart's template, even if it happens to be valid YAML.
+    pub(super) fn is_helm_template(&self) -> bool {
+        let in_templates =
+            self.path.iter().flat_map(|path| path.ancestors()).any(|folder| folder.ends_with("templates"));
+        let is_manifest =
+            self.text.lines().any(|line| line.starts_with("kind:")) && !self.text.contains("helm.sh/hook");
+        let uses_values = || self.text.contains("{{ .Values") || self.text.contains("{{ .Release");
+        self.text.contains("{{")
+            && !self.text.contains("# Source: ")
+            && (in_templates || (is_manifest && uses_values()))
+    }
+
+    /// Whether template syntax explains why the file cannot be read at `line`.
+    pub(super) fn looks_templated(&self, line: usize) -> bool {
+        let is_action = |line: &str| line.trim_start().starts_with("{{") || line.trim_start().starts_with("{%");
+        self.text
+            .lines()
+            .enumerate()
+            .take(line + 1)
+            .any(|(index, text)| (index + 1 == line && text.contains("{{")) || (index + 3 > line && is_action(text)))
+    }
+
+    pub(super) fn problem(&self, error: &yaml::Error) -> Problem {
+        let hint =
+            if self.looks_templated(error.line) { ". Render a template first, as with `helm template`" } else { "" };
+        Problem { file: self.name.clone(), line: Some(error.line), cause: format!("{}{hint}", error.cause) }
+    }
+}
+
+fn read_bounded(path: Option<&PathBuf>) -> std::io::Result<Vec<u8>> {
+    let too_large = || std::io::Error::other(format!("it is larger than the limit of {} MiB", MAX_FILE_BYTES >> 20));
+    let (source, size): (Box<dyn Read>, u64) = match path.map(std::fs::File::open).transpose()? {
+        Some(file) => file.metadata().map(|metadata| (Box::new(file) as _, metadata.len()))?,
+        None => (Box::new(std::io::stdin()), 0),
+    };
+    if size > MAX_FILE_BYTES {
+        return Err(too_large());
+    }
+    let mut bytes = Vec::with_capacity(size as usize);
+    if source.take(MAX_FILE_BYTES + 1).read_to_end(&mut bytes)? as u64 > MAX_FILE_BYTES {
+        Err(too_large())
+    } else {
+        Ok(bytes)
+    }
+}
+
+/// Like kubectl, reads text that starts with `{` as a run of JSON values if it can, and else as YAML.
+pub(super) fn documents(text: &str, mut visit: impl FnMut(Document)) -> Result<(), yaml::Error> {
+    #[derive(Deserialize)]
+    struct List<'a> {
+        #[serde(borrow)]
+        items: Vec<&'a RawValue>,
+    }
+
+    let json = || serde_json::Deserializer::from_str(text).into_iter().collect::<Result<Vec<&RawValue>, _>>().ok();
+    let Some(values) = text.trim_start().starts_with('{').then(json).flatten() else {
+        return yaml::documents(text, visit);
+    };
+    for raw in values
+        .into_iter()
+        .flat_map(|raw| serde_json::from_str(raw.get()).map_or(vec![raw], |list: List<'_>| list.items))
+    {
+        let start = raw.get().as_ptr().addr() - text.as_ptr().addr();
+        let value = tree::read(raw.get(), &Budget::default()).map_err(|error| yaml::Error {
+            line: text[..start].matches('\n').count() + error.line(),
+            cause: error.to_string(),
+        })?;
+        visit(Document { value, bytes: start..start + raw.get().len() });
+    }
+    Ok(())
+}

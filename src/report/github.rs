@@ -1,0 +1,47 @@
+//! `-o github`: workflow commands, which GitHub Actions shows as annotations.
+
+use std::io::{self, Write};
+
+use super::{Results, text};
+use crate::model::Action;
+
+pub fn write(results: &Results, output: &mut impl Write) -> io::Result<()> {
+    for entry in &results.findings {
+        let level = match entry.report.action {
+            Action::Deny => "error",
+            Action::Warn => "warning",
+            Action::Fix => "notice",
+        };
+        let place =
+            entry.place.as_ref().map(|it| format!("file={},line={},col={},", property(&it.file), it.line, it.column));
+        writeln!(
+            output,
+            "::{level} {}title={}::{}",
+            place.unwrap_or_default(),
+            entry.report.rule,
+            data(&entry.sentence())
+        )?;
+    }
+    for problem in &results.problems {
+        writeln!(
+            output,
+            "::error file={},line={}::{}",
+            property(&problem.file),
+            problem.line.unwrap_or(1),
+            data(&problem.cause)
+        )?;
+    }
+    for line in text::unchecked_lines(results).iter().chain(&results.notes).chain([&text::summary(results)]) {
+        writeln!(output, "::notice title=forecheck::{}", data(line))?;
+    }
+    Ok(())
+}
+
+/// Without this, a value in a file could start a workflow command of its own.
+fn data(text: &str) -> String {
+    text.replace('%', "%25").replace('\r', "%0D").replace('\n', "%0A")
+}
+
+fn property(text: &str) -> String {
+    data(text).replace(':', "%3A").replace(',', "%2C")
+}

@@ -1,0 +1,81 @@
+//! `-o json`.
+
+use std::io::{self, Write};
+
+use serde::Serialize;
+
+use super::Results;
+use crate::input::Place;
+
+#[derive(Serialize)]
+struct Output<'a> {
+    findings: Vec<Finding<'a>>,
+    unchecked: Vec<Unchecked<'a>>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    errors: Vec<Error<'a>>,
+}
+
+#[derive(Serialize)]
+struct Finding<'a> {
+    rule: &'a str,
+    action: &'a str,
+    object: String,
+    namespace: &'a str,
+    path: String,
+    message: &'a str,
+    remedy: &'a str,
+    #[serde(flatten)]
+    place: Option<Line<'a>>,
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    fixed: bool,
+}
+
+#[derive(Serialize)]
+struct Unchecked<'a> {
+    rule: &'a str,
+    object: String,
+    reason: &'a str,
+    #[serde(flatten)]
+    place: Option<Line<'a>>,
+}
+
+#[derive(Serialize)]
+struct Error<'a> {
+    file: &'a str,
+    line: Option<usize>,
+    message: &'a str,
+}
+
+#[derive(Serialize)]
+struct Line<'a> {
+    file: &'a str,
+    line: usize,
+}
+
+fn line(place: Option<&Place>) -> Option<Line<'_>> {
+    place.map(|place| Line { file: &place.file, line: place.line })
+}
+
+pub fn write(results: &Results, output: &mut impl Write) -> io::Result<()> {
+    let findings = results.findings.iter().map(|entry| Finding {
+        rule: entry.report.rule,
+        action: entry.report.action.name(),
+        object: entry.report.object.to_string(),
+        namespace: &entry.report.object.namespace,
+        path: entry.report.finding.path.to_string(),
+        message: &entry.report.finding.message,
+        remedy: entry.advice(),
+        place: line(entry.place.as_ref()),
+        fixed: entry.is_fixed,
+    });
+    let unchecked = results.unchecked.iter().map(|(gap, place)| Unchecked {
+        rule: gap.rule,
+        object: gap.object.to_string(),
+        reason: &gap.reason.0,
+        place: line(place.as_ref()),
+    });
+    let errors = results.problems.iter().map(|it| Error { file: &it.file, line: it.line, message: &it.cause });
+    let all = Output { findings: findings.collect(), unchecked: unchecked.collect(), errors: errors.collect() };
+    serde_json::to_writer_pretty(&mut *output, &all)?;
+    writeln!(output)
+}

@@ -1,0 +1,76 @@
+//! The rules' own texts: `rules`, `explain`, and the reference in the docs.
+
+use std::fmt::Write;
+
+use serde_json::{Value, json};
+
+use crate::rules::{self, Rule};
+
+const WIDTH: usize = 100;
+
+fn sections(rule: &Rule) -> [(&'static str, &'static str); 4] {
+    [("Symptom", rule.symptom), ("Cause", rule.cause), ("Versions", rule.versions), ("Way out", rule.remedy)]
+}
+
+pub fn table() -> String {
+    let width = rules::all().map(|rule| rule.id.len()).max().unwrap_or_default();
+    rules::all().map(|rule| format!("{:width$}  {:4}  {}\n", rule.id, rule.mode.name(), rule.summary)).collect()
+}
+
+pub fn json() -> Value {
+    let describe = |rule: &Rule| {
+        json!({
+            "id": rule.id, "mode": rule.mode.name(), "repairs": rule.can_repair(), "summary": rule.summary,
+            "symptom": rule.symptom, "cause": rule.cause, "versions": rule.versions, "remedy": rule.remedy,
+            "examples": {"failing": rule.failing_example(), "passing": rule.passing_example()},
+        })
+    };
+    rules::all().map(describe).collect()
+}
+
+pub fn explanation(rule: &Rule) -> String {
+    let mut text = format!("{} (default mode: {})\n{}", rule.id, rule.mode.name(), wrapped(rule.summary));
+    for (title, body) in sections(rule) {
+        write!(text, "\n{title}\n{}", wrapped(body)).ok();
+    }
+    for (title, example) in [("Failing example", rule.failing_example()), ("Passing example", rule.passing_example())] {
+        write!(text, "\n{title}\n{}", example.lines().map(|line| format!("  {line}\n")).collect::<String>()).ok();
+    }
+    let off = format!(
+        "To skip the rule for one object, annotate it with `forecheck.dev/skip: {0}`; under Helm, set the value \
+         `forecheck.skip={0}`. To turn it off, put `rules: {{{0}: off}}` in the config file.",
+        rule.id
+    );
+    format!("{text}\nIf the rule is wrong for you\n{}", wrapped(&off))
+}
+
+/// docs/rules.md.
+pub fn markdown() -> String {
+    let mut text = "# Rules\n\n<!-- Written by `make docs` from the rules' source. -->\n\n\
+        `forecheck explain RULE` prints the same text. In each example the `-` lines fail and the `+` lines pass. \
+        [Configuration](configuration.md) says how to change a mode or skip a rule.\n\n\
+        | Rule | Default mode | Finds |\n|---|---|---|\n"
+        .to_owned();
+    for rule in rules::all() {
+        writeln!(text, "| [`{0}`](#{0}) | {1} | {2} |", rule.id, rule.mode.name(), rule.summary).ok();
+    }
+    for rule in rules::all() {
+        write!(text, "\n## {}\n\n{}\n\n", rule.id, rule.summary).ok();
+        for (title, body) in sections(rule) {
+            writeln!(text, "- **{title}.** {body}").ok();
+        }
+        write!(text, "\n```diff{}```\n", rule.example).ok();
+    }
+    text
+}
+
+fn wrapped(paragraph: &str) -> String {
+    let mut lines = vec![" ".to_owned()];
+    for word in paragraph.split_whitespace() {
+        match lines.last_mut() {
+            Some(line) if line.len() + word.len() < WIDTH => *line += &format!(" {word}"),
+            _ => lines.push(format!("  {word}")),
+        }
+    }
+    lines.join("\n") + "\n"
+}

@@ -1,0 +1,103 @@
+//! Findings as a compiler would print them.
+
+use std::collections::HashMap;
+use std::io::{self, Write};
+
+use annotate_snippets::{AnnotationKind, Level, Origin, Renderer, Snippet};
+
+use super::{Entry, Results};
+use crate::engine::Unchecked;
+use crate::model::Action;
+use crate::model::wording::{count, list, one_line};
+
+const MAX_REASONS: usize = 12;
+
+pub fn write(results: &Results, is_coloured: bool, output: &mut impl Write) -> io::Result<()> {
+    let renderer = if is_coloured { Renderer::styled() } else { Renderer::plain() };
+    let mut namespace = None;
+    for entry in &results.findings {
+        let current = entry.report.object.namespace.as_str();
+        // An audit has no files, and comes sorted by namespace.
+        if entry.place.is_none() && namespace.replace(current) != Some(current) {
+            writeln!(output, "== namespace {current} ==\n")?;
+        }
+        writeln!(output, "{}\n", render(entry, &renderer))?;
+    }
+    write_unchecked(results, output)?;
+    results.notes.iter().try_for_each(|note| writeln!(output, "note: {}", one_line(note)))?;
+    writeln!(output, "{}", summary(results))
+}
+
+fn render(entry: &Entry, renderer: &Renderer) -> String {
+    let report = &entry.report;
+    let level = match report.action {
+        Action::Deny => Level::ERROR,
+        Action::Warn => Level::WARNING,
+        Action::Fix => Level::NOTE.with_name(if entry.is_fixed { "fixed" } else { "repair" }),
+    };
+    let mut group =
+        annotate_snippets::Group::with_title(level.primary_title(one_line(&report.finding.message)).id(report.rule));
+    if let Some(place) = &entry.place {
+        group = match &place.excerpt {
+            Some(excerpt) => {
+                let underline = AnnotationKind::Primary.span(excerpt.underlined.clone());
+                group.element(
+                    Snippet::source(&excerpt.text).line_start(place.line).path(&place.file).annotation(underline),
+                )
+            }
+            None => group.element(Origin::path(&place.file).line(place.line).char_column(place.column)),
+        };
+    }
+    let field = one_line(&format!("{}, {}", report.object, report.finding.path));
+    group = group
+        .element(Level::NOTE.with_name("in").message(field))
+        .element(Level::HELP.message(one_line(entry.advice())));
+    renderer.render(&[group])
+}
+
+/// One line for each reason, in the order met.
+pub(super) fn unchecked_lines(results: &Results) -> Vec<String> {
+    let (mut reasons, mut rules) = (Vec::new(), HashMap::<&str, Vec<&str>>::new());
+    for (gap, _) in &results.unchecked {
+        let rules = rules.entry(&gap.reason.0).or_insert_with(|| {
+            reasons.push(gap.reason.0.as_str());
+            Vec::new()
+        });
+        let rule = if gap.rule == Unchecked::ALL_RULES { "any rule" } else { gap.rule };
+        if !rules.contains(&rule) {
+            rules.push(rule);
+        }
+    }
+    let line = |reason: &&str| one_line(&format!("could not check {}: {reason}", list(&rules[reason])));
+    let rest =
+        reasons.len().checked_sub(MAX_REASONS + 1).map(|more| format!("and {} more; `-o json` lists all", more + 1));
+    reasons.iter().take(MAX_REASONS).map(line).chain(rest).collect()
+}
+
+fn write_unchecked(results: &Results, output: &mut impl Write) -> io::Result<()> {
+    if results.unchecked.is_empty() {
+        return Ok(());
+    }
+    unchecked_lines(results).iter().try_for_each(|line| writeln!(output, "{line}"))?;
+    results.hint.iter().try_for_each(|hint| writeln!(output, "help: {hint}"))?;
+    writeln!(output)
+}
+
+pub(super) fn summary(results: &Results) -> String {
+    let counts = [
+        (results.count(Action::Deny, false), "denial", ""),
+        (results.count(Action::Warn, false), "warning", ""),
+        (results.count(Action::Fix, false), "repair", " pending"),
+        (results.count(Action::Fix, true), "repair", " made"),
+        (results.unchecked.len(), "check", " not made"),
+        (results.problems.len(), "input error", ""),
+    ];
+    let parts =
+        counts.iter().filter(|(number, ..)| *number > 0).map(|(number, noun, state)| count(*number, noun) + state);
+    let parts: Vec<_> = parts.collect();
+    format!(
+        "Checked {}: {}.",
+        results.extent,
+        if parts.is_empty() { "no findings".to_owned() } else { parts.join(", ") }
+    )
+}

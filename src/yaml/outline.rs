@@ -1,0 +1,186 @@
+//! Where each part of a document lies in its text.
+
+use std::collections::HashMap;
+use std::ops::Range;
+use std::rc::Rc;
+
+use granit_parser::{Event, ScalarStyle, Span, StructureStyle};
+
+use super::{Parser, offset};
+use crate::model::Step;
+
+pub struct Node {
+    pub span: Range<usize>,
+    pub shape: Shape,
+}
+
+pub enum Shape {
+    Scalar(String, ScalarStyle),
+    /// `None` if the anchor lies outside the outlined text.
+    Alias(Option<Rc<Node>>),
+    List(Vec<Rc<Node>>),
+    Map {
+        is_flow: bool,
+        entries: Vec<Entry>,
+    },
+}
+
+pub struct Entry {
+    pub key: Rc<Node>,
+    pub value: Rc<Node>,
+}
+
+/// The text that comes closest to a path.
+pub struct Located {
+    pub span: Range<usize>,
+    /// How many of the path's steps were found.
+    pub depth: usize,
+    /// Whether the path goes on inside a quoted string, whose lines are not the document's.
+    pub is_opaque: bool,
+}
+
+/// Outlines the one document, or list item, that lies in `text[bytes]`.
+pub fn outline(text: &str, bytes: Range<usize>) -> Option<Rc<Node>> {
+    let slice = text.get(bytes.clone())?;
+    // A block that starts in mid-line keeps its column.
+    let padding = if slice.starts_with(['{', '[']) { 0 } else { bytes.start - line_start(text, bytes.start) };
+    let padded = " ".repeat(padding) + slice;
+    let options = granit_parser::options! { emit_comments: false, emit_unresolved_aliases: true };
+    let parser = Parser::new_from_str_with_options(&padded, options);
+    let mut builder = Builder { parser, text, base: bytes.start - padding, anchors: HashMap::new() };
+    loop {
+        let (event, span) = builder.next()?;
+        if event.is_node() {
+            return builder.node(event, span);
+        }
+    }
+}
+
+pub fn line_start(text: &str, position: usize) -> usize {
+    text[..position].rfind(['\n', '\r']).map_or(0, |end| end + 1)
+}
+
+/// The position of the line break, or of the end of the text.
+pub fn line_end(text: &str, position: usize) -> usize {
+    text[position..].find(['\n', '\r']).map_or(text.len(), |length| position + length)
+}
+
+struct Builder<'a> {
+    parser: Parser<'a>,
+    text: &'a str,
+    base: usize,
+    anchors: HashMap<usize, Rc<Node>>,
+}
+
+impl<'a> Builder<'a> {
+    fn next(&mut self) -> Option<(Event<'a>, Range<usize>)> {
+        let (event, Span { start, end, .. }) = self.parser.next_event()?.ok()?;
+        Some((event, self.base + offset(start)..self.base + offset(end)))
+    }
+
+    fn node(&mut self, event: Event<'a>, mut span: Range<usize>) -> Option<Rc<Node>> {
+        let anchor = event.anchor_id();
+        let shape = match event {
+            Event::Scalar(value, style, ..) => {
+                // An empty value has no text, and a block scalar runs on into the next key's indentation.
+                let is_empty = value.is_empty() && style == ScalarStyle::Plain;
+                span.end =
+                    if is_empty { span.start } else { span.start + self.text.get(span.clone())?.trim_end().len() };
+                Shape::Scalar(value.into_owned(), style)
+            }
+            Event::SequenceStart(style, ..) => Shape::List(self.children(style, &mut span)?),
+            Event::MappingStart(style, ..) => {
+                let children = self.children(style, &mut span)?;
+                let entries =
+                    children.chunks_exact(2).map(|pair| Entry { key: pair[0].clone(), value: pair[1].clone() });
+                Shape::Map { is_flow: style == StructureStyle::Flow, entries: entries.collect() }
+            }
+            other => Shape::Alias(other.alias_id().and_then(|anchor| self.anchors.get(&anchor).cloned())),
+        };
+        let node = Rc::new(Node { span, shape });
+        self.anchors.extend(anchor.map(|anchor| (anchor, node.clone())));
+        Some(node)
+    }
+
+    fn children(&mut self, style: StructureStyle, span: &mut Range<usize>) -> Option<Vec<Rc<Node>>> {
+        let mut children: Vec<Rc<Node>> = Vec::new();
+        loop {
+            match self.next()? {
+                (Event::SequenceEnd | Event::MappingEnd, end) => {
+                    let last = children.iter().rfind(|child| !child.span.is_empty()).map_or(span.end, |it| it.span.end);
+                    span.end = if style == StructureStyle::Flow { end.start + 1 } else { last }.min(self.text.len());
+                    return Some(children);
+                }
+                (event, span) => children.push(self.node(event, span)?),
+            }
+        }
+    }
+}
+
+impl Entry {
+    pub fn is(&self, key: &str) -> bool {
+        matches!(&self.key.shape, Shape::Scalar(text, _) if text == key)
+    }
+
+    /// The end of its last character.
+    pub fn end(&self) -> usize {
+        if self.value.span.is_empty() { self.key.span.end } else { self.value.span.end }
+    }
+}
+
+impl Node {
+    /// Follows `steps` as far as they go: through aliases, merge keys, and YAML inside a block scalar.
+    pub fn locate(&self, text: &str, steps: &[Step]) -> Located {
+        let here = |is_opaque| Located { span: self.span.clone(), depth: 0, is_opaque };
+        let Some((step, rest)) = steps.split_first() else { return here(false) };
+        let (own_span, child) = match (&self.shape, step) {
+            (Shape::Alias(Some(target)), _) => return target.locate(text, steps),
+            (Shape::Scalar(_, ScalarStyle::Literal), _) => {
+                return outline(text, self.span.clone()).map_or_else(|| here(true), |inner| inner.locate(text, steps));
+            }
+            (Shape::Scalar(value, _), _) => return here(value.contains(':')),
+            (Shape::List(items), Step::Index(index)) if *index < items.len() => {
+                (items[*index].span.clone(), &items[*index])
+            }
+            (Shape::Map { .. }, Step::Key(key)) => match self.entry(key) {
+                Some(entry) => (entry.key.span.start..entry.end(), &entry.value),
+                None => return here(false),
+            },
+            _ => return here(false),
+        };
+        let deeper = child.locate(text, rest);
+        Located { span: if deeper.depth == 0 { own_span } else { deeper.span }, depth: deeper.depth + 1, ..deeper }
+    }
+
+    /// The entry that gives `key` its value: the last one, whether written here or merged in.
+    fn entry(&self, key: &str) -> Option<&Entry> {
+        match &self.shape {
+            Shape::Alias(target) => target.as_ref()?.entry(key),
+            Shape::List(merged) => merged.iter().find_map(|source| source.entry(key)),
+            Shape::Map { entries, .. } => entries.iter().rev().find_map(|entry| match entry.is("<<") {
+                true => entry.value.entry(key),
+                false => entry.is(key).then_some(entry),
+            }),
+            Shape::Scalar(..) => None,
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::model::Path;
+
+    fn found(text: &str, path: Path) -> &str {
+        &text[outline(text, 0..text.len()).unwrap().locate(text, path.steps()).span]
+    }
+
+    #[test]
+    fn paths_lead_through_aliases_merges_lists_and_embedded_yaml() {
+        let text = "é: &b {x: 'ü'}\nm: {<<: *b}\nl:\n- a: 1\n  b:\ndata:\n  v: |\n    one: 1\n    two:\n      deep: 2 # c\n\nz: 1\n";
+        assert_eq!(found(text, "m.x".into()), "x: 'ü'");
+        assert_eq!(found(text, Path::from("l").index(0).key("b")), "b");
+        assert_eq!(found(text, "data.v.two.deep".into()), "deep: 2");
+        assert_eq!(found(text, "data.v.two.missing".into()), "two:\n      deep: 2");
+    }
+}

@@ -1,0 +1,97 @@
+//! Every rule's failing example and its near miss, through `check` and through admission.
+
+use std::collections::HashSet;
+
+use serde_json::Value;
+
+use crate::cli::forecheck;
+use crate::support::objects::{PLANTED, fixture, hook, parse, stream};
+use crate::support::{Scene, project};
+
+fn rules() -> Vec<Value> {
+    serde_json::from_slice(&forecheck(&["rules", "-o", "json"], "").stdout).unwrap()
+}
+
+/// What a family's examples take for granted, less what the example itself brings.
+fn surroundings(id: &str, example: &[Value]) -> Vec<Value> {
+    let files: &[&str] = match id.split('-').next().unwrap() {
+        "arc" => &["arc-namespace.yaml", "arc-controller.yaml"],
+        "codefresh" => &["argo-cd.yaml"],
+        _ => &[],
+    };
+    let identity = |object: &Value| (object["kind"].clone(), object["metadata"]["name"].clone());
+    let objects = files.iter().flat_map(|file| fixture(file));
+    objects.filter(|object| example.iter().all(|own| identity(own) != identity(object))).collect()
+}
+
+/// The findings of rule `id` as `(action, line)`, after showing that admission says the same.
+fn findings(scene: &Scene, id: &str, example: &str) -> Vec<(String, String)> {
+    let mut objects = parse(example);
+    let surroundings = surroundings(id, &objects);
+    let (file, with) = (scene.file("example.yaml", example), scene.file("with.yaml", stream(&surroundings)));
+    let config = scene.file("config.yaml", CONFIG);
+    let output = forecheck(
+        &["check", &file, "--with", &with, "--complete", "-n", &scene.namespace, "--config", &config, "-o", "json"],
+        "",
+    );
+    let report: Value = serde_json::from_slice(&output.stdout).unwrap();
+    assert_eq!(report["unchecked"].as_array().unwrap().len(), 0, "{id}: {report:#}");
+    assert!(!report.to_string().contains(PLANTED));
+
+    let subject = objects.pop().unwrap();
+    let subject = if subject["kind"].is_null() { hook(&subject) } else { subject };
+    scene.given_unguarded(&[surroundings, objects].concat());
+    let reply = scene.create(&subject);
+    scene.clear();
+
+    let mut lines = Vec::new();
+    for finding in report["findings"].as_array().unwrap().iter().filter(|finding| finding["rule"] == id) {
+        let text = |key: &str| finding[key].as_str().unwrap();
+        let statement = format!("[{id}] {}: {}", text("path"), text("message"));
+        let admission = if text("action") == "deny" { reply.message().to_owned() } else { reply.warnings.join("\n") };
+        let line = admission.lines().find(|line| line.starts_with(&statement));
+        let line = line.unwrap_or_else(|| panic!("check says {statement}\nbut admission says {}", reply.text()));
+        lines.push((text("action").to_owned(), line.replace(&scene.namespace, "NAMESPACE")));
+    }
+    assert_eq!(reply.text().matches(&format!("[{id}]")).count(), lines.len(), "{id}: admission says {}", reply.text());
+    assert_eq!(reply.status == 403, output.status.code() == Some(1), "{id}: {report:#}\n{}", reply.text());
+    lines
+}
+
+const CONFIG: &str = "{}";
+
+#[test]
+fn check_and_admission_agree_on_every_example() {
+    let mut scene = Scene::new();
+    scene.configure(CONFIG);
+    for rule in rules() {
+        let (id, example) = (rule["id"].as_str().unwrap(), |side: &str| rule["examples"][side].as_str().unwrap());
+        let failing = findings(&scene, id, example("failing"));
+        let expected = if rule["mode"] == "off" { "warn" } else { rule["mode"].as_str().unwrap() };
+        assert!(failing.iter().any(|(action, _)| action == expected), "{id}: the failing example gives {failing:?}");
+        assert_eq!(findings(&scene, id, example("passing")), [], "{id}: the passing example");
+        let lines: Vec<_> = failing.iter().map(|(action, line)| format!("{action}: {line}")).collect();
+        insta::with_settings!({prepend_module_to_snapshot => false, omit_expression => true}, {
+            insta::assert_snapshot!(id, lines.join("\n"));
+        });
+    }
+}
+
+#[test]
+fn every_rule_has_its_own_id_and_explains_itself() {
+    let mut ids = HashSet::new();
+    for rule in rules() {
+        let id = rule["id"].as_str().unwrap();
+        assert!(ids.insert(id.to_owned()), "{id} is taken");
+        let explanation = String::from_utf8(forecheck(&["explain", id], "").stdout).unwrap();
+        for title in ["Symptom", "Cause", "Versions", "Way out", "Failing example", "Passing example"] {
+            assert!(explanation.contains(&format!("\n{title}\n  ")), "{id} lacks {title}");
+        }
+    }
+}
+
+#[test]
+fn the_rule_reference_is_current() {
+    let reference = std::fs::read(project("docs/rules.md")).unwrap();
+    assert!(reference == forecheck(&["rules", "-o", "markdown"], "").stdout, "run `make docs`");
+}
