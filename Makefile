@@ -1,7 +1,7 @@
 IMAGE ?= forecheck:0.1.0
 TARGET := $(or $(CARGO_TARGET_DIR),target)
 
-.PHONY: build demo test lint docs manifests image
+.PHONY: build demo test soak lint docs manifests image
 
 build:
 	cargo build --release --locked
@@ -14,6 +14,12 @@ demo:
 test:
 	tests/lab/tools.sh >/dev/null
 	cargo test --locked
+
+# The faults of docs/reliability.md at full size. Takes about twenty minutes.
+soak:
+	tests/lab/tools.sh >/dev/null
+	PROPTEST_CASES=100000 cargo test --locked --release --lib every_patch
+	ulimit -n 8192 && FORECHECK_SOAK=1 cargo test --locked --release --test e2e faults:: -- --nocapture --test-threads 1
 
 lint:
 	cargo fmt --check

@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Issues a CA and a serving certificate for forecheck, and installs them in the current cluster.
+# Issues a CA and a serving certificate, and installs them in the current cluster. Goes with `kubectl apply -k certs/given`.
 #
 #   certs/issue.sh [-n NAMESPACE] [-d DAYS] [-o DIR]
 #

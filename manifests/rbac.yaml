@@ -1,4 +1,4 @@
-# Rendered from chart/templates/rbac.yaml by `make manifests`. Edit that file.
+# Rendered from manifests/chart/templates/rbac.yaml by `make manifests`. Edit that file.
 apiVersion: v1
 kind: ServiceAccount
 metadata:
@@ -14,23 +14,31 @@ metadata:
   labels:
     app.kubernetes.io/name: forecheck
 rules:
+  # To keep caBundle filled in.
+  - apiGroups: [admissionregistration.k8s.io]
+    resources: [mutatingwebhookconfigurations, validatingwebhookconfigurations]
+    resourceNames: [forecheck]
+    verbs: [get, patch]
   # ARC's controllers, and Argo CD's server.
   - apiGroups: [apps]
     resources: [deployments]
     verbs: [get, list, watch]
   - apiGroups: [actions.github.com]
     resources: [autoscalingrunnersets]
-    verbs: [get]
+    verbs: [get, list, watch]
   - apiGroups: [""]
     resources: [configmaps, namespaces]
     verbs: [get]
   - apiGroups: [""]
     resources: [services]
     verbs: [get, list]
-  # The Helm release that is being applied, listed by label. Secrets are never watched.
+  # Read by name, or listed by label in one namespace. Secrets are never watched.
   - apiGroups: [""]
     resources: [secrets]
-    verbs: [list]
+    verbs: [get, list]
+  - apiGroups: [""]
+    resources: [events]
+    verbs: [create]
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRoleBinding
@@ -39,5 +47,30 @@ metadata:
   labels:
     app.kubernetes.io/name: forecheck
 roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: forecheck}
+subjects:
+  - {kind: ServiceAccount, name: forecheck, namespace: forecheck}
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: Role
+metadata:
+  name: forecheck
+  namespace: forecheck
+  labels:
+    app.kubernetes.io/name: forecheck
+rules:
+  # The Secret is created by server-side apply, which resourceNames can restrict.
+  - apiGroups: [""]
+    resources: [secrets]
+    resourceNames: [forecheck-certificates]
+    verbs: [create, get, patch, update]
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: RoleBinding
+metadata:
+  name: forecheck
+  namespace: forecheck
+  labels:
+    app.kubernetes.io/name: forecheck
+roleRef: {apiGroup: rbac.authorization.k8s.io, kind: Role, name: forecheck}
 subjects:
   - {kind: ServiceAccount, name: forecheck, namespace: forecheck}

@@ -1,12 +1,22 @@
 #!/usr/bin/env bash
-# Writes the Kustomize base from the Helm chart's default values, into this folder or the one given.
+# Writes the Kustomize files from the Helm chart, into this project or under the folder given.
 set -euo pipefail
 
 here=$(dirname "$0")
-for file in rbac server webhooks; do
+root=${1:-$here/..}
+
+# Renders template $1 into file $2, with any further arguments for helm.
+render() {
+  mkdir -p "$(dirname "$root/$2")"
   {
-    echo "# Rendered from chart/templates/$file.yaml by \`make manifests\`. Edit that file."
-    helm template forecheck "$here/chart" --namespace forecheck --show-only "templates/$file.yaml" |
+    echo "# Rendered from manifests/chart/templates/$1.yaml by \`make manifests\`. Edit that file."
+    helm template forecheck "$here/chart" --namespace forecheck --show-only "templates/$1.yaml" "${@:3}" |
       sed '1d; /^# Source: /d' | cat -s
-  } >"${1:-$here}/$file.yaml"
+  } >"$root/$2"
+}
+
+for template in rbac server webhooks; do
+  render "$template" "manifests/$template.yaml"
 done
+render monitoring manifests/monitoring/monitoring.yaml --set monitoring=true
+render cert-manager certs/cert-manager/certificates.yaml --set certificates.certManager=true

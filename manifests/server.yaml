@@ -1,4 +1,18 @@
-# Rendered from chart/templates/server.yaml by `make manifests`. Edit that file.
+# Rendered from manifests/chart/templates/server.yaml by `make manifests`. Edit that file.
+apiVersion: policy/v1
+kind: PodDisruptionBudget
+metadata:
+  name: forecheck
+  namespace: forecheck
+  labels:
+    app.kubernetes.io/name: forecheck
+spec:
+  maxUnavailable: 1
+  unhealthyPodEvictionPolicy: AlwaysAllow
+  selector:
+    matchLabels:
+      app.kubernetes.io/name: forecheck
+---
 apiVersion: v1
 kind: ConfigMap
 metadata:
@@ -32,6 +46,8 @@ metadata:
     app.kubernetes.io/name: forecheck
 spec:
   replicas: 2
+  strategy:
+    rollingUpdate: {maxUnavailable: 0, maxSurge: 1}
   selector:
     matchLabels:
       app.kubernetes.io/name: forecheck
@@ -41,6 +57,15 @@ spec:
         app.kubernetes.io/name: forecheck
     spec:
       serviceAccountName: forecheck
+      topologySpreadConstraints:
+        - topologyKey: kubernetes.io/hostname
+          maxSkew: 1
+          whenUnsatisfiable: ScheduleAnyway
+          labelSelector: {matchLabels: {app.kubernetes.io/name: forecheck}}
+        - topologyKey: topology.kubernetes.io/zone
+          maxSkew: 1
+          whenUnsatisfiable: ScheduleAnyway
+          labelSelector: {matchLabels: {app.kubernetes.io/name: forecheck}}
       securityContext:
         runAsNonRoot: true
         seccompProfile: {type: RuntimeDefault}
@@ -51,8 +76,6 @@ spec:
           args:
             - serve
             - --config=/etc/forecheck/config/config.yaml
-            - --tls-cert=/etc/forecheck/tls/tls.crt
-            - --tls-key=/etc/forecheck/tls/tls.key
           ports:
             - {name: https, containerPort: 8443}
             - {name: health, containerPort: 8080}
@@ -74,9 +97,6 @@ spec:
             capabilities: {drop: [ALL]}
           volumeMounts:
             - {name: config, mountPath: /etc/forecheck/config, readOnly: true}
-            - {name: tls, mountPath: /etc/forecheck/tls, readOnly: true}
       volumes:
         - name: config
           configMap: {name: forecheck}
-        - name: tls
-          secret: {secretName: forecheck-tls}

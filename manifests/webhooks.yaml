@@ -1,4 +1,4 @@
-# Rendered from chart/templates/webhooks.yaml by `make manifests`. Edit that file.
+# Rendered from manifests/chart/templates/webhooks.yaml by `make manifests`. Edit that file.
 apiVersion: admissionregistration.k8s.io/v1
 kind: MutatingWebhookConfiguration
 metadata:

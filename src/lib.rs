@@ -9,6 +9,7 @@ mod engine;
 mod facts;
 mod helm;
 mod input;
+mod metrics;
 mod model;
 mod report;
 mod review;

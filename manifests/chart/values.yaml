@@ -11,9 +11,27 @@ replicas: 2
 config: {}
 
 certificates:
-  # A kubernetes.io/tls Secret to serve.
-  secretName: forecheck-tls
+  # By default forecheck makes and renews its own. To serve another, name its kubernetes.io/tls Secret,
+  secretName: ""
+  # and give the CA that signed it, in PEM, unless something else fills in caBundle.
+  caBundle: ""
+  # Or let cert-manager issue it, from a self-signed CA.
+  certManager: false
+  # A CA in PEM. If given, only callers with a client certificate from it are answered.
+  clientCA: ""
+
+# With false, forecheck may read no Secret of yours, and the rules that need one say "could not check".
+readSecrets: true
+
+# A PodMonitor and a PrometheusRule, for the Prometheus operator.
+monitoring: false
 
 resources:
   requests: {cpu: 50m, memory: 64Mi}
   limits: {memory: 256Mi}
+
+# For example HTTPS_PROXY, NO_PROXY or FORECHECK_LOG.
+env: []
+nodeSelector: {}
+tolerations: []
+priorityClassName: ""

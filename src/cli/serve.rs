@@ -3,11 +3,12 @@
 use std::net::{Ipv6Addr, SocketAddr, ToSocketAddrs};
 use std::path::PathBuf;
 use std::process::ExitCode;
+use std::time::Duration;
 
 use tracing::level_filters::LevelFilter;
 
 use super::options::{ClusterOptions, load_config};
-use crate::server::{self, Logging};
+use crate::server::{self, Certificates, Logging};
 
 /// More threads would only add allocator arenas on a large node.
 const MAX_THREADS: usize = 4;
@@ -17,18 +18,30 @@ pub struct Arguments {
     /// Where to serve /mutate and /validate, over HTTPS
     #[arg(long, value_name = "ADDR", default_value = ":8443", value_parser = address)]
     listen: SocketAddr,
-    /// Where to serve /healthz and /readyz, over plain HTTP
+    /// Where to serve /healthz, /readyz and /metrics, over plain HTTP
     #[arg(long, value_name = "ADDR", default_value = ":8080", value_parser = address)]
     health_listen: SocketAddr,
-    /// The serving certificate, as PEM
+    /// A serving certificate in PEM, reloaded when it changes [default: forecheck makes and renews its own]
+    #[arg(long, value_name = "FILE", requires = "tls_key")]
+    tls_cert: Option<PathBuf>,
+    /// Its private key
+    #[arg(long, value_name = "FILE", requires = "tls_cert")]
+    tls_key: Option<PathBuf>,
+    /// How long forecheck's own serving certificate lasts; its CA lasts ten times as long
+    #[arg(long, value_name = "DURATION", default_value = "90d", value_parser = lifetime, conflicts_with = "tls_cert")]
+    certificate_lifetime: Duration,
+    /// Accept only callers with a client certificate from this CA
     #[arg(long, value_name = "FILE")]
-    tls_cert: PathBuf,
-    /// Its private key, as PEM
-    #[arg(long, value_name = "FILE")]
-    tls_key: PathBuf,
-    /// Rule modes and exemptions
+    client_ca: Option<PathBuf>,
+    /// Rule modes and exemptions, reloaded when they change
     #[arg(long, value_name = "FILE")]
     config: Option<PathBuf>,
+    /// Turn every denial into a warning, and make no repair
+    #[arg(long)]
+    warn_only: bool,
+    /// How long to keep answering after SIGTERM
+    #[arg(long, value_name = "DURATION", default_value = "8s", value_parser = duration)]
+    shutdown_delay: Duration,
     /// error, warn, info, debug or trace
     #[arg(long, value_name = "LEVEL", default_value = "info", env = "FORECHECK_LOG")]
     log_level: LevelFilter,
@@ -37,11 +50,25 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: Arguments) -> anyhow::Result<ExitCode> {
+    let certificates = match arguments.tls_cert.zip(arguments.tls_key) {
+        Some((certificate, key)) => Certificates::Files(certificate, key),
+        None => Certificates::Managed {
+            namespace: own_namespace(&arguments.cluster),
+            lifetime: arguments.certificate_lifetime,
+        },
+    };
+    let load_config = move || {
+        let mut config = load_config(arguments.config.as_ref())?;
+        config.warn_only |= arguments.warn_only;
+        Ok(config)
+    };
     let options = server::Options {
         listen: arguments.listen,
         health_listen: arguments.health_listen,
-        tls_files: (arguments.tls_cert, arguments.tls_key),
-        config: load_config(arguments.config.as_ref())?,
+        certificates,
+        client_authority: arguments.client_ca,
+        load_config: Box::new(load_config),
+        shutdown_delay: arguments.shutdown_delay,
     };
     let _logging = Logging::start(arguments.log_level);
     let threads = std::thread::available_parallelism().map_or(1, usize::from).min(MAX_THREADS);
@@ -49,6 +76,26 @@ pub fn run(arguments: Arguments) -> anyhow::Result<ExitCode> {
     runtime.block_on(server::serve(options, arguments.cluster.connect()))?;
     runtime.shutdown_background();
     Ok(ExitCode::SUCCESS)
+}
+
+/// The pod's namespace, unless a kubeconfig points at another cluster.
+fn own_namespace(cluster: &ClusterOptions) -> String {
+    let is_in_cluster = cluster.kubeconfig.is_none() && std::env::var_os("KUBECONFIG").is_none();
+    let of_pod = std::fs::read_to_string("/var/run/secrets/kubernetes.io/serviceaccount/namespace").ok();
+    of_pod.filter(|_| is_in_cluster).map_or("forecheck".to_owned(), |namespace| namespace.trim().to_owned())
+}
+
+fn duration(text: &str) -> Result<Duration, &'static str> {
+    let units = [("s", 1), ("m", 60), ("h", 3_600), ("d", 86_400), ("", 1)];
+    let seconds = units
+        .iter()
+        .find_map(|(unit, seconds)| Some(u64::from(text.strip_suffix(unit)?.parse::<u32>().ok()?) * seconds));
+    seconds.map(Duration::from_secs).ok_or("expected a whole number and s, m, h or d, such as 30s")
+}
+
+fn lifetime(text: &str) -> Result<Duration, &'static str> {
+    let allowed = Duration::from_secs(10)..=Duration::from_hours(24 * 3_650);
+    Some(duration(text)?).filter(|lifetime| allowed.contains(lifetime)).ok_or("expected between 10s and 3650d")
 }
 
 fn address(text: &str) -> Result<SocketAddr, String> {

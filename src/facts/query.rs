@@ -59,6 +59,14 @@ impl Index {
 }
 
 impl Query {
+    /// What it reads, as a metric's label.
+    pub fn resource(&self) -> &'static str {
+        match self {
+            Self::Get { kind, .. } | Self::List { kind, .. } => kind.plural,
+            Self::Catalog(catalog) => catalog.kind.plural,
+        }
+    }
+
     /// The answer of an empty cluster.
     pub fn absent(&self) -> Answer {
         match self {

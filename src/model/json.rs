@@ -9,6 +9,10 @@ pub trait Json {
     fn at(&self, dotted: &str) -> &Value;
     /// The string, or `""` for anything else.
     fn text(&self) -> &str;
+    /// The string, unless it is empty.
+    fn text_or<'a>(&'a self, default: &'a str) -> &'a str {
+        if self.text().is_empty() { default } else { self.text() }
+    }
     /// A scalar as a Go template prints it, or `""` for anything else.
     fn printed(&self) -> Cow<'_, str>;
     fn items(&self) -> &[Value];

@@ -19,6 +19,12 @@ pub const DEPLOYMENT: &Kind = &kind("apps/v1", "Deployment", "deployments");
 pub const JOB: &Kind = &kind("batch/v1", "Job", "jobs");
 pub const RUNNER_SET: &Kind = &kind("actions.github.com/v1alpha1", "AutoscalingRunnerSet", "autoscalingrunnersets");
 
+pub const EVENT: &Kind = &kind("v1", "Event", "events");
+pub const MUTATING_WEBHOOKS: &Kind =
+    &kind("admissionregistration.k8s.io/v1", "MutatingWebhookConfiguration", "mutatingwebhookconfigurations");
+pub const VALIDATING_WEBHOOKS: &Kind =
+    &kind("admissionregistration.k8s.io/v1", "ValidatingWebhookConfiguration", "validatingwebhookconfigurations");
+
 impl Kind {
     pub fn group(&self) -> &'static str {
         group_of(self.api_version)

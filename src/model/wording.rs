@@ -7,11 +7,14 @@ const MAX_LISTED: usize = 10;
 
 /// A value as found: quoted, escaped, cut to length, and without the password of a URL.
 pub fn quote(value: &str) -> String {
-    let mut shown = without_credentials(value);
-    if let Some((cut, _)) = shown.char_indices().nth(MAX_QUOTED) {
-        shown.replace_range(cut.., "...");
+    format!("{:?}", shortened(without_credentials(value), MAX_QUOTED))
+}
+
+pub fn shortened(mut text: String, characters: usize) -> String {
+    if let Some((cut, _)) = text.char_indices().nth(characters) {
+        text.replace_range(cut.., "...");
     }
-    format!("{shown:?}")
+    text
 }
 
 fn without_credentials(value: &str) -> String {

@@ -1,6 +1,6 @@
 //! The rules. Each is one file: its ID, its explanation, an example, and a pure check.
 
-pub mod arc;
+mod arc;
 pub mod codefresh;
 mod context;
 mod pod;
@@ -12,6 +12,10 @@ pub use rule::{Check, Rule};
 pub use view::{AUDITED, View};
 
 use crate::config::KnownRule;
+use crate::facts::Catalog;
+
+/// What nearly every review of a runner set asks for.
+pub static WATCHED: &[&Catalog] = &[&arc::CONTROLLERS, &arc::RUNNER_SETS];
 
 const FAMILIES: &[&[&Rule]] = &[arc::RULES, codefresh::RULES];
 

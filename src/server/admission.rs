@@ -3,17 +3,18 @@
 use std::sync::Arc;
 use std::time::Duration;
 
+use axum::body::Body;
 use axum::extract::{Request as HttpRequest, State};
 use axum::response::{IntoResponse, Response};
 use http::header;
 use tokio::time::Instant;
 
 use super::envelope::{self, Write};
-use super::limits::Refusal;
-use super::{Server, response};
+use super::limits::{Refusal, Reservation};
+use super::{Server, record, response};
 use crate::engine::{Engine, Subject, Task, Verdict};
 use crate::helm;
-use crate::model::{Action, ObjectRef, Request, kind, tree};
+use crate::model::{ObjectRef, Request, kind, tree};
 use crate::review::{Window, review};
 
 /// The API server rounds its time-out up to a second, and the answer has to travel.
@@ -21,73 +22,89 @@ const MARGIN: Duration = Duration::from_millis(1_500);
 /// How much larger than its JSON a decoded release can be.
 const RELEASE_GROWTH: usize = 40;
 
-pub(super) async fn mutate(State(server): State<Arc<Server>>, call: HttpRequest) -> Response {
-    answer(&server, Task::Repair, call).await.into_response()
+pub(super) async fn mutate(State(server): State<Arc<Server>>, request: HttpRequest) -> Response {
+    respond(&server, Task::Repair, request).await
 }
 
-pub(super) async fn validate(State(server): State<Arc<Server>>, call: HttpRequest) -> Response {
-    answer(&server, Task::Judge, call).await.into_response()
+pub(super) async fn validate(State(server): State<Arc<Server>>, request: HttpRequest) -> Response {
+    respond(&server, Task::Judge, request).await
 }
 
-async fn answer(server: &Server, task: Task, call: HttpRequest) -> Result<impl IntoResponse + use<>, Refusal> {
-    let since = Instant::now();
-    let allowance = time_allowed(call.uri().query());
-    // Waiting for memory may take half of the time, which leaves the other half for lookups.
-    let (window, patience) = (Window { since, deadline: since + allowance }, since + allowance / 2);
+async fn respond(server: &Server, task: Task, request: HttpRequest) -> Response {
+    let (since, allowance) = (Instant::now(), time_allowed(request.uri().query()));
+    let call =
+        Call { server, task, window: Window { since, deadline: since + allowance }, patience: since + allowance / 2 };
+    let answer = call.answer(request.into_body()).await;
+    record::review(task, answer.as_ref().map(|(_, verdict)| verdict), since.elapsed());
+    answer.map(|(body, _)| ([(header::CONTENT_TYPE, "application/json")], body)).into_response()
+}
 
-    let (body, body_reservation) = server.limits.read_body(call.into_body(), patience).await?;
-    let (admission, reservation) =
-        server.limits.run(tree::estimate(&body), patience, move || envelope::parse(&body)).await?;
-    let admission = admission.map_err(Refusal::Malformed)?;
+struct Call<'a> {
+    server: &'a Server,
+    task: Task,
+    window: Window,
+    /// How long to wait for memory: half of the time, which leaves the other half for lookups.
+    patience: Instant,
+}
 
-    let (mut verdict, mut may_be_repaired) = (Verdict::default(), false);
-    match admission.write {
-        Ok(None) => {}
-        Err(unknown) => verdict = Verdict::unreadable(ObjectRef::default(), unknown),
-        Ok(Some(Write { object, .. })) if task == Task::Repair && !object.is(kind::RUNNER_SET) => {}
-        Ok(Some(Write { object, previous })) => {
-            may_be_repaired = object.is(kind::RUNNER_SET);
-            let (subject, _reservation) = if helm::is_storage(&object) {
-                // Holding one reservation while waiting for another could deadlock; the body's covers the Secret.
-                drop(reservation);
-                let (bytes, storage) = (helm::unpacked_size(&object).saturating_mul(RELEASE_GROWTH), object.clone());
-                server.limits.run(bytes, patience, move || Subject::new(storage, previous)).await?
-            } else {
-                drop(body_reservation);
-                (Subject::new(object.clone(), previous), reservation)
-            };
-            let engine = Engine { config: &server.config, request: &admission.request, files: None };
-            verdict = match subject {
-                Ok(subject) => review(engine, &subject, task, &server.source, window).await,
-                Err(unknown) => Verdict::unreadable(object.reference(), unknown),
-            };
-        }
+impl Call<'_> {
+    async fn answer(&self, body: Body) -> Result<(Vec<u8>, Verdict), Refusal> {
+        let limits = &self.server.limits;
+        let (body, _body_reservation) = limits.read_body(body, self.patience).await?;
+        let (admission, reservation) =
+            limits.run(tree::estimate(&body), self.patience, move || envelope::parse(&body)).await?;
+        let admission = admission.map_err(Refusal::Malformed)?;
+
+        let is_runner_set = matches!(&admission.write, Ok(Some(write)) if write.object.is(kind::RUNNER_SET));
+        let verdict = match admission.write {
+            Ok(Some(write)) if is_runner_set || self.task != Task::Repair => {
+                self.judge(write, &admission.request, reservation).await?
+            }
+            Ok(_) => Verdict::default(),
+            Err(unknown) => Verdict::unreadable(ObjectRef::default(), unknown),
+        };
+        record::verdict(&admission.uid, &admission.request, &verdict);
+        Ok((response::render(&admission.uid, &verdict, self.task, is_runner_set), verdict))
     }
-    log(&admission.uid, &admission.request, &verdict);
-    let body = response::render(&admission.uid, &verdict, task, may_be_repaired);
-    Ok(([(header::CONTENT_TYPE, "application/json")], body))
+
+    async fn judge(&self, write: Write, request: &Request, reservation: Reservation<'_>) -> Result<Verdict, Refusal> {
+        let (server, object) = (self.server, write.object.clone());
+        let prepare = move || Subject::new(write.object, write.previous);
+        let (subject, _reservation) = if helm::is_storage(&object) {
+            // Holding one reservation while waiting for another could deadlock; the body's covers the Secret.
+            drop(reservation);
+            server
+                .limits
+                .run(helm::unpacked_size(&object).saturating_mul(RELEASE_GROWTH), self.patience, prepare)
+                .await?
+        } else {
+            (prepare(), reservation)
+        };
+        let config = server.config();
+        let verdict = match subject {
+            Ok(subject) => {
+                review(
+                    Engine { config: &config, request, files: None },
+                    &subject,
+                    self.task,
+                    &server.source,
+                    self.window,
+                )
+                .await
+            }
+            Err(unknown) => Verdict::unreadable(object.reference(), unknown),
+        };
+        if !request.dry_run {
+            server.events.record(&object, &verdict);
+        }
+        Ok(verdict)
+    }
 }
 
 /// From the `timeout=10s` that the API server puts in the URL.
 fn time_allowed(query: Option<&str>) -> Duration {
-    let parameters = query.unwrap_or_default().split('&');
-    let seconds =
-        parameters.filter_map(|it| it.strip_prefix("timeout=")?.strip_suffix('s')?.parse::<u64>().ok()).next();
+    let mut parameters = query.unwrap_or_default().split('&');
+    let seconds = parameters.find_map(|it| it.strip_prefix("timeout=")?.strip_suffix('s')?.parse::<u64>().ok());
     let timeout = Duration::from_secs(seconds.unwrap_or(5).clamp(1, 30));
     timeout.saturating_sub(MARGIN).max(timeout * 2 / 5)
-}
-
-fn log(uid: &str, request: &Request, verdict: &Verdict) {
-    let user = request.requester.as_ref().map_or("", |user| &user.username);
-    let dry_run = request.dry_run;
-    for report in &verdict.reports {
-        let (rule, action, object) = (report.rule, report.action.name(), &report.object);
-        match report.action {
-            Action::Warn => tracing::debug!(uid, user, dry_run, %object, rule, action, "{}", report.line()),
-            _ => tracing::info!(uid, user, dry_run, %object, rule, action, "{}", report.line()),
-        }
-    }
-    if let Some(gap) = verdict.unchecked.first() {
-        tracing::warn!(uid, user, dry_run, object = %gap.object, rule = gap.rule, "could not check: {}", gap.reason);
-    }
 }

@@ -1,12 +1,14 @@
 //! Words a verdict as an AdmissionReview.
 
+use std::collections::{BTreeMap, BTreeSet};
+
 use base64::Engine as _;
 use base64::prelude::BASE64_STANDARD;
 use serde::Serialize;
 
 use super::envelope::API_VERSION;
 use crate::engine::{Report, Task, Unchecked, Verdict};
-use crate::model::wording::{count, one_line};
+use crate::model::wording::{count, one_line, shortened};
 use crate::model::{Action, Unknown};
 
 /// The API server mangles all warnings once one write has more than 4,096 characters of them.
@@ -37,6 +39,8 @@ struct Response<'a> {
     patch: Option<String>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     warnings: Vec<String>,
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    audit_annotations: BTreeMap<&'static str, String>,
 }
 
 /// Always 403: kubectl hides the message of a 422, and Flux answers 409 or 422 by deleting the object.
@@ -63,8 +67,19 @@ pub fn render(uid: &str, verdict: &Verdict, task: Task, may_be_repaired: bool) -
         patch_type: patch.is_some().then_some("JSONPatch"),
         patch,
         warnings: warnings(verdict, budget),
+        audit_annotations: audit_annotations(verdict),
     };
     serde_json::to_vec(&Review { api_version: API_VERSION, kind: "AdmissionReview", response }).unwrap_or_default()
+}
+
+/// The rules that acted, by action, for the API server's audit log.
+fn audit_annotations(verdict: &Verdict) -> BTreeMap<&'static str, String> {
+    let reports = verdict.reports.iter().map(|report| (report.action.name(), report.rule));
+    let mut rules = BTreeMap::<_, BTreeSet<_>>::new();
+    for (action, rule) in reports.chain(verdict.unchecked.iter().map(|gap| ("unchecked", gap.rule))) {
+        rules.entry(action).or_default().insert(rule);
+    }
+    rules.into_iter().map(|(action, rules)| (action, Vec::from_iter(rules).join(","))).collect()
 }
 
 fn denial(verdict: &Verdict) -> String {
@@ -123,13 +138,6 @@ fn could_not_check(unchecked: &[Unchecked]) -> Vec<String> {
     };
     let rest = (others > 0).then(|| format!("could not check {}", count(others, "more thing")));
     groups.into_iter().map(line).chain(rest).collect()
-}
-
-fn shortened(mut line: String, characters: usize) -> String {
-    if let Some((cut, _)) = line.char_indices().nth(characters) {
-        line.replace_range(cut.., "...");
-    }
-    line
 }
 
 #[cfg(test)]

@@ -148,7 +148,11 @@ impl Api {
     }
 
     async fn send(&self, method: Method, url: &str, body: Option<&Value>) -> Result<Response<Body>, Error> {
-        let content_type = if method == Method::PATCH { "application/json-patch+json" } else { "application/json" };
+        let content_type = match body {
+            Some(Value::Array(_)) if method == Method::PATCH => "application/json-patch+json",
+            Some(_) if method == Method::PATCH => "application/apply-patch+yaml",
+            _ => "application/json",
+        };
         let request = Request::builder()
             .method(method)
             .uri(url)

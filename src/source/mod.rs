@@ -14,6 +14,7 @@ pub use self::api::Api;
 use self::recent::Recent;
 pub use self::watch::Watch;
 use crate::facts::{Answer, Catalog, Memory, Query, Recall, Reply};
+use crate::metrics::METRICS;
 use crate::model::Unknown;
 
 /// How many answers a command keeps before it starts afresh.
@@ -60,7 +61,7 @@ impl Source {
 
     /// The answer of a read that starts no earlier than `since`.
     pub async fn fetch(&self, query: &Query, since: Instant) -> Reply {
-        let reply = self.recent.share(query, since, self.read(query)).await;
+        let reply = self.recent.share(query, since, measured(query, self.read(query))).await;
         if let Cluster::Visited(_, kept) = &self.cluster {
             let mut kept = kept.lock().unwrap_or_else(PoisonError::into_inner);
             if kept.len() >= MAX_KEPT_ANSWERS {
@@ -90,6 +91,23 @@ impl Source {
     pub fn sweep(&self) {
         self.recent.sweep();
     }
+}
+
+/// Counts a lookup even if the review's deadline cuts it short.
+async fn measured(query: &Query, read: impl Future<Output = Reply>) -> Reply {
+    struct Measure(&'static str, &'static str, Instant);
+
+    impl Drop for Measure {
+        fn drop(&mut self) {
+            METRICS.lookups.get_or_create(&[("resource", self.0), ("result", self.1)]).inc();
+            METRICS.lookup_seconds.observe(self.2.elapsed().as_secs_f64());
+        }
+    }
+
+    let mut measure = Measure(query.resource(), "timeout", Instant::now());
+    let reply = read.await;
+    measure.1 = if reply.is_ok() { "ok" } else { "error" };
+    reply
 }
 
 impl Memory for Source {

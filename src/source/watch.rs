@@ -18,6 +18,7 @@ use crate::model::{Json, Object};
 /// A quiet watch and a dead one look alike, so each is asked to end, and is given up if it does not.
 const WATCH_FOR: Duration = Duration::from_secs(15);
 const GIVE_UP_AFTER: Duration = Duration::from_secs(20);
+const WORTH_WAITING: Duration = Duration::from_secs(3);
 const FIRST_PAUSE: Duration = Duration::from_millis(250);
 /// Also how often a missing CRD or a refusal is tried again.
 const LONGEST_PAUSE: Duration = Duration::from_secs(6);
@@ -26,7 +27,9 @@ pub struct Watch {
     pub catalog: &'static Catalog,
     /// `None` while the watch is not healthy; the catalog is then read live.
     state: Mutex<Option<State>>,
+    started: Instant,
     has_tried: AtomicBool,
+    is_unserved: AtomicBool,
 }
 
 #[derive(Default)]
@@ -44,7 +47,13 @@ struct Event<'a> {
 
 impl Watch {
     pub fn start(api: Api, catalog: &'static Catalog) -> Arc<Self> {
-        let watch = Arc::new(Self { catalog, state: Mutex::default(), has_tried: AtomicBool::new(false) });
+        let watch = Arc::new(Self {
+            catalog,
+            state: Mutex::default(),
+            started: Instant::now(),
+            has_tried: AtomicBool::new(false),
+            is_unserved: AtomicBool::new(false),
+        });
         tokio::spawn(watch.clone().run(api));
         watch
     }
@@ -60,9 +69,14 @@ impl Watch {
         Some(index.get_or_insert_with(build).clone())
     }
 
-    /// Whether the first list has ended, well or badly.
-    pub fn has_tried(&self) -> bool {
-        self.has_tried.load(Ordering::Relaxed)
+    /// Whether its first list is still worth waiting for.
+    pub fn is_starting(&self) -> bool {
+        !self.has_tried.load(Ordering::Relaxed) && self.started.elapsed() < WORTH_WAITING
+    }
+
+    /// A watch on a kind whose CRD is not installed has nothing to miss.
+    pub fn is_healthy(&self) -> bool {
+        self.state().is_some() || self.is_unserved.load(Ordering::Relaxed)
     }
 
     async fn run(self: Arc<Self>, api: Api) {
@@ -72,6 +86,7 @@ impl Watch {
             let Err(error) = self.list_and_follow(&api).await;
             let was_healthy = self.state().take().is_some();
             self.has_tried.store(true, Ordering::Relaxed);
+            self.is_unserved.store(matches!(error, Error::NotServed), Ordering::Relaxed);
             if was_healthy && started.elapsed() > LONGEST_PAUSE {
                 (pause, last_error) = (FIRST_PAUSE, String::new());
             }

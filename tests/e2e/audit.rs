@@ -3,7 +3,7 @@
 use serde_json::json;
 
 use crate::cli::{json_of, rules_in};
-use crate::support::objects::{fixture, merged, one, runner_set, runtime_values, stream};
+use crate::support::objects::{fixture, merged, runner_set, runtime_values, stream};
 use crate::support::{Scene, assert_says, printed, project};
 
 #[test]
@@ -31,9 +31,7 @@ fn audit_judges_stored_objects_and_deployed_releases_page_by_page() {
 #[test]
 fn what_the_user_may_not_read_is_unchecked() {
     let scene = Scene::new();
-    let mut kubeconfig = one(&std::fs::read_to_string(scene.lab.dir.join("kubeconfig")).unwrap());
-    kubeconfig["users"][0]["user"]["as"] = json!("nobody");
-    let kubeconfig = scene.file("kubeconfig", kubeconfig.to_string());
+    let kubeconfig = scene.powerless_kubeconfig();
     let output = scene.forecheck(&["audit", "--kubeconfig", &kubeconfig, "--context", "lab"]);
     assert_eq!(output.status.code(), Some(0));
     assert_says(&printed(&output), &["could not check", "403 Forbidden"]);

@@ -6,6 +6,7 @@ mod support;
 mod audit;
 mod cli;
 mod examples;
+mod faults;
 mod runner_sets;
 mod runtime;
 mod server;

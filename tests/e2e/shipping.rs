@@ -1,22 +1,65 @@
 //! The manifests and the scripts around them.
 
 use std::os::unix::fs::symlink;
-use std::path::Path;
 use std::process::Command;
 
-use serde_json::json;
+use serde_json::{Value, json};
 use tempfile::TempDir;
 
+use crate::support::objects::{parse, runner_set};
 use crate::support::{Lab, Scene, assert_says, printed, project};
 
+fn rendered(tool: &str, arguments: &[&str]) -> Vec<Value> {
+    let output = Lab::tool(tool).args(arguments).current_dir(project("")).output().unwrap();
+    assert!(output.status.success(), "{}", printed(&output));
+    let mut objects = parse(&String::from_utf8(output.stdout).unwrap());
+    objects.retain(|object| object["kind"] != "Namespace");
+    objects.sort_by_key(|object| format!("{} {}", object["kind"], object["metadata"]["name"]));
+    objects
+}
+
+fn chart(values: &[&str]) -> Vec<Value> {
+    rendered("helm", &[&["template", "forecheck", "manifests/chart", "-n", "forecheck"], values].concat())
+}
+
 #[test]
-fn the_kustomize_base_is_what_the_chart_renders() {
-    let rendered = TempDir::new().unwrap();
-    assert!(Lab::tool(project("manifests/render.sh")).arg(rendered.path()).status().unwrap().success());
-    for file in ["rbac.yaml", "server.yaml", "webhooks.yaml"] {
-        let read = |folder: &Path| std::fs::read_to_string(folder.join(file)).unwrap();
-        assert_eq!(read(rendered.path()), read(&project("manifests")), "run `make manifests`");
-    }
+fn kustomize_and_the_chart_render_the_same() {
+    let kustomized = |folder| rendered("kubectl", &["kustomize", folder]);
+    assert_eq!(kustomized("manifests"), chart(&[]), "run `make manifests`");
+    assert_eq!(kustomized("certs/given"), chart(&["--set=certificates.secretName=forecheck-tls"]));
+    assert_eq!(kustomized("certs/cert-manager"), chart(&["--set=certificates.certManager=true"]));
+    assert_eq!(
+        kustomized("manifests/monitoring"),
+        chart(&["--set=monitoring=true", "-s", "templates/monitoring.yaml"])
+    );
+}
+
+#[test]
+fn the_chart_s_values_reach_the_objects() {
+    let values = "image.repository=mirror.example.test/fc,image.tag=7,config.warnOnly=true,certificates.clientCA=CLIENT,\
+        certificates.secretName=own,certificates.caBundle=PEM,readSecrets=false";
+    let all = Value::from(chart(&["--set", values])).to_string();
+    assert_says(
+        &all,
+        &["mirror.example.test/fc:7", "warnOnly: true", "--client-ca", r#""secretName":"own""#, r#""caBundle":"UEVN""#],
+    );
+    assert!(!all.contains(r#""secrets"],"verbs""#), "a right on Secrets is left");
+}
+
+#[test]
+fn alerts_use_only_metrics_that_exist() {
+    let scene = Scene::with_arc("0.14.2");
+    scene.create(&runner_set("runners", "0.9.2")).denied(&[]);
+    let (alerts, metrics) = (
+        std::fs::read_to_string(project("manifests/monitoring/monitoring.yaml")).unwrap(),
+        scene.webhook().get("/metrics").body,
+    );
+    let names: Vec<_> = alerts
+        .split(|c: char| !c.is_ascii_lowercase() && c != '_')
+        .filter(|word| word.starts_with("forecheck_"))
+        .collect();
+    assert_eq!(names.len(), 6);
+    assert_says(&metrics, &names);
 }
 
 #[test]

@@ -1,20 +1,23 @@
 //! A real control plane with forecheck behind it, for the end-to-end tests and the benchmarks.
 
+pub mod authority;
 pub mod http;
 mod lab;
 pub mod objects;
+pub mod relay;
 mod reply;
 mod scene;
 mod webhook;
 
 use std::path::PathBuf;
 use std::process::Output;
+use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::{Duration, Instant};
 
 pub use lab::Lab;
 pub use reply::Reply;
 pub use scene::Scene;
-pub use webhook::Webhook;
+pub use webhook::{SERVICE_NAME, Webhook};
 
 pub const FORECHECK: &str = env!("CARGO_BIN_EXE_forecheck");
 
@@ -43,4 +46,15 @@ pub fn eventually(seconds: u64, what: &str, mut condition: impl FnMut() -> bool)
         std::thread::sleep(Duration::from_millis(20));
     }
     started.elapsed()
+}
+
+/// Calls `work` with each number below `count`, from so many threads.
+pub fn in_parallel(threads: usize, count: usize, work: impl Fn(usize) + Sync) {
+    let next = AtomicUsize::new(0);
+    let take = || Some(next.fetch_add(1, Ordering::Relaxed)).filter(|index| *index < count);
+    std::thread::scope(|scope| {
+        for _ in 0..threads {
+            scope.spawn(|| std::iter::from_fn(take).for_each(&work));
+        }
+    });
 }

@@ -42,6 +42,10 @@ pub fn base64(bytes: impl AsRef<[u8]>) -> String {
     BASE64_STANDARD.encode(bytes)
 }
 
+pub fn from_base64(text: &str) -> String {
+    String::from_utf8(BASE64_STANDARD.decode(text).unwrap()).unwrap()
+}
+
 pub fn controller(version: &str) -> Value {
     one(&fixture_text("arc-controller.yaml").replace("0.14.2", version))
 }

@@ -178,6 +178,13 @@ impl Scene {
         printed(&output)
     }
 
+    /// A kubeconfig for a user with no rights.
+    pub fn powerless_kubeconfig(&self) -> String {
+        let mut kubeconfig = one(&std::fs::read_to_string(self.lab.dir.join("kubeconfig")).unwrap());
+        kubeconfig["users"][0]["user"]["as"] = json!("nobody");
+        self.file("kubeconfig", kubeconfig.to_string())
+    }
+
     /// forecheck's command line, as the cluster's admin.
     pub fn forecheck(&self, arguments: &[&str]) -> Output {
         Command::new(FORECHECK).env("KUBECONFIG", self.lab.dir.join("kubeconfig")).args(arguments).output().unwrap()

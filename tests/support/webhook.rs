@@ -68,6 +68,15 @@ impl Webhook {
         Connection::plain(self.health).and_then(|mut it| it.send("GET", path, "", "")).unwrap_or_default()
     }
 
+    /// The value of a series, or NaN.
+    pub fn metric(&self, series: &str) -> f64 {
+        self.get("/metrics")
+            .body
+            .lines()
+            .find_map(|line| line.strip_prefix(series)?.trim().parse().ok())
+            .unwrap_or(f64::NAN)
+    }
+
     /// Past the API server, as any pod could.
     pub fn connect(&self) -> Connection {
         let authority = std::fs::read(Lab::get().dir.join("tls/ca.crt")).unwrap();

@@ -14,6 +14,19 @@ metadata:
     app.kubernetes.io/name: forecheck
 {{- end }}
 
+{{- define "forecheck.configurationMetadata" -}}
+{{ include "forecheck.clusterMetadata" . }}
+{{- if .Values.certificates.certManager }}
+  annotations:
+    cert-manager.io/inject-ca-from: {{ .Release.Namespace }}/forecheck-ca
+{{- end }}
+{{- end }}
+
+{{/* The Secret to mount. Empty if forecheck makes its own certificates. */}}
+{{- define "forecheck.givenSecret" -}}
+{{ .Values.certificates.secretName | default (ternary "forecheck-tls" "" .Values.certificates.certManager) }}
+{{- end }}
+
 {{/* What all webhook entries share. Takes (list $ PATH FAILURE_POLICY). */}}
 {{- define "forecheck.webhook" -}}
 {{- $namespace := (index . 0).Release.Namespace -}}
@@ -23,6 +36,9 @@ failurePolicy: {{ $failurePolicy }}
     sideEffects: NoneOnDryRun
     timeoutSeconds: 5
     clientConfig:
+      {{- with (index . 0).Values.certificates.caBundle }}
+      caBundle: {{ b64enc . }}
+      {{- end }}
       service: {namespace: {{ $namespace }}, name: forecheck, port: 8443, path: {{ index . 1 }}}
     namespaceSelector:
       matchExpressions:

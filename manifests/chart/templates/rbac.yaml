@@ -6,23 +6,35 @@ apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRole
 {{ include "forecheck.clusterMetadata" . }}
 rules:
+  {{- if not (include "forecheck.givenSecret" .) }}
+  # To keep caBundle filled in.
+  - apiGroups: [admissionregistration.k8s.io]
+    resources: [mutatingwebhookconfigurations, validatingwebhookconfigurations]
+    resourceNames: [forecheck]
+    verbs: [get, patch]
+  {{- end }}
   # ARC's controllers, and Argo CD's server.
   - apiGroups: [apps]
     resources: [deployments]
     verbs: [get, list, watch]
   - apiGroups: [actions.github.com]
     resources: [autoscalingrunnersets]
-    verbs: [get]
+    verbs: [get, list, watch]
   - apiGroups: [""]
     resources: [configmaps, namespaces]
     verbs: [get]
   - apiGroups: [""]
     resources: [services]
     verbs: [get, list]
-  # The Helm release that is being applied, listed by label. Secrets are never watched.
+  {{- if .Values.readSecrets }}
+  # Read by name, or listed by label in one namespace. Secrets are never watched.
   - apiGroups: [""]
     resources: [secrets]
-    verbs: [list]
+    verbs: [get, list]
+  {{- end }}
+  - apiGroups: [""]
+    resources: [events]
+    verbs: [create]
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRoleBinding
@@ -30,3 +42,22 @@ kind: ClusterRoleBinding
 roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: forecheck}
 subjects:
   - {kind: ServiceAccount, name: forecheck, namespace: {{ .Release.Namespace }}}
+{{- if not (include "forecheck.givenSecret" .) }}
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: Role
+{{ include "forecheck.metadata" . }}
+rules:
+  # The Secret is created by server-side apply, which resourceNames can restrict.
+  - apiGroups: [""]
+    resources: [secrets]
+    resourceNames: [forecheck-certificates]
+    verbs: [create, get, patch, update]
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: RoleBinding
+{{ include "forecheck.metadata" . }}
+roleRef: {apiGroup: rbac.authorization.k8s.io, kind: Role, name: forecheck}
+subjects:
+  - {kind: ServiceAccount, name: forecheck, namespace: {{ .Release.Namespace }}}
+{{- end }}

@@ -4,6 +4,19 @@ kind: ConfigMap
 data:
   config.yaml: |
     {{- toYaml .Values.config | nindent 4 }}
+  {{- with .Values.certificates.clientCA }}
+  client-ca.crt: {{ quote . }}
+  {{- end }}
+---
+apiVersion: policy/v1
+kind: PodDisruptionBudget
+{{ include "forecheck.metadata" . }}
+spec:
+  maxUnavailable: 1
+  unhealthyPodEvictionPolicy: AlwaysAllow
+  selector:
+    matchLabels:
+      app.kubernetes.io/name: forecheck
 ---
 apiVersion: v1
 kind: Service
@@ -19,6 +32,8 @@ kind: Deployment
 {{ include "forecheck.metadata" . }}
 spec:
   replicas: {{ .Values.replicas }}
+  strategy:
+    rollingUpdate: {maxUnavailable: 0, maxSurge: 1}
   selector:
     matchLabels:
       app.kubernetes.io/name: forecheck
@@ -31,6 +46,22 @@ spec:
       {{- with .Values.image.pullSecrets }}
       imagePullSecrets: {{- toYaml . | nindent 8 }}
       {{- end }}
+      {{- with .Values.priorityClassName }}
+      priorityClassName: {{ . }}
+      {{- end }}
+      {{- with .Values.nodeSelector }}
+      nodeSelector: {{- toYaml . | nindent 8 }}
+      {{- end }}
+      {{- with .Values.tolerations }}
+      tolerations: {{- toYaml . | nindent 8 }}
+      {{- end }}
+      topologySpreadConstraints:
+        {{- range list "kubernetes.io/hostname" "topology.kubernetes.io/zone" }}
+        - topologyKey: {{ . }}
+          maxSkew: 1
+          whenUnsatisfiable: ScheduleAnyway
+          labelSelector: {matchLabels: {app.kubernetes.io/name: forecheck}}
+        {{- end }}
       securityContext:
         runAsNonRoot: true
         seccompProfile: {type: RuntimeDefault}
@@ -41,10 +72,16 @@ spec:
           args:
             - serve
             - --config=/etc/forecheck/config/config.yaml
-            {{- if .Values.certificates.secretName }}
+            {{- if include "forecheck.givenSecret" . }}
             - --tls-cert=/etc/forecheck/tls/tls.crt
             - --tls-key=/etc/forecheck/tls/tls.key
             {{- end }}
+            {{- if .Values.certificates.clientCA }}
+            - --client-ca=/etc/forecheck/config/client-ca.crt
+            {{- end }}
+          {{- with .Values.env }}
+          env: {{- toYaml . | nindent 12 }}
+          {{- end }}
           ports:
             - {name: https, containerPort: 8443}
             - {name: health, containerPort: 8080}
@@ -61,13 +98,13 @@ spec:
             capabilities: {drop: [ALL]}
           volumeMounts:
             - {name: config, mountPath: /etc/forecheck/config, readOnly: true}
-            {{- if .Values.certificates.secretName }}
+            {{- if include "forecheck.givenSecret" . }}
             - {name: tls, mountPath: /etc/forecheck/tls, readOnly: true}
             {{- end }}
       volumes:
         - name: config
           configMap: {name: forecheck}
-        {{- with .Values.certificates.secretName }}
+        {{- with include "forecheck.givenSecret" . }}
         - name: tls
           secret: {secretName: {{ . }}}
         {{- end }}

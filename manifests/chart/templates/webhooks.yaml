@@ -1,6 +1,6 @@
 apiVersion: admissionregistration.k8s.io/v1
 kind: MutatingWebhookConfiguration
-{{ include "forecheck.clusterMetadata" . }}
+{{ include "forecheck.configurationMetadata" . }}
 webhooks:
   # Fails open: validation refuses a set that missed a repair which it needs.
   - name: repairs.forecheck.dev
@@ -13,7 +13,7 @@ webhooks:
 ---
 apiVersion: admissionregistration.k8s.io/v1
 kind: ValidatingWebhookConfiguration
-{{ include "forecheck.clusterMetadata" . }}
+{{ include "forecheck.configurationMetadata" . }}
 webhooks:
   # The only entry that fails closed, since ARC deletes a set with a wrong label at once.
   - name: runner-sets.forecheck.dev

@@ -9,7 +9,7 @@ mod version_label;
 mod version_mismatch;
 
 pub use controller::CONTROLLERS;
-pub use runner_set::RunnerSet;
+pub use runner_set::{RUNNER_SETS, RunnerSet};
 
 use super::Rule;
 

@@ -1,0 +1,58 @@
+# Rendered from manifests/chart/templates/monitoring.yaml by `make manifests`. Edit that file.
+apiVersion: monitoring.coreos.com/v1
+kind: PodMonitor
+metadata:
+  name: forecheck
+  namespace: forecheck
+  labels:
+    app.kubernetes.io/name: forecheck
+spec:
+  jobLabel: app.kubernetes.io/name
+  selector:
+    matchLabels:
+      app.kubernetes.io/name: forecheck
+  podMetricsEndpoints:
+    - port: health
+---
+apiVersion: monitoring.coreos.com/v1
+kind: PrometheusRule
+metadata:
+  name: forecheck
+  namespace: forecheck
+  labels:
+    app.kubernetes.io/name: forecheck
+spec:
+  groups:
+    - name: forecheck
+      rules:
+        - alert: ForecheckDown
+          expr: absent(up{job="forecheck"} == 1)
+          for: 5m
+          labels: {severity: critical}
+          annotations: {summary: "No replica answers. Changes to runner sets are refused, and all else goes unchecked."}
+        - alert: ForecheckCertificateExpiring
+          expr: min by (certificate) (forecheck_certificate_expiry_timestamp_seconds) - time() < 14 * 86400
+          for: 1h
+          labels: {severity: critical}
+          annotations: {summary: "A certificate of forecheck expires within two weeks and has not been renewed."}
+        - alert: ForecheckReloadFailing
+          expr: max by (what) (forecheck_reload_failing) == 1
+          for: 15m
+          labels: {severity: warning}
+          annotations: {summary: "forecheck cannot load its config or certificate, and is using the last good one."}
+        - alert: ForecheckWatchUnhealthy
+          expr: min by (resource) (forecheck_watch_healthy) == 0
+          for: 15m
+          labels: {severity: warning}
+          annotations: {summary: "A watch is down, so every review reads from the API server."}
+        - alert: ForecheckLookupsFailing
+          expr: sum(increase(forecheck_lookups_total{result!="ok"}[15m])) > 0.5 * sum(increase(forecheck_lookups_total[15m]))
+          for: 15m
+          labels: {severity: warning}
+          annotations: {summary: "Most lookups fail, so writes are admitted unchecked."}
+        - alert: ForecheckOverloaded
+          expr: sum(rate(forecheck_reviews_total{outcome="shed"}[5m])) > 0
+          for: 10m
+          labels: {severity: warning}
+          annotations: {summary: "forecheck is shedding reviews. Add replicas."}
+

@@ -1,0 +1,104 @@
+//! Kubernetes Events for findings, since Argo CD shows no admission warnings.
+
+use std::collections::HashMap;
+use std::hash::{BuildHasher, RandomState};
+use std::sync::{Mutex, PoisonError};
+use std::time::Duration;
+
+use http::Method;
+use k8s_openapi::apimachinery::pkg::apis::meta::v1::Time;
+use k8s_openapi::jiff::Timestamp;
+use serde_json::{Value, json};
+use tokio::sync::mpsc;
+use tokio::time::Instant;
+
+use crate::engine::{Report, Verdict};
+use crate::metrics::METRICS;
+use crate::model::wording::shortened;
+use crate::model::{Action, Json, Object, kind, names};
+use crate::source::api::{self, Api};
+
+const BURST: u32 = 30;
+const ONE_EVERY: Duration = Duration::from_secs(1);
+/// A sync loop repeats its write; one Event says enough.
+const REPEAT_AFTER: Duration = Duration::from_mins(10);
+const MAX_PER_REVIEW: usize = 10;
+
+pub struct Events {
+    queue: mpsc::Sender<Value>,
+    hasher: RandomState,
+    limiter: Mutex<Limiter>,
+}
+
+struct Limiter {
+    /// When each finding was last sent. The rate limit bounds its size.
+    sent: HashMap<u64, Instant>,
+    /// When the full burst is available again.
+    rested_at: Instant,
+}
+
+impl Events {
+    pub fn start(api: Api) -> Self {
+        let (queue, mut waiting) = mpsc::channel::<Value>(BURST as usize);
+        tokio::spawn(async move {
+            while let Some(event) = waiting.recv().await {
+                let url = api::collection(kind::EVENT, event["metadata"]["namespace"].text());
+                let sent = api.call(Method::POST, &url, Some(&event)).await;
+                count(if sent.inspect_err(|error| tracing::debug!(%error, "cannot create an Event")).is_ok() {
+                    "sent"
+                } else {
+                    "failed"
+                });
+            }
+        });
+        let limiter = Mutex::new(Limiter { sent: HashMap::new(), rested_at: Instant::now() });
+        Self { queue, hasher: RandomState::new(), limiter }
+    }
+
+    /// Never waits: what is over the rate is dropped.
+    pub fn record(&self, object: &Object, verdict: &Verdict) {
+        let reports = verdict.reports.iter().take(MAX_PER_REVIEW).filter(|_| names::is_dns_label(object.namespace()));
+        for report in reports {
+            let key = self.hasher.hash_one((&report.object, report.rule, report.action, &report.finding.message));
+            let is_due = self.limiter.lock().unwrap_or_else(PoisonError::into_inner).admit(key, Instant::now());
+            if !is_due || self.queue.try_send(event(object, report)).is_err() {
+                count("dropped");
+            }
+        }
+    }
+}
+
+impl Limiter {
+    fn admit(&mut self, key: u64, now: Instant) -> bool {
+        let is_recent = |sent: &Instant| now - *sent < REPEAT_AFTER;
+        if self.sent.get(&key).is_some_and(is_recent) || self.rested_at >= now + ONE_EVERY * BURST {
+            return false;
+        }
+        self.rested_at = self.rested_at.max(now) + ONE_EVERY;
+        self.sent.retain(|_, sent| is_recent(sent));
+        self.sent.insert(key, now);
+        true
+    }
+}
+
+fn event(object: &Object, report: &Report) -> Value {
+    let (kind, reason) = match report.action {
+        Action::Deny => ("Warning", "PreconditionDenied"),
+        Action::Warn => ("Warning", "PreconditionWarning"),
+        Action::Fix => ("Normal", "PreconditionRepaired"),
+    };
+    let (reference, now) = (object.reference(), Time(Timestamp::now()));
+    json!({
+        "metadata": {"generateName": "forecheck-", "namespace": reference.namespace},
+        "involvedObject": {
+            "apiVersion": object["apiVersion"], "kind": reference.kind, "namespace": reference.namespace,
+            "name": reference.name, "uid": object["metadata"]["uid"],
+        },
+        "type": kind, "reason": reason, "message": shortened(report.line(), 1_000),
+        "source": {"component": "forecheck"}, "firstTimestamp": now, "lastTimestamp": now, "count": 1,
+    })
+}
+
+fn count(result: &'static str) {
+    METRICS.events.get_or_create(&[("result", result)]).inc();
+}
