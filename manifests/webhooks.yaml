@@ -58,6 +58,51 @@ webhooks:
           || object.?spec.orValue({}).exists(key, object.spec[key] != oldObject.?spec[?key].orValue('')
           && (key != 'runnerScaleSetName' || object.spec[key] != object.metadata.name))
 
+  - name: arc-controllers.forecheck.dev
+    failurePolicy: Ignore
+    admissionReviewVersions: [v1]
+    sideEffects: NoneOnDryRun
+    timeoutSeconds: 5
+    clientConfig:
+      service: {namespace: forecheck, name: forecheck, port: 8443, path: /validate}
+    namespaceSelector:
+      matchExpressions:
+        - {key: forecheck.dev/ignore, operator: NotIn, values: ["true"]}
+        - {key: kubernetes.io/metadata.name, operator: NotIn, values: [forecheck]}
+    rules:
+      - {apiGroups: [apps], apiVersions: [v1], resources: [deployments], operations: [CREATE, UPDATE]}
+    objectSelector:
+      matchExpressions:
+        - {key: app.kubernetes.io/part-of, operator: In, values: [gha-rs-controller, gha-runner-scale-set-controller]}
+    matchConditions:
+      - name: not-terminating
+        expression: "!has(object.metadata.deletionTimestamp)"
+      - name: spec-changed
+        expression: oldObject == null || object.?spec != oldObject.?spec
+
+  - name: applications.forecheck.dev
+    failurePolicy: Ignore
+    admissionReviewVersions: [v1]
+    sideEffects: NoneOnDryRun
+    timeoutSeconds: 5
+    clientConfig:
+      service: {namespace: forecheck, name: forecheck, port: 8443, path: /validate}
+    namespaceSelector:
+      matchExpressions:
+        - {key: forecheck.dev/ignore, operator: NotIn, values: ["true"]}
+        - {key: kubernetes.io/metadata.name, operator: NotIn, values: [forecheck]}
+    rules:
+      - {apiGroups: [argoproj.io], apiVersions: ["*"], resources: [applications], operations: [CREATE, UPDATE]}
+    matchConditions:
+      - name: not-terminating
+        expression: "!has(object.metadata.deletionTimestamp)"
+      # Argo CD writes an Application's status all the time. Only the first sight of a Rollout there matters.
+      - name: spec-changed-or-rollout-seen
+        expression: >-
+          oldObject == null || object.?spec != oldObject.?spec
+          || object.?status.?resources.orValue([]).exists(it, it.?kind.orValue('') == 'Rollout')
+          && !oldObject.?status.?resources.orValue([]).exists(it, it.?kind.orValue('') == 'Rollout')
+
   # Helm stores a release before it applies any of it. Denying an update or a rollback would wedge it.
   - name: helm-releases.forecheck.dev
     failurePolicy: Ignore

@@ -45,6 +45,12 @@ impl Engine<'_> {
             let part = Part::new(subject.main.object.clone(), subject.main.previous.clone());
             verdict = self.within(Some(scope), &part, &[], task, facts);
         }
+        if verdict.denies()
+            && self.request.origin == Origin::Admission
+            && matches!(subject.main.previous, Previous::None)
+        {
+            verdict.notes.extend(rules::recovery_note(&subject.main.object));
+        }
         if verdict.denies() && self.request.origin == Origin::Admission && !self.config.forbid_skip {
             let is_release = subject.scope.is_some();
             let way_out =

@@ -64,23 +64,26 @@ impl Inventory {
 
     /// An empty `namespace` stands for all.
     pub fn list(&self, kind: &Kind, namespace: &str) -> Vec<Arc<Object>> {
-        let entries =
-            self.of_kind(kind.name).filter(|entry| namespace.is_empty() || entry.reference.namespace == namespace);
-        entries.map(Entry::keep).filter(|object| object.is(kind)).collect()
+        self.of_kind_in(kind.name, namespace).map(Entry::keep).filter(|object| object.is(kind)).collect()
     }
 
     pub fn index(&self, catalog: &'static Catalog) -> Arc<Index> {
         let build = || {
             let mut index = Index::default();
-            let objects = self.of_kind(catalog.kind.name).map(Entry::read);
+            let objects = self.of_kind_in(catalog.kind.name, "").map(Entry::read);
             objects.filter(|object| object.is(catalog.kind)).for_each(|object| index.file(catalog, &object));
             Arc::new(index)
         };
         self.indexes.lock().unwrap_or_else(PoisonError::into_inner).entry(catalog.name).or_insert_with(build).clone()
     }
 
-    pub fn of_kind(&self, kind: &str) -> impl Iterator<Item = &Entry> + use<'_> {
-        self.by_kind.get(kind).into_iter().flat_map(BTreeMap::values).map(|&position| &self.entries[position])
+    /// An empty `namespace` stands for all.
+    pub fn of_kind_in<'a>(&'a self, kind: &str, namespace: &'a str) -> impl Iterator<Item = &'a Entry> + use<'a> {
+        let from_there =
+            self.by_kind.get(kind).into_iter().flat_map(|names| names.range((namespace.to_owned(), String::new())..));
+        from_there
+            .take_while(move |((found, _), _)| namespace.is_empty() || found == namespace)
+            .map(|(_, &position)| &self.entries[position])
     }
 
     fn find(&self, kind: &str, namespace: &str, name: &str) -> Option<&Entry> {

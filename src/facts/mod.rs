@@ -3,12 +3,14 @@
 //! Rules are synchronous: a question that has no answer yet is noted in the [`Ledger`] and comes back
 //! unknown. The review then fetches what was noted and evaluates again.
 
+mod access;
 mod inventory;
 mod ledger;
 mod query;
 
 use std::sync::Arc;
 
+pub use access::{Access, Described, Need, Needs, Right};
 pub use inventory::{Entry, Inventory};
 pub use ledger::{Ledger, Memory, Recall};
 pub use query::{Answer, Catalog, Index, Query, Reply};
@@ -96,7 +98,8 @@ impl<'a> Facts<'a> {
         Listing { found, gap }
     }
 
-    fn inventories(&self) -> impl Iterator<Item = &'a Inventory> + use<'a> {
+    /// The objects that arrive with the subject.
+    pub fn inventories(&self) -> impl Iterator<Item = &'a Inventory> + use<'a> {
         self.release.into_iter().chain(self.files)
     }
 }

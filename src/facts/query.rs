@@ -5,6 +5,7 @@ use std::fmt;
 use std::hash::{Hash, Hasher};
 use std::sync::Arc;
 
+use super::{Access, Right};
 use crate::model::selector::Selector;
 use crate::model::{Kind, Object, Unknown};
 
@@ -13,6 +14,7 @@ pub enum Query {
     Get { kind: &'static Kind, namespace: String, name: String },
     List { kind: &'static Kind, namespace: String, selector: Selector },
     Catalog(&'static Catalog),
+    Access(Access),
 }
 
 #[derive(Clone, Debug)]
@@ -20,6 +22,8 @@ pub enum Answer {
     Object(Option<Arc<Object>>),
     Objects(Vec<Arc<Object>>),
     Index(Arc<Index>),
+    /// The rights that the user does not have.
+    Refused(Vec<Right>),
 }
 
 pub type Reply = Result<Answer, Unknown>;
@@ -64,6 +68,7 @@ impl Query {
         match self {
             Self::Get { kind, .. } | Self::List { kind, .. } => kind.plural,
             Self::Catalog(catalog) => catalog.kind.plural,
+            Self::Access(_) => "subjectaccessreviews",
         }
     }
 
@@ -73,6 +78,7 @@ impl Query {
             Self::Get { .. } => Answer::Object(None),
             Self::List { .. } => Answer::Objects(Vec::new()),
             Self::Catalog(_) => Answer::Index(Arc::default()),
+            Self::Access(access) => Answer::Refused(access.needs.rights().collect()),
         }
     }
 }
@@ -80,14 +86,14 @@ impl Query {
 impl Answer {
     /// Whether it says that something is there. A list never does, since it also says what is not.
     pub fn is_present(&self) -> bool {
-        matches!(self, Self::Object(Some(_)))
+        matches!(self, Self::Object(Some(_))) || matches!(self, Self::Refused(rights) if rights.is_empty())
     }
 
     pub fn into_objects(self) -> Vec<Arc<Object>> {
         match self {
             Self::Object(object) => object.into_iter().collect(),
             Self::Objects(objects) => objects,
-            Self::Index(_) => Vec::new(),
+            _ => Vec::new(),
         }
     }
 }
@@ -115,6 +121,10 @@ impl fmt::Display for Query {
             Self::List { kind, namespace, .. } if namespace.is_empty() => write!(formatter, "the {}", kind.plural),
             Self::List { kind, namespace, .. } => write!(formatter, "the {} in {namespace}", kind.plural),
             Self::Catalog(catalog) => write!(formatter, "the {}", catalog.name),
+            Self::Access(access) if access.namespace.is_empty() => {
+                write!(formatter, "the rights to {}", access.needs.0)
+            }
+            Self::Access(access) => write!(formatter, "the rights to {} in {}", access.needs.0, access.namespace),
         }
     }
 }

@@ -19,6 +19,14 @@ pub const DEPLOYMENT: &Kind = &kind("apps/v1", "Deployment", "deployments");
 pub const JOB: &Kind = &kind("batch/v1", "Job", "jobs");
 pub const RUNNER_SET: &Kind = &kind("actions.github.com/v1alpha1", "AutoscalingRunnerSet", "autoscalingrunnersets");
 
+pub const SERVICE_ACCOUNT: &Kind = &kind("v1", "ServiceAccount", "serviceaccounts");
+pub const ROLE: &Kind = &kind("rbac.authorization.k8s.io/v1", "Role", "roles");
+pub const ROLE_BINDING: &Kind = &kind("rbac.authorization.k8s.io/v1", "RoleBinding", "rolebindings");
+pub const CLUSTER_ROLE: &Kind = &kind("rbac.authorization.k8s.io/v1", "ClusterRole", "clusterroles");
+pub const CLUSTER_ROLE_BINDING: &Kind =
+    &kind("rbac.authorization.k8s.io/v1", "ClusterRoleBinding", "clusterrolebindings");
+pub const CRD: &Kind = &kind("apiextensions.k8s.io/v1", "CustomResourceDefinition", "customresourcedefinitions");
+pub const APPLICATION: &Kind = &kind("argoproj.io/v1alpha1", "Application", "applications");
 pub const EVENT: &Kind = &kind("v1", "Event", "events");
 pub const MUTATING_WEBHOOKS: &Kind =
     &kind("admissionregistration.k8s.io/v1", "MutatingWebhookConfiguration", "mutatingwebhookconfigurations");

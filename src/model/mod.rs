@@ -7,9 +7,11 @@ pub mod kind;
 pub mod names;
 mod object;
 mod path;
+pub mod quantity;
 mod request;
 pub mod selector;
 pub mod tree;
+pub mod url;
 mod version;
 pub mod wording;
 

@@ -96,6 +96,13 @@ impl Object {
         String::from_utf8_lossy(&self.data(key).unwrap_or_default()).into_owned()
     }
 
+    pub fn data_keys(&self) -> impl Iterator<Item = &str> {
+        ["data", "stringData", "binaryData"]
+            .into_iter()
+            .flat_map(|field| self.0[field].entries())
+            .map(|(key, _)| key.as_str())
+    }
+
     pub fn reference(&self) -> ObjectRef {
         let name = if self.name().is_empty() { self.0["metadata"]["generateName"].text() } else { self.name() };
         ObjectRef { namespace: self.namespace().to_owned(), kind: self.kind().to_owned(), name: name.to_owned() }

@@ -34,7 +34,8 @@ pub fn explanation(rule: &Rule) -> String {
         write!(text, "\n{title}\n{}", wrapped(body)).ok();
     }
     for (title, example) in [("Failing example", rule.failing_example()), ("Passing example", rule.passing_example())] {
-        write!(text, "\n{title}\n{}", example.lines().map(|line| format!("  {line}\n")).collect::<String>()).ok();
+        // Not indented, so that it can be copied as it is.
+        write!(text, "\n{title}\n```yaml\n{example}```\n").ok();
     }
     let off = format!(
         "To skip the rule for one object, annotate it with `forecheck.dev/skip: {0}`; under Helm, set the value \

@@ -2,7 +2,7 @@
 
 use crate::config::Config;
 use crate::facts::Facts;
-use crate::model::{Finding, Object, Request, Unknown};
+use crate::model::{Finding, Object, Path, Request, Unknown};
 
 /// `Err` means that the rule could not finish. What it reported before still counts.
 pub type Outcome = Result<(), Unknown>;
@@ -22,6 +22,11 @@ pub struct Context<'a> {
 impl Context<'_> {
     pub fn report(&mut self, finding: Finding) {
         self.findings.push(finding);
+    }
+
+    /// Reports findings whose paths start at `root`.
+    pub fn report_under(&mut self, root: &Path, findings: impl IntoIterator<Item = Finding>) {
+        self.findings.extend(findings.into_iter().map(|it| Finding { path: root.join(it.path.clone()), ..it }));
     }
 
     /// Like `?`, but goes on, so that independent lookups are made together and one gap hides nothing else.

@@ -1,12 +1,16 @@
 //! The rules. Each is one file: its ID, its explanation, an example, and a pure check.
 
 mod arc;
+mod argocd;
 pub mod codefresh;
 mod context;
 mod pod;
 mod rule;
+mod secrets;
+mod values;
 mod view;
 
+pub use arc::recovery_note;
 pub use context::{Context, Outcome};
 pub use rule::{Check, Rule};
 pub use view::{AUDITED, View};
@@ -17,7 +21,7 @@ use crate::facts::Catalog;
 /// What nearly every review of a runner set asks for.
 pub static WATCHED: &[&Catalog] = &[&arc::CONTROLLERS, &arc::RUNNER_SETS];
 
-const FAMILIES: &[&[&Rule]] = &[arc::RULES, codefresh::RULES];
+const FAMILIES: &[&[&Rule]] = &[arc::RULES, argocd::RULES, codefresh::RULES];
 
 /// Every rule, in the order in which repairs are made and findings are reported.
 pub fn all() -> impl Iterator<Item = &'static Rule> {

@@ -1,8 +1,6 @@
 //! The shape of a rule.
 
-use super::arc::RunnerSet;
-use super::codefresh::Runtime;
-use super::{Context, Outcome, View};
+use super::{Context, Outcome, View, arc, argocd, codefresh};
 use crate::model::Mode;
 
 pub struct Rule {
@@ -21,37 +19,43 @@ pub struct Rule {
     pub check: Check,
 }
 
-type CheckOf<V> = fn(&V, &mut Context<'_>) -> Outcome;
+/// Pairs each kind of check with the view that it takes.
+macro_rules! checks {
+    ($($(#[$doc:meta])* $check:ident => $view:ident($input:ty),)*) => {
+        #[derive(Clone, Copy)]
+        pub enum Check {
+            $($(#[$doc])* $check(fn(&$input, &mut Context<'_>) -> Outcome),)*
+        }
 
-/// A rule's check, by the view that it judges.
-#[derive(Clone, Copy)]
-pub enum Check {
-    RunnerSet(CheckOf<RunnerSet>),
-    /// A runner-set check whose findings can carry a repair. Only runner sets are ever mutated.
-    RunnerSetRepair(CheckOf<RunnerSet>),
-    Runtime(CheckOf<Runtime>),
+        impl Rule {
+            pub fn judges(&self, view: &View) -> bool {
+                matches!((self.check, view), $((Check::$check(_), View::$view(_)))|*)
+            }
+
+            /// Does nothing for a view that this rule does not judge.
+            pub fn run(&self, view: &View, context: &mut Context<'_>) -> Outcome {
+                match (self.check, view) {
+                    $((Check::$check(check), View::$view(input)) => check(input, context),)*
+                    _ => Ok(()),
+                }
+            }
+        }
+    };
+}
+
+checks! {
+    RunnerSet => RunnerSet(arc::RunnerSet),
+    /// Its findings can carry a repair. Only runner sets are ever mutated.
+    RunnerSetRepair => RunnerSet(arc::RunnerSet),
+    Controller => Controller(arc::ControllerDeployment),
+    Application => Application(argocd::Application),
+    Rollouts => Rollouts(argocd::Rollouts),
+    Runtime => Runtime(codefresh::Runtime),
 }
 
 impl Rule {
     pub fn can_repair(&self) -> bool {
         matches!(self.check, Check::RunnerSetRepair(_))
-    }
-
-    pub fn judges(&self, view: &View) -> bool {
-        matches!(
-            (self.check, view),
-            (Check::RunnerSet(_) | Check::RunnerSetRepair(_), View::RunnerSet(_))
-                | (Check::Runtime(_), View::Runtime(_))
-        )
-    }
-
-    /// Does nothing for a view that this rule does not judge.
-    pub fn run(&self, view: &View, context: &mut Context<'_>) -> Outcome {
-        match (self.check, view) {
-            (Check::RunnerSet(check) | Check::RunnerSetRepair(check), View::RunnerSet(it)) => check(it, context),
-            (Check::Runtime(check), View::Runtime(it)) => check(it, context),
-            _ => Ok(()),
-        }
     }
 
     pub fn failing_example(&self) -> String {

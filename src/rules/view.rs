@@ -2,7 +2,8 @@
 
 use std::sync::Arc;
 
-use super::arc::RunnerSet;
+use super::arc::{CONTROLLER_FLAG, ControllerDeployment, RunnerSet};
+use super::argocd::{Application, Rollouts};
 use super::codefresh::{self, Runtime};
 use crate::facts::{Entry, Facts};
 use crate::helm::Release;
@@ -10,19 +11,29 @@ use crate::model::{Kind, Object, Unknown, kind};
 
 pub enum View {
     RunnerSet(RunnerSet),
+    Controller(ControllerDeployment),
+    Application(Application),
+    Rollouts(Rollouts),
     Runtime(Box<Runtime>),
 }
 
 /// Where an audit finds the objects that have a view: each kind in the versions to try, and a label selector.
-pub const AUDITED: &[(&[&Kind], &str)] =
-    &[(&[kind::RUNNER_SET], ""), (&[kind::SECRET], "owner=helm,status=deployed"), (&[kind::CONFIG_MAP], "")];
+pub const AUDITED: &[(&[&Kind], &str)] = &[
+    (&[kind::RUNNER_SET], ""),
+    (&[kind::APPLICATION], ""),
+    (&[kind::SECRET], "owner=helm,status=deployed"),
+    (&[kind::CONFIG_MAP], ""),
+];
 
 impl View {
     pub fn of_object(object: &Arc<Object>, facts: Facts<'_>) -> Result<Vec<Self>, Unknown> {
-        let mut views = Vec::new();
         if object.is(kind::RUNNER_SET) {
-            views.push(Self::RunnerSet(RunnerSet(object.clone())));
+            return Ok(vec![Self::RunnerSet(RunnerSet(object.clone()))]);
         }
+        let mut views = Vec::new();
+        views.extend(ControllerDeployment::of(object).map(Self::Controller));
+        views.extend(object.is(kind::APPLICATION).then(|| Self::Application(Application(object.clone()))));
+        views.extend(Rollouts::in_object(object).map(Self::Rollouts));
         views.extend(codefresh::carriers::in_object(object, facts)?.into_iter().map(Self::runtime));
         Ok(views)
     }
@@ -38,12 +49,16 @@ impl View {
 
     /// Whether an object is judged early, at the Helm release that holds it, so that a denial leaves nothing.
     pub fn is_judged_in_release(entry: &Entry) -> bool {
-        entry.reference.kind == kind::RUNNER_SET.name
+        match entry.reference.kind.as_str() {
+            "AutoscalingRunnerSet" | "Rollout" => true,
+            "Deployment" => entry.mentions(CONTROLLER_FLAG),
+            _ => false,
+        }
     }
 
     /// The kind under which to look for the stored version of an object, if its verdict depends on that.
     pub fn updated_kind(object: &Object) -> Option<&'static Kind> {
-        object.is(kind::RUNNER_SET).then_some(kind::RUNNER_SET)
+        [kind::RUNNER_SET, kind::DEPLOYMENT].into_iter().find(|kind| object.is(kind))
     }
 
     /// The values key `forecheck.skip`, for a view of Helm values.

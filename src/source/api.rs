@@ -43,6 +43,8 @@ pub enum Error {
     Unreachable(String),
     #[error("the API server's answer cannot be read")]
     Unreadable,
+    #[error("an authorizer failed")]
+    Undecided,
 }
 
 impl Error {

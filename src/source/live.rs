@@ -2,9 +2,13 @@
 
 use std::sync::Arc;
 
+use futures_util::future::try_join_all;
+use http::Method;
+use serde_json::json;
+
 use super::api::{Api, Error};
-use crate::facts::{Answer, Index, Query, Reply};
-use crate::model::{Kind, Object, Unknown};
+use crate::facts::{Access, Answer, Index, Query, Reply, Right};
+use crate::model::{Json, Kind, Object, Unknown};
 
 pub async fn read(api: &Api, query: &Query) -> Reply {
     answer(api, query).await.map_err(|error| Unknown(format!("{query}: {error}")))
@@ -18,12 +22,44 @@ async fn answer(api: &Api, query: &Query) -> Result<Answer, Error> {
             for_each(api, kind, namespace, &selector.to_string(), |object| objects.push(Arc::new(object))).await?;
             Ok(Answer::Objects(objects))
         }
+        Query::Access(access) => {
+            let answers = try_join_all(access.needs.rights().map(|right| is_allowed(api, access, right))).await?;
+            Ok(Answer::Refused(
+                access
+                    .needs
+                    .rights()
+                    .zip(answers)
+                    .filter(|(_, is_allowed)| !is_allowed)
+                    .map(|(right, _)| right)
+                    .collect(),
+            ))
+        }
         Query::Catalog(catalog) => {
             let mut index = Index::default();
             for_each(api, catalog.kind, "", catalog.selector, |object| index.file(catalog, &object)).await?;
             Ok(Answer::Index(Arc::new(index)))
         }
     }
+}
+
+async fn is_allowed(api: &Api, access: &Access, right: Right) -> Result<bool, Error> {
+    let (resource, subresource) = right.need.resource.split_once('/').unwrap_or((right.need.resource, ""));
+    let mut spec = access
+        .user
+        .as_ref()
+        .map_or(json!({}), |it| json!({"user": it.username, "uid": it.uid, "groups": it.groups, "extra": it.extra}));
+    spec["resourceAttributes"] = json!({
+        "verb": right.verb, "group": right.need.group, "resource": resource, "subresource": subresource,
+        "namespace": access.namespace, "name": access.name,
+    });
+    let url = format!(
+        "/apis/authorization.k8s.io/v1/{}subjectaccessreviews",
+        if access.user.is_some() { "" } else { "self" }
+    );
+    let review = api.call(Method::POST, &url, Some(&json!({"spec": spec}))).await?;
+    let (is_allowed, error) = (review["status"]["allowed"] == true, review["status"]["evaluationError"].text());
+    // RBAC reports a binding to a missing role as an error too, and its refusal still stands.
+    if is_allowed || error.is_empty() || error.contains("not found") { Ok(is_allowed) } else { Err(Error::Undecided) }
 }
 
 /// Without its CRD there are no objects of a kind.

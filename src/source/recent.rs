@@ -10,8 +10,8 @@ use crate::facts::{Answer, Query, Reply};
 
 /// How long a fact that was present may be reused.
 const FRESH_FOR: Duration = Duration::from_secs(1);
-/// Reuse starts after this many reads in quick succession, so that a quiet cluster always gets live answers.
-const BUSY_AFTER: u32 = 8;
+/// A fact is reused only while it is asked for this often, so that a quiet cluster always gets live answers.
+const BUSY_PER_SECOND: u32 = 32;
 
 #[derive(Default)]
 pub struct Recent {
@@ -23,15 +23,18 @@ struct Slot {
     /// Held while a read is in flight. It lives for as long as anyone waits for that read.
     flight: std::sync::Weak<tokio::sync::Mutex<Option<(Instant, Reply)>>>,
     last_started: Option<Instant>,
-    streak: u32,
     reusable: Option<Answer>,
+    /// How often it has been asked for since `counted_since`.
+    demand: u32,
+    counted_since: Option<Instant>,
 }
 
 impl Recent {
     pub fn recall(&self, query: &Query) -> Option<Answer> {
-        let slots = self.slots();
-        let slot = slots.get(query)?;
-        slot.reusable.clone().filter(|_| slot.is_younger_than(FRESH_FOR))
+        let mut slots = self.slots();
+        let slot = slots.get_mut(query).filter(|slot| slot.is_younger_than(FRESH_FOR))?;
+        slot.demand = slot.demand.saturating_add(slot.reusable.is_some().into());
+        slot.reusable.clone()
     }
 
     /// Runs `read`, unless another caller's read of the same thing starts at or after `since`.
@@ -40,6 +43,7 @@ impl Recent {
             let mut slots = self.slots();
             let slot = slots.entry(query.clone()).or_default();
             let flight = slot.flight.upgrade().unwrap_or_default();
+            slot.demand = slot.demand.saturating_add(1);
             slot.flight = Arc::downgrade(&flight);
             flight
         };
@@ -50,9 +54,9 @@ impl Recent {
         let started = Instant::now();
         let reply = read.await;
         if let Some(slot) = self.slots().get_mut(query) {
-            slot.streak = if slot.is_younger_than(FRESH_FOR * 2) { slot.streak.saturating_add(1) } else { 1 };
+            let is_busy = slot.is_busy();
             slot.last_started = Some(started);
-            slot.reusable = reply.as_ref().ok().filter(|it| slot.streak >= BUSY_AFTER && it.is_present()).cloned();
+            slot.reusable = reply.as_ref().ok().filter(|answer| is_busy && answer.is_present()).cloned();
         }
         *last = Some((started, reply.clone()));
         reply
@@ -70,6 +74,15 @@ impl Recent {
 }
 
 impl Slot {
+    fn is_busy(&mut self) -> bool {
+        let counted_for = self.counted_since.get_or_insert_with(Instant::now).elapsed();
+        if counted_for < FRESH_FOR {
+            return self.demand >= BUSY_PER_SECOND || self.reusable.is_some();
+        }
+        self.counted_since = Some(Instant::now());
+        f64::from(std::mem::take(&mut self.demand)) >= f64::from(BUSY_PER_SECOND) * counted_for.as_secs_f64()
+    }
+
     fn is_younger_than(&self, age: Duration) -> bool {
         self.last_started.is_some_and(|started| started.elapsed() < age)
     }
@@ -109,7 +122,7 @@ mod tests {
     async fn only_a_busy_and_present_fact_is_reused_and_only_briefly() {
         for is_present in [true, false] {
             let (recent, reads, query) = (Recent::default(), AtomicUsize::new(0), query());
-            for _ in 0..BUSY_AFTER {
+            for _ in 0..BUSY_PER_SECOND {
                 assert!(recent.recall(&query).is_none());
                 recent.share(&query, Instant::now(), read(&reads, is_present)).await.unwrap();
             }

@@ -24,8 +24,16 @@ fn surroundings(id: &str, example: &[Value]) -> Vec<Value> {
     objects.filter(|object| example.iter().all(|own| identity(own) != identity(object))).collect()
 }
 
+/// The example with the scene's own names in it.
+fn localised(example: &str, scene: &Scene) -> String {
+    let namespace = &scene.namespace;
+    let example = example.replace("arc-gha-rs-controller", "arc").replace("arc-systems", namespace);
+    example.replace("name: default\n", &format!("name: {namespace}\n"))
+}
+
 /// The findings of rule `id` as `(action, line)`, after showing that admission says the same.
 fn findings(scene: &Scene, id: &str, example: &str) -> Vec<(String, String)> {
+    let example = &localised(example, scene);
     let mut objects = parse(example);
     let surroundings = surroundings(id, &objects);
     let (file, with) = (scene.file("example.yaml", example), scene.file("with.yaml", stream(&surroundings)));
@@ -40,9 +48,13 @@ fn findings(scene: &Scene, id: &str, example: &str) -> Vec<(String, String)> {
 
     let subject = objects.pop().unwrap();
     let subject = if subject["kind"].is_null() { hook(&subject) } else { subject };
+    if let Some(position) = objects.iter().position(|object| object["kind"] == "Namespace") {
+        scene.label_namespace(&objects.remove(position)["metadata"]["labels"].to_string());
+    }
     scene.given_unguarded(&[surroundings, objects].concat());
     let reply = scene.create(&subject);
     scene.clear();
+    scene.label_namespace("pod-security.kubernetes.io/enforce: null");
 
     let mut lines = Vec::new();
     for finding in report["findings"].as_array().unwrap().iter().filter(|finding| finding["rule"] == id) {
@@ -58,7 +70,7 @@ fn findings(scene: &Scene, id: &str, example: &str) -> Vec<(String, String)> {
     lines
 }
 
-const CONFIG: &str = "{}";
+const CONFIG: &str = "rules: {argocd-manual-sync: warn}";
 
 #[test]
 fn check_and_admission_agree_on_every_example() {
@@ -85,7 +97,7 @@ fn every_rule_has_its_own_id_and_explains_itself() {
         assert!(ids.insert(id.to_owned()), "{id} is taken");
         let explanation = String::from_utf8(forecheck(&["explain", id], "").stdout).unwrap();
         for title in ["Symptom", "Cause", "Versions", "Way out", "Failing example", "Passing example"] {
-            assert!(explanation.contains(&format!("\n{title}\n  ")), "{id} lacks {title}");
+            assert!(explanation.contains(&format!("\n{title}\n")), "{id} lacks {title}");
         }
     }
 }

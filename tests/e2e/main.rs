@@ -3,6 +3,7 @@
 #[path = "../support/mod.rs"]
 mod support;
 
+mod arc;
 mod audit;
 mod cli;
 mod examples;

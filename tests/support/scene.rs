@@ -85,7 +85,7 @@ impl Scene {
 
     /// Gives watches, the API server's own among them, a moment to deliver.
     pub fn settle(&self) {
-        std::thread::sleep(std::time::Duration::from_millis(150));
+        std::thread::sleep(std::time::Duration::from_millis(80));
     }
 
     pub fn collection(&self, object: &Value) -> String {

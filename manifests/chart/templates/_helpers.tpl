@@ -50,3 +50,9 @@ failurePolicy: {{ $failurePolicy }}
 - name: not-terminating
         expression: "!has(object.metadata.deletionTimestamp)"
 {{- end }}
+
+{{/* Takes the name of a top-level field. */}}
+{{- define "forecheck.changed" -}}
+- name: {{ . }}-changed
+        expression: oldObject == null || object.?{{ . }} != oldObject.?{{ . }}
+{{- end }}

@@ -21,11 +21,19 @@ rules:
     resources: [autoscalingrunnersets]
     verbs: [get, list, watch]
   - apiGroups: [""]
-    resources: [configmaps, namespaces]
+    resources: [configmaps, namespaces, serviceaccounts]
     verbs: [get]
   - apiGroups: [""]
     resources: [services]
     verbs: [get, list]
+  - apiGroups: [apiextensions.k8s.io]
+    resources: [customresourcedefinitions]
+    resourceNames: [rollouts.argoproj.io]
+    verbs: [get]
+  # To ask what ARC's controller or the requester may do.
+  - apiGroups: [authorization.k8s.io]
+    resources: [subjectaccessreviews]
+    verbs: [create]
   {{- if .Values.readSecrets }}
   # Read by name, or listed by label in one namespace. Secrets are never watched.
   - apiGroups: [""]

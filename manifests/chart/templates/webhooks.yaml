@@ -31,6 +31,30 @@ webhooks:
           || object.?spec.orValue({}).exists(key, object.spec[key] != oldObject.?spec[?key].orValue('')
           && (key != 'runnerScaleSetName' || object.spec[key] != object.metadata.name))
 
+  - name: arc-controllers.forecheck.dev
+    {{ include "forecheck.webhook" (list . "/validate" "Ignore") }}
+    rules:
+      - {apiGroups: [apps], apiVersions: [v1], resources: [deployments], operations: [CREATE, UPDATE]}
+    objectSelector:
+      matchExpressions:
+        - {key: app.kubernetes.io/part-of, operator: In, values: [gha-rs-controller, gha-runner-scale-set-controller]}
+    matchConditions:
+      {{ include "forecheck.notTerminating" . }}
+      {{ include "forecheck.changed" "spec" }}
+
+  - name: applications.forecheck.dev
+    {{ include "forecheck.webhook" (list . "/validate" "Ignore") }}
+    rules:
+      - {apiGroups: [argoproj.io], apiVersions: ["*"], resources: [applications], operations: [CREATE, UPDATE]}
+    matchConditions:
+      {{ include "forecheck.notTerminating" . }}
+      # Argo CD writes an Application's status all the time. Only the first sight of a Rollout there matters.
+      - name: spec-changed-or-rollout-seen
+        expression: >-
+          oldObject == null || object.?spec != oldObject.?spec
+          || object.?status.?resources.orValue([]).exists(it, it.?kind.orValue('') == 'Rollout')
+          && !oldObject.?status.?resources.orValue([]).exists(it, it.?kind.orValue('') == 'Rollout')
+
   # Helm stores a release before it applies any of it. Denying an update or a rollback would wedge it.
   - name: helm-releases.forecheck.dev
     {{ include "forecheck.webhook" (list . "/validate" "Ignore") }}

@@ -42,6 +42,11 @@ impl Build {
             .or_else(|| Some(label).filter(|it| !it.is_empty() && names::is_label_value(it)).map(build(Source::Label)))
     }
 
+    /// The build in the image that a chart of that version installs.
+    pub fn published(version: Version) -> Self {
+        Self { version: version.to_string(), source: Source::ImageTag }
+    }
+
     /// Only a certain version may deny or overwrite: a wrong guess would kill a working set.
     pub fn is_certain(&self) -> bool {
         matches!(self.source, Source::ImageTag | Source::Config)

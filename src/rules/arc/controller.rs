@@ -8,8 +8,11 @@ use serde_json::{Value, json};
 use super::build::{self, Build};
 use crate::config::Config;
 use crate::facts::Catalog;
-use crate::model::{Image, Json, Object, Unknown, kind};
+use crate::model::{Image, Json, Object, Unknown, Version, kind};
 use crate::rules::{Context, pod};
+
+/// The same binary without this flag is the legacy controller, which ignores runner sets.
+pub const CONTROLLER_FLAG: &str = "auto-scaling-runner-set-only";
 
 /// The controllers that carry the label which ARC's charts give them.
 pub static CONTROLLERS: Catalog = Catalog {
@@ -40,10 +43,18 @@ fn entry(deployment: &Object) -> Option<(String, Object)> {
     Some((String::new(), Object::new(kept, "")))
 }
 
-/// The same binary without this flag is the legacy controller, which ignores runner sets.
 fn manager(deployment: &Object) -> Option<&Value> {
     let containers = deployment["spec"]["template"]["spec"]["containers"].items();
-    containers.iter().find(|container| pod::has_switch(container, "auto-scaling-runner-set-only"))
+    containers.iter().find(|container| pod::has_switch(container, CONTROLLER_FLAG))
+}
+
+/// The view of a Deployment that runs a controller.
+pub struct ControllerDeployment(pub Arc<Object>);
+
+impl ControllerDeployment {
+    pub fn of(object: &Arc<Object>) -> Option<Self> {
+        (object.is(kind::DEPLOYMENT) && manager(object).is_some()).then(|| Self(object.clone()))
+    }
 }
 
 pub struct Controller {
@@ -86,10 +97,28 @@ impl Controller {
         manager(&self.deployment).unwrap_or(&Value::Null)
     }
 
-    pub fn reach(&self, namespace: &str) -> Reach {
+    pub fn account(&self) -> &str {
+        let pod = self.deployment.at("spec.template.spec");
+        pod["serviceAccountName"].text_or(pod["serviceAccount"].text_or("default"))
+    }
+
+    pub fn release(&self) -> Option<Version> {
+        self.build.as_ref()?.release()
+    }
+
+    /// The binary's default is on; its chart passes `0`.
+    pub fn has_listener_metrics(&self) -> bool {
+        !matches!(pod::flag(self.container(), "listener-metrics-addr"), Some("0" | ""))
+    }
+
+    /// The namespaces that its flags confine it to.
+    pub fn scopes(&self) -> [Option<&str>; 2] {
         let container = self.container();
-        let scope = |name| pod::flag(container, name).filter(|value| !value.is_empty());
-        match [scope("watch-single-namespace"), scope("watch-namespace")] {
+        ["watch-single-namespace", "watch-namespace"].map(|name| pod::flag(container, name).filter(|it| !it.is_empty()))
+    }
+
+    pub fn reach(&self, namespace: &str) -> Reach {
+        match self.scopes() {
             [None, None] => Reach::Full,
             scopes if scopes.contains(&Some(namespace)) => Reach::Full,
             scopes if scopes.iter().flatten().any(|scope| scope.contains('$')) => Reach::Doubtful,

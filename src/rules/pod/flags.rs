@@ -12,15 +12,17 @@ pub fn words(container: &Value) -> impl Iterator<Item = &str> {
 
 /// The value of `--name=value` or `--name value`. The last one wins.
 pub fn flag<'a>(container: &'a Value, name: &str) -> Option<&'a str> {
-    let (mut words, mut found) = (words(container), None);
-    while let Some(word) = words.next() {
-        match after_name(word, name) {
-            Some("") => found = words.next(),
-            Some(rest) => found = rest.strip_prefix('=').or(found),
-            None => {}
-        }
-    }
-    found.map(|value| value.trim_matches(['"', '\'']))
+    flags(container, name).last()
+}
+
+/// Every value of a flag that may be repeated.
+pub fn flags<'a>(container: &'a Value, name: &str) -> impl Iterator<Item = &'a str> {
+    let mut words = words(container);
+    std::iter::from_fn(move || {
+        let rest =
+            words.find_map(|word| after_name(word, name).filter(|rest| rest.is_empty() || rest.starts_with('=')))?;
+        Some(rest.strip_prefix('=').or_else(|| words.next())?.trim_matches(['"', '\'']))
+    })
 }
 
 /// Whether a boolean flag is on.

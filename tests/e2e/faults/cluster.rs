@@ -57,7 +57,7 @@ fn f02_a_stale_admission_ends_within_a_second() {
     }
     scene.given(&fixture("argo-cd.yaml"));
     let values = hook(&runtime_values("{}"));
-    (0..20).for_each(|_| drop(scene.dry_run(&values).clean()));
+    (0..100).for_each(|_| drop(scene.dry_run(&values).clean()));
     scene.delete(&fixture("argo-cd.yaml")[0]).admitted();
     sleep(Duration::from_secs(1));
     scene.dry_run(&values).warned(&["codefresh-argocd-service"]);

@@ -1,0 +1,27 @@
+//! What a `githubConfigUrl` points at, as ARC's `ParseGitHubConfigFromURL` reads it.
+
+use crate::model::url::Url;
+use crate::model::{Json, Object};
+
+pub const FIELD: &str = "spec.githubConfigUrl";
+
+pub struct Target<'a> {
+    pub url: Url<'a>,
+    /// An organisation, or the word `enterprises`.
+    pub first: &'a str,
+    /// A repository or an enterprise.
+    pub second: Option<&'a str>,
+}
+
+impl<'a> Target<'a> {
+    /// The error completes the sentence "it ...".
+    pub fn of(set: &'a Object) -> Result<Self, &'static str> {
+        let url = Url::parse(set.at(FIELD).text().trim_matches('/'))?;
+        let mut segments = url.path.trim_matches('/').split('/');
+        match (segments.next(), segments.next(), segments.next()) {
+            (None | Some(""), ..) => Err("names no organisation, repository or enterprise"),
+            (Some(first), second, None) => Ok(Self { url, first, second }),
+            _ => Err("has more than two path segments"),
+        }
+    }
+}

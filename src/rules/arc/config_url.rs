@@ -1,0 +1,42 @@
+use super::RunnerSet;
+use super::config_target::{FIELD, Target};
+use crate::model::wording::quote;
+use crate::model::{Finding, Json, Mode};
+use crate::rules::{Check, Context, Outcome, Rule};
+
+pub const RULE: Rule = Rule {
+    id: "arc-config-url",
+    mode: Mode::Deny,
+    summary: "A `githubConfigUrl` that is missing, or is not an organisation, repository or enterprise.",
+    symptom: "The set never registers. The controller logs \"invalid config URL, should point to an enterprise, org, \
+        or repository\" on every reconcile.",
+    cause: "The CRD takes any text, but the controller needs a scheme, a host, and one or two path segments.",
+    versions: "All versions.",
+    remedy: "Use `https://HOST/ORG`, `https://HOST/ORG/REPO` or `https://HOST/enterprises/NAME`.",
+    example: "
+ apiVersion: actions.github.com/v1alpha1
+ kind: AutoscalingRunnerSet
+ metadata:
+   name: runners
+   labels: {app.kubernetes.io/version: 0.14.2}
+ spec:
+-  githubConfigUrl: https://github.com/example-org/app/settings
++  githubConfigUrl: https://github.com/example-org/app
+   githubConfigSecret: github-token
+   template:
+     spec:
+       restartPolicy: Never
+       containers: [{name: runner, image: 'ghcr.io/actions/actions-runner:latest'}]
+",
+    check: Check::RunnerSet(check),
+};
+
+fn check(set: &RunnerSet, context: &mut Context<'_>) -> Outcome {
+    if let Err(problem) = Target::of(set) {
+        let url = set.at(FIELD).text();
+        let message = if url.is_empty() { "it is missing.".to_owned() } else { format!("{} {problem}.", quote(url)) };
+        let remedy = "Use https://github.com/ORG, https://github.com/ORG/REPO or https://github.com/enterprises/NAME.";
+        context.report(Finding::new(FIELD, message, remedy));
+    }
+    Ok(())
+}

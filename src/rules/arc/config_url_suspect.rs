@@ -1,0 +1,62 @@
+use super::RunnerSet;
+use super::config_target::{FIELD, Target};
+use crate::model::wording::quote;
+use crate::model::{Finding, Json, Mode};
+use crate::rules::{Check, Context, Outcome, Rule};
+
+pub const RULE: Rule = Rule {
+    id: "arc-config-url-suspect",
+    mode: Mode::Warn,
+    summary: "A `githubConfigUrl` that parses but probably points at nothing, or that changes on a live set.",
+    symptom: "GitHub answers the controller with 404, or the set keeps using the scale set of its old URL.",
+    cause: "ARC reads `/orgs/NAME` as a repository of the owner \"orgs\", keeps a `.git` ending as part of the name, \
+        and derives the API address itself. It keeps the scale-set id when the URL changes.",
+    versions: "All versions.",
+    remedy: "Use the address of the organisation's or repository's own web page. To move a set, delete it and create \
+        it again.",
+    example: "
+ apiVersion: actions.github.com/v1alpha1
+ kind: AutoscalingRunnerSet
+ metadata:
+   name: runners
+   labels: {app.kubernetes.io/version: 0.14.2}
+ spec:
+-  githubConfigUrl: https://github.com/orgs/example-org
++  githubConfigUrl: https://github.com/example-org
+   githubConfigSecret: github-token
+   template:
+     spec:
+       restartPolicy: Never
+       containers: [{name: runner, image: 'ghcr.io/actions/actions-runner:latest'}]
+",
+    check: Check::RunnerSet(check),
+};
+
+fn check(set: &RunnerSet, context: &mut Context<'_>) -> Outcome {
+    let Ok(target) = Target::of(set) else { return Ok(()) };
+    let (url, host) = (set.at(FIELD).text(), target.url.host.name);
+    let is_api_host =
+        host.eq_ignore_ascii_case("api.github.com") || (host.starts_with("api.") && host.ends_with(".ghe.com"));
+    let suspicion = match (target.first, target.second) {
+        ("api", Some("v3")) => Some(("is the API's address", "Use the web address of the organisation or repository.")),
+        _ if is_api_host => Some(("names the API's host", "Remove \"api.\" from the host.")),
+        ("orgs" | "organizations", Some(_)) => {
+            Some(("is read as a repository", "Put the organisation's name right after the host."))
+        }
+        (_, Some(repository)) if repository.ends_with(".git") => Some(("is a clone address", "Remove \".git\".")),
+        _ => None,
+    };
+    if let Some((problem, remedy)) = suspicion {
+        context.report(Finding::new(FIELD, format!("{} {problem}.", quote(url)), remedy));
+    }
+    let old = context.old.filter(|old| Target::of(old).is_ok()).map(|old| old.at(FIELD).text());
+    if let Some(old) = old.filter(|old| !old.trim_matches('/').eq_ignore_ascii_case(url.trim_matches('/'))) {
+        let message = format!(
+            "it changes from {} to {}, but a set that has registered keeps its old scale-set id.",
+            quote(old),
+            quote(url)
+        );
+        context.report(Finding::new(FIELD, message, "If it has registered, delete the set and create it again."));
+    }
+    Ok(())
+}

@@ -1,0 +1,73 @@
+use super::RunnerSet;
+use super::runner_set::{RUNNER_SETS, identity};
+use crate::model::wording::quote;
+use crate::model::{Finding, Json, Mode, Origin, Path};
+use crate::rules::{Check, Context, Outcome, Rule};
+
+pub const RULE: Rule = Rule {
+    id: "arc-duplicate-scale-set",
+    mode: Mode::Warn,
+    summary: "Another set has the same URL, runner group and name, or a new set carries an exported scale-set id.",
+    symptom: "Listeners fail with a session conflict, and deleting one set takes the runners of both away.",
+    cause: "Sets that agree in URL, group and name share one scale set on GitHub. A `runner-scale-set-id` annotation \
+        makes the controller skip registration and trust that id.",
+    versions: "All versions. Sets in other clusters cannot be seen.",
+    remedy: "Give each set its own `runnerScaleSetName` or runner group, and remove the annotation from an exported \
+        manifest.",
+    example: "
+ apiVersion: actions.github.com/v1alpha1
+ kind: AutoscalingRunnerSet
+ metadata:
+   name: runners
+   labels: {app.kubernetes.io/version: 0.14.2}
+ spec:
+   githubConfigUrl: https://github.com/example-org
+   githubConfigSecret: github-token
+   template:
+     spec:
+       restartPolicy: Never
+       containers: [{name: runner, image: 'ghcr.io/actions/actions-runner:latest'}]
+ ---
+ apiVersion: actions.github.com/v1alpha1
+ kind: AutoscalingRunnerSet
+ metadata:
+   name: runners-large
+   labels: {app.kubernetes.io/version: 0.14.2}
+ spec:
+   githubConfigUrl: https://github.com/example-org
+   githubConfigSecret: github-token
+-  runnerScaleSetName: runners
++  runnerScaleSetName: runners-large
+   template:
+     spec:
+       restartPolicy: Never
+       containers: [{name: runner, image: 'ghcr.io/actions/actions-runner:latest'}]
+",
+    check: Check::RunnerSet(check),
+};
+
+const SCALE_SET_ID: &str = "runner-scale-set-id";
+
+fn check(set: &RunnerSet, context: &mut Context<'_>) -> Outcome {
+    let is_new = context.old.is_none() && context.request.origin != Origin::Audit;
+    if is_new && !set.annotation(SCALE_SET_ID).is_empty() {
+        let message = "a new set carries a scale-set id, so the controller would not register it.";
+        context.report(Finding::new(
+            Path::annotation(SCALE_SET_ID),
+            message,
+            "Remove the annotation, unless you are restoring this very set.",
+        ));
+    }
+    let twins = context.facts.look_up(&RUNNER_SETS, Some(&identity(set)), 2);
+    let Some(twin) = twins.found.iter().find(|it| (it.namespace(), it.name()) != (set.namespace(), set.name())) else {
+        return twins.complete().map(drop);
+    };
+    let name = quote(set["spec"]["runnerScaleSetName"].text_or(set.name()));
+    let message = format!(
+        "set {}/{} has the same URL, runner group and name {name}, so both would share one scale set.",
+        twin.namespace(),
+        twin.name()
+    );
+    context.report(Finding::new("spec.runnerScaleSetName", message, "Give this one another name or runner group."));
+    Ok(())
+}

@@ -1,0 +1,82 @@
+use super::RunnerSet;
+use super::controller::Controller;
+use crate::model::{Finding, Json, Mode, Path, Version};
+use crate::rules::pod::validity::{self, BuiltIn};
+use crate::rules::{Check, Context, Outcome, Rule};
+
+pub const RULE: Rule = Rule {
+    id: "arc-listener-template-invalid",
+    mode: Mode::Deny,
+    summary: "A kept `listenerTemplate` that cannot yield a listener.",
+    symptom: "The set is accepted, but no listener pod appears. The controller logs that the AutoscalingListener or \
+        its pod is invalid.",
+    cause: "The template needs `spec.containers`. Only a container named `listener` is laid over the built-in one; \
+        any other is a sidecar and needs an image. The volume `listener-config`, its mount at \
+        `/etc/gha-listener` and, with metrics on, the port `metrics` are already there.",
+    versions: "ARC 0.6.0 and later. 0.6.0 itself crashes on annotations in the template.",
+    remedy: "Name the container `listener`, give it no image, and add only what the listener needs.",
+    example: "
+ apiVersion: actions.github.com/v1alpha1
+ kind: AutoscalingRunnerSet
+ metadata:
+   name: runners
+   labels: {app.kubernetes.io/version: 0.14.2}
+   annotations: {forecheck.dev/skip: arc-listener-template}
+ spec:
+   githubConfigUrl: https://github.com/example-org
+   githubConfigSecret: github-token
+   listenerTemplate:
+     spec:
+       containers:
+-        - name: autoscaler
++        - name: listener
+   template:
+     spec:
+       restartPolicy: Never
+       containers: [{name: runner, image: 'ghcr.io/actions/actions-runner:latest'}]
+",
+    check: Check::RunnerSet(check),
+};
+
+const LISTENER: BuiltIn =
+    BuiltIn { container: Some("listener"), volume: Some("listener-config"), mount_path: Some("/etc/gha-listener") };
+
+fn check(set: &RunnerSet, context: &mut Context<'_>) -> Outcome {
+    let template = &set["spec"]["listenerTemplate"];
+    if template.is_null() {
+        return Ok(());
+    }
+    let (root, containers) = (Path::from("spec.listenerTemplate"), &template["spec"]["containers"]);
+    if !containers.is_array() {
+        let message = "it has no spec.containers, so the listener that is made from it is invalid.";
+        context.report(Finding::new(root.clone(), message, "Add spec.containers: [{name: listener}]."));
+    }
+    context.report_under(&root.key("spec"), validity::problems(&template["spec"], &LISTENER));
+    for (index, _) in containers.items().iter().enumerate().filter(|(_, it)| it["image"] == "example-sidecar") {
+        let message = "\"example-sidecar\" is the placeholder from the chart's comments, and cannot be pulled.";
+        context.report(Finding::new(
+            root.join("spec.containers").index(index).key("image"),
+            message,
+            "Remove this container.",
+        ));
+    }
+    let metrics_port =
+        containers.named("listener").and_then(|(index, it)| Some((index, it["ports"].named("metrics")?.0)));
+    let has_annotations = template.at("metadata.annotations").is_truthy();
+    if metrics_port.is_none() && !has_annotations {
+        return Ok(());
+    }
+    for controller in Controller::covering(set.namespace(), context)? {
+        if let Some((container, port)) = metrics_port.filter(|_| controller.has_listener_metrics()) {
+            let path = root.join("spec.containers").index(container).key("ports").index(port);
+            let message = format!("{controller} has listener metrics on, and adds a port named \"metrics\" itself.");
+            context.report(Finding::new(path, message, "Remove this port."));
+        }
+        if has_annotations && controller.release() == Some(Version(0, 6, 0)) {
+            let message = format!("{controller} is version 0.6.0, which crashes on these.");
+            let finding = Finding::new(root.join("metadata.annotations"), message, "Remove them, or upgrade ARC.");
+            context.report(finding.doubt_if(controller.enforced_build(set.namespace()).is_none()));
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,64 @@
+use super::RunnerSet;
+use super::controller::Controller;
+use crate::model::wording::quote;
+use crate::model::{Finding, Json, Mode, Path};
+use crate::rules::{Check, Context, Outcome, Rule};
+
+pub const RULE: Rule = Rule {
+    id: "arc-listener-template-risky",
+    mode: Mode::Warn,
+    summary: "A kept `listenerTemplate` with its own image or command, or a sidecar before `listener`.",
+    symptom: "The listener cannot pull its image, runs another version than the controller, or silently lacks the \
+        settings that the template gives it.",
+    cause: "The listener runs the controller's own image unless the template replaces it. When a sidecar is listed \
+        first, the controller writes the `listener` settings to a stale copy, and they are lost.",
+    versions: "ARC 0.6.0 and later.",
+    remedy: "List `listener` first, and leave out its `image` and `command`.",
+    example: "
+ apiVersion: actions.github.com/v1alpha1
+ kind: AutoscalingRunnerSet
+ metadata:
+   name: runners
+   labels: {app.kubernetes.io/version: 0.14.2}
+   annotations: {forecheck.dev/skip: arc-listener-template}
+ spec:
+   githubConfigUrl: https://github.com/example-org
+   githubConfigSecret: github-token
+   listenerTemplate:
+     spec:
+       containers:
+         - name: listener
+-          image: ghcr.io/actions/gha-runner-scale-set-controller:0.9.2
+           resources: {requests: {memory: 64Mi}}
+   template:
+     spec:
+       restartPolicy: Never
+       containers: [{name: runner, image: 'ghcr.io/actions/actions-runner:latest'}]
+",
+    check: Check::RunnerSet(check),
+};
+
+fn check(set: &RunnerSet, context: &mut Context<'_>) -> Outcome {
+    let containers = &set["spec"]["listenerTemplate"]["spec"]["containers"];
+    let Some((index, listener)) = containers.named("listener") else { return Ok(()) };
+    let path = Path::from("spec.listenerTemplate.spec.containers").index(index);
+    if index > 0 {
+        let message = format!(
+            "sidecar {} comes first, so the controller drops these settings.",
+            quote(containers[0]["name"].text())
+        );
+        context.report(Finding::new(path.clone(), message, "List the listener container first."));
+    }
+    if listener["command"].is_truthy() {
+        context.report(Finding::new(path.key("command"), "it replaces the listener's own command.", "Remove it."));
+    }
+    let image = listener["image"].text();
+    if !image.is_empty()
+        && !Controller::covering(set.namespace(), context)?.iter().any(|it| it.container()["image"] == image)
+    {
+        let message =
+            format!("{} is not the controller's image, so it may not be pullable or of its version.", quote(image));
+        context.report(Finding::new(path.key("image"), message, "Remove it, and the listener follows the controller."));
+    }
+    Ok(())
+}

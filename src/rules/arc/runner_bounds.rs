@@ -1,0 +1,44 @@
+use super::RunnerSet;
+use crate::model::{Finding, Mode};
+use crate::rules::{Check, Context, Outcome, Rule};
+
+pub const RULE: Rule = Rule {
+    id: "arc-runner-bounds",
+    mode: Mode::Deny,
+    summary: "`minRunners` above `maxRunners`.",
+    symptom: "No listener runs, so no job is picked up.",
+    cause: "ARC's chart refuses this, but the CRD does not, and the listener rejects its own configuration.",
+    versions: "All versions. Up to 0.11.0 the listener exits; later it is never built.",
+    remedy: "Lower `minRunners` or raise `maxRunners`. Without `maxRunners` there is no upper bound.",
+    example: "
+ apiVersion: actions.github.com/v1alpha1
+ kind: AutoscalingRunnerSet
+ metadata:
+   name: runners
+   labels: {app.kubernetes.io/version: 0.14.2}
+ spec:
+   githubConfigUrl: https://github.com/example-org
+   githubConfigSecret: github-token
+-  minRunners: 5
++  minRunners: 2
+   maxRunners: 2
+   template:
+     spec:
+       restartPolicy: Never
+       containers: [{name: runner, image: 'ghcr.io/actions/actions-runner:latest'}]
+",
+    check: Check::RunnerSet(check),
+};
+
+fn check(set: &RunnerSet, context: &mut Context<'_>) -> Outcome {
+    let bounds = set["spec"]["minRunners"].as_i64().zip(set["spec"]["maxRunners"].as_i64());
+    if let Some((min, max)) = bounds.filter(|(min, max)| min > max) {
+        let message = format!("{min} is above maxRunners, which is {max}.");
+        context.report(Finding::new(
+            "spec.minRunners",
+            message,
+            format!("Lower it to {max} or less, or raise maxRunners."),
+        ));
+    }
+    Ok(())
+}

@@ -1,0 +1,53 @@
+use super::RunnerSet;
+use crate::model::wording::{list, quote};
+use crate::model::{Finding, Json, Mode};
+use crate::rules::{Check, Context, Outcome, Rule};
+
+pub const RULE: Rule = Rule {
+    id: "arc-runner-container",
+    mode: Mode::Deny,
+    summary: "No container named `runner`.",
+    symptom: "Runner pods start but never register, and the controller waits for them for ever.",
+    cause: "The controller hands the registration only to the container named `runner`. An init container does not \
+        count.",
+    versions: "All versions.",
+    remedy: "Name the container that runs the Actions runner `runner`.",
+    example: "
+ apiVersion: actions.github.com/v1alpha1
+ kind: AutoscalingRunnerSet
+ metadata:
+   name: runners
+   labels: {app.kubernetes.io/version: 0.14.2}
+ spec:
+   githubConfigUrl: https://github.com/example-org
+   githubConfigSecret: github-token
+   template:
+     spec:
+       restartPolicy: Never
+       containers:
+-        - name: main
++        - name: runner
+           image: ghcr.io/actions/actions-runner:latest
+",
+    check: Check::RunnerSet(check),
+};
+
+fn check(set: &RunnerSet, context: &mut Context<'_>) -> Outcome {
+    let containers = &set.pod()["containers"];
+    if containers.named("runner").is_some() {
+        return Ok(());
+    }
+    let likeliest =
+        containers.items().iter().find(|it| it["image"].text().contains("runner")).or(containers.items().first());
+    let remedy = match likeliest {
+        _ if set.pod()["initContainers"].named("runner").is_some() => {
+            "Move \"runner\" from initContainers to containers.".to_owned()
+        }
+        Some(container) => format!("Rename {} to \"runner\".", quote(container["name"].text())),
+        None => "Add one, with the runner's image and the command /home/runner/run.sh.".to_owned(),
+    };
+    let names = list(containers.items().iter().map(|container| quote(container["name"].text())));
+    let message = format!("no container is named \"runner\", so none would register with GitHub; it has {names}.");
+    context.report(Finding::new("spec.template.spec.containers", message, remedy));
+    Ok(())
+}

@@ -1,0 +1,103 @@
+//! The view of an Argo CD Application.
+
+use std::ops::Deref;
+use std::sync::Arc;
+
+use serde_json::{Value, json};
+
+use crate::model::url::Url;
+use crate::model::{Json, Object, Path, Unknown, Version};
+use crate::rules::values::Overrides;
+use crate::yaml;
+
+pub struct Application(pub Arc<Object>);
+
+pub struct Source<'a> {
+    pub path: Path,
+    value: &'a Value,
+}
+
+impl Application {
+    /// Argo CD ignores `source` when there are `sources`.
+    pub fn sources(&self) -> Vec<Source<'_>> {
+        let several = self.at("spec.sources").items().iter().enumerate();
+        let several: Vec<_> =
+            several.map(|(index, value)| Source { path: Path::from("spec.sources").index(index), value }).collect();
+        if several.is_empty() {
+            vec![Source { path: "spec.source".into(), value: self.at("spec.source") }]
+        } else {
+            several
+        }
+    }
+
+    /// Whether it deploys to the cluster that it is in. For any other, a lookup here would be wrong.
+    pub fn is_local(&self) -> bool {
+        match self.at("spec.destination.server").text() {
+            "" => self.at("spec.destination.name") == "in-cluster",
+            server => Url::parse(server).is_ok_and(|url| url.host.is_in_cluster()),
+        }
+    }
+
+    pub fn destination_namespace(&self) -> &str {
+        self.at("spec.destination.namespace").text()
+    }
+
+    pub fn has_sync_option(&self, option: &str) -> bool {
+        self.at("spec.syncPolicy.syncOptions").items().iter().any(|it| it == option)
+    }
+
+    pub fn syncs_by_itself(&self) -> bool {
+        let automated = self.at("spec.syncPolicy.automated");
+        automated.is_object() && automated["enabled"] != false
+    }
+}
+
+impl Deref for Application {
+    type Target = Object;
+
+    fn deref(&self) -> &Object {
+        &self.0
+    }
+}
+
+impl Source<'_> {
+    /// From `chart`, or from the URL of an `oci://` source. A chart in Git could be anything.
+    pub fn chart(&self) -> &str {
+        let in_url = self.value["repoURL"].text().strip_prefix("oci://").unwrap_or_default();
+        self.value["chart"].text_or(in_url).trim_end_matches('/').rsplit('/').next().unwrap_or_default()
+    }
+
+    /// `None` for a range or a branch.
+    pub fn version(&self) -> Option<Version> {
+        Version::parse(self.value["targetRevision"].text())
+    }
+
+    pub fn helm(&self) -> &Value {
+        &self.value["helm"]
+    }
+
+    /// In Argo CD's order: value files, then `valuesObject` or else `values`, then parameters.
+    pub fn overrides(&self) -> Result<Overrides, Unknown> {
+        let helm = self.helm();
+        let (field, inline) = match &helm["valuesObject"] {
+            Value::Null => (
+                "values",
+                yaml::values(helm["values"].text())
+                    .map_err(|it| Unknown(format!("{}.helm.values, {it}", self.path)))?,
+            ),
+            object => ("valuesObject", object.clone()),
+        };
+        let mut overrides = Overrides::new(self.path.key("helm").key(field));
+        if helm["valueFiles"].is_truthy() {
+            overrides.hide_all();
+        }
+        overrides.merge(inline);
+        for parameter in helm["parameters"].items() {
+            let text = parameter["value"].printed();
+            let value = if parameter["forceString"] == true { json!(text) } else { Overrides::typed(&text) };
+            overrides.set(parameter["name"].text(), value);
+        }
+        helm["fileParameters"].items().iter().for_each(|parameter| overrides.hide(parameter["name"].text()));
+        Ok(overrides)
+    }
+}

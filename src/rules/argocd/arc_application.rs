@@ -1,0 +1,143 @@
+use super::Application;
+use super::application::Source;
+use crate::model::selector::Selector;
+use crate::model::wording::{count, list};
+use crate::model::{Finding, Image, Json, Mode, Unknown, Version, kind};
+use crate::rules::arc::{Build, Controller, sets_deleted_by};
+use crate::rules::{Check, Context, Outcome, Rule, pod};
+
+pub const RULE: Rule = Rule {
+    id: "argocd-arc-application",
+    mode: Mode::Warn,
+    summary: "An Application for one of ARC's charts that cannot render, cannot sync, or gets runner sets deleted.",
+    symptom: "The Application shows \"No gha-rs-controller deployment found\" or \"metadata.annotations: Too long\", \
+        or it recreates its set or listener in a loop.",
+    cause: "The set chart finds the controller by a live lookup, which Argo CD does not make. The controller chart's \
+        CRDs are too large for client-side apply. A set's labels are copied to its listener, which label \
+        tracking then prunes. And the two charts' versions must suit each other.",
+    versions: "ARC 0.5.0 and later; label copying from 0.9.2. Argo CD tracks by label by default before 3.0.",
+    remedy: "Set `controllerServiceAccount.name` and `.namespace` for the set chart, and `ServerSideApply=true` for \
+        the controller chart. Keep both charts at one version, and use annotation tracking.",
+    example: "
+ apiVersion: argoproj.io/v1alpha1
+ kind: Application
+ metadata: {name: runners}
+ spec:
+   project: default
+   source:
+     repoURL: ghcr.io/actions/actions-runner-controller-charts
+     chart: gha-runner-scale-set
+     targetRevision: 0.14.2
+     helm:
+       valuesObject:
+         githubConfigUrl: https://github.com/example-org
+         githubConfigSecret: github-token
++        controllerServiceAccount: {name: arc-gha-rs-controller, namespace: arc-systems}
+   destination: {server: 'https://kubernetes.default.svc', namespace: default}
+",
+    check: Check::Application(check),
+};
+
+fn check(application: &Application, context: &mut Context<'_>) -> Outcome {
+    context.each(application.sources(), |source, context| match source.chart().trim_end_matches("-experimental") {
+        "gha-runner-scale-set" => {
+            context.each([account, set_version, pruning], |check, context| check(application, &source, context))
+        }
+        "gha-runner-scale-set-controller" => controller_chart(application, &source, context),
+        _ => Ok(()),
+    })
+}
+
+fn account(_: &Application, source: &Source<'_>, context: &mut Context<'_>) -> Outcome {
+    let overrides = source.overrides()?;
+    if !overrides.get("controllerServiceAccount.name")?.is_truthy()
+        || !overrides.get("controllerServiceAccount.namespace")?.is_truthy()
+    {
+        let message =
+            "it is not set, and Argo CD cannot make the lookup with which the chart would find the controller.";
+        let remedy = "Set its name and namespace to the controller's ServiceAccount.";
+        context.report(Finding::new("controllerServiceAccount", message, remedy).within(overrides.within));
+    }
+    Ok(())
+}
+
+fn set_version(application: &Application, source: &Source<'_>, context: &mut Context<'_>) -> Outcome {
+    let Some(version) = source.version().filter(|_| application.is_local()) else { return Ok(()) };
+    for controller in Controller::covering(application.destination_namespace(), context)? {
+        if let Some(build) = controller.build.as_ref().filter(|_| controller.keeps(&version.to_string()) == Ok(false)) {
+            let message =
+                format!("the chart is at {version}, but {controller} keeps only sets labelled {}.", build.demand());
+            context.report(Finding::new(source.path.key("targetRevision"), message, format!("Use {}.", build.version)));
+        }
+    }
+    Ok(())
+}
+
+fn pruning(application: &Application, source: &Source<'_>, context: &mut Context<'_>) -> Outcome {
+    let copies_labels = source.version().is_none_or(|version| version >= Version(0, 9, 2));
+    if !copies_labels || application.at("spec.syncPolicy.automated.prune") != true || !application.is_local() {
+        return Ok(());
+    }
+    let Some(label) = tracking_label(application.namespace(), context)? else { return Ok(()) };
+    let excludes = |controller: &Controller| {
+        pod::flags(controller.container(), "exclude-label-propagation-prefix").any(|prefix| label.starts_with(prefix))
+    };
+    if !Controller::covering(application.destination_namespace(), context)?.iter().any(excludes) {
+        let message = format!(
+            "Argo CD tracks by the label {label}, which ARC copies to the listener, so it would be pruned in a loop."
+        );
+        let remedy = format!(
+            "Set application.resourceTrackingMethod: annotation in argocd-cm, or flags.excludeLabelPropagationPrefixes: [{label}] in the controller's chart."
+        );
+        context.report(Finding::new("spec.syncPolicy.automated.prune", message, remedy));
+    }
+    Ok(())
+}
+
+/// The label by which the Argo CD in `namespace` tracks its objects, if it is known to use one.
+fn tracking_label(namespace: &str, context: &Context<'_>) -> Result<Option<String>, Unknown> {
+    let Some(settings) = context.facts.get(kind::CONFIG_MAP, namespace, "argocd-cm")? else { return Ok(None) };
+    let uses_label = match settings["data"]["application.resourceTrackingMethod"].text() {
+        "" => {
+            let selector =
+                Selector::of("app.kubernetes.io/part-of", &["argocd"]).and("app.kubernetes.io/component", &["server"]);
+            let servers = context.facts.list(kind::DEPLOYMENT, namespace, selector).complete()?;
+            let mut tags = servers
+                .iter()
+                .filter_map(|it| Image::parse(it.at("spec.template.spec.containers")[0]["image"].text()).tag);
+            tags.any(|tag| Version::parse(tag).is_some_and(|version| version.0 == 2))
+        }
+        method => method == "label",
+    };
+    Ok(uses_label
+        .then(|| settings["data"]["application.instanceLabelKey"].text_or("app.kubernetes.io/instance").to_owned()))
+}
+
+fn controller_chart(application: &Application, source: &Source<'_>, context: &mut Context<'_>) -> Outcome {
+    if !application.has_sync_option("ServerSideApply=true")
+        && !application.has_sync_option("Replace=true")
+        && source.helm()["skipCrds"] != true
+    {
+        let message = "ARC's CRDs are too large for client-side apply.";
+        context.report(Finding::new("spec.syncPolicy.syncOptions", message, "Add ServerSideApply=true."));
+    }
+    let overrides = source.overrides()?;
+    let Some(version) =
+        source.version().filter(|_| application.is_local() && !overrides.shown.at("image.tag").is_truthy())
+    else {
+        return Ok(());
+    };
+    let (build, only) = (Build::published(version), overrides.shown.at("flags.watchSingleNamespace").text());
+    let is_doomed = |namespace: &str, label: &str| (only.is_empty() || only == namespace) && !build.keeps(label);
+    let doomed = sets_deleted_by(is_doomed, false, context.facts)?;
+    if !doomed.is_empty() {
+        let message =
+            format!("a controller at {version} would delete {}: {}.", count(doomed.len(), "runner set"), list(&doomed));
+        context.report(Finding::new(
+            source.path.key("targetRevision"),
+            message,
+            "Follow `forecheck explain arc-controller-upgrade`.",
+        ));
+    }
+    Ok(())
+}

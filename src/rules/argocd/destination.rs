@@ -1,0 +1,90 @@
+use super::Application;
+use super::clusters::ClusterSecret;
+use crate::model::selector::Selector;
+use crate::model::wording::quote;
+use crate::model::{Finding, Json, Mode, Unknown, kind};
+use crate::rules::{Check, Context, Outcome, Rule};
+
+pub const RULE: Rule = Rule {
+    id: "argocd-destination",
+    mode: Mode::Warn,
+    summary: "An Application's destination cluster is not registered, or its local namespace is missing without \
+        `CreateNamespace=true`.",
+    symptom: "The Application shows \"cluster not found\", or its sync fails with \"namespace not found\".",
+    cause: "Argo CD accepts any destination, and creates a namespace only when it is asked to.",
+    versions: "All versions. For an Application outside Argo CD's own namespace, the cluster is not judged.",
+    remedy: "Register the cluster with `argocd cluster add`. Create the namespace, or add `CreateNamespace=true` to \
+        `syncOptions`.",
+    example: "
+ apiVersion: argoproj.io/v1alpha1
+ kind: Application
+ metadata: {name: runners}
+ spec:
+   project: default
+   source: {repoURL: 'https://git.example.test/infra', path: runners}
+   destination: {server: 'https://kubernetes.default.svc', namespace: arc-runners}
++  syncPolicy: {syncOptions: [CreateNamespace=true]}
+",
+    check: Check::Application(check),
+};
+
+fn check(application: &Application, context: &mut Context<'_>) -> Outcome {
+    if application.is_local() { local_namespace(application, context) } else { remote_cluster(application, context) }
+}
+
+fn local_namespace(application: &Application, context: &mut Context<'_>) -> Outcome {
+    let namespace = application.destination_namespace();
+    let deploys_it = application
+        .at("status.resources")
+        .items()
+        .iter()
+        .any(|it| it["kind"] == "Namespace" && it["name"] == namespace);
+    let is_provided = deploys_it
+        || application.has_sync_option("CreateNamespace=true")
+        || ["", "default", application.namespace()].contains(&namespace);
+    if !is_provided && context.facts.get(kind::NAMESPACE, "", namespace)?.is_none() {
+        let remedy = "Add CreateNamespace=true to spec.syncPolicy.syncOptions, unless the source creates it.";
+        context.report(
+            Finding::new("spec.destination.namespace", format!("there is no namespace {}.", quote(namespace)), remedy)
+                .absence(),
+        );
+    }
+    Ok(())
+}
+
+fn remote_cluster(application: &Application, context: &mut Context<'_>) -> Outcome {
+    let (server, name) =
+        (application.at("spec.destination.server").text(), application.at("spec.destination.name").text());
+    if server.is_empty() && name.is_empty() {
+        context.report(Finding::new(
+            "spec.destination",
+            "it names no cluster.",
+            "Set server, such as https://kubernetes.default.svc.",
+        ));
+        return Ok(());
+    }
+    let clusters = ClusterSecret::all_in(application.namespace(), context.facts);
+    let is_it = |it: ClusterSecret| {
+        if server.is_empty() { it.cluster_name() == name } else { it.server() == server.trim_end_matches('/') }
+    };
+    if clusters.found.iter().cloned().map(ClusterSecret).any(is_it)
+        || (clusters.complete()?.is_empty() && is_argo_cd_elsewhere(application, context)?)
+    {
+        return Ok(());
+    }
+    let (field, value) =
+        if server.is_empty() { ("spec.destination.name", name) } else { ("spec.destination.server", server) };
+    let message = format!("no cluster Secret in namespace {} registers {}.", application.namespace(), quote(value));
+    context.report(
+        Finding::new(field, message, "Register the cluster, as with `argocd cluster add`, or correct the destination.")
+            .absence(),
+    );
+    Ok(())
+}
+
+/// Applications may live in any namespace, but clusters are registered in Argo CD's own.
+fn is_argo_cd_elsewhere(application: &Application, context: &Context<'_>) -> Result<bool, Unknown> {
+    let services =
+        context.facts.list(kind::SERVICE, "", Selector::of("app.kubernetes.io/part-of", &["argocd"])).complete()?;
+    Ok(!services.is_empty() && services.iter().all(|service| service.namespace() != application.namespace()))
+}

@@ -1,0 +1,83 @@
+//! The only way in which rules look at Secrets.
+
+use std::sync::Arc;
+
+use super::Context;
+use crate::facts::{Access, Need, Needs};
+use crate::model::wording::{did_you_mean, quote};
+use crate::model::{Json, Object, Unknown, kind};
+
+static READ_SECRET: Needs = Needs("read a Secret", &[Need { group: "", resource: "secrets", verbs: &["get"] }]);
+
+/// The kinds whose controllers make a Secret, and the field that names it if it is not named after them.
+const MAKERS: [(&str, &str); 3] = [
+    ("Certificate", "spec.secretName"),
+    ("ExternalSecret", "spec.target.name"),
+    ("SealedSecret", "spec.template.metadata.name"),
+];
+
+pub enum Secret {
+    Present(Arc<Object>),
+    /// An object that arrives with the subject will have it made.
+    Promised,
+    Missing,
+}
+
+impl Context<'_> {
+    /// Outside the request's namespace, only a requester who may read the Secret learns anything of it.
+    pub fn secret(&self, namespace: &str, name: &str) -> Result<Secret, Unknown> {
+        if let Some(secret) = self.facts.get_local(kind::SECRET, namespace, name) {
+            return Ok(Secret::Present(secret));
+        }
+        if self.is_secret_promised(namespace, name) {
+            return Ok(Secret::Promised);
+        }
+        if namespace != self.request.namespace {
+            self.require_reader(namespace, name)?;
+        }
+        Ok(self.facts.get(kind::SECRET, namespace, name)?.map_or(Secret::Missing, Secret::Present))
+    }
+
+    pub fn require_reader(&self, namespace: &str, name: &str) -> Result<(), Unknown> {
+        let Some(user) = &self.request.requester else { return Ok(()) };
+        let access = Access {
+            user: Some(user.clone()),
+            namespace: namespace.to_owned(),
+            name: name.to_owned(),
+            needs: &READ_SECRET,
+        };
+        match self.facts.stored().missing_rights(access)?[..] {
+            [] => Ok(()),
+            _ => Err(Unknown(format!("the requester may not read Secret {namespace}/{name}"))),
+        }
+    }
+
+    /// Why `key` of that Secret cannot be used, as a sentence.
+    pub fn secret_key_problem(&self, namespace: &str, name: &str, key: &str) -> Result<Option<String>, Unknown> {
+        Ok(match self.secret(namespace, name)? {
+            Secret::Missing => Some(format!("there is no Secret {} in namespace {namespace}.", quote(name))),
+            Secret::Present(secret) if secret.data(key).is_none() => Some(format!(
+                "Secret {} has no key {}.{}",
+                quote(name),
+                quote(key),
+                did_you_mean(key, secret.data_keys())
+            )),
+            Secret::Present(secret) if secret.data_text(key).is_empty() => {
+                Some(format!("key {} of Secret {} is empty.", quote(key), quote(name)))
+            }
+            Secret::Present(_) | Secret::Promised => None,
+        })
+    }
+
+    fn is_secret_promised(&self, namespace: &str, name: &str) -> bool {
+        self.facts.inventories().any(|inventory| {
+            MAKERS.iter().any(|(kind, field)| {
+                let mut makers = inventory
+                    .of_kind_in(kind, namespace)
+                    .filter(|entry| entry.mentions(name))
+                    .map(|entry| entry.read());
+                makers.any(|maker| maker.at(field).text_or(maker.name()) == name)
+            })
+        })
+    }
+}
