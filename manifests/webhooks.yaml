@@ -145,3 +145,103 @@ webhooks:
           object.metadata.?name.orValue('') in ['helm-values-config', 'validate-values-config']
           && object.?data[?'values.yaml'].hasValue()
 
+  - name: flux-releases.forecheck.dev
+    failurePolicy: Ignore
+    admissionReviewVersions: [v1]
+    sideEffects: NoneOnDryRun
+    timeoutSeconds: 5
+    clientConfig:
+      service: {namespace: forecheck, name: forecheck, port: 8443, path: /validate}
+    namespaceSelector:
+      matchExpressions:
+        - {key: forecheck.dev/ignore, operator: NotIn, values: ["true"]}
+        - {key: kubernetes.io/metadata.name, operator: NotIn, values: [forecheck]}
+    rules:
+      - {apiGroups: [helm.toolkit.fluxcd.io], apiVersions: ["*"], resources: [helmreleases], operations: [CREATE, UPDATE]}
+    matchConditions:
+      - name: not-terminating
+        expression: "!has(object.metadata.deletionTimestamp)"
+      - name: spec-changed
+        expression: oldObject == null || object.?spec != oldObject.?spec
+      - name: may-be-a-runtime
+        expression: object.?spec.?chartRef.hasValue() || object.?spec.?chart.?spec.?chart.orValue('').contains('gitops-runtime')
+
+  - name: cluster-secrets.forecheck.dev
+    failurePolicy: Ignore
+    admissionReviewVersions: [v1]
+    sideEffects: NoneOnDryRun
+    timeoutSeconds: 5
+    clientConfig:
+      service: {namespace: forecheck, name: forecheck, port: 8443, path: /validate}
+    namespaceSelector:
+      matchExpressions:
+        - {key: forecheck.dev/ignore, operator: NotIn, values: ["true"]}
+        - {key: kubernetes.io/metadata.name, operator: NotIn, values: [forecheck]}
+    rules:
+      - {apiGroups: [""], apiVersions: [v1], resources: [secrets], operations: [CREATE, UPDATE]}
+    objectSelector:
+      matchLabels: {argocd.argoproj.io/secret-type: cluster}
+    matchConditions:
+      - name: not-terminating
+        expression: "!has(object.metadata.deletionTimestamp)"
+      - name: data-or-labels-changed
+        expression: oldObject == null || object.?data != oldObject.?data || object.metadata.?labels != oldObject.metadata.?labels
+
+  # The next three usually match in kube-system.
+  - name: add-cluster-config.forecheck.dev
+    failurePolicy: Ignore
+    admissionReviewVersions: [v1]
+    sideEffects: NoneOnDryRun
+    timeoutSeconds: 5
+    clientConfig:
+      service: {namespace: forecheck, name: forecheck, port: 8443, path: /validate}
+    namespaceSelector:
+      matchExpressions:
+        - {key: forecheck.dev/ignore, operator: NotIn, values: ["true"]}
+        - {key: kubernetes.io/metadata.name, operator: NotIn, values: [forecheck]}
+    rules:
+      - {apiGroups: [""], apiVersions: [v1], resources: [configmaps], operations: [CREATE, UPDATE]}
+    matchConditions:
+      - name: add-cluster
+        expression: >-
+          object.metadata.?name.orValue('').contains('csdp-add-cluster-cm')
+          || ['ingressUrl', 'contextName', 'server'].all(key, object.?data[?key].hasValue())
+      - name: not-terminating
+        expression: "!has(object.metadata.deletionTimestamp)"
+      - name: data-changed
+        expression: oldObject == null || object.?data != oldObject.?data
+
+  - name: add-cluster-job.forecheck.dev
+    failurePolicy: Ignore
+    admissionReviewVersions: [v1]
+    sideEffects: NoneOnDryRun
+    timeoutSeconds: 5
+    clientConfig:
+      service: {namespace: forecheck, name: forecheck, port: 8443, path: /validate}
+    namespaceSelector:
+      matchExpressions:
+        - {key: forecheck.dev/ignore, operator: NotIn, values: ["true"]}
+        - {key: kubernetes.io/metadata.name, operator: NotIn, values: [forecheck]}
+    rules:
+      - {apiGroups: [batch], apiVersions: [v1], resources: [jobs], operations: [CREATE]}
+    matchConditions:
+      - name: add-cluster
+        expression: object.spec.template.spec.containers.exists(it, it.?image.orValue('').contains('csdp-add-cluster'))
+
+  - name: add-cluster-account.forecheck.dev
+    failurePolicy: Ignore
+    admissionReviewVersions: [v1]
+    sideEffects: NoneOnDryRun
+    timeoutSeconds: 5
+    clientConfig:
+      service: {namespace: forecheck, name: forecheck, port: 8443, path: /validate}
+    namespaceSelector:
+      matchExpressions:
+        - {key: forecheck.dev/ignore, operator: NotIn, values: ["true"]}
+        - {key: kubernetes.io/metadata.name, operator: NotIn, values: [forecheck]}
+    rules:
+      - {apiGroups: [""], apiVersions: [v1], resources: [serviceaccounts], operations: [CREATE]}
+    matchConditions:
+      - name: add-cluster
+        expression: object.metadata.?name.orValue('').matches('^argocd-manager(-[0-9]+)?$')
+

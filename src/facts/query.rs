@@ -78,6 +78,8 @@ impl Query {
             Self::Get { .. } => Answer::Object(None),
             Self::List { .. } => Answer::Objects(Vec::new()),
             Self::Catalog(_) => Answer::Index(Arc::default()),
+            // No input could say what its own user may do.
+            Self::Access(Access { user: None, .. }) => Answer::Refused(Vec::new()),
             Self::Access(access) => Answer::Refused(access.needs.rights().collect()),
         }
     }

@@ -27,6 +27,16 @@ pub const CLUSTER_ROLE_BINDING: &Kind =
     &kind("rbac.authorization.k8s.io/v1", "ClusterRoleBinding", "clusterrolebindings");
 pub const CRD: &Kind = &kind("apiextensions.k8s.io/v1", "CustomResourceDefinition", "customresourcedefinitions");
 pub const APPLICATION: &Kind = &kind("argoproj.io/v1alpha1", "Application", "applications");
+pub const NODE: &Kind = &kind("v1", "Node", "nodes");
+pub const RESOURCE_QUOTA: &Kind = &kind("v1", "ResourceQuota", "resourcequotas");
+pub const LIMIT_RANGE: &Kind = &kind("v1", "LimitRange", "limitranges");
+pub const NETWORK_POLICY: &Kind = &kind("networking.k8s.io/v1", "NetworkPolicy", "networkpolicies");
+pub const INGRESS_CLASS: &Kind = &kind("networking.k8s.io/v1", "IngressClass", "ingressclasses");
+/// Flux's, newest version first.
+pub const HELM_RELEASES: &[&Kind] = &[
+    &kind("helm.toolkit.fluxcd.io/v2", "HelmRelease", "helmreleases"),
+    &kind("helm.toolkit.fluxcd.io/v2beta1", "HelmRelease", "helmreleases"),
+];
 pub const EVENT: &Kind = &kind("v1", "Event", "events");
 pub const MUTATING_WEBHOOKS: &Kind =
     &kind("admissionregistration.k8s.io/v1", "MutatingWebhookConfiguration", "mutatingwebhookconfigurations");

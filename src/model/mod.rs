@@ -1,5 +1,6 @@
 //! The vocabulary that every other part shares. Nothing here does I/O.
 
+pub mod base64;
 mod finding;
 mod image;
 mod json;

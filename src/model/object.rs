@@ -3,11 +3,9 @@
 use std::fmt;
 use std::ops::Deref;
 
-use base64::Engine as _;
-use base64::prelude::BASE64_STANDARD;
 use serde_json::Value;
 
-use super::{Json, Kind, kind};
+use super::{Json, Kind, base64, kind};
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Object(Value);
@@ -87,8 +85,7 @@ impl Object {
         if let Some(text) = self.0[plain].get(key) {
             return Some(text.printed().as_bytes().to_vec());
         }
-        let text = self.0[encoded].get(key)?.text();
-        BASE64_STANDARD.decode(text).or_else(|_| BASE64_STANDARD.decode(text.replace(['\n', '\r'], ""))).ok()
+        base64::decode(self.0[encoded].get(key)?.text())
     }
 
     /// Like [`Self::data`], as text; a missing key reads as empty.

@@ -41,3 +41,25 @@ impl fmt::Display for Selector {
 pub fn has_all(labels: &Value, wanted: &Value) -> bool {
     wanted.entries().all(|(label, value)| labels.get(label).is_some_and(|found| found.printed() == value.printed()))
 }
+
+/// Whether `labels` meet one entry of `matchExpressions`.
+pub fn meets(labels: &Value, expression: &Value) -> bool {
+    let (found, values) = (labels.get(expression["key"].text()), expression["values"].items());
+    let number = |value: Option<&Value>| value?.printed().parse::<i64>().ok();
+    let is_listed = found.is_some_and(|found| values.iter().any(|value| value.printed() == found.printed()));
+    match expression["operator"].text() {
+        "In" => is_listed,
+        "NotIn" => !is_listed,
+        "Exists" => found.is_some(),
+        "DoesNotExist" => found.is_none(),
+        "Gt" => number(found).zip(number(values.first())).is_some_and(|(found, bound)| found > bound),
+        "Lt" => number(found).zip(number(values.first())).is_some_and(|(found, bound)| found < bound),
+        _ => true,
+    }
+}
+
+/// Whether a LabelSelector selects `labels`. Its terms on a label for which `is_known` fails are taken as met.
+pub fn selects(selector: &Value, labels: &Value, is_known: impl Fn(&str) -> bool) -> bool {
+    selector["matchLabels"].entries().all(|(label, value)| !is_known(label) || labels[label] == *value)
+        && selector["matchExpressions"].items().iter().all(|it| !is_known(it["key"].text()) || meets(labels, it))
+}

@@ -1,5 +1,6 @@
 //! The rules. Each is one file: its ID, its explanation, an example, and a pure check.
 
+mod addcluster;
 mod arc;
 mod argocd;
 pub mod codefresh;
@@ -18,10 +19,10 @@ pub use view::{AUDITED, View};
 use crate::config::KnownRule;
 use crate::facts::Catalog;
 
-/// What nearly every review of a runner set asks for.
-pub static WATCHED: &[&Catalog] = &[&arc::CONTROLLERS, &arc::RUNNER_SETS];
+/// What nearly every review of a runner set or a release asks for.
+pub static WATCHED: &[&Catalog] = &[&arc::CONTROLLERS, &arc::RUNNER_SETS, &pod::scheduling::NODES];
 
-const FAMILIES: &[&[&Rule]] = &[arc::RULES, argocd::RULES, codefresh::RULES];
+const FAMILIES: &[&[&Rule]] = &[arc::RULES, argocd::RULES, codefresh::RULES, addcluster::RULES];
 
 /// Every rule, in the order in which repairs are made and findings are reported.
 pub fn all() -> impl Iterator<Item = &'static Rule> {

@@ -1,6 +1,6 @@
 //! The shape of a rule.
 
-use super::{Context, Outcome, View, arc, argocd, codefresh};
+use super::{Context, Outcome, View, addcluster, arc, argocd, codefresh};
 use crate::model::Mode;
 
 pub struct Rule {
@@ -50,7 +50,9 @@ checks! {
     Controller => Controller(arc::ControllerDeployment),
     Application => Application(argocd::Application),
     Rollouts => Rollouts(argocd::Rollouts),
+    ClusterSecret => ClusterSecret(argocd::ClusterSecret),
     Runtime => Runtime(codefresh::Runtime),
+    AddCluster => AddCluster(addcluster::AddCluster),
 }
 
 impl Rule {

@@ -1,4 +1,4 @@
-//! The only way in which rules look at Secrets.
+//! Looking up a Secret by name, on behalf of the requester.
 
 use std::sync::Arc;
 

@@ -2,8 +2,9 @@
 
 use std::sync::Arc;
 
+use super::addcluster::{self, AddCluster};
 use super::arc::{CONTROLLER_FLAG, ControllerDeployment, RunnerSet};
-use super::argocd::{Application, Rollouts};
+use super::argocd::{Application, ClusterSecret, Rollouts};
 use super::codefresh::{self, Runtime};
 use crate::facts::{Entry, Facts};
 use crate::helm::Release;
@@ -14,13 +15,17 @@ pub enum View {
     Controller(ControllerDeployment),
     Application(Application),
     Rollouts(Rollouts),
+    ClusterSecret(ClusterSecret),
     Runtime(Box<Runtime>),
+    AddCluster(AddCluster),
 }
 
 /// Where an audit finds the objects that have a view: each kind in the versions to try, and a label selector.
 pub const AUDITED: &[(&[&Kind], &str)] = &[
     (&[kind::RUNNER_SET], ""),
     (&[kind::APPLICATION], ""),
+    (kind::HELM_RELEASES, ""),
+    (&[kind::SECRET], "argocd.argoproj.io/secret-type=cluster"),
     (&[kind::SECRET], "owner=helm,status=deployed"),
     (&[kind::CONFIG_MAP], ""),
 ];
@@ -34,6 +39,8 @@ impl View {
         views.extend(ControllerDeployment::of(object).map(Self::Controller));
         views.extend(object.is(kind::APPLICATION).then(|| Self::Application(Application(object.clone()))));
         views.extend(Rollouts::in_object(object).map(Self::Rollouts));
+        views.extend(ClusterSecret::of(object).map(Self::ClusterSecret));
+        views.extend(AddCluster::of(object).map(Self::AddCluster));
         views.extend(codefresh::carriers::in_object(object, facts)?.into_iter().map(Self::runtime));
         Ok(views)
     }
@@ -52,6 +59,7 @@ impl View {
         match entry.reference.kind.as_str() {
             "AutoscalingRunnerSet" | "Rollout" => true,
             "Deployment" => entry.mentions(CONTROLLER_FLAG),
+            "Job" | "ConfigMap" => entry.mentions(addcluster::NAME),
             _ => false,
         }
     }

@@ -31,7 +31,7 @@ fn audit_judges_stored_objects_and_deployed_releases_page_by_page() {
 #[test]
 fn what_the_user_may_not_read_is_unchecked() {
     let scene = Scene::new();
-    let kubeconfig = scene.powerless_kubeconfig();
+    let kubeconfig = scene.kubeconfig_of("nobody");
     let output = scene.forecheck(&["audit", "--kubeconfig", &kubeconfig, "--context", "lab"]);
     assert_eq!(output.status.code(), Some(0));
     assert_says(&printed(&output), &["could not check", "403 Forbidden"]);

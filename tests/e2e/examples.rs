@@ -4,8 +4,8 @@ use std::collections::HashSet;
 
 use serde_json::Value;
 
-use crate::cli::forecheck;
-use crate::support::objects::{PLANTED, fixture, hook, parse, stream};
+use crate::cli::{forecheck, json_of};
+use crate::support::objects::{fixture, hook, parse, release, stream};
 use crate::support::{Scene, project};
 
 fn rules() -> Vec<Value> {
@@ -31,37 +31,66 @@ fn localised(example: &str, scene: &Scene) -> String {
     example.replace("name: default\n", &format!("name: {namespace}\n"))
 }
 
-/// The findings of rule `id` as `(action, line)`, after showing that admission says the same.
-fn findings(scene: &Scene, id: &str, example: &str) -> Vec<(String, String)> {
-    let example = &localised(example, scene);
-    let mut objects = parse(example);
-    let surroundings = surroundings(id, &objects);
-    let (file, with) = (scene.file("example.yaml", example), scene.file("with.yaml", stream(&surroundings)));
-    let config = scene.file("config.yaml", CONFIG);
-    let output = forecheck(
-        &["check", &file, "--with", &with, "--complete", "-n", &scene.namespace, "--config", &config, "-o", "json"],
-        "",
-    );
-    let report: Value = serde_json::from_slice(&output.stdout).unwrap();
-    assert_eq!(report["unchecked"].as_array().unwrap().len(), 0, "{id}: {report:#}");
-    assert!(!report.to_string().contains(PLANTED));
+/// The rules that only see their example as a whole when it comes in a Helm release.
+fn needs_release(id: &str) -> bool {
+    id == "addcluster-namespace" || id.starts_with("release-")
+}
 
-    let subject = objects.pop().unwrap();
-    let subject = if subject["kind"].is_null() { hook(&subject) } else { subject };
+/// Stores all of the example but its last object, and returns the write by which that one arrives.
+fn stage(scene: &Scene, id: &str, surroundings: Vec<Value>, mut objects: Vec<Value>) -> Value {
     if let Some(position) = objects.iter().position(|object| object["kind"] == "Namespace") {
         scene.label_namespace(&objects.remove(position)["metadata"]["labels"].to_string());
     }
+    let in_write = if needs_release(id) {
+        objects.extract_if(.., |it| it["kind"] != "Node").collect()
+    } else {
+        objects.split_off(objects.len() - 1)
+    };
     scene.given_unguarded(&[surroundings, objects].concat());
-    let reply = scene.create(&subject);
+    match &in_write[..] {
+        all if needs_release(id) => release(&scene.namespace, all),
+        [values] if values["kind"].is_null() => hook(values),
+        all => all[0].clone(),
+    }
+}
+
+/// The findings of rule `id` as `(action, line)`, after showing that `check` and admission say the same.
+fn findings(scene: &Scene, id: &str, example: &str) -> Vec<(String, String)> {
+    let example = localised(example, scene);
+    let objects = parse(&example);
+    let (surroundings, name) = (surroundings(id, &objects), objects.last().unwrap()["metadata"]["name"].clone());
+    let (file, with) = (scene.file("example.yaml", example), scene.file("with.yaml", stream(&surroundings)));
+    let write = stage(scene, id, surroundings, objects);
+
+    // Only a cluster knows a user's rights.
+    let user = Some("installer").filter(|_| id == "addcluster-permissions");
+    let (config, kubeconfig) = (scene.dir.path().join("config.yaml"), scene.kubeconfig_of(user.unwrap_or_default()));
+    let world: &[&str] =
+        if user.is_some() { &["--cluster", "--kubeconfig", &kubeconfig] } else { &["--with", &with, "--complete"] };
+    let output = forecheck(
+        &[&["check", &file, "-n", &scene.namespace, "--config", config.to_str().unwrap(), "-o", "json"], world]
+            .concat(),
+        "",
+    );
+    let reply = user.map_or_else(|| scene.create(&write), |user| scene.create_as(user, &write));
     scene.clear();
     scene.label_namespace("pod-security.kubernetes.io/enforce: null");
 
+    let report = json_of(&output);
+    assert!(report["unchecked"].as_array().unwrap().iter().all(|gap| gap["rule"] != id), "{id}: {report:#}");
+    assert!(!format!("{report}{}", reply.text()).contains("example-token"), "{id} shows a token");
+    let is_on_subject = |finding: &Value| {
+        needs_release(id) || name.as_str().is_none_or(|name| finding["object"].as_str().unwrap().ends_with(name))
+    };
     let mut lines = Vec::new();
-    for finding in report["findings"].as_array().unwrap().iter().filter(|finding| finding["rule"] == id) {
+    for finding in
+        report["findings"].as_array().unwrap().iter().filter(|finding| finding["rule"] == id && is_on_subject(finding))
+    {
         let text = |key: &str| finding[key].as_str().unwrap();
-        let statement = format!("[{id}] {}: {}", text("path"), text("message"));
+        // A Secret's stringData has become data by the time it is admitted.
+        let statement = format!("{}: {}", text("path").replace("stringData", "data"), text("message"));
         let admission = if text("action") == "deny" { reply.message().to_owned() } else { reply.warnings.join("\n") };
-        let line = admission.lines().find(|line| line.starts_with(&statement));
+        let line = admission.lines().find(|line| line.starts_with(&format!("[{id}] ")) && line.contains(&statement));
         let line = line.unwrap_or_else(|| panic!("check says {statement}\nbut admission says {}", reply.text()));
         lines.push((text("action").to_owned(), line.replace(&scene.namespace, "NAMESPACE")));
     }
@@ -76,7 +105,9 @@ const CONFIG: &str = "rules: {argocd-manual-sync: warn}";
 fn check_and_admission_agree_on_every_example() {
     let mut scene = Scene::new();
     scene.configure(CONFIG);
-    for rule in rules() {
+    // FORECHECK_RULE narrows the run while a rule is being written.
+    let only = std::env::var("FORECHECK_RULE").unwrap_or_default();
+    for rule in rules().iter().filter(|rule| rule["id"].as_str().unwrap().starts_with(&only)) {
         let (id, example) = (rule["id"].as_str().unwrap(), |side: &str| rule["examples"][side].as_str().unwrap());
         let failing = findings(&scene, id, example("failing"));
         let expected = if rule["mode"] == "off" { "warn" } else { rule["mode"].as_str().unwrap() };

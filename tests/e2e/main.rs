@@ -5,9 +5,11 @@ mod support;
 
 mod arc;
 mod audit;
+mod carriers;
 mod cli;
 mod examples;
 mod faults;
+mod managed_clusters;
 mod runner_sets;
 mod runtime;
 mod server;

@@ -178,10 +178,10 @@ impl Scene {
         printed(&output)
     }
 
-    /// A kubeconfig for a user with no rights.
-    pub fn powerless_kubeconfig(&self) -> String {
+    /// A kubeconfig for a user who has only the rights that the scene gives.
+    pub fn kubeconfig_of(&self, user: &str) -> String {
         let mut kubeconfig = one(&std::fs::read_to_string(self.lab.dir.join("kubeconfig")).unwrap());
-        kubeconfig["users"][0]["user"]["as"] = json!("nobody");
+        kubeconfig["users"][0]["user"]["as"] = json!(user);
         self.file("kubeconfig", kubeconfig.to_string())
     }
 

@@ -78,3 +78,53 @@ webhooks:
         expression: >-
           object.metadata.?name.orValue('') in ['helm-values-config', 'validate-values-config']
           && object.?data[?'values.yaml'].hasValue()
+
+  - name: flux-releases.forecheck.dev
+    {{ include "forecheck.webhook" (list . "/validate" "Ignore") }}
+    rules:
+      - {apiGroups: [helm.toolkit.fluxcd.io], apiVersions: ["*"], resources: [helmreleases], operations: [CREATE, UPDATE]}
+    matchConditions:
+      {{ include "forecheck.notTerminating" . }}
+      {{ include "forecheck.changed" "spec" }}
+      - name: may-be-a-runtime
+        expression: object.?spec.?chartRef.hasValue() || object.?spec.?chart.?spec.?chart.orValue('').contains('gitops-runtime')
+
+  - name: cluster-secrets.forecheck.dev
+    {{ include "forecheck.webhook" (list . "/validate" "Ignore") }}
+    rules:
+      - {apiGroups: [""], apiVersions: [v1], resources: [secrets], operations: [CREATE, UPDATE]}
+    objectSelector:
+      matchLabels: {argocd.argoproj.io/secret-type: cluster}
+    matchConditions:
+      {{ include "forecheck.notTerminating" . }}
+      - name: data-or-labels-changed
+        expression: oldObject == null || object.?data != oldObject.?data || object.metadata.?labels != oldObject.metadata.?labels
+
+  # The next three usually match in kube-system.
+  - name: add-cluster-config.forecheck.dev
+    {{ include "forecheck.webhook" (list . "/validate" "Ignore") }}
+    rules:
+      - {apiGroups: [""], apiVersions: [v1], resources: [configmaps], operations: [CREATE, UPDATE]}
+    matchConditions:
+      - name: add-cluster
+        expression: >-
+          object.metadata.?name.orValue('').contains('csdp-add-cluster-cm')
+          || ['ingressUrl', 'contextName', 'server'].all(key, object.?data[?key].hasValue())
+      {{ include "forecheck.notTerminating" . }}
+      {{ include "forecheck.changed" "data" }}
+
+  - name: add-cluster-job.forecheck.dev
+    {{ include "forecheck.webhook" (list . "/validate" "Ignore") }}
+    rules:
+      - {apiGroups: [batch], apiVersions: [v1], resources: [jobs], operations: [CREATE]}
+    matchConditions:
+      - name: add-cluster
+        expression: object.spec.template.spec.containers.exists(it, it.?image.orValue('').contains('csdp-add-cluster'))
+
+  - name: add-cluster-account.forecheck.dev
+    {{ include "forecheck.webhook" (list . "/validate" "Ignore") }}
+    rules:
+      - {apiGroups: [""], apiVersions: [v1], resources: [serviceaccounts], operations: [CREATE]}
+    matchConditions:
+      - name: add-cluster
+        expression: object.metadata.?name.orValue('').matches('^argocd-manager(-[0-9]+)?$')

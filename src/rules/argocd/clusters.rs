@@ -4,13 +4,32 @@ use std::sync::Arc;
 
 use crate::facts::{Facts, Listing};
 use crate::model::selector::Selector;
-use crate::model::{Object, kind};
+use crate::model::{Object, Path, Unknown, kind};
 
 const TYPE_LABEL: &str = "argocd.argoproj.io/secret-type";
 
 pub struct ClusterSecret(pub Arc<Object>);
 
 impl ClusterSecret {
+    pub fn of(object: &Arc<Object>) -> Option<Self> {
+        (object.is(kind::SECRET) && object.label(TYPE_LABEL) == "cluster").then(|| Self(object.clone()))
+    }
+
+    /// The first other cluster Secret in its namespace for which `clashes` holds.
+    pub fn rival(&self, clashes: impl Fn(&Self) -> bool, facts: Facts<'_>) -> Result<Option<Self>, Unknown> {
+        let all = Self::all_in(self.0.namespace(), facts);
+        let others = all.found.into_iter().filter(|other| other.name() != self.0.name() && !other.is_terminating());
+        match others.map(Self).find(clashes) {
+            None => all.gap.map_or(Ok(None), Err),
+            rival => Ok(rival),
+        }
+    }
+
+    /// Where a key was written, which in a file may be `stringData`.
+    pub fn path(&self, key: &str) -> Path {
+        Path::from(if self.0["stringData"].is_object() { "stringData" } else { "data" }).key(key)
+    }
+
     pub fn all_in(namespace: &str, facts: Facts<'_>) -> Listing {
         facts.list(kind::SECRET, namespace, Selector::of(TYPE_LABEL, &["cluster"]))
     }

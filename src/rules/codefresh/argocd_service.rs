@@ -46,7 +46,7 @@ fn check(runtime: &Runtime, context: &mut Context<'_>) -> Outcome {
             }
             Target::Missing { namespace, name } => {
                 let message = format!("there is no Service {} in namespace {namespace}.", quote(&name));
-                context.report(runtime.finding(&key, message, remedy(&endpoint, &namespace, facts)).absence());
+                context.report(runtime.absence(&key, message, remedy(&endpoint, &namespace, facts)));
             }
         }
         Ok(())
@@ -56,6 +56,9 @@ fn check(runtime: &Runtime, context: &mut Context<'_>) -> Outcome {
 /// Built from whatever can be looked up: a gap here costs the suggestion, not the finding.
 fn remedy(endpoint: &Endpoint<'_>, namespace: &str, facts: Facts<'_>) -> String {
     let title = endpoint.role.title;
+    if !endpoint.runtime.is_local() {
+        return format!("Name the Service of Argo CD's {title}.");
+    }
     let argo_cd_services =
         |namespace| facts.list(kind::SERVICE, namespace, Selector::of("app.kubernetes.io/part-of", &["argocd"]));
     let nearby = argo_cd_services(namespace);

@@ -2,28 +2,44 @@
 //!
 //! An umbrella chart's alias erases the chart's name, so a runtime is recognised by content.
 
+use std::sync::Arc;
+
 use serde_json::{Value, json};
 
-use super::Runtime;
-use super::chart::Schema;
+use super::chart::{Schema, nested};
+use super::{Runtime, gitops};
 use crate::facts::Facts;
 use crate::helm::Release;
 use crate::model::tree::overlay;
 use crate::model::{Json, Object, Path, Unknown, Version, kind};
+use crate::rules::argocd::Application;
+use crate::rules::values::Overrides;
 use crate::yaml;
 
 /// The pre-install hook that holds the merged values. It was renamed in 0.20.0.
 const HOOK_NAMES: [&str; 2] = ["helm-values-config", "validate-values-config"];
+pub const CHART: &str = "gitops-runtime";
 const VALUES_FILE: &str = "runtime values";
 const HOOK_KEY: &str = "values.yaml";
 const APP_PROXY_CONFIG: &str = "cap-app-proxy-cm";
 
-pub fn in_object(object: &Object, facts: Facts<'_>) -> Result<Vec<Runtime>, Unknown> {
+pub fn in_object(object: &Arc<Object>, facts: Facts<'_>) -> Result<Vec<Runtime>, Unknown> {
     if object.kind() == VALUES_FILE {
         let version = Version::parse(object["chartVersion"].text());
-        return Ok(vec![Runtime::new(object["values"].clone(), object.namespace(), version)]);
+        let (values, mut overrides) = (&object["values"], Overrides::new(Path::default()));
+        // With neither a user nor a name it is one of several files.
+        if values.at("global.codefresh").is_null() && values.at("global.runtime").is_null() {
+            overrides.hide("global.codefresh");
+            overrides.hide("global.runtime");
+        }
+        overrides.merge(values.clone());
+        return Ok(vec![Runtime::new(overrides, object.namespace(), version)]);
     }
-    Ok(in_hook(object, facts, None)?.into_iter().collect())
+    match () {
+        () if object.is(kind::APPLICATION) => gitops::in_application(&Application(object.clone())),
+        () if object.is(kind::HELM_RELEASES[0]) => Ok(gitops::in_helm_release(object, facts)?.into_iter().collect()),
+        () => Ok(in_hook(object, facts, None)?.into_iter().collect()),
+    }
 }
 
 /// Dresses a runtime's values file as an object, so that it is reviewed like one.
@@ -40,11 +56,11 @@ pub fn values_file(values: Value, chart_version: Option<Version>, namespace: &st
 }
 
 pub fn in_release(release: &Release, facts: Facts<'_>) -> Result<Vec<Runtime>, Unknown> {
-    let is_top_chart = release.chart_name == "gitops-runtime";
+    let is_top_chart = release.chart_name == CHART;
     let version = Version::parse(&release.chart_version).filter(|_| is_top_chart);
     for hook in HOOK_NAMES.iter().filter_map(|name| release.objects.get(kind::CONFIG_MAP, &release.namespace, name)) {
         if let Some(mut runtime) = in_hook(&hook, facts, version)? {
-            runtime.within = Path::default();
+            runtime.overrides.within = Path::default();
             return Ok(vec![runtime]);
         }
     }
@@ -52,7 +68,7 @@ pub fn in_release(release: &Release, facts: Facts<'_>) -> Result<Vec<Runtime>, U
     Ok(without_hook(release, version, is_top_chart).into_iter().collect())
 }
 
-fn is_runtime_values(values: &Value) -> bool {
+pub fn is_runtime_values(values: &Value) -> bool {
     let global = &values["global"];
     global["codefresh"].is_object() && global["runtime"].is_object() || Schema::of_values(values).is_some()
 }
@@ -69,10 +85,8 @@ fn in_hook(hook: &Object, facts: Facts<'_>, version: Option<Version>) -> Result<
         }
         _ => return Ok(None),
     };
-    let mut runtime =
-        Runtime::new(values, hook.namespace(), version.or_else(|| rendered_version(hook.namespace(), facts)));
-    runtime.within = Path::from("data").key(HOOK_KEY);
-    Ok(Some(runtime))
+    let version = version.or_else(|| rendered_version(hook.namespace(), facts));
+    Ok(Some(Runtime::new(Overrides::of(values, Path::from("data").key(HOOK_KEY)), hook.namespace(), version)))
 }
 
 /// The chart's version, from the objects that were rendered beside the hook.
@@ -100,7 +114,9 @@ fn without_hook(release: &Release, version: Option<Version>, is_top_chart: bool)
     let aliases: Vec<&str> = source.split("/charts/").skip(1).filter_map(|rest| rest.split('/').next()).collect();
     if aliases.is_empty() {
         let is_runtime = (is_top_chart || position.is_some()) && is_runtime_values(&release.values);
-        return is_runtime.then(|| Runtime::new(release.values.clone(), &release.namespace, version));
+        return is_runtime.then(|| {
+            Runtime::new(Overrides::of(release.values.clone(), Path::default()), &release.namespace, version)
+        });
     }
     let scopes: Vec<&Value> = aliases
         .iter()
@@ -116,7 +132,7 @@ fn without_hook(release: &Release, version: Option<Version>, is_top_chart: bool)
         overlay(&mut values, json!({"global": parent["global"]}));
     }
     overlay(&mut values, rendered_values(release, version.and_then(Schema::of_version)));
-    Some(Runtime::new(values, &release.namespace, version))
+    Some(Runtime::new(Overrides::of(values, Path::default()), &release.namespace, version))
 }
 
 /// A release does not store a subchart's defaults, but its ConfigMaps show what came of them.
@@ -138,7 +154,7 @@ fn rendered_values(release: &Release, schema: Option<Schema>) -> Value {
         }
     }
     if let Some(schema) = schema {
-        overlay(&mut values, schema.root().rsplit('.').fold(block, |inner, key| json!({key: inner})));
+        overlay(&mut values, nested(schema.root(), block));
     }
     values
 }

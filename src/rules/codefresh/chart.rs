@@ -43,24 +43,61 @@ impl Schema {
             Self::Integrations => "global.integrations.argo-cd",
         }
     }
+
+    pub fn auth(self) -> &'static str {
+        match self {
+            Self::External => "global.external-argo-cd.auth",
+            Self::Integrations => "global.integrations.argo-cd.server.auth",
+        }
+    }
 }
 
 /// The chart's defaults for the keys that rules read.
 pub fn defaults(schema: Option<Schema>) -> Value {
-    let mut values = json!({"argo-cd": {"enabled": true}});
+    let mut values = json!({
+        "argo-cd": {"enabled": true},
+        "tunnel-client": {"enabled": true},
+        "app-proxy": {
+            "resources": {
+                "requests": {"cpu": "100m", "memory": "512Mi", "ephemeral-storage": "2Gi"},
+                "limits": {"cpu": "1500m", "memory": "1Gi", "ephemeral-storage": "6Gi"},
+            },
+            "initContainer": {"resources": {"requests": {"cpu": "200m", "memory": "256Mi"}}},
+        },
+        "installer": {"argoCdVersionCheck": {
+            "argoServerLabels": {"app.kubernetes.io/component": "server", "app.kubernetes.io/part-of": "argocd"},
+        }},
+        "global": {
+            "codefresh": {"url": "https://g.codefresh.io"},
+            "runtime": {
+                "ingress": {"className": "nginx", "protocol": "https"},
+                "httpRoute": {"protocol": "https"},
+                "gitCredentials": {"username": "username"},
+            },
+        },
+    });
+    let Some(schema) = schema else { return values };
     let endpoint = |service: &str, port: u16| json!({"svc": service, "port": port});
-    let global = match schema {
-        None => return values,
-        Some(Schema::External) => json!({"external-argo-cd": {
+    let endpoints = match schema {
+        Schema::External => json!({
             "server": endpoint("argocd-server", 80),
             "repoServer": endpoint("argocd-repo-server", 8081),
             "redis": endpoint("argocd-redis", 6379),
-        }}),
-        Some(Schema::Integrations) => json!({"integrations": {"argo-cd": {
-            "server": endpoint("argo-cd-server", 80),
-            "repoServer": endpoint("argo-cd-repo-server", 8081),
-        }}}),
+        }),
+        Schema::Integrations => {
+            json!({"server": endpoint("argo-cd-server", 80), "repoServer": endpoint("argo-cd-repo-server", 8081)})
+        }
     };
-    overlay(&mut values, json!({"global": global}));
+    let auth = json!({
+        "type": "password", "username": "admin",
+        "passwordSecretKeyRef": {"name": "argocd-initial-admin-secret", "key": "password"},
+    });
+    overlay(&mut values, nested(schema.root(), endpoints));
+    overlay(&mut values, nested(schema.auth(), auth));
     values
+}
+
+/// `value` under a dotted key.
+pub fn nested(key: &str, value: Value) -> Value {
+    key.rsplit('.').fold(value, |inner, key| json!({key: inner}))
 }

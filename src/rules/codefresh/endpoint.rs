@@ -78,6 +78,9 @@ impl<'a> Endpoint<'a> {
         if host.is_empty() || (host.contains(['/', ':', ' ']) && !host.starts_with('[')) {
             return Ok(Target::Malformed);
         }
+        if !self.runtime.is_local() {
+            return Ok(Target::Elsewhere);
+        }
         let (name, namespace) = match host.split('.').collect::<Vec<_>>()[..] {
             [name] if !name.starts_with('[') => (name, home),
             [_, _, "svc", "clusterset", ..] => return Ok(Target::Elsewhere),

@@ -1,0 +1,117 @@
+//! The view of the objects that add a cluster. Their names vary, so they are known by content.
+
+use std::sync::Arc;
+
+use serde_json::Value;
+
+use crate::facts::Facts;
+use crate::model::{Image, Json, Object, Path, Unknown, kind};
+
+/// In the names of its chart, its image and its objects.
+pub const NAME: &str = "csdp-add-cluster";
+pub const ACCOUNT: &str = "argocd-manager";
+
+/// The settings that the Job reads: the ConfigMap's key, and the Job's variable.
+pub const SETTINGS: [(&str, &str); 3] =
+    [("ingressUrl", "INGRESS_URL"), ("contextName", "CONTEXT_NAME"), ("server", "SERVER")];
+
+pub enum AddCluster {
+    /// The first object of every route. `argocd cluster add` makes the same one.
+    Account(Arc<Object>),
+    Config(Arc<Object>),
+    /// The last object of every route, and so the place for whatever spans several.
+    Job(Job),
+}
+
+pub struct Job {
+    pub object: Arc<Object>,
+    container: usize,
+}
+
+/// A setting's value, and the field to blame for it.
+pub struct Setting {
+    pub key: &'static str,
+    pub path: Path,
+    /// `Err` says what is missing.
+    pub value: Result<String, String>,
+}
+
+impl AddCluster {
+    pub fn of(object: &Arc<Object>) -> Option<Self> {
+        if object.is(kind::SERVICE_ACCOUNT) {
+            // `cf cluster add` appends the time.
+            let suffix = object.name().strip_prefix(ACCOUNT)?;
+            return suffix
+                .bytes()
+                .all(|byte| byte == b'-' || byte.is_ascii_digit())
+                .then(|| Self::Account(object.clone()));
+        }
+        if object.is(kind::CONFIG_MAP) {
+            return is_config(object).then(|| Self::Config(object.clone()));
+        }
+        let containers = Some(object).filter(|it| it.is(kind::JOB))?.at("spec.template.spec.containers").items();
+        let container = containers.iter().position(|it| Image::parse(it["image"].text()).repository.ends_with(NAME))?;
+        Some(Self::Job(Job { object: object.clone(), container }))
+    }
+
+    /// Those that this object answers for. A Job leaves the ones in a ConfigMap beside it to that ConfigMap.
+    pub fn settings(&self, facts: Facts<'_>) -> Result<Vec<Setting>, Unknown> {
+        match self {
+            Self::Account(_) => Ok(Vec::new()),
+            Self::Config(config) => {
+                let keys = SETTINGS.map(|(key, _)| key).into_iter().chain(["labels", "annotations"]);
+                let value = |key: &str| {
+                    config["data"].get(key).map(|it| it.printed().into_owned()).ok_or("the key is missing.".to_owned())
+                };
+                Ok(keys.map(|key| Setting { key, path: Path::from("data").key(key), value: value(key) }).collect())
+            }
+            Self::Job(job) => SETTINGS
+                .into_iter()
+                .filter_map(|(key, variable)| job.setting(key, variable, facts).transpose())
+                .collect(),
+        }
+    }
+}
+
+fn is_config(config: &Object) -> bool {
+    let has_name = config.name().contains("csdp-add-cluster-cm")
+        || (config.label("helm.sh/chart").starts_with(NAME) && config.name().ends_with("-cm"));
+    has_name
+        || ["ingressUrl", "contextName", "server", "labels", "annotations"]
+            .iter()
+            .all(|key| config["data"].get(key).is_some())
+}
+
+impl Job {
+    pub fn account(&self) -> &str {
+        let pod = self.object.at("spec.template.spec");
+        pod["serviceAccountName"].text_or(pod["serviceAccount"].text_or("default"))
+    }
+
+    pub fn variable(&self, name: &str) -> Option<(Path, &Value)> {
+        let (index, variable) = self.object.at("spec.template.spec.containers")[self.container]["env"].named(name)?;
+        Some((Path::from("spec.template.spec.containers").index(self.container).key("env").index(index), variable))
+    }
+
+    fn setting(&self, key: &'static str, variable: &str, facts: Facts<'_>) -> Result<Option<Setting>, Unknown> {
+        let Some((path, variable)) = self.variable(variable) else { return Ok(None) };
+        let (namespace, reference) = (self.object.namespace(), variable.at("valueFrom.configMapKeyRef"));
+        let (name, field) = (reference["name"].text(), reference["key"].text());
+        let value = match &variable["valueFrom"] {
+            Value::Null if !variable["value"].text().contains("$(") => Ok(variable["value"].printed().into_owned()),
+            _ if reference.is_null()
+                || facts.get_local(kind::CONFIG_MAP, namespace, name).is_some_and(|it| is_config(&it)) =>
+            {
+                return Ok(None);
+            }
+            _ => match facts.get(kind::CONFIG_MAP, namespace, name)? {
+                None => Err(format!("there is no ConfigMap {name:?} in namespace {namespace}.")),
+                Some(config) => config["data"][field]
+                    .as_str()
+                    .map(str::to_owned)
+                    .ok_or(format!("ConfigMap {name:?} has no key {field:?}.")),
+            },
+        };
+        Ok(Some(Setting { key, path, value }))
+    }
+}

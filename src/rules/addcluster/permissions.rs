@@ -1,0 +1,121 @@
+use super::AddCluster;
+use super::install::{ACCOUNT, Job};
+use crate::facts::{Access, Described, Facts, Need, Needs};
+use crate::model::{Finding, Json, Mode, Origin, Unknown, User, kind};
+use crate::rules::{Check, Context, Outcome, Rule};
+
+pub const RULE: Rule = Rule {
+    id: "addcluster-permissions",
+    mode: Mode::Deny,
+    summary: "The requester lacks a right that adding the cluster needs.",
+    symptom: "The install stops half way with \"forbidden\", one right at a time, or the cluster is registered with an \
+        account that may do nothing.",
+    cause: "It creates a ClusterRole that may do everything. Beyond the vendor's list, that takes `escalate` and \
+        `bind`, and both Helm and `kubectl apply` need `get` on all that they write.",
+    versions: "csdp-add-cluster 0.8.0, by Helm, Terraform, Kustomize or `cf cluster add`. At the ServiceAccount, which \
+        `argocd cluster add` makes too, the rule only warns.",
+    remedy: "Add the cluster as a cluster admin, or get the rights that the message lists.",
+    example: "
+ apiVersion: rbac.authorization.k8s.io/v1
+ kind: ClusterRole
+ metadata: {name: installer}
+ rules:
+   - {apiGroups: ['', batch], resources: [configmaps, jobs, secrets, serviceaccounts], verbs: [create, get, patch]}
+   - {apiGroups: [rbac.authorization.k8s.io], resources: [clusterroles, clusterrolebindings], verbs: [create, get]}
++  - {apiGroups: [rbac.authorization.k8s.io], resources: [clusterroles], verbs: [bind, escalate]}
+ ---
+ apiVersion: rbac.authorization.k8s.io/v1
+ kind: ClusterRoleBinding
+ metadata: {name: installer}
+ roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: installer}
+ subjects: [{kind: User, name: installer}]
+ ---
+ apiVersion: rbac.authorization.k8s.io/v1
+ kind: ClusterRoleBinding
+ metadata: {name: argocd-manager-role-binding}
+ roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: argocd-manager-role}
+ subjects: [{kind: ServiceAccount, name: argocd-manager, namespace: kube-system}]
+ ---
+ apiVersion: batch/v1
+ kind: Job
+ metadata: {name: csdp-add-cluster-job}
+ spec:
+   template:
+     spec:
+       serviceAccountName: argocd-manager
+       restartPolicy: Never
+       containers:
+         - name: main
+           image: quay.io/codefresh/csdp-add-cluster:0.8.0
+",
+    check: Check::AddCluster(check),
+};
+
+const RBAC: &str = "rbac.authorization.k8s.io";
+
+static ROLE: Needs = Needs(
+    "create the cluster's role",
+    &[Need { group: RBAC, resource: "clusterroles", verbs: &["create", "get", "escalate", "bind"] }],
+);
+static BINDING: Needs = Needs(
+    "bind the cluster's role",
+    &[Need { group: RBAC, resource: "clusterrolebindings", verbs: &["create", "get"] }],
+);
+static OBJECTS: Needs = Needs(
+    "add a cluster",
+    &[
+        Need { group: "", resource: "configmaps", verbs: &["create", "get"] },
+        Need { group: "batch", resource: "jobs", verbs: &["create", "get"] },
+        Need { group: "", resource: "secrets", verbs: &["create", "get"] },
+        Need { group: "", resource: "serviceaccounts", verbs: &["create", "get", "patch"] },
+    ],
+);
+static MANAGE: Needs =
+    Needs("manage the cluster", &[Need { group: "apps", resource: "deployments", verbs: &["list"] }]);
+
+fn check(install: &AddCluster, context: &mut Context<'_>) -> Outcome {
+    let (object, account) = match install {
+        AddCluster::Account(account) if context.request.origin == Origin::Admission => (account, account.name()),
+        AddCluster::Job(job) if needs_binding(job, context.facts)? => (&job.object, job.account()),
+        _ => return Ok(()),
+    };
+    let (namespace, suffix) = (object.namespace(), account.strip_prefix(ACCOUNT).unwrap_or_default());
+    let ask = |needs, namespace: &str, name: String| {
+        context.facts.stored().missing_rights(Access {
+            user: context.request.requester.clone(),
+            namespace: namespace.to_owned(),
+            name,
+            needs,
+        })
+    };
+    let (role, binding) = (
+        ask(&ROLE, "", format!("{ACCOUNT}-role{suffix}")),
+        ask(&BINDING, "", format!("{ACCOUNT}-role-binding{suffix}")),
+    );
+    let local = ask(&OBJECTS, namespace, String::new())?;
+    let scopes =
+        [("cluster-wide".to_owned(), [role?, binding?].concat()), (format!("in namespace {namespace}"), local)];
+    let missing: Vec<_> = scopes
+        .iter()
+        .filter(|(_, rights)| !rights.is_empty())
+        .map(|(scope, rights)| format!("{scope}: {}", Described(rights)))
+        .collect();
+    if !missing.is_empty() {
+        let message = format!("adding a cluster takes rights that you lack, {}.", missing.join("; and "));
+        let finding = Finding::new("metadata.name", message, "Have a cluster admin add it, or get those rights.");
+        context.report(finding.doubt_if(matches!(install, AddCluster::Account(_))));
+    }
+    Ok(())
+}
+
+/// Not if an admin has already given the Job's account its rights, and left only the Job to the requester.
+fn needs_binding(job: &Job, facts: Facts<'_>) -> Result<bool, Unknown> {
+    let mut bindings = facts.inventories().flat_map(|inventory| inventory.list(kind::CLUSTER_ROLE_BINDING, ""));
+    if bindings.any(|binding| binding["subjects"].named(job.account()).is_some()) {
+        return Ok(true);
+    }
+    let user = Some(User::service_account(job.object.namespace(), job.account()));
+    Ok(!facts
+        .missing_rights(Access { user, namespace: String::new(), name: String::new(), needs: &MANAGE })?
+        .is_empty())
+}

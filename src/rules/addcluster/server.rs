@@ -1,0 +1,39 @@
+use super::AddCluster;
+use crate::model::url::Url;
+use crate::model::wording::quote;
+use crate::model::{Finding, Mode};
+use crate::rules::{Check, Context, Outcome, Rule};
+
+pub const RULE: Rule = Rule {
+    id: "addcluster-server",
+    mode: Mode::Warn,
+    summary: "`server` is loopback or the in-cluster address.",
+    symptom: "The cluster is added but never connects, or its applications land on the runtime's own cluster.",
+    cause: "Argo CD dials `server` from the runtime's cluster, where such an address means something else.",
+    versions: "csdp-add-cluster 0.8.0, by Helm, Terraform, Kustomize or `cf cluster add`.",
+    remedy: "Use the address at which the runtime's cluster reaches this one.",
+    example: "
+ apiVersion: v1
+ kind: ConfigMap
+ metadata: {name: csdp-add-cluster-cm}
+ data:
+   ingressUrl: https://runtime.example.test
+   contextName: staging
+-  server: https://kubernetes.default.svc
++  server: https://staging.example.test:6443
+   labels: ''
+   annotations: ''
+",
+    check: Check::AddCluster(check),
+};
+
+fn check(install: &AddCluster, context: &mut Context<'_>) -> Outcome {
+    for setting in install.settings(context.facts)?.into_iter().filter(|setting| setting.key == "server") {
+        let server = setting.value.unwrap_or_default();
+        if Url::parse(&server).is_ok_and(|url| url.host.is_loopback() || url.host.is_in_cluster()) {
+            let message = format!("from the runtime's cluster, {} does not lead to this one.", quote(&server));
+            context.report(Finding::new(setting.path, message, "Use this cluster's outside address."));
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,55 @@
+use super::AddCluster;
+use crate::model::{Finding, Json, Mode};
+use crate::rules::{Check, Context, Outcome, Rule};
+
+pub const RULE: Rule = Rule {
+    id: "addcluster-token",
+    mode: Mode::Deny,
+    summary: "The Job's token Secret or key is missing.",
+    symptom: "The Job's pod stays in CreateContainerConfigError.",
+    cause: "The Job reads a Codefresh token from a Secret in its own namespace, usually `kube-system`. It deletes \
+        that Secret when it succeeds, so a second run needs a new one.",
+    versions: "csdp-add-cluster 0.8.0, by Helm, Terraform, Kustomize or `cf cluster add`.",
+    remedy: "Create the Secret in the Job's namespace, then create the Job again.",
+    example: "
++apiVersion: v1
++kind: Secret
++metadata: {name: csdp-add-cluster-secret}
++stringData: {csdpToken: example-token}
++---
+ apiVersion: batch/v1
+ kind: Job
+ metadata: {name: csdp-add-cluster-job}
+ spec:
+   template:
+     spec:
+       serviceAccountName: argocd-manager
+       restartPolicy: Never
+       containers:
+         - name: main
+           image: quay.io/codefresh/csdp-add-cluster:0.8.0
+           env:
+             - name: CSDP_TOKEN
+               valueFrom: {secretKeyRef: {name: csdp-add-cluster-secret, key: csdpToken}}
+",
+    check: Check::AddCluster(check),
+};
+
+fn check(install: &AddCluster, context: &mut Context<'_>) -> Outcome {
+    let AddCluster::Job(job) = install else { return Ok(()) };
+    let Some((path, variable)) =
+        job.variable("CSDP_TOKEN").filter(|(_, it)| it.at("valueFrom.secretKeyRef").is_object())
+    else {
+        return Ok(());
+    };
+    let reference = variable.at("valueFrom.secretKeyRef");
+    if let Some(problem) =
+        context.secret_key_problem(job.object.namespace(), reference["name"].text(), reference["key"].text())?
+    {
+        context.report(
+            Finding::new(path, problem, "Put your Codefresh API token there, in base64 under data, before the Job.")
+                .absence(),
+        );
+    }
+    Ok(())
+}

@@ -1,0 +1,49 @@
+use super::ClusterSecret;
+use crate::model::wording::quote;
+use crate::model::{Finding, Mode};
+use crate::rules::{Check, Context, Outcome, Rule};
+
+pub const RULE: Rule = Rule {
+    id: "argocd-cluster-name",
+    mode: Mode::Deny,
+    summary: "Another cluster Secret in the namespace has the same name and a different server.",
+    symptom: "Applications that address the cluster by name fail with \"there are 2 clusters with the same name\".",
+    cause: "Argo CD does not keep cluster names unique.",
+    versions: "All versions.",
+    remedy: "Choose another name, or remove the old Secret first.",
+    example: "
+ apiVersion: v1
+ kind: Secret
+ metadata:
+   name: staging
+   labels: {argocd.argoproj.io/secret-type: cluster}
+ stringData:
+   name: staging
+   server: https://staging.example.test:6443
+ ---
+ apiVersion: v1
+ kind: Secret
+ metadata:
+   name: staging-eu
+   labels: {argocd.argoproj.io/secret-type: cluster}
+ stringData:
+-  name: staging
++  name: staging-eu
+   server: https://staging-eu.example.test:6443
+",
+    check: Check::ClusterSecret(check),
+};
+
+fn check(secret: &ClusterSecret, context: &mut Context<'_>) -> Outcome {
+    let (name, server) = (secret.cluster_name(), secret.server());
+    if name.is_empty() {
+        return Ok(());
+    }
+    if let Some(rival) =
+        secret.rival(|other| other.cluster_name() == name && other.server() != server, context.facts)?
+    {
+        let message = format!("Secret {} gives the same name to another server.", quote(rival.0.name()));
+        context.report(Finding::new(secret.path("name"), message, "Choose another name, or remove that Secret first."));
+    }
+    Ok(())
+}

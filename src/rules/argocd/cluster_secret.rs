@@ -1,0 +1,77 @@
+use serde_json::Value;
+
+use super::ClusterSecret;
+use crate::model::tree::{self, Budget};
+use crate::model::url::Url;
+use crate::model::{Finding, Json, Mode, base64};
+use crate::rules::{Check, Context, Outcome, Rule};
+
+pub const RULE: Rule = Rule {
+    id: "argocd-cluster-secret",
+    mode: Mode::Deny,
+    summary: "A cluster Secret with no usable `server`, or with a `config` that Argo CD cannot read.",
+    symptom: "The cluster is missing from Argo CD, which logs \"could not unmarshal cluster secret\".",
+    cause: "`config` must be JSON, with `caData`, `certData` and `keyData` in base64. Nothing checks that when the \
+        Secret is written.",
+    versions: "All versions.",
+    remedy: "Correct the key that the message names. No message quotes the Secret.",
+    example: r#"
+ apiVersion: v1
+ kind: Secret
+ metadata:
+   name: staging
+   labels: {argocd.argoproj.io/secret-type: cluster}
+ stringData:
+   name: staging
+   server: https://staging.example.test:6443
+-  config: '{"bearerToken": "example-token",}'
++  config: '{"bearerToken": "example-token"}'
+"#,
+    check: Check::ClusterSecret(check),
+};
+
+fn check(secret: &ClusterSecret, context: &mut Context<'_>) -> Outcome {
+    let server = secret.server();
+    // Kubernetes' client also takes a bare host and port.
+    let parsed = if server.contains("://") {
+        Url::parse(&server).map(drop)
+    } else {
+        Url::parse(&format!("https://{server}")).map(drop)
+    };
+    if let Err(problem) = parsed {
+        let message = format!("it {}.", if server.is_empty() { "is missing" } else { problem });
+        context.report(Finding::new(
+            secret.path("server"),
+            message,
+            "Set it to the https:// address of the cluster's API server.",
+        ));
+    }
+    let config = secret.0.data_text("config");
+    let mut report =
+        |message: String, remedy: &str| context.report(Finding::new(secret.path("config"), message, remedy));
+    match tree::read(&config, &Budget::default()) {
+        _ if config.is_empty() => {}
+        Err(error) => report(
+            format!("it is not valid JSON, at line {} column {}.", error.line(), error.column()),
+            "Correct it; YAML and trailing commas do not work here.",
+        ),
+        Ok(config @ (Value::Object(_) | Value::Null)) => {
+            let tls = &config["tlsClientConfig"];
+            for key in
+                ["caData", "certData", "keyData"].into_iter().filter(|key| base64::decode(tls[key].text()).is_none())
+            {
+                report(
+                    format!("its tlsClientConfig.{key} is not base64."),
+                    "Encode the PEM file, as with `base64 -w0`.",
+                );
+            }
+            if !tls["insecure"].is_null() && !tls["insecure"].is_boolean() {
+                report("its tlsClientConfig.insecure is no boolean.".to_owned(), "Write true or false without quotes.");
+            }
+        }
+        Ok(_) => {
+            report("it is JSON, but no object.".to_owned(), "Write an object, such as {\"bearerToken\": \"...\"}.")
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,46 @@
+use super::ClusterSecret;
+use crate::model::url::Url;
+use crate::model::wording::quote;
+use crate::model::{Finding, Mode};
+use crate::rules::{Check, Context, Outcome, Rule};
+
+pub const RULE: Rule = Rule {
+    id: "argocd-cluster-server",
+    mode: Mode::Warn,
+    summary: "Another cluster Secret has the same server, or the server is loopback.",
+    symptom: "Argo CD uses the other Secret's credentials, or gets \"connection refused\" from 127.0.0.1.",
+    cause: "Of two Secrets for one server, the first that Argo CD indexes wins. A loopback address, as kind and k3s \
+        write into a kubeconfig, leads to Argo CD's own pod.",
+    versions: "All versions.",
+    remedy: "After a rename or rotation, remove the old Secret. Use an address that pods can reach.",
+    example: "
+ apiVersion: v1
+ kind: Secret
+ metadata:
+   name: staging
+   labels: {argocd.argoproj.io/secret-type: cluster}
+ stringData:
+   name: staging
+-  server: https://127.0.0.1:6443
++  server: https://staging.example.test:6443
+",
+    check: Check::ClusterSecret(check),
+};
+
+fn check(secret: &ClusterSecret, context: &mut Context<'_>) -> Outcome {
+    let server = secret.server();
+    if Url::parse(&server).is_ok_and(|url| url.host.is_loopback()) {
+        let remedy = "Use an address of that cluster that Argo CD's pods can reach.";
+        context.report(Finding::new(
+            secret.path("server"),
+            "it is a loopback address, which leads to Argo CD's own pod.",
+            remedy,
+        ));
+    }
+    if let Some(rival) = secret.rival(|other| !server.is_empty() && other.server() == server, context.facts)? {
+        let message =
+            format!("Secret {} has the same server, and Argo CD uses only one of the two.", quote(rival.0.name()));
+        context.report(Finding::new(secret.path("server"), message, "If this replaces it, remove that one."));
+    }
+    Ok(())
+}

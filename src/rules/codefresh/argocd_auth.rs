@@ -1,0 +1,85 @@
+use super::Runtime;
+use super::chart::Schema;
+use super::runtime::Credential;
+use crate::model::wording::quote;
+use crate::model::{Json, Mode, Unknown, kind};
+use crate::rules::{Check, Context, Outcome, Rule};
+
+pub const RULE: Rule = Rule {
+    id: "codefresh-argocd-auth",
+    mode: Mode::Warn,
+    summary: "The Secret with Argo CD's password or token is missing, or the account cannot issue API keys.",
+    symptom: "app-proxy stays in CreateContainerConfigError, or logs \"account does not have apiKey capability\".",
+    cause: "By default the runtime logs in as `admin` with `argocd-initial-admin-secret`, which many delete, and \
+        then makes itself a token, which `admin` may not do by default.",
+    versions: "gitops-runtime 0.18.0 and later, with `argo-cd.enabled: false`. Before 0.26 a password's Secret reference, \
+        even the default one, beats an inline value.",
+    remedy: "Use `auth.type: token` with a token that does not expire. For a password, add `accounts.USER: apiKey, \
+        login` to `argocd-cm`.",
+    example: "
+ apiVersion: v1
+ kind: ConfigMap
+ metadata: {name: argocd-cm}
+ data:
+-  accounts.admin: login
++  accounts.admin: apiKey, login
+ ---
+ global:
+   codefresh: {accountId: 0123456789abcdef01234567, userToken: {token: example-token}}
+   runtime: {name: demo}
+   external-argo-cd: {auth: {type: password}}
+ argo-cd: {enabled: false}
+",
+    check: Check::Runtime(check),
+};
+
+fn check(runtime: &Runtime, context: &mut Context<'_>) -> Outcome {
+    let Some(schema) = runtime.external_argo_cd()? else { return Ok(()) };
+    let key = |field: &str| format!("{}.{field}", schema.auth());
+    let method = runtime.text(&key("type"))?;
+    if method != "password" && method != "token" {
+        context.report(runtime.finding(
+            &key("type"),
+            format!("{} is no way to log in.", quote(&method)),
+            "Use token or password.",
+        ));
+        return Ok(());
+    }
+    let credential = credential(runtime, schema, &method)?;
+    if matches!(credential, Credential::None) {
+        let remedy = format!("Set {method}, or {method}SecretKeyRef with a name and a key.");
+        context.report(runtime.finding(schema.auth(), format!("the type is {method}, but there is none."), remedy));
+    }
+    let unresolved = context.known(runtime.unresolved(&credential, context)).flatten();
+    context.findings.extend(unresolved);
+    if method == "token" || !runtime.is_local() {
+        return Ok(());
+    }
+    let user = runtime.text(&key("username"))?;
+    let Some(settings) = context.facts.get(kind::CONFIG_MAP, &runtime.namespace, "argocd-cm")? else { return Ok(()) };
+    if !settings["data"][format!("accounts.{user}")].text().split(',').any(|capability| capability.trim() == "apiKey") {
+        let message = format!(
+            "Argo CD's account {} cannot issue API keys, which the runtime needs after it logs in.",
+            quote(&user)
+        );
+        context.report(runtime.finding(
+            &key("username"),
+            message,
+            format!("Add `accounts.{user}: apiKey, login` to ConfigMap argocd-cm, or use a token."),
+        ));
+    }
+    Ok(())
+}
+
+fn credential<'a>(runtime: &'a Runtime, schema: Schema, method: &str) -> Result<Credential<'a>, Unknown> {
+    let (inline, reference) =
+        (format!("{}.{method}", schema.auth()), format!("{}.{method}SecretKeyRef", schema.auth()));
+    // Merged values without the default reference have had it taken out.
+    let is_taken_out = runtime.is_merged() && !runtime.shown(&reference).is_truthy();
+    match runtime.reference(&reference)? {
+        found @ Credential::Reference { .. } if schema == Schema::External && method == "password" && !is_taken_out => {
+            Ok(found)
+        }
+        _ => runtime.credential(&inline, &reference),
+    }
+}

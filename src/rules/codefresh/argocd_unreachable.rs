@@ -1,0 +1,128 @@
+use serde_json::{Value, json};
+
+use super::Runtime;
+use super::endpoint::{Endpoint, pods_behind};
+use crate::facts::Facts;
+use crate::model::selector::{Selector, selects};
+use crate::model::wording::{list, quote};
+use crate::model::{Json, Mode, Object, Unknown, kind};
+use crate::rules::{Check, Context, Outcome, Rule};
+
+pub const RULE: Rule = Rule {
+    id: "codefresh-argocd-unreachable",
+    mode: Mode::Warn,
+    summary: "A NetworkPolicy shuts the runtime's pods out of a part of Argo CD.",
+    symptom: "The runtime's pods log time-outs to the repo server or Redis.",
+    cause: "Argo CD's own manifests let only its own pods reach the repo server and Redis. The runtime's chart adds \
+        an opening only for its bundled Argo CD. Whether policies are enforced depends on the network plugin.",
+    versions: "gitops-runtime 0.18.0 and later, with `argo-cd.enabled: false`; upstream Argo CD, and the argo-helm \
+        chart from 10.0.0.",
+    remedy: "Add a NetworkPolicy that lets the runtime's pods in.",
+    example: "
+ apiVersion: networking.k8s.io/v1
+ kind: NetworkPolicy
+ metadata: {name: argocd-repo-server}
+ spec:
+   podSelector: {matchLabels: {app.kubernetes.io/name: argocd-repo-server}}
+   ingress:
+     - ports: [{port: 8081}]
+       from:
+         - podSelector: {matchLabels: {app.kubernetes.io/name: argocd-server}}
++        - podSelector: {}
+ ---
+ global:
+   codefresh: {accountId: 0123456789abcdef01234567, userToken: {token: example-token}}
+   runtime: {name: demo}
+   external-argo-cd: {repoServer: {svc: argocd-repo-server}}
+ argo-cd: {enabled: false}
+",
+    check: Check::Runtime(check),
+};
+
+const NAME: &str = "app.kubernetes.io/name";
+const PART_OF: &str = "app.kubernetes.io/part-of";
+
+/// The labels by which the runtime's pods are known, in either range of chart versions.
+const PODS: [(&str, &str); 7] = [
+    ("app", "cap-app-proxy"),
+    ("app", "gitops-operator"),
+    (NAME, "argo-gateway"),
+    (NAME, "cluster-event-reporter"),
+    (NAME, "runtime-event-reporter"),
+    (NAME, "event-reporter"),
+    (NAME, "sources-server"),
+];
+
+fn check(runtime: &Runtime, context: &mut Context<'_>) -> Outcome {
+    context.each(Endpoint::all(runtime)?, |endpoint, context| {
+        let facts = context.facts;
+        let (Some(service), Some(port)) = (endpoint.service(facts)?, endpoint.port()?) else { return Ok(()) };
+        let Some(entry) = service["spec"]["ports"].items().iter().find(|entry| entry["port"] == port) else {
+            return Ok(());
+        };
+        let mut policies = facts.list(kind::NETWORK_POLICY, service.namespace(), Selector::all()).complete()?;
+        if policies.is_empty() || !service["spec"]["selector"].is_truthy() {
+            return Ok(());
+        }
+        let pods = pods_behind(&service, facts)?;
+        let labels = pods.first().map_or(&service["spec"]["selector"], |pod| pod.at("metadata.labels"));
+        policies.retain(|policy| guards(policy, labels));
+        let target = if entry["targetPort"].is_null() { &entry["port"] } else { &entry["targetPort"] };
+        for rule in policies.iter().flat_map(|policy| policy["spec"]["ingress"].items()) {
+            if opens(rule, target) && admits(rule, service.namespace(), runtime, facts)? {
+                return Ok(());
+            }
+        }
+        if !policies.is_empty() {
+            let names = list(policies.iter().map(|policy| quote(policy.name())));
+            let message = format!(
+                "NetworkPolicy {names} lets none of the runtime's pods reach Argo CD's {}.",
+                endpoint.role.title
+            );
+            let remedy = format!(
+                "If your network plugin enforces policies, add one that lets the pods of namespace {} in on port {}.",
+                runtime.namespace,
+                target.printed()
+            );
+            context.report(runtime.finding(&endpoint.key("svc"), message, remedy));
+        }
+        Ok(())
+    })
+}
+
+fn guards(policy: &Object, labels: &Value) -> bool {
+    let types = policy["spec"]["policyTypes"].items();
+    (types.is_empty() || types.iter().any(|it| it == "Ingress"))
+        && selects(&policy["spec"]["podSelector"], labels, |_| true)
+}
+
+/// A named port on either side gets the benefit of the doubt.
+fn opens(rule: &Value, target: &Value) -> bool {
+    let covers = |entry: &Value| match (entry["port"].as_u64(), target.as_u64()) {
+        (Some(first), Some(target)) => (first..=entry["endPort"].as_u64().unwrap_or(first)).contains(&target),
+        _ => true,
+    };
+    !rule["ports"].is_truthy() || rule["ports"].items().iter().any(covers)
+}
+
+fn admits(rule: &Value, policy_namespace: &str, runtime: &Runtime, facts: Facts<'_>) -> Result<bool, Unknown> {
+    for peer in rule["from"].items() {
+        let is_namespace_admitted = match &peer["namespaceSelector"] {
+            Value::Null => policy_namespace == runtime.namespace || !peer["ipBlock"].is_null(),
+            selector => facts
+                .get(kind::NAMESPACE, "", &runtime.namespace)?
+                .is_none_or(|it| selects(selector, it.labels(), |_| true)),
+        };
+        // The pods have more labels than are known here.
+        let is_known = |label: &str| {
+            [NAME, "app"].contains(&label)
+                || (label == PART_OF && peer["podSelector"]["matchLabels"][PART_OF] == "argocd")
+        };
+        if is_namespace_admitted
+            && PODS.iter().any(|(label, value)| selects(&peer["podSelector"], &json!({*label: value}), is_known))
+        {
+            return Ok(true);
+        }
+    }
+    Ok(!rule["from"].is_truthy())
+}

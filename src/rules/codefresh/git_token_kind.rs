@@ -1,0 +1,62 @@
+use super::Runtime;
+use super::runtime::Credential;
+use crate::model::{Mode, Version};
+use crate::rules::secrets::Secret;
+use crate::rules::{Check, Context, Outcome, Rule};
+
+pub const RULE: Rule = Rule {
+    id: "codefresh-git-token-kind",
+    mode: Mode::Warn,
+    summary: "A fine-grained GitHub token, which this version's validation refuses.",
+    symptom: "`helm install` ends in \"Job has reached the specified backoff limit\", or Codefresh shows \"Invalid Git \
+        token\".",
+    cause: "Validation reads a token's scopes from a header that GitHub sends only for classic tokens.",
+    versions: "The validation Job of charts before 0.27.4, on a first install; later ones are not judged. Up to 0.18.0, \
+        app-proxy too.",
+    remedy: "Use a classic token, or set `installer.skipValidation`. Up to 0.18.0 also set \
+        `app-proxy.config.skipGitPermissionValidation: \"true\"`.",
+    example: "
+ global:
+   codefresh: {accountId: 0123456789abcdef01234567, userToken: {token: example-token}}
+   runtime:
+     name: demo
+     gitCredentials:
+-      password: {value: github_pat_example}
++      password: {value: ghp_example}
+",
+    check: Check::Runtime(check),
+};
+
+fn check(runtime: &Runtime, context: &mut Context<'_>) -> Outcome {
+    if runtime.chart_version.is_some_and(|version| version >= Version(0, 27, 4)) {
+        return Ok(());
+    }
+    let token = match runtime.git_password()? {
+        Credential::Inline(token) => token,
+        Credential::Reference { name, field, .. } if runtime.is_local() => {
+            match context.secret(&runtime.namespace, name)? {
+                Secret::Present(secret) => secret.data_text(field),
+                Secret::Promised | Secret::Missing => return Ok(()),
+            }
+        }
+        Credential::Reference { .. } | Credential::None => return Ok(()),
+    };
+    if !token.starts_with("github_pat") {
+        return Ok(());
+    }
+    let proxy_refuses = runtime.chart_version.is_some_and(|version| version <= Version(0, 18, 0))
+        && runtime.text("app-proxy.config.skipGitPermissionValidation")? != "true";
+    let job_refuses = !runtime.is_on("installer.skipValidation")? && runtime.is_installed(context) != Ok(true);
+    let settings = [
+        (job_refuses, "installer.skipValidation: true"),
+        (proxy_refuses, "app-proxy.config.skipGitPermissionValidation: \"true\""),
+    ];
+    let settings: Vec<_> =
+        settings.into_iter().filter_map(|(is_needed, setting)| is_needed.then_some(setting)).collect();
+    if !settings.is_empty() {
+        let message = "it is a fine-grained GitHub token, whose scopes the chart's validation cannot read.";
+        let remedy = format!("Use a classic token, or set {}.", settings.join(" and "));
+        context.report(runtime.finding("global.runtime.gitCredentials.password", message, remedy));
+    }
+    Ok(())
+}

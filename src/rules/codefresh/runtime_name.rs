@@ -1,0 +1,44 @@
+use super::Runtime;
+use super::access::Access;
+use crate::model::wording::quote;
+use crate::model::{Mode, names};
+use crate::rules::{Check, Context, Outcome, Rule};
+
+pub const RULE: Rule = Rule {
+    id: "codefresh-runtime-name",
+    mode: Mode::Deny,
+    summary: "The runtime's name is missing, malformed or too long.",
+    symptom: "The install fails late, or the tunnel never gets an address.",
+    cause: "Nothing in the chart checks the form of the name, yet it becomes part of object names, and with a \
+        tunnel, of the host name `ACCOUNT-NAME`.",
+    versions: "All versions. Once Secret `codefresh-token` exists, the rule only warns.",
+    remedy: "Use lower-case letters, digits and hyphens, with a letter first: at most 38 with a tunnel, else 63.",
+    example: "
+ global:
+   codefresh: {accountId: 0123456789abcdef01234567, userToken: {token: example-token}}
+   runtime:
+-    name: Demo_Runtime
++    name: demo-runtime
+",
+    check: Check::Runtime(check),
+};
+
+const KEY: &str = "global.runtime.name";
+
+fn check(runtime: &Runtime, context: &mut Context<'_>) -> Outcome {
+    let name = runtime.text(KEY)?;
+    // A tunnel's host label holds the 24 characters of the account id and a hyphen too.
+    let limit = if Access::of(runtime) == Ok(Access::Tunnel) { 38 } else { 63 };
+    let message = match () {
+        () if name.is_empty() => "it is missing.".to_owned(),
+        () if name.len() > limit => format!("{} has {} characters.", quote(&name), name.len()),
+        () if !names::is_dns_label(&name) || !name.starts_with(char::is_lowercase) => {
+            format!("{} is no valid name.", quote(&name))
+        }
+        () => return Ok(()),
+    };
+    let remedy =
+        format!("Use lower-case letters, digits and inner hyphens, with a letter first, and at most {limit} of them.");
+    context.report(runtime.unless_installed(runtime.finding(KEY, message, remedy), context));
+    Ok(())
+}

@@ -1,0 +1,47 @@
+use super::Runtime;
+use super::runtime::{Credential, RUNTIME_TOKEN};
+use crate::model::Mode;
+use crate::rules::{Check, Context, Outcome, Rule};
+
+pub const RULE: Rule = Rule {
+    id: "codefresh-user-token",
+    mode: Mode::Deny,
+    summary: "The user token is neither inline nor in an existing Secret and key.",
+    symptom: "`helm install` ends in \"Job has reached the specified backoff limit\".",
+    cause: "The validation Job and app-proxy read the token from the runtime's namespace. The name `codefresh-token` \
+        is taken by the runtime itself.",
+    versions: "All versions. Once Secret `codefresh-token` exists, the rule only warns.",
+    remedy: "Create the Secret before the install, or set `global.codefresh.userToken.token`.",
+    example: "
++apiVersion: v1
++kind: Secret
++metadata: {name: codefresh-user}
++stringData: {token: example-token}
++---
+ global:
+   codefresh:
+     accountId: 0123456789abcdef01234567
+     userToken: {secretKeyRef: {name: codefresh-user, key: token}}
+   runtime: {name: demo}
+",
+    check: Check::Runtime(check),
+};
+
+fn check(runtime: &Runtime, context: &mut Context<'_>) -> Outcome {
+    let finding = match runtime.user_token()? {
+        Credential::None => Some(runtime.finding(
+            "global.codefresh.userToken",
+            "there is no token.",
+            "Set token, or secretKeyRef with a name and a key.",
+        )),
+        Credential::Reference { key, name: RUNTIME_TOKEN, .. } => Some(runtime.finding(
+            &key,
+            format!("the runtime keeps the name {RUNTIME_TOKEN} for its own token."),
+            "Give your Secret another name.",
+        )),
+        credential => runtime.unresolved(&credential, context)?,
+    };
+    let finding = finding.map(|finding| runtime.unless_installed(finding, context));
+    context.findings.extend(finding);
+    Ok(())
+}

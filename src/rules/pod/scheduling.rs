@@ -1,0 +1,171 @@
+//! Whether any node could ever hold a pod, and whether a quota would refuse it.
+//!
+//! What is running now is left out of it: a full node may empty, but a small one does not grow.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use serde_json::{Value, json};
+
+use super::containers;
+use crate::facts::{Catalog, Facts};
+use crate::model::selector::{self, Selector};
+use crate::model::wording::{count, list, quote};
+use crate::model::{Json, Object, Unknown, kind, quantity};
+
+pub static NODES: Catalog = Catalog { name: "nodes", kind: kind::NODE, selector: "", entry };
+
+/// Taints that come and go with a node's health or life cycle.
+const PASSING_TAINTS: [&str; 5] =
+    ["node.kubernetes.io/", "node.cloudprovider.kubernetes.io/", "ToBeDeleted", "karpenter.sh/", "node.cilium.io/"];
+
+fn entry(node: &Object) -> Option<(String, Object)> {
+    let bars = |taint: &&Value| {
+        taint["effect"] != "PreferNoSchedule" && !PASSING_TAINTS.iter().any(|it| taint["key"].text().starts_with(it))
+    };
+    let kept = json!({
+        "metadata": {"name": node.name(), "labels": node.labels()},
+        "taints": node["spec"]["taints"].items().iter().filter(bars).collect::<Vec<_>>(),
+        "allocatable": node["status"]["allocatable"],
+    });
+    Some((String::new(), Object::new(kept, "")))
+}
+
+/// What a namespace and the cluster have to offer.
+pub struct Capacity<'a> {
+    nodes: Vec<Arc<Object>>,
+    quotas: Vec<Arc<Object>>,
+    namespace: &'a str,
+    facts: Facts<'a>,
+}
+
+impl<'a> Capacity<'a> {
+    pub fn of(namespace: &'a str, facts: Facts<'a>) -> Result<Self, Unknown> {
+        let (nodes, quotas) =
+            (facts.look_up(&NODES, None, usize::MAX), facts.list(kind::RESOURCE_QUOTA, namespace, Selector::all()));
+        Ok(Self { nodes: nodes.complete()?, quotas: quotas.complete()?, namespace, facts })
+    }
+
+    pub fn has_quotas(&self) -> bool {
+        !self.quotas.is_empty()
+    }
+
+    /// Why no node can hold the pod, as in "fits no node: ...". A cluster with no nodes tells nothing.
+    pub fn misfit(&self, spec: &Value) -> Option<String> {
+        let needs = amounts(spec, "requests");
+        let mut reasons = BTreeMap::<String, usize>::new();
+        for node in &self.nodes {
+            *reasons.entry(obstacle(spec, &needs, node)?).or_default() += 1;
+        }
+        let reasons = reasons.iter().map(|(reason, nodes)| format!("{reason} ({})", count(*nodes, "node")));
+        (!self.nodes.is_empty()).then(|| format!("fits no node: {}", list(reasons)))
+    }
+
+    /// Why a quota refuses the pod. What is in use counts only for a new pod, which replaces none of it.
+    pub fn quota_refusal(&self, spec: &Value, is_new: bool) -> Result<Option<String>, Unknown> {
+        let (requests, limits) = (amounts(spec, "requests"), amounts(spec, "limits"));
+        for quota in self
+            .quotas
+            .iter()
+            .filter(|it| !it["spec"]["scopes"].is_truthy() && !it["spec"]["scopeSelector"].is_truthy())
+        {
+            for (key, hard) in quota["spec"]["hard"].entries() {
+                let (field, resource) = key
+                    .strip_prefix("limits.")
+                    .map_or(("requests", key.trim_start_matches("requests.")), |it| ("limits", it));
+                let used = quantity::millis(&quota["status"]["used"][key]).filter(|_| is_new).unwrap_or(0);
+                let Some(left) = quantity::millis(hard).map(|hard| (hard - used).max(0)) else { continue };
+                let need = if key == "pods" {
+                    Some(1_000)
+                } else {
+                    if field == "limits" { &limits } else { &requests }.get(resource).copied()
+                };
+                let name = quote(quota.name());
+                if let Some(need) = need.filter(|need| *need > left) {
+                    let [need, left] = [need, left].map(|amount| quantity::display(resource, amount));
+                    return Ok(Some(format!("needs {need} of {key}, and ResourceQuota {name} leaves {left}")));
+                }
+                let is_unset = spec["resources"].is_null()
+                    && containers(spec).any(|it| amount(it.value, field, resource).is_none());
+                if matches!(resource, "cpu" | "memory") && is_unset && !self.has_defaults()? {
+                    return Ok(Some(format!(
+                        "has a container without {field}.{resource}, which ResourceQuota {name} demands"
+                    )));
+                }
+            }
+        }
+        Ok(None)
+    }
+
+    fn has_defaults(&self) -> Result<bool, Unknown> {
+        Ok(!self.facts.list(kind::LIMIT_RANGE, self.namespace, Selector::all()).complete()?.is_empty())
+    }
+}
+
+/// A missing request defaults to the limit.
+fn amount(owner: &Value, field: &str, resource: &str) -> Option<i128> {
+    quantity::millis(&owner["resources"][field][resource])
+        .or_else(|| quantity::millis(&owner["resources"]["limits"][resource]))
+}
+
+/// The pod's `requests` or `limits`: its containers and sidecars together, or its largest init container.
+fn amounts<'a>(spec: &'a Value, field: &str) -> BTreeMap<&'a str, i128> {
+    let owners = || containers(spec).map(|it| it.value).chain([spec]);
+    let resources = owners().flat_map(|owner| owner["resources"].entries()).flat_map(|(_, amounts)| amounts.entries());
+    let total = |resource: &str| {
+        let (mut running, mut peak) = (0, 0);
+        for container in containers(spec) {
+            let amount = amount(container.value, field, resource).unwrap_or(0);
+            peak = peak.max(running + amount);
+            running +=
+                if container.list == "containers" || container.value["restartPolicy"] == "Always" { amount } else { 0 };
+        }
+        quantity::millis(&spec["resources"][field][resource]).unwrap_or(peak)
+    };
+    let mut amounts: BTreeMap<&str, i128> = resources.map(|(resource, _)| (resource.as_str(), 0)).collect();
+    amounts.iter_mut().for_each(|(resource, amount)| *amount = total(resource));
+    amounts
+}
+
+fn obstacle(spec: &Value, needs: &BTreeMap<&str, i128>, node: &Object) -> Option<String> {
+    let terms =
+        spec.at("affinity.nodeAffinity.requiredDuringSchedulingIgnoredDuringExecution.nodeSelectorTerms").items();
+    let fields = json!({"metadata.name": node.name()});
+    let holds = |term: &Value| {
+        term["matchExpressions"].items().iter().all(|it| selector::meets(node.labels(), it))
+            && term["matchFields"].items().iter().all(|it| selector::meets(&fields, it))
+    };
+    if spec["nodeName"].is_truthy() && spec["nodeName"] != node.name() {
+        return Some("another name than its nodeName".to_owned());
+    }
+    if let Some((label, value)) = spec["nodeSelector"]
+        .entries()
+        .find(|(label, value)| node.labels().get(label).is_none_or(|it| it.text() != value.printed()))
+    {
+        return Some(format!("no label {label}={}", value.printed()));
+    }
+    if !terms.is_empty() && !terms.iter().any(holds) {
+        return Some("no match for its node affinity".to_owned());
+    }
+    let is_tolerated = |taint: &Value| {
+        spec["nodeName"].is_truthy() || spec["tolerations"].items().iter().any(|it| tolerates(it, taint))
+    };
+    if let Some(taint) = node["taints"].items().iter().find(|taint| !is_tolerated(taint)) {
+        return Some(format!("the taint {}", taint["key"].text()));
+    }
+    // A node that has not reported yet says nothing, and one that has need not report its disk.
+    let lacks = |(resource, need): &(&&str, &i128)| match quantity::millis(&node["allocatable"][**resource]) {
+        Some(offered) => offered < **need,
+        None => **need > 0 && node["allocatable"].is_truthy() && resource.contains('/'),
+    };
+    needs
+        .iter()
+        .find(lacks)
+        .map(|(resource, need)| format!("less than {} of {resource}", quantity::display(resource, *need)))
+}
+
+fn tolerates(toleration: &Value, taint: &Value) -> bool {
+    let agrees = |field: &str| toleration[field].text().is_empty() || toleration[field] == taint[field];
+    let is_equality = matches!(toleration["operator"].text(), "" | "Equal");
+    agrees("key") && agrees("effect") && (!is_equality || toleration["value"].printed() == taint["value"].text())
+}
