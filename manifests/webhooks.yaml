@@ -245,3 +245,48 @@ webhooks:
       - name: add-cluster
         expression: object.metadata.?name.orValue('').matches('^argocd-manager(-[0-9]+)?$')
 
+  - name: registry-trust.forecheck.dev
+    failurePolicy: Ignore
+    admissionReviewVersions: [v1]
+    sideEffects: NoneOnDryRun
+    timeoutSeconds: 5
+    clientConfig:
+      service: {namespace: forecheck, name: forecheck, port: 8443, path: /validate}
+    namespaceSelector:
+      matchExpressions:
+        - {key: forecheck.dev/ignore, operator: NotIn, values: ["true"]}
+        - {key: kubernetes.io/metadata.name, operator: NotIn, values: [forecheck]}
+    rules:
+      - {apiGroups: [cluster.x-k8s.io], apiVersions: ["*"], resources: [clusters], operations: [CREATE, UPDATE]}
+      - {apiGroups: [controlplane.cluster.x-k8s.io], apiVersions: ["*"], resources: [kubeadmcontrolplanes, kubeadmcontrolplanetemplates], operations: [CREATE, UPDATE]}
+      - {apiGroups: [bootstrap.cluster.x-k8s.io], apiVersions: ["*"], resources: [kubeadmconfigtemplates], operations: [CREATE, UPDATE]}
+      - {apiGroups: [run.tanzu.vmware.com], apiVersions: ["*"], resources: [kappcontrollerconfigs, tanzukubernetesclusters], operations: [CREATE, UPDATE]}
+      - {apiGroups: [packaging.carvel.dev], apiVersions: ["*"], resources: [packagerepositories], operations: [CREATE, UPDATE]}
+      - {apiGroups: [kappctrl.k14s.io], apiVersions: ["*"], resources: [apps], operations: [CREATE, UPDATE]}
+    matchConditions:
+      - name: not-terminating
+        expression: "!has(object.metadata.deletionTimestamp)"
+      - name: spec-changed
+        expression: oldObject == null || object.?spec != oldObject.?spec
+
+  - name: registry-settings.forecheck.dev
+    failurePolicy: Ignore
+    admissionReviewVersions: [v1]
+    sideEffects: NoneOnDryRun
+    timeoutSeconds: 5
+    clientConfig:
+      service: {namespace: forecheck, name: forecheck, port: 8443, path: /validate}
+    namespaceSelector:
+      matchExpressions:
+        - {key: forecheck.dev/ignore, operator: NotIn, values: ["true"]}
+        - {key: kubernetes.io/metadata.name, operator: NotIn, values: [forecheck]}
+    rules:
+      - {apiGroups: [""], apiVersions: [v1], resources: [configmaps, secrets], operations: [CREATE, UPDATE]}
+    matchConditions:
+      - name: controller-settings
+        expression: object.metadata.?name.orValue('') in ['kapp-controller-config', 'tkr-controller-config']
+      - name: not-terminating
+        expression: "!has(object.metadata.deletionTimestamp)"
+      - name: data-changed
+        expression: oldObject == null || object.?data != oldObject.?data
+

@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use serde_json::Value;
 
 use crate::model::wording::{did_you_mean, list, quote};
-use crate::model::{Json, Mode, Object, Path, names};
+use crate::model::{AllowedHost, Json, Mode, Object, Path, names};
 use crate::yaml;
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -17,6 +17,7 @@ pub struct Config {
     /// Turns every denial into a warning and withholds every repair.
     pub warn_only: bool,
     pub arc_controller_version: Option<String>,
+    pub allowed_hosts: Vec<AllowedHost>,
 }
 
 /// Patterns in which `*` stands for any text. An empty list matches everything.
@@ -46,7 +47,7 @@ impl Config {
     pub fn parse(text: &str, known: &[KnownRule]) -> Result<Self, Error> {
         let document = yaml::values(text)?;
         let root = Setting { value: &document, path: Path::default() };
-        root.expect_keys(&["rules", "exemptions", "allowSkip", "warnOnly", "arc"])?;
+        root.expect_keys(&["rules", "exemptions", "allowSkip", "warnOnly", "arc", "allowHosts"])?;
         root.child("arc").expect_keys(&["controllerVersion"])?;
         let exemptions = root.child("exemptions").items()?;
         Ok(Self {
@@ -55,6 +56,12 @@ impl Config {
             forbid_skip: root.child("allowSkip").boolean()? == Some(false),
             warn_only: root.child("warnOnly").boolean()? == Some(true),
             arc_controller_version: controller_version(&root.child("arc").child("controllerVersion"))?,
+            allowed_hosts: root
+                .child("allowHosts")
+                .items()?
+                .iter()
+                .map(|it| it.value.text().parse().map_err(|problem| it.error(format!("{problem}."))))
+                .collect::<Result<_, _>>()?,
         })
     }
 

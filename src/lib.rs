@@ -1,6 +1,6 @@
 //! Install preconditions for Kubernetes. The supported interface is the `forecheck` binary.
 //!
-//! Each module uses only those before it: `model`, `yaml`, `facts`, `helm`, `config`, `rules` and `engine` do no
+//! Each module uses only those before it: `model`, `yaml`, `x509`, `facts`, `helm`, `config`, `rules` and `engine` do no
 //! I/O; `source` answers queries; `review` joins the two; `input` reads files; `report`, `server` and `cli` are the front ends.
 
 mod cli;
@@ -17,6 +17,7 @@ mod rules;
 mod server;
 mod source;
 mod tls;
+mod x509;
 mod yaml;
 
 pub use cli::run;

@@ -3,6 +3,7 @@
 use std::io::{IsTerminal, Write};
 use std::process::ExitCode;
 use std::sync::Arc;
+use std::time::SystemTime;
 
 use anyhow::bail;
 use futures_util::{StreamExt, stream};
@@ -15,7 +16,7 @@ use crate::model::wording::count;
 use crate::model::{Kind, Object, ObjectRef, Origin, Request, Unknown, kind};
 use crate::report::Results;
 use crate::review::review;
-use crate::rules::AUDITED;
+use crate::rules::{AUDITED, AUDITED_SECRETS};
 use crate::source::{Api, Source, api};
 
 const CONCURRENT_REVIEWS: usize = 4;
@@ -38,7 +39,7 @@ pub async fn run(arguments: Arguments) -> anyhow::Result<ExitCode> {
     if !namespace.is_empty() && matches!(api.get(kind::NAMESPACE, "", &namespace).await, Ok(None)) {
         bail!("there is no namespace {namespace}");
     }
-    let request = Request { origin: Origin::Audit, namespace, ..Request::default() };
+    let request = Request { origin: Origin::Audit, namespace, received: Some(SystemTime::now()), ..Request::default() };
     let mut audit = Audit {
         engine: Engine { config: &config, request: &request, files: None },
         source: Source::visiting(api.clone()),
@@ -48,7 +49,10 @@ pub async fn run(arguments: Arguments) -> anyhow::Result<ExitCode> {
         objects: 0,
     };
     for (versions, selector) in AUDITED {
-        audit.first_served(versions, selector).await;
+        audit.first_served(versions, selector, "").await;
+    }
+    for name in AUDITED_SECRETS {
+        audit.first_served(&[kind::SECRET], "", name).await;
     }
     progress("");
     let scope = if request.namespace.is_empty() {
@@ -72,9 +76,9 @@ struct Audit<'a> {
 
 impl Audit<'_> {
     /// A kind whose CRD is missing has no objects to judge.
-    async fn first_served(&mut self, versions: &[&Kind], selector: &str) {
+    async fn first_served(&mut self, versions: &[&Kind], selector: &str, name: &str) {
         for kind in versions {
-            match self.all_of(kind, selector).await {
+            match self.all_of(kind, selector, name).await {
                 Ok(()) => return,
                 Err(api::Error::NotServed) => {}
                 Err(error) => {
@@ -86,7 +90,7 @@ impl Audit<'_> {
         }
     }
 
-    async fn all_of(&mut self, kind: &Kind, selector: &str) -> Result<(), api::Error> {
+    async fn all_of(&mut self, kind: &Kind, selector: &str, name: &str) -> Result<(), api::Error> {
         let (engine, source, started) = (self.engine, &self.source, self.started);
         let judge = |object: Arc<Object>| async move {
             match Subject::new(object.clone(), Previous::None) {
@@ -94,7 +98,7 @@ impl Audit<'_> {
                 Err(unknown) => Verdict::unreadable(object.reference(), unknown),
             }
         };
-        let (mut pages, mut page) = (self.api.list(kind, &engine.request.namespace, selector), Vec::new());
+        let (mut pages, mut page) = (self.api.list(kind, &engine.request.namespace, selector).named(name), Vec::new());
         while pages.next(|object| page.extend(is_current(&object).then(|| Arc::new(object)))).await? {
             let mut verdicts = stream::iter(std::mem::take(&mut page)).map(judge).buffered(CONCURRENT_REVIEWS);
             while let Some(verdict) = verdicts.next().await {

@@ -3,6 +3,7 @@
 use std::io::{IsTerminal, Write};
 use std::path::PathBuf;
 use std::process::ExitCode;
+use std::time::SystemTime;
 
 use anyhow::bail;
 use tokio::time::Instant;
@@ -71,7 +72,7 @@ pub async fn run(mut arguments: Arguments) -> anyhow::Result<ExitCode> {
             "add those objects with --with, ask the cluster with --cluster, or count them as absent with --complete",
         );
     }
-    let request = Request { namespace: defaults.namespace, ..Request::default() };
+    let request = Request { namespace: defaults.namespace, received: Some(SystemTime::now()), ..Request::default() };
     let check = Check {
         engine: Engine { config: &config, request: &request, files: Some(&input.objects) },
         input: &input,

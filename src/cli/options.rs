@@ -8,7 +8,7 @@ use anyhow::Context as _;
 use tokio::time::Instant;
 
 use crate::config::Config;
-use crate::model::names;
+use crate::model::{AllowedHost, names};
 use crate::report::{Format, Results};
 use crate::review::Window;
 use crate::rules;
@@ -48,13 +48,18 @@ pub struct JudgeOptions {
     /// Rule modes and exemptions
     #[arg(long, value_name = "FILE")]
     config: Option<PathBuf>,
+    /// Let probe rules call this host; `*.SUFFIX` stands for the hosts below a domain
+    #[arg(long, value_name = "HOST[:PORT]")]
+    allow_host: Vec<AllowedHost>,
     #[arg(short, long, value_name = "FORMAT", default_value = "text")]
     output: Format,
 }
 
 impl JudgeOptions {
     pub fn config(&self) -> anyhow::Result<Config> {
-        load_config(self.config.as_ref())
+        let mut config = load_config(self.config.as_ref())?;
+        config.allowed_hosts.extend(self.allow_host.iter().cloned());
+        Ok(config)
     }
 
     pub fn finish(&self, results: &Results, is_stdout_taken: bool) -> anyhow::Result<ExitCode> {

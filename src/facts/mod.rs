@@ -6,6 +6,7 @@
 mod access;
 mod inventory;
 mod ledger;
+mod probe;
 mod query;
 
 use std::sync::Arc;
@@ -13,6 +14,7 @@ use std::sync::Arc;
 pub use access::{Access, Described, Need, Needs, Right};
 pub use inventory::{Entry, Inventory};
 pub use ledger::{Ledger, Memory, Recall};
+pub use probe::{Channel, Probe, Response};
 pub use query::{Answer, Catalog, Index, Query, Reply};
 
 use crate::model::selector::Selector;

@@ -5,7 +5,7 @@ use std::fmt;
 use std::hash::{Hash, Hasher};
 use std::sync::Arc;
 
-use super::{Access, Right};
+use super::{Access, Probe, Response, Right};
 use crate::model::selector::Selector;
 use crate::model::{Kind, Object, Unknown};
 
@@ -15,6 +15,7 @@ pub enum Query {
     List { kind: &'static Kind, namespace: String, selector: Selector },
     Catalog(&'static Catalog),
     Access(Access),
+    Probe(Box<Probe>),
 }
 
 #[derive(Clone, Debug)]
@@ -24,6 +25,7 @@ pub enum Answer {
     Index(Arc<Index>),
     /// The rights that the user does not have.
     Refused(Vec<Right>),
+    Response(Arc<Response>),
 }
 
 pub type Reply = Result<Answer, Unknown>;
@@ -69,13 +71,14 @@ impl Query {
             Self::Get { kind, .. } | Self::List { kind, .. } => kind.plural,
             Self::Catalog(catalog) => catalog.kind.plural,
             Self::Access(_) => "subjectaccessreviews",
+            Self::Probe(_) => "probes",
         }
     }
 
     /// The answer of an empty cluster.
     pub fn absent(&self) -> Answer {
         match self {
-            Self::Get { .. } => Answer::Object(None),
+            Self::Get { .. } | Self::Probe(_) => Answer::Object(None),
             Self::List { .. } => Answer::Objects(Vec::new()),
             Self::Catalog(_) => Answer::Index(Arc::default()),
             // No input could say what its own user may do.
@@ -88,7 +91,12 @@ impl Query {
 impl Answer {
     /// Whether it says that something is there. A list never does, since it also says what is not.
     pub fn is_present(&self) -> bool {
-        matches!(self, Self::Object(Some(_))) || matches!(self, Self::Refused(rights) if rights.is_empty())
+        match self {
+            Self::Object(object) => object.is_some(),
+            Self::Refused(rights) => rights.is_empty(),
+            Self::Response(response) => response.failure.is_none(),
+            Self::Objects(_) | Self::Index(_) => false,
+        }
     }
 
     pub fn into_objects(self) -> Vec<Arc<Object>> {
@@ -123,6 +131,7 @@ impl fmt::Display for Query {
             Self::List { kind, namespace, .. } if namespace.is_empty() => write!(formatter, "the {}", kind.plural),
             Self::List { kind, namespace, .. } => write!(formatter, "the {} in {namespace}", kind.plural),
             Self::Catalog(catalog) => write!(formatter, "the {}", catalog.name),
+            Self::Probe(probe) => probe.fmt(formatter),
             Self::Access(access) if access.namespace.is_empty() => {
                 write!(formatter, "the rights to {}", access.needs.0)
             }

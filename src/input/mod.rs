@@ -14,6 +14,7 @@ pub use place::{Locator, Place};
 
 use crate::facts::Inventory;
 use crate::model::{Object, Version};
+use crate::rules::registry::tanzu;
 
 /// What is needed to make objects of documents.
 pub struct Defaults {
@@ -43,17 +44,47 @@ pub struct Item {
 impl Input {
     /// A broken file becomes a problem, and the others are still read.
     pub fn read(judged: &[PathBuf], context: &[PathBuf], defaults: &Defaults) -> Self {
-        let mut input = Self::default();
+        let (mut input, mut tanzu_files) = (Self::default(), Vec::new());
         // The judged come last, so that they replace context of the same name.
         for (paths, is_judged) in [(context, false), (judged, true)] {
             for found in walk::files(paths) {
                 match found.and_then(File::read) {
+                    Ok(file) if tanzu::is_config(&file.text) => tanzu_files.push((file, is_judged)),
                     Ok(file) => input.add(file, is_judged, defaults),
                     Err(problem) => input.problems.push(problem),
                 }
             }
         }
+        input.add_tanzu(tanzu_files);
         input
+    }
+
+    /// Each file is resolved over the global one: that at the CLI's own path, or else one given as context.
+    fn add_tanzu(&mut self, files: Vec<(File, bool)>) {
+        let variables = std::env::vars_os()
+            .filter_map(|(key, value)| Some((key.into_string().ok()?, value.to_string_lossy().into_owned())));
+        let environment = variables.filter(|(key, _)| tanzu::is_trust_key(key)).collect();
+        let is_at_home = |file: &File| {
+            file.path.iter().filter_map(|it| it.canonicalize().ok()).any(|it| it.ends_with("tkg/config.yaml"))
+        };
+        let global =
+            files.iter().position(|(file, _)| is_at_home(file)).or(files.iter().position(|(_, is_judged)| !is_judged));
+        let base = global.map(|index| (files[index].0.name.clone(), files[index].0.text.clone()));
+        let has_others = files.len() > 1;
+        for (index, (file, _)) in files
+            .into_iter()
+            .enumerate()
+            .filter(|(index, (_, is_judged))| *is_judged || (has_others && Some(*index) == global))
+        {
+            let mut layers = vec![(file.name.as_str(), file.text.as_str())];
+            layers.extend(
+                base.iter().filter(|_| Some(index) != global).map(|(name, text)| (name.as_str(), text.as_str())),
+            );
+            let position =
+                self.objects.add(&tanzu::as_object(&layers, &environment, has_others && Some(index) == global));
+            let item = Item { position, bytes: std::iter::once(0..file.text.len()).collect() };
+            self.files.push((file, vec![item]));
+        }
     }
 
     fn add(&mut self, file: File, is_judged: bool, defaults: &Defaults) {

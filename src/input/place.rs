@@ -4,7 +4,7 @@ use std::cell::LazyCell;
 use std::ops::Range;
 
 use super::{File, Item};
-use crate::model::{Finding, Object};
+use crate::model::{Finding, Object, SourceLine};
 use crate::yaml::outline::{line_end, line_start, outline};
 
 const MAX_EXCERPT_BYTES: usize = 300;
@@ -47,6 +47,11 @@ impl<'a> Locator<'a> {
         let outlines =
             LazyCell::new(|| item.bytes.iter().filter_map(|bytes| outline(text, bytes.clone())).collect::<Vec<_>>());
         let place = |finding: &Finding| {
+            if let Some(SourceLine { file, number }) = &finding.line {
+                let start = self.line_starts.get(number.saturating_sub(1)).filter(|_| *file == self.file.name);
+                let elsewhere = || Place { file: file.clone(), line: *number, column: 1, excerpt: None };
+                return start.map_or_else(elsewhere, |start| self.place(*start..line_end(text, *start), true));
+            }
             let path = finding.within.join(finding.path.clone());
             match outlines.iter().map(|root| root.locate(text, path.steps())).max_by_key(|located| located.depth) {
                 Some(located) => self.place(located.span, !located.is_opaque && object.kind() != "Secret"),

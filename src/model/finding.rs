@@ -11,12 +11,20 @@ pub struct Finding {
     pub path: Path,
     /// The field that holds the document in which `path` lies, for values embedded in an object.
     pub within: Path,
+    /// Its line, where the rule knows that better than `path` can tell.
+    pub line: Option<SourceLine>,
     /// What is wrong, with the value found. One or more sentences.
     pub message: String,
     /// What to do about it.
     pub remedy: String,
     pub basis: Basis,
     pub repair: Option<Repair>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct SourceLine {
+    pub file: String,
+    pub number: usize,
 }
 
 /// How much a finding may weigh.
@@ -71,7 +79,7 @@ pub struct Unknown(pub String);
 impl Finding {
     pub fn new(path: impl Into<Path>, message: impl Into<String>, remedy: impl Into<String>) -> Self {
         let (path, message, remedy) = (path.into(), message.into(), remedy.into());
-        Self { path, within: Path::default(), message, remedy, basis: Basis::Proof, repair: None }
+        Self { path, within: Path::default(), line: None, message, remedy, basis: Basis::Proof, repair: None }
     }
 
     pub fn absence(self) -> Self {

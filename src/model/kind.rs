@@ -1,4 +1,4 @@
-//! The kinds of object that rules judge or look up.
+//! The kinds of object that rules judge or look up. A list holds one kind's versions, newest first.
 
 #[derive(Debug, PartialEq, Eq, Hash)]
 pub struct Kind {
@@ -32,11 +32,33 @@ pub const RESOURCE_QUOTA: &Kind = &kind("v1", "ResourceQuota", "resourcequotas")
 pub const LIMIT_RANGE: &Kind = &kind("v1", "LimitRange", "limitranges");
 pub const NETWORK_POLICY: &Kind = &kind("networking.k8s.io/v1", "NetworkPolicy", "networkpolicies");
 pub const INGRESS_CLASS: &Kind = &kind("networking.k8s.io/v1", "IngressClass", "ingressclasses");
-/// Flux's, newest version first.
 pub const HELM_RELEASES: &[&Kind] = &[
     &kind("helm.toolkit.fluxcd.io/v2", "HelmRelease", "helmreleases"),
     &kind("helm.toolkit.fluxcd.io/v2beta1", "HelmRelease", "helmreleases"),
 ];
+pub const CLUSTERS: &[&Kind] = &[
+    &kind("cluster.x-k8s.io/v1beta2", "Cluster", "clusters"),
+    &kind("cluster.x-k8s.io/v1beta1", "Cluster", "clusters"),
+];
+pub const KUBEADM_CONTROL_PLANES: &[&Kind] = &[
+    &kind("controlplane.cluster.x-k8s.io/v1beta2", "KubeadmControlPlane", "kubeadmcontrolplanes"),
+    &kind("controlplane.cluster.x-k8s.io/v1beta1", "KubeadmControlPlane", "kubeadmcontrolplanes"),
+];
+pub const KUBEADM_CONTROL_PLANE_TEMPLATES: &[&Kind] = &[
+    &kind("controlplane.cluster.x-k8s.io/v1beta2", "KubeadmControlPlaneTemplate", "kubeadmcontrolplanetemplates"),
+    &kind("controlplane.cluster.x-k8s.io/v1beta1", "KubeadmControlPlaneTemplate", "kubeadmcontrolplanetemplates"),
+];
+pub const KUBEADM_CONFIG_TEMPLATES: &[&Kind] = &[
+    &kind("bootstrap.cluster.x-k8s.io/v1beta2", "KubeadmConfigTemplate", "kubeadmconfigtemplates"),
+    &kind("bootstrap.cluster.x-k8s.io/v1beta1", "KubeadmConfigTemplate", "kubeadmconfigtemplates"),
+];
+pub const TANZU_CLUSTER: &Kind =
+    &kind("run.tanzu.vmware.com/v1alpha3", "TanzuKubernetesCluster", "tanzukubernetesclusters");
+pub const KAPP_CONTROLLER_CONFIG: &Kind =
+    &kind("run.tanzu.vmware.com/v1alpha3", "KappControllerConfig", "kappcontrollerconfigs");
+pub const PACKAGE_REPOSITORY: &Kind =
+    &kind("packaging.carvel.dev/v1alpha1", "PackageRepository", "packagerepositories");
+pub const CARVEL_APP: &Kind = &kind("kappctrl.k14s.io/v1alpha1", "App", "apps");
 pub const EVENT: &Kind = &kind("v1", "Event", "events");
 pub const MUTATING_WEBHOOKS: &Kind =
     &kind("admissionregistration.k8s.io/v1", "MutatingWebhookConfiguration", "mutatingwebhookconfigurations");

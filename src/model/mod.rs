@@ -1,5 +1,6 @@
 //! The vocabulary that every other part shares. Nothing here does I/O.
 
+mod allowed_host;
 pub mod base64;
 mod finding;
 mod image;
@@ -16,7 +17,8 @@ pub mod url;
 mod version;
 pub mod wording;
 
-pub use finding::{Action, Basis, Edit, Finding, Mode, Unknown};
+pub use allowed_host::AllowedHost;
+pub use finding::{Action, Basis, Edit, Finding, Mode, SourceLine, Unknown};
 pub use image::Image;
 pub use json::Json;
 pub use kind::Kind;

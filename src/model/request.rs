@@ -1,8 +1,10 @@
 //! The circumstances of a review.
 
 use std::collections::BTreeMap;
+use std::time::SystemTime;
 
 use serde::Deserialize;
+use time::OffsetDateTime;
 
 #[derive(Clone, Debug, Default)]
 pub struct Request {
@@ -11,6 +13,16 @@ pub struct Request {
     pub dry_run: bool,
     /// Who is writing. `None` outside admission, where every lookup is made with the user's own rights.
     pub requester: Option<User>,
+    /// Whether the caller showed a client certificate, without which `requester` is only a claim.
+    pub is_caller_verified: bool,
+    pub received: Option<SystemTime>,
+}
+
+impl Request {
+    /// The time by which certificates are judged.
+    pub fn now(&self) -> OffsetDateTime {
+        self.received.map_or(OffsetDateTime::UNIX_EPOCH, Into::into)
+    }
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

@@ -5,7 +5,9 @@ mod arc;
 mod argocd;
 pub mod codefresh;
 mod context;
+mod outside;
 mod pod;
+pub mod registry;
 mod rule;
 mod secrets;
 mod values;
@@ -14,7 +16,7 @@ mod view;
 pub use arc::recovery_note;
 pub use context::{Context, Outcome};
 pub use rule::{Check, Rule};
-pub use view::{AUDITED, View};
+pub use view::{AUDITED, AUDITED_SECRETS, View};
 
 use crate::config::KnownRule;
 use crate::facts::Catalog;
@@ -22,7 +24,7 @@ use crate::facts::Catalog;
 /// What nearly every review of a runner set or a release asks for.
 pub static WATCHED: &[&Catalog] = &[&arc::CONTROLLERS, &arc::RUNNER_SETS, &pod::scheduling::NODES];
 
-const FAMILIES: &[&[&Rule]] = &[arc::RULES, argocd::RULES, codefresh::RULES, addcluster::RULES];
+const FAMILIES: &[&[&Rule]] = &[arc::RULES, argocd::RULES, codefresh::RULES, addcluster::RULES, registry::RULES];
 
 /// Every rule, in the order in which repairs are made and findings are reported.
 pub fn all() -> impl Iterator<Item = &'static Rule> {

@@ -1,6 +1,6 @@
 //! The shape of a rule.
 
-use super::{Context, Outcome, View, addcluster, arc, argocd, codefresh};
+use super::{Context, Outcome, View, addcluster, arc, argocd, codefresh, registry};
 use crate::model::Mode;
 
 pub struct Rule {
@@ -53,6 +53,7 @@ checks! {
     ClusterSecret => ClusterSecret(argocd::ClusterSecret),
     Runtime => Runtime(codefresh::Runtime),
     AddCluster => AddCluster(addcluster::AddCluster),
+    Trust => Trust(registry::Trust),
 }
 
 impl Rule {

@@ -6,6 +6,7 @@ use super::addcluster::{self, AddCluster};
 use super::arc::{CONTROLLER_FLAG, ControllerDeployment, RunnerSet};
 use super::argocd::{Application, ClusterSecret, Rollouts};
 use super::codefresh::{self, Runtime};
+use super::registry::Trust;
 use crate::facts::{Entry, Facts};
 use crate::helm::Release;
 use crate::model::{Kind, Object, Unknown, kind};
@@ -18,6 +19,7 @@ pub enum View {
     ClusterSecret(ClusterSecret),
     Runtime(Box<Runtime>),
     AddCluster(AddCluster),
+    Trust(Trust),
 }
 
 /// Where an audit finds the objects that have a view: each kind in the versions to try, and a label selector.
@@ -28,7 +30,18 @@ pub const AUDITED: &[(&[&Kind], &str)] = &[
     (&[kind::SECRET], "argocd.argoproj.io/secret-type=cluster"),
     (&[kind::SECRET], "owner=helm,status=deployed"),
     (&[kind::CONFIG_MAP], ""),
+    (kind::CLUSTERS, ""),
+    (kind::KUBEADM_CONTROL_PLANES, ""),
+    (kind::KUBEADM_CONTROL_PLANE_TEMPLATES, ""),
+    (kind::KUBEADM_CONFIG_TEMPLATES, ""),
+    (&[kind::TANZU_CLUSTER], ""),
+    (&[kind::KAPP_CONTROLLER_CONFIG], ""),
+    (&[kind::PACKAGE_REPOSITORY], ""),
+    (&[kind::CARVEL_APP], ""),
 ];
+
+/// Secrets that an audit asks for by name, since they have no label and all Secrets are too many to read.
+pub const AUDITED_SECRETS: &[&str] = &[super::registry::KAPP_CONFIG];
 
 impl View {
     pub fn of_object(object: &Arc<Object>, facts: Facts<'_>) -> Result<Vec<Self>, Unknown> {
@@ -41,6 +54,7 @@ impl View {
         views.extend(Rollouts::in_object(object).map(Self::Rollouts));
         views.extend(ClusterSecret::of(object).map(Self::ClusterSecret));
         views.extend(AddCluster::of(object).map(Self::AddCluster));
+        views.extend(Trust::of(object).map(Self::Trust));
         views.extend(codefresh::carriers::in_object(object, facts)?.into_iter().map(Self::runtime));
         Ok(views)
     }

@@ -53,7 +53,8 @@ impl Call<'_> {
         let (body, _body_reservation) = limits.read_body(body, self.patience).await?;
         let (admission, reservation) =
             limits.run(tree::estimate(&body), self.patience, move || envelope::parse(&body)).await?;
-        let admission = admission.map_err(Refusal::Malformed)?;
+        let mut admission = admission.map_err(Refusal::Malformed)?;
+        admission.request.is_caller_verified = self.server.verifies_callers;
 
         let is_runner_set = matches!(&admission.write, Ok(Some(write)) if write.object.is(kind::RUNNER_SET));
         let verdict = match admission.write {

@@ -4,6 +4,7 @@
 
 use std::borrow::Cow;
 use std::sync::Arc;
+use std::time::SystemTime;
 
 use serde::Deserialize;
 use serde_json::value::RawValue;
@@ -67,6 +68,8 @@ pub fn parse(body: &[u8]) -> Result<Admission, String> {
         namespace: call.namespace.take().unwrap_or_default(),
         dry_run: call.dry_run.unwrap_or(false),
         requester: Some(call.user_info.take().unwrap_or_default()),
+        is_caller_verified: false,
+        received: Some(SystemTime::now()),
     };
     Ok(Admission { write: write(&call, &request.namespace), uid: call.uid, request })
 }

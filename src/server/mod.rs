@@ -55,6 +55,8 @@ struct Server {
     source: Source,
     limits: Limits,
     events: Events,
+    /// Whether a connection needs a client certificate.
+    verifies_callers: bool,
     is_draining: AtomicBool,
 }
 
@@ -87,6 +89,7 @@ pub async fn serve(options: Options, connect: impl Future<Output = anyhow::Resul
         source: Source::watching(api.clone(), rules::WATCHED),
         limits: Limits::default(),
         events: Events::start(api.clone()),
+        verifies_callers: options.client_authority.is_some(),
         is_draining: AtomicBool::new(false),
     });
     record::start_counters_at_zero();

@@ -12,6 +12,7 @@ use anyhow::Context as _;
 use http::{Method, Request, Response, StatusCode, header};
 use http_body_util::{BodyExt, Limited};
 use hyper::body::Bytes;
+use hyper_util::client::proxy::matcher::Matcher;
 use kube::client::Body;
 use kube::config::{KubeConfigOptions, Kubeconfig};
 use serde::Deserialize;
@@ -20,6 +21,7 @@ use serde_json::value::RawValue;
 use tokio::sync::Semaphore;
 
 use crate::model::tree::{self, Budget};
+use crate::model::url::Host;
 use crate::model::{Json, Kind, Object, kind};
 
 pub const MAX_CONCURRENT_REQUESTS: usize = 32;
@@ -89,6 +91,9 @@ impl Api {
             Some(found) => kube::Config::from_custom_kubeconfig(found, &options).await.map_err(kubeconfig_error)?,
             None => kube::Config::incluster().context("cannot use the pod's service account")?,
         };
+        if is_proxy_uncalled_for(&config) {
+            config.proxy_url = None;
+        }
         config.default_retry = false;
         config.connect_timeout = Some(Duration::from_secs(5));
         let client = kube::Client::try_from(config).context("cannot set up a client for the cluster")?;
@@ -159,7 +164,7 @@ impl Api {
             .method(method)
             .uri(url)
             .header(header::CONTENT_TYPE, content_type)
-            .header(header::USER_AGENT, concat!("forecheck/", env!("CARGO_PKG_VERSION")))
+            .header(header::USER_AGENT, super::USER_AGENT)
             .body(body.map_or_else(Body::empty, |body| body.to_string().into_bytes().into()))
             .map_err(|error| Error::unreachable(&error))?;
         self.client.send(request).await.map_err(|error| Error::unreachable(&error))
@@ -167,6 +172,14 @@ impl Api {
 }
 
 impl Pages<'_> {
+    /// Narrows the list to objects of one name, unless that is empty.
+    pub fn named(mut self, name: &str) -> Self {
+        if !name.is_empty() {
+            self.url += &format!("&fieldSelector=metadata.name%3D{}", escape(name));
+        }
+        self
+    }
+
     /// Hands the next page's objects to `visit`, one by one. Returns whether there was a page.
     pub async fn next(&mut self, mut visit: impl FnMut(Object)) -> Result<bool, Error> {
         let Some(token) = self.next.take() else { return Ok(false) };
@@ -217,6 +230,15 @@ pub fn escape(text: &str) -> String {
 fn parse(body: &[u8]) -> Result<Value, Error> {
     let text = std::str::from_utf8(body).map_err(|_| Error::Unreadable)?;
     tree::read(text, &Budget::default()).map_err(|_| Error::Unreadable)
+}
+
+/// kube sends everything to the proxy in the environment; kubectl leaves out loopback and NO_PROXY.
+fn is_proxy_uncalled_for(config: &kube::Config) -> bool {
+    let in_environment = ["HTTPS_PROXY", "https_proxy"]
+        .iter()
+        .any(|name| std::env::var(name).ok().and_then(|it| it.parse().ok()) == config.proxy_url);
+    let is_loopback = config.cluster_url.host().and_then(Host::parse).is_some_and(|host| host.is_loopback());
+    in_environment && (is_loopback || Matcher::from_env().intercept(&config.cluster_url).is_none())
 }
 
 /// Only the first line: a parse error goes on to quote the file, credentials and all.

@@ -2,6 +2,7 @@
 
 pub mod api;
 mod live;
+mod probe;
 mod recent;
 mod watch;
 
@@ -17,19 +18,21 @@ use crate::facts::{Answer, Catalog, Memory, Query, Recall, Reply};
 use crate::metrics::METRICS;
 use crate::model::Unknown;
 
+const USER_AGENT: &str = concat!("forecheck/", env!("CARGO_PKG_VERSION"));
 /// How many answers a command keeps before it starts afresh.
 const MAX_KEPT_ANSWERS: usize = 1_000;
 
 pub struct Source {
     cluster: Cluster,
     recent: Recent,
+    /// A command reads each fact once.
+    kept: Mutex<HashMap<Query, Reply>>,
 }
 
 enum Cluster {
     /// For a server, whose cluster keeps changing.
     Watched(Api, Vec<Arc<Watch>>),
-    /// For a command, which reads each fact once.
-    Visited(Api, Mutex<HashMap<Query, Reply>>),
+    Visited(Api),
     /// All that is not in the input is unknown.
     Unknown,
     /// All that is not in the input is absent.
@@ -44,7 +47,7 @@ impl Source {
     }
 
     pub fn visiting(api: Api) -> Self {
-        Self::of(Cluster::Visited(api, Mutex::default()))
+        Self::of(Cluster::Visited(api))
     }
 
     pub fn offline(is_input_complete: bool) -> Self {
@@ -52,7 +55,7 @@ impl Source {
     }
 
     fn of(cluster: Cluster) -> Self {
-        Self { cluster, recent: Recent::default() }
+        Self { cluster, recent: Recent::default(), kept: Mutex::default() }
     }
 
     pub fn watches(&self) -> &[Arc<Watch>] {
@@ -62,8 +65,8 @@ impl Source {
     /// The answer of a read that starts no earlier than `since`.
     pub async fn fetch(&self, query: &Query, since: Instant) -> Reply {
         let reply = self.recent.share(query, since, measured(query, self.read(query))).await;
-        if let Cluster::Visited(_, kept) = &self.cluster {
-            let mut kept = kept.lock().unwrap_or_else(PoisonError::into_inner);
+        if !matches!(self.cluster, Cluster::Watched(..)) {
+            let mut kept = self.kept.lock().unwrap_or_else(PoisonError::into_inner);
             if kept.len() >= MAX_KEPT_ANSWERS {
                 kept.retain(|query, _| matches!(query, Query::Catalog(_)));
                 self.sweep();
@@ -74,9 +77,10 @@ impl Source {
     }
 
     async fn read(&self, query: &Query) -> Reply {
-        match &self.cluster {
-            Cluster::Watched(api, _) | Cluster::Visited(api, _) => live::read(api, query).await,
-            Cluster::Unknown | Cluster::Empty => self.without_cluster(query),
+        match (&self.cluster, query) {
+            (_, Query::Probe(probe)) => probe::send(probe).await.map(|response| Answer::Response(Arc::new(response))),
+            (Cluster::Watched(api, _) | Cluster::Visited(api), _) => live::read(api, query).await,
+            (Cluster::Unknown | Cluster::Empty, _) => self.without_cluster(query),
         }
     }
 
@@ -118,7 +122,8 @@ impl Memory for Source {
                 index.map_or(Recall::Nothing, |index| Recall::Recent(Answer::Index(index)))
             }
             (Cluster::Watched(..), _) => self.recent.recall(query).map_or(Recall::Nothing, Recall::Recent),
-            (Cluster::Visited(_, kept), _) => kept
+            (Cluster::Visited(_), _) | (_, Query::Probe(_)) => self
+                .kept
                 .lock()
                 .unwrap_or_else(PoisonError::into_inner)
                 .get(query)

@@ -54,7 +54,8 @@ impl Recent {
         let started = Instant::now();
         let reply = read.await;
         if let Some(slot) = self.slots().get_mut(query) {
-            let is_busy = slot.is_busy();
+            // An outside host is spared a second call whatever the demand.
+            let is_busy = slot.is_busy() || matches!(query, Query::Probe(_));
             slot.last_started = Some(started);
             slot.reusable = reply.as_ref().ok().filter(|answer| is_busy && answer.is_present()).cloned();
         }

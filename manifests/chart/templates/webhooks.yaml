@@ -128,3 +128,26 @@ webhooks:
     matchConditions:
       - name: add-cluster
         expression: object.metadata.?name.orValue('').matches('^argocd-manager(-[0-9]+)?$')
+
+  - name: registry-trust.forecheck.dev
+    {{ include "forecheck.webhook" (list . "/validate" "Ignore") }}
+    rules:
+      - {apiGroups: [cluster.x-k8s.io], apiVersions: ["*"], resources: [clusters], operations: [CREATE, UPDATE]}
+      - {apiGroups: [controlplane.cluster.x-k8s.io], apiVersions: ["*"], resources: [kubeadmcontrolplanes, kubeadmcontrolplanetemplates], operations: [CREATE, UPDATE]}
+      - {apiGroups: [bootstrap.cluster.x-k8s.io], apiVersions: ["*"], resources: [kubeadmconfigtemplates], operations: [CREATE, UPDATE]}
+      - {apiGroups: [run.tanzu.vmware.com], apiVersions: ["*"], resources: [kappcontrollerconfigs, tanzukubernetesclusters], operations: [CREATE, UPDATE]}
+      - {apiGroups: [packaging.carvel.dev], apiVersions: ["*"], resources: [packagerepositories], operations: [CREATE, UPDATE]}
+      - {apiGroups: [kappctrl.k14s.io], apiVersions: ["*"], resources: [apps], operations: [CREATE, UPDATE]}
+    matchConditions:
+      {{ include "forecheck.notTerminating" . }}
+      {{ include "forecheck.changed" "spec" }}
+
+  - name: registry-settings.forecheck.dev
+    {{ include "forecheck.webhook" (list . "/validate" "Ignore") }}
+    rules:
+      - {apiGroups: [""], apiVersions: [v1], resources: [configmaps, secrets], operations: [CREATE, UPDATE]}
+    matchConditions:
+      - name: controller-settings
+        expression: object.metadata.?name.orValue('') in ['kapp-controller-config', 'tkr-controller-config']
+      {{ include "forecheck.notTerminating" . }}
+      {{ include "forecheck.changed" "data" }}

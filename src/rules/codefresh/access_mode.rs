@@ -33,7 +33,7 @@ const PARENTS: &str = "global.runtime.httpRoute.parentRefs";
 fn check(runtime: &Runtime, context: &mut Context<'_>) -> Outcome {
     let access = Access::of(runtime)?;
     if let Some(((protocol, host), (hosts_key, protocol_key))) = access.address(runtime)?.zip(access.keys()) {
-        if Host::parse(&host).is_none_or(|host| host.port.is_some()) {
+        if Host::parse(&host).is_none_or(|host| host.port.is_some() && !host.is_loopback()) {
             let message = if host.is_empty() {
                 "it is no list with a host in it.".to_owned()
             } else {

@@ -2,6 +2,7 @@
 
 mod access;
 mod access_mode;
+mod account;
 mod argocd_auth;
 mod argocd_ignored_key;
 mod argocd_port;
@@ -14,10 +15,15 @@ pub mod carriers;
 mod chart;
 mod endpoint;
 mod git_credentials;
+mod git_scopes;
 mod git_token_kind;
 mod gitops;
+mod ingress_unreachable;
+mod platform;
 mod runtime;
 mod runtime_name;
+mod runtime_taken;
+mod shared_repo;
 mod user_token;
 mod version_range;
 
@@ -39,4 +45,9 @@ pub const RULES: &[&Rule] = &[
     &git_credentials::RULE,
     &git_token_kind::RULE,
     &capacity::RULE,
+    &account::RULE,
+    &runtime_taken::RULE,
+    &git_scopes::RULE,
+    &shared_repo::RULE,
+    &ingress_unreachable::RULE,
 ];

@@ -1,0 +1,59 @@
+use super::Runtime;
+use super::platform::{self, Said};
+use crate::model::wording::quote;
+use crate::model::{Json, Mode};
+use crate::rules::{Check, Context, Outcome, Rule};
+
+pub const RULE: Rule = Rule {
+    id: "codefresh-account",
+    mode: Mode::Deny,
+    summary: "Probe: the user token is refused, its user is no admin, or `accountId` is another account's.",
+    symptom: "`helm install` ends in \"Job has reached the specified backoff limit\".",
+    cause: "The validation Job asks Codefresh whose token it is. Only an account admin can install a runtime.",
+    versions: "Runs only when the host of `global.codefresh.url` is in `allowHosts` or `--allow-host`. Once Secret \
+        `codefresh-token` exists, the rule only warns.",
+    remedy: "Use a current API key of an admin, made while that account is active.",
+    example: "
+ global:
+   codefresh:
+     url: https://g.codefresh.io
+-    accountId: 76543210fedcba9876543210
++    accountId: 0123456789abcdef01234567
+     userToken: {token: example-token}
+   runtime: {name: demo}
+",
+    check: Check::Runtime(check),
+};
+
+const TOKEN: &str = "global.codefresh.userToken";
+const ACCOUNT: &str = "global.codefresh.accountId";
+
+fn check(runtime: &Runtime, context: &mut Context<'_>) -> Outcome {
+    let mut findings = Vec::new();
+    match platform::me(runtime, context)? {
+        Said::Nothing => {}
+        Said::TokenRefused => findings.push(runtime.finding(
+            TOKEN,
+            "Codefresh refuses this token.",
+            "Make a new API key in Codefresh's user settings.",
+        )),
+        Said::Answer(me) => {
+            let account = &me["activeAccount"];
+            if account["admins"].is_array() && me["id"].is_string() && !account["admins"].items().contains(&me["id"]) {
+                findings.push(runtime.finding(TOKEN, "its user is no admin of the account.", "Use an admin's token."));
+            }
+            let given = context.known(runtime.text(ACCOUNT)).unwrap_or_default();
+            if !given.is_empty() && account["id"].is_string() && account["id"] != given {
+                let remedy = "Use the id from that account's settings, or a token of the account that you mean.";
+                findings.push(runtime.finding(
+                    ACCOUNT,
+                    format!("{} is not the account of the user token.", quote(&given)),
+                    remedy,
+                ));
+            }
+        }
+    }
+    let findings: Vec<_> = findings.into_iter().map(|finding| runtime.unless_installed(finding, context)).collect();
+    context.findings.extend(findings);
+    Ok(())
+}

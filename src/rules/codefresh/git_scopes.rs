@@ -1,0 +1,134 @@
+use base64::Engine as _;
+use base64::prelude::BASE64_STANDARD;
+use http::Method;
+
+use super::Runtime;
+use super::platform::{self, Said};
+use super::runtime::Credential;
+use crate::facts::Response;
+use crate::model::url::Url;
+use crate::model::wording::list;
+use crate::model::{Json, Mode, Unknown};
+use crate::rules::{Check, Context, Outcome, Rule};
+use crate::x509;
+
+pub const RULE: Rule = Rule {
+    id: "codefresh-git-scopes",
+    mode: Mode::Deny,
+    summary: "Probe: the Git token lacks a scope that the runtime needs.",
+    symptom: "`helm install` ends in \"Job has reached the specified backoff limit\", or Codefresh shows \"Invalid Git \
+        token\".",
+    cause: "The Job tests the token against the Git provider of the Codefresh account. GitHub needs `repo` and \
+        `admin:repo_hook`; GitLab `api`, and no project token; Bitbucket Cloud `repository:admin`, `account`, \
+        `team` and `webhook`.",
+    versions: "Runs only when the host of `global.codefresh.url` is in `allowHosts` or `--allow-host`. The provider's \
+        API host must be listed too. Bitbucket Server and Gerrit have no read-only way to ask, and are not \
+        judged. Once Secret `codefresh-token` exists, the rule only warns.",
+    remedy: "Give the token the scopes that the message lists.",
+    example: "
+ global:
+   codefresh:
+     url: https://g.codefresh.io
+     accountId: 0123456789abcdef01234567
+     userToken: {token: example-token}
+   runtime:
+     name: demo
+     gitCredentials:
+-      password: {value: token-with-repo}
++      password: {value: token-with-repo-and-hooks}
+",
+    check: Check::Runtime(check),
+};
+
+fn check(runtime: &Runtime, context: &mut Context<'_>) -> Outcome {
+    if !platform::is_listed(runtime, context) || matches!(runtime.git_password()?, Credential::None) {
+        return Ok(());
+    }
+    let Said::Answer(me) = platform::me(runtime, context)? else { return Ok(()) };
+    let (provider, api) =
+        (me.at("activeAccount.gitProvider").text(), me.at("activeAccount.gitApiUrl").text().trim_end_matches('/'));
+    let Some(url) = Url::parse(api).ok().filter(|url| context.listed(url.host, url.is_https).is_some()) else {
+        return Ok(());
+    };
+    let Some(token) = platform::sendable(runtime, runtime.git_password()?, context)? else { return Ok(()) };
+    let roots = x509::load(runtime.shown("argo-cd.configs.tls.certificates")[url.host.name].text().as_bytes());
+    // An enterprise server's address may come without the API's own path.
+    let ask = |method, root: &str, path: &str, authorization: String| {
+        let url = format!("{api}{}{path}", if url.path.is_empty() { root } else { "" });
+        platform::call(&url, method, authorization, roots.clone(), None, context)?
+            .ok_or(Unknown::because("the Git host is not listed"))
+    };
+    let problem = match provider {
+        // A fine-grained token reports no scopes.
+        "GITHUB" if token.starts_with("github_pat") => None,
+        "GITHUB" => {
+            let response = ask(
+                Method::HEAD,
+                if url.host.name == "api.github.com" { "" } else { "/api/v3" },
+                "",
+                format!("token {token}"),
+            )?;
+            lacking(&response, &[&["repo"], &["admin:repo_hook"]])?
+        }
+        "BITBUCKET" => {
+            let login =
+                BASE64_STANDARD.encode(format!("{}:{token}", runtime.text("global.runtime.gitCredentials.username")?));
+            let needs: [&[&str]; 4] = [
+                &["repository:admin"],
+                &["account:read", "account", "account:write"],
+                &["team", "team:write"],
+                &["webhook"],
+            ];
+            lacking(&*ask(Method::HEAD, "/api/2.0", "/user", format!("Basic {login}"))?, &needs)?
+        }
+        "GITLAB" => {
+            let [user, own] = ["/user", "/personal_access_tokens/self"]
+                .map(|path| ask(Method::GET, "/api/v4", path, format!("Bearer {token}")));
+            gitlab(&*user?, &*own?)
+        }
+        _ => None,
+    };
+    if let Some(problem) = problem {
+        let finding = runtime.finding(
+            "global.runtime.gitCredentials.password",
+            format!("the token {problem}."),
+            "Make one with the scopes in `forecheck explain codefresh-git-scopes`.",
+        );
+        context.report(
+            runtime
+                .unless_installed(finding, context)
+                .doubt_if(runtime.is_on("installer.skipValidation").unwrap_or(true)),
+        );
+    }
+    Ok(())
+}
+
+/// Each need is met by any one of its spellings.
+fn lacking(response: &Response, needs: &[&[&str]]) -> Result<Option<String>, Unknown> {
+    let scopes: Vec<_> = match response.header("x-oauth-scopes") {
+        _ if response.status == 401 => return Ok(Some("is refused by the Git provider".to_owned())),
+        None => {
+            return Err(Unknown(format!(
+                "the Git provider answered HTTP {} without the token's scopes",
+                response.status
+            )));
+        }
+        Some(scopes) => scopes.split(',').map(str::trim).collect(),
+    };
+    let missing: Vec<_> =
+        needs.iter().filter(|need| !need.iter().any(|scope| scopes.contains(scope))).map(|need| need[0]).collect();
+    Ok((!missing.is_empty()).then(|| format!("lacks the scope {}", list(missing))))
+}
+
+fn gitlab(user: &Response, own: &Response) -> Option<String> {
+    let scopes = &own.json["scopes"];
+    let problem = match () {
+        () if user.status == 401 => "is refused by the Git provider",
+        () if user.json["bot"] == true && user.json["username"].text().starts_with("project") => {
+            "is a project token, which cannot create repositories"
+        }
+        () if scopes.is_array() && !scopes.items().iter().any(|scope| scope == "api") => "lacks the scope api",
+        () => return None,
+    };
+    Some(problem.to_owned())
+}

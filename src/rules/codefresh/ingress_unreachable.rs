@@ -1,0 +1,59 @@
+use http::Method;
+
+use super::Runtime;
+use super::access::Access;
+use crate::facts::Channel;
+use crate::model::Mode;
+use crate::model::url::Host;
+use crate::model::wording::quote;
+use crate::rules::{Check, Context, Outcome, Rule};
+
+pub const RULE: Rule = Rule {
+    id: "codefresh-ingress-unreachable",
+    mode: Mode::Warn,
+    summary: "Probe: the ingress host does not answer.",
+    symptom: "`helm install` ends in \"Job has reached the specified backoff limit\".",
+    cause: "The Job sends a HEAD request to the first host before the Ingress exists. Any status will do, but \
+        something must answer.",
+    versions: "Runs only when that host is in `allowHosts` or `--allow-host`.",
+    remedy: "Point the name at your ingress controller first, or set `global.runtime.ingress.skipValidation`.",
+    example: "
+ apiVersion: networking.k8s.io/v1
+ kind: IngressClass
+ metadata: {name: nginx}
+ spec: {controller: k8s.io/ingress-nginx}
+ ---
+ global:
+   codefresh:
+     url: https://g.codefresh.io
+     accountId: 0123456789abcdef01234567
+     userToken: {token: example-token}
+   runtime:
+     name: demo
+     ingress:
+       enabled: true
+-      hosts: [rumtime.example.test]
++      hosts: [runtime.example.test]
+",
+    check: Check::Runtime(check),
+};
+
+fn check(runtime: &Runtime, context: &mut Context<'_>) -> Outcome {
+    if context.config.allowed_hosts.is_empty() {
+        return Ok(());
+    }
+    let access = Access::of(runtime)?;
+    let Some(((protocol, host), (key, _))) = access.address(runtime)?.zip(access.keys()) else { return Ok(()) };
+    let Some(listed) = Host::parse(&host).and_then(|host| context.listed(host, protocol != "http")) else {
+        return Ok(());
+    };
+    if runtime.is_on("installer.skipValidation")? || runtime.is_on("global.runtime.ingress.skipValidation")? {
+        return Ok(());
+    }
+    let channel = if protocol == "http" { Channel::Plain } else { Channel::Unverified };
+    if let Some(failure) = &context.probe(&listed, channel, Method::HEAD, "/", None)?.failure {
+        let remedy = "Point the name at your ingress controller first, or set global.runtime.ingress.skipValidation.";
+        context.report(runtime.finding(key, format!("{} does not answer: {failure}.", quote(&host)), remedy));
+    }
+    Ok(())
+}

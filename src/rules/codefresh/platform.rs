@@ -1,0 +1,154 @@
+//! Asks Codefresh's platform about the account behind a token.
+
+use std::sync::Arc;
+
+use http::Method;
+use serde_json::{Value, json};
+
+use super::Runtime;
+use super::runtime::{Credential, is_word_end};
+use crate::facts::{Channel, Response};
+use crate::model::url::Url;
+use crate::model::{Json, Unknown};
+use crate::rules::Context;
+use crate::rules::secrets::Secret;
+use crate::x509::{self, Der};
+
+const ME: &str = "query Me { me { id name activeAccount { id name admins gitProvider gitApiUrl sharedConfigRepo } } }";
+const RUNTIME: &str = "query GetRuntime($name: String!) { runtime(name: $name) { metadata { name namespace } } }";
+const AUTHORITY: &str = "global.codefresh.tls.caCerts";
+
+pub enum Said<T> {
+    Answer(T),
+    TokenRefused,
+    /// The host is not listed, or there is no token to ask with.
+    Nothing,
+}
+
+pub fn me(runtime: &Runtime, context: &Context<'_>) -> Result<Said<Value>, Unknown> {
+    let read = |json: &Value| Some(&json["data"]["me"]).filter(|me| me["activeAccount"].is_object()).cloned();
+    ask(runtime, || runtime.user_token(), json!({"query": ME, "variables": {}}), read, context)
+}
+
+/// Whether the account has a runtime of that name.
+pub fn has_runtime<'a>(
+    runtime: &'a Runtime,
+    token: impl FnOnce() -> Result<Credential<'a>, Unknown>,
+    context: &Context<'_>,
+) -> Result<Said<bool>, Unknown> {
+    let read = |json: &Value| match json["data"].get("runtime") {
+        _ if json["errors"].items().iter().any(|error| error["message"].text().contains("does not exist")) => {
+            Some(false)
+        }
+        found => found.filter(|_| !json["errors"].is_truthy()).map(Value::is_object),
+    };
+    ask(
+        runtime,
+        token,
+        json!({"query": RUNTIME, "variables": {"name": runtime.text("global.runtime.name")?}}),
+        read,
+        context,
+    )
+}
+
+pub fn is_listed(runtime: &Runtime, context: &Context<'_>) -> bool {
+    let url = runtime.text("global.codefresh.url").unwrap_or_default();
+    Url::parse(&url).is_ok_and(|url| context.listed(url.host, url.is_https).is_some())
+}
+
+fn ask<'a, T>(
+    runtime: &'a Runtime,
+    token: impl FnOnce() -> Result<Credential<'a>, Unknown>,
+    query: Value,
+    read: impl FnOnce(&Value) -> Option<T>,
+    context: &Context<'_>,
+) -> Result<Said<T>, Unknown> {
+    if !is_listed(runtime, context) {
+        return Ok(Said::Nothing);
+    }
+    let Some(token) = sendable(runtime, token()?, context)? else { return Ok(Said::Nothing) };
+    let url = format!("{}/2.0/api/graphql", runtime.text("global.codefresh.url")?.trim_end_matches('/'));
+    let Some(response) = call(&url, Method::POST, token, authority(runtime, context)?, Some(query), context)? else {
+        return Ok(Said::Nothing);
+    };
+    let is_refusal = |error: &Value| {
+        ["unauthorized", "unauthenticated", "invalid token"]
+            .iter()
+            .any(|it| error.to_string().to_lowercase().contains(it))
+    };
+    match response.status {
+        401 | 403 => Ok(Said::TokenRefused),
+        200 if response.json["errors"].items().iter().any(is_refusal) => Ok(Said::TokenRefused),
+        200 => read(&response.json)
+            .map(Said::Answer)
+            .ok_or_else(|| Unknown::because("Codefresh answered with an error, or with nothing")),
+        status => Err(Unknown(format!("Codefresh answered HTTP {status}"))),
+    }
+}
+
+/// A request with a credential. `None` if the host is not listed.
+pub fn call(
+    url: &str,
+    method: Method,
+    authorization: String,
+    roots: Vec<Der>,
+    json: Option<Value>,
+    context: &Context<'_>,
+) -> Result<Option<Arc<Response>>, Unknown> {
+    let Some((url, listed)) = Url::parse(url).ok().and_then(|url| Some((url, context.listed(url.host, url.is_https)?)))
+    else {
+        return Ok(None);
+    };
+    if !url.is_https {
+        return Err(Unknown(format!("{}: a token is never sent over plain HTTP", url.host.name)));
+    }
+    let path = if url.path.is_empty() { "/" } else { url.path };
+    let response = context.probe(
+        &listed,
+        Channel::Verified { roots, authorization },
+        method,
+        path,
+        json.map(|it| it.to_string()),
+    )?;
+    match &response.failure {
+        Some(failure) => Err(Unknown(format!("{}: {failure}", url.host.name))),
+        None => Ok(Some(response)),
+    }
+}
+
+/// The token, if there is one and it may leave.
+pub fn sendable(
+    runtime: &Runtime,
+    credential: Credential<'_>,
+    context: &Context<'_>,
+) -> Result<Option<String>, Unknown> {
+    match credential {
+        Credential::Inline(token)
+            if token.split(is_word_end).any(|word| runtime.secret_words.contains(&word.to_lowercase())) =>
+        {
+            Err(Unknown::because("a token from a valuesFrom Secret is never sent out"))
+        }
+        Credential::Inline(token) => Ok(Some(token)),
+        Credential::Reference { name, field, .. } if runtime.is_local() => {
+            let Secret::Present(secret) = context.secret(&runtime.namespace, name)? else { return Ok(None) };
+            context.require_right_to_send(&runtime.namespace, name)?;
+            Ok(Some(secret.data_text(field)).filter(|token| !token.is_empty()))
+        }
+        Credential::Reference { .. } | Credential::None => Ok(None),
+    }
+}
+
+/// The CA of an on-premises platform.
+fn authority(runtime: &Runtime, context: &Context<'_>) -> Result<Vec<Der>, Unknown> {
+    let (given, reference) = (runtime.shown(AUTHORITY), runtime.shown(AUTHORITY).at("secretKeyRef"));
+    let pem = match reference["name"].text() {
+        name if name.is_empty() || given.at("secret.create") == true || !runtime.is_local() => {
+            given.at("secret.content").text().into()
+        }
+        name => match context.secret(&runtime.namespace, name)? {
+            Secret::Present(secret) => secret.data(reference["key"].text_or("ca-bundle.crt")).unwrap_or_default(),
+            Secret::Promised | Secret::Missing => Vec::new(),
+        },
+    };
+    Ok(x509::load(&pem))
+}

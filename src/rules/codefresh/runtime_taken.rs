@@ -1,0 +1,64 @@
+use super::Runtime;
+use super::platform::{self, Said};
+use super::runtime::{Credential, RUNTIME_TOKEN};
+use crate::model::Mode;
+use crate::model::wording::quote;
+use crate::rules::{Check, Context, Outcome, Rule};
+
+pub const RULE: Rule = Rule {
+    id: "codefresh-runtime-taken",
+    mode: Mode::Deny,
+    summary: "Probe: a first install with a name that the account already has, or a leftover `codefresh-token` of no \
+        runtime.",
+    symptom: "`helm install` ends in \"Job has reached the specified backoff limit\".",
+    cause: "Without Secret `codefresh-token` the Job takes the install for a first one, and the name must be free. \
+        With it, the Job uses that token, and the runtime must exist.",
+    versions: "Runs only when the host of `global.codefresh.url` is in `allowHosts` or `--allow-host`. With \
+        `installer.skipValidation` the rule only warns.",
+    remedy: "Choose another name or remove the old runtime in Codefresh. Delete a leftover Secret.",
+    example: "
+ global:
+   codefresh:
+     url: https://g.codefresh.io
+     accountId: 0123456789abcdef01234567
+     userToken: {token: example-token}
+   runtime:
+-    name: production
++    name: demo
+",
+    check: Check::Runtime(check),
+};
+
+const NAME: &str = "global.runtime.name";
+
+fn check(runtime: &Runtime, context: &mut Context<'_>) -> Outcome {
+    if !runtime.is_local() || !platform::is_listed(runtime, context) || runtime.text(NAME)?.is_empty() {
+        return Ok(());
+    }
+    let (is_installed, name) = (runtime.is_installed(context)?, quote(&runtime.text(NAME)?));
+    let token = || match is_installed {
+        true => Ok(Credential::Reference { key: String::new(), name: RUNTIME_TOKEN, field: "token" }),
+        false => runtime.user_token(),
+    };
+    let finding = match (is_installed, platform::has_runtime(runtime, token, context)?) {
+        (false, Said::Answer(true)) => runtime.finding(
+            NAME,
+            format!("the account already has a runtime named {name}."),
+            "Choose another name, or remove that runtime in Codefresh.",
+        ),
+        (true, Said::Answer(false) | Said::TokenRefused) => {
+            let message = format!(
+                "namespace {} has a Secret {RUNTIME_TOKEN}, but it belongs to no runtime named {name}.",
+                runtime.namespace
+            );
+            runtime.finding(
+                NAME,
+                message,
+                "If it is left from an earlier install, delete it; else use that runtime's name.",
+            )
+        }
+        _ => return Ok(()),
+    };
+    context.report(finding.doubt_if(runtime.is_on("installer.skipValidation").unwrap_or(true)));
+    Ok(())
+}

@@ -1,0 +1,38 @@
+use super::Runtime;
+use super::platform::{self, Said};
+use crate::model::{Json, Mode};
+use crate::rules::{Check, Context, Outcome, Rule};
+
+pub const RULE: Rule = Rule {
+    id: "codefresh-shared-repo",
+    mode: Mode::Warn,
+    summary: "Probe: the account has no Shared Configuration Repository yet.",
+    symptom: "Configuring the runtime as an Argo CD Application fails with \"ISC repo not initialized\".",
+    cause: "The account's first runtime needs that repository. The same error also comes from a short race after an \
+        install, which nothing can foresee.",
+    versions: "Runs only when the host of `global.codefresh.url` is in `allowHosts` or `--allow-host`.",
+    remedy: "Set the repository in Codefresh's installation wizard.",
+    example: "
+ global:
+   codefresh:
+     url: https://g.codefresh.io
+     accountId: 0123456789abcdef01234567
+-    userToken: {token: token-of-a-new-account}
++    userToken: {token: example-token}
+   runtime: {name: demo}
+",
+    check: Check::Runtime(check),
+};
+
+fn check(runtime: &Runtime, context: &mut Context<'_>) -> Outcome {
+    if matches!(platform::me(runtime, context)?, Said::Answer(me) if !me.at("activeAccount.sharedConfigRepo").is_truthy())
+    {
+        let remedy = "Set one in Codefresh before you configure this runtime as an Argo CD Application.";
+        context.report(runtime.finding(
+            "global.codefresh.accountId",
+            "the account has no Shared Configuration Repository.",
+            remedy,
+        ));
+    }
+    Ok(())
+}

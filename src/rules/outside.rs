@@ -1,0 +1,54 @@
+//! The only way in which a rule can have an outside host called.
+
+use std::sync::Arc;
+
+use http::Method;
+
+use super::Context;
+use crate::facts::{Answer, Channel, Probe, Query, Response};
+use crate::model::url::Host;
+use crate::model::{Origin, Unknown};
+
+/// A host that the operator has listed.
+pub struct Listed<'a> {
+    host: Host<'a>,
+    default_port: u16,
+    may_be_loopback: bool,
+}
+
+impl Context<'_> {
+    /// `None` for any other host, about which a probe rule says nothing.
+    pub fn listed<'a>(&self, host: Host<'a>, is_https: bool) -> Option<Listed<'a>> {
+        let default_port = if is_https { 443 } else { 80 };
+        let mut entries = self.config.allowed_hosts.iter().filter(|entry| entry.matches(host, default_port)).peekable();
+        entries.peek()?;
+        Some(Listed { host, default_port, may_be_loopback: entries.any(|entry| entry.is_literal_loopback()) })
+    }
+
+    pub fn probe(
+        &self,
+        listed: &Listed<'_>,
+        channel: Channel,
+        method: Method,
+        path: &str,
+        json: Option<String>,
+    ) -> Result<Arc<Response>, Unknown> {
+        let (host, port) = (listed.host.name.to_ascii_lowercase(), listed.host.port.unwrap_or(listed.default_port));
+        let probe =
+            Probe { host, port, may_be_loopback: listed.may_be_loopback, channel, method, path: path.to_owned(), json };
+        match self.facts.ledger.ask(Query::Probe(Box::new(probe)))? {
+            Answer::Response(response) => Ok(response),
+            _ => Err(Unknown::because("the host was not asked")),
+        }
+    }
+
+    /// Any pod can call the webhook and claim to be anyone, so a stored token leaves only for a proven caller.
+    pub fn require_right_to_send(&self, namespace: &str, secret: &str) -> Result<(), Unknown> {
+        if self.request.origin == Origin::Admission && !self.request.is_caller_verified {
+            return Err(Unknown::because(
+                "a token from a Secret is sent out only when forecheck verifies its callers (--client-ca)",
+            ));
+        }
+        self.require_reader(namespace, secret)
+    }
+}

@@ -1,0 +1,80 @@
+use super::Trust;
+use super::tanzu::File;
+use crate::model::{Finding, Mode, Path, SourceLine};
+use crate::rules::{Check, Context, Outcome, Rule};
+use crate::yaml;
+
+pub const RULE: Rule = Rule {
+    id: "registry-config-syntax",
+    mode: Mode::Deny,
+    summary: "A slip that makes the Tanzu CLI's config file unreadable.",
+    symptom: "The CLI stops with \"mapping values are not allowed in this context\" or \"could not find expected \
+        ':'\", and blames the wrong line.",
+    cause: "The vendor's own article writes `KEY:\"value\"`, with no space after the colon. That, a line in shell \
+        syntax, or a key written twice spoils the whole file.",
+    versions: "Read in tanzu-framework v0.29.0 (TKG 2.2) and kapp-controller v0.53; later versions may differ.",
+    remedy: "Write `KEY: value`, one to a line, each key once.",
+    example: r#"
+-TKG_CUSTOM_IMAGE_REPOSITORY:"harbor.example.test/tkg"
++TKG_CUSTOM_IMAGE_REPOSITORY: "harbor.example.test/tkg"
+ CLUSTER_PLAN: dev
+"#,
+    check: Check::Trust(check),
+};
+
+fn check(trust: &Trust, context: &mut Context<'_>) -> Outcome {
+    let Trust::Tanzu(tanzu) = trust else { return Ok(()) };
+    // The global file has a review of its own.
+    context.findings.extend(tanzu.files.first().into_iter().flat_map(slips));
+    Ok(())
+}
+
+fn slips(file: &File) -> Vec<Finding> {
+    let at = |number, key: &str, message: &str, remedy: &str| Finding {
+        line: Some(SourceLine { file: file.name.clone(), number }),
+        ..Finding::new(
+            Path::default().key(key),
+            format!("line {number} {message}, so the CLI cannot read this file."),
+            remedy,
+        )
+    };
+    let mut findings = Vec::new();
+    for (index, (key, field)) in file.fields.iter().enumerate() {
+        if file.fields[..index].iter().any(|(_, earlier)| earlier.path == field.path) {
+            findings.push(at(
+                field.line.as_ref().map_or(1, |line| line.number),
+                key,
+                "repeats this key",
+                "Keep one of the two.",
+            ));
+        }
+    }
+    if !file.fields.is_empty() {
+        return findings;
+    }
+    // A parser reports where it gave up, which is seldom where the slip is.
+    for (line, number) in file.text.lines().zip(1..) {
+        let line = line.strip_prefix("export ").unwrap_or(line).trim_end();
+        let (key, rest) =
+            line.split_at(line.find(|c: char| !c.is_ascii_alphanumeric() && c != '_').unwrap_or(line.len()));
+        let (message, remedy) = match rest.as_bytes() {
+            _ if !key.contains('_') => continue,
+            [b':', next, ..] if !next.is_ascii_whitespace() => {
+                ("has no space after the colon", "Put a space there, and no full stop after the value.")
+            }
+            [b'=', ..] => ("is in shell syntax", "Write it as KEY: value."),
+            [b':', .., b'"' | b'\'', b'.'] => ("has a full stop after the closing quote", "Remove it."),
+            _ => continue,
+        };
+        findings.push(at(number, key, message, remedy));
+    }
+    if let Some(error) = yaml::values(&file.text).err().filter(|_| findings.is_empty()) {
+        findings.push(at(
+            error.line,
+            "syntax",
+            &format!("is not valid YAML ({})", error.cause),
+            "Write each value on one line, as KEY: value.",
+        ));
+    }
+    findings
+}

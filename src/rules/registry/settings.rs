@@ -1,0 +1,102 @@
+//! What any carrier says about registries, in one form.
+
+use crate::model::{Finding, Path, SourceLine, base64};
+use crate::x509::{self, Der};
+
+#[derive(Default)]
+pub struct Settings {
+    pub authorities: Vec<Authority>,
+    pub addresses: Vec<(Field, Shape)>,
+    /// The settings that turn verification off.
+    pub skips: Vec<Field>,
+    pub registries: Vec<Registry>,
+    /// The carrier's settings that can never take effect, each with the reason and the remedy.
+    pub ignored: Vec<Finding>,
+    /// Whether the fields may mean something else here, so that nothing is proven.
+    pub is_doubtful: bool,
+}
+
+#[derive(Clone, Default)]
+pub struct Field {
+    pub path: Path,
+    pub value: String,
+    /// Where the value came from, if that is not simply `path`.
+    pub source: Option<String>,
+    pub line: Option<SourceLine>,
+    pub is_secret: bool,
+}
+
+#[derive(Clone)]
+pub struct Authority {
+    pub field: Field,
+    pub encoding: Encoding,
+}
+
+/// How a carrier wants a CA written.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Encoding {
+    Pem,
+    Base64,
+    /// The Tanzu CLI parses values as YAML again, which turns line breaks into spaces.
+    Base64Line,
+}
+
+/// How a field wants a registry written.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Shape {
+    /// `host[:port]`
+    Host,
+    /// `host[:port]/path`
+    Repository,
+    /// A repository with a tag or digest.
+    Image,
+}
+
+/// A registry that something will pull from, and what that puller trusts.
+pub struct Registry {
+    pub address: Field,
+    pub authority: Option<Authority>,
+    pub is_skipped: bool,
+    /// How to give this carrier a CA, and how to turn verification off there.
+    pub options: [String; 2],
+}
+
+impl Field {
+    pub fn new(path: Path, value: &str) -> Self {
+        Self { path, value: value.to_owned(), ..Self::default() }
+    }
+
+    /// `message` has no full stop: where the value came from goes after it.
+    pub fn finding(&self, message: impl std::fmt::Display, remedy: impl Into<String>) -> Finding {
+        let source = self.source.as_ref().map(|source| format!(" (from {source})")).unwrap_or_default();
+        Finding { line: self.line.clone(), ..Finding::new(self.path.clone(), format!("{message}{source}."), remedy) }
+    }
+
+    /// Its value for a message.
+    pub fn quoted(&self) -> String {
+        if self.is_secret { "its value".to_owned() } else { crate::model::wording::quote(&self.value) }
+    }
+}
+
+impl Authority {
+    /// `None` for an empty field, which sets no CA.
+    pub fn of(field: Field, encoding: Encoding) -> Option<Self> {
+        (!field.value.trim().is_empty()).then_some(Self { field, encoding })
+    }
+
+    /// The certificates that its reader would load.
+    pub fn certificates(&self) -> Vec<Der> {
+        let text = &self.field.value;
+        match self.encoding {
+            Encoding::Pem => x509::load(text.as_bytes()),
+            Encoding::Base64Line if text.trim_end().contains('\n') => Vec::new(),
+            Encoding::Base64 | Encoding::Base64Line => x509::load(&base64::decode(text).unwrap_or_default()),
+        }
+    }
+
+    /// Whether all that `other` would load is in this one too.
+    pub fn covers(&self, other: &Self) -> bool {
+        let own = self.certificates();
+        other.certificates().iter().all(|certificate| own.contains(certificate))
+    }
+}

@@ -1,0 +1,54 @@
+use super::Trust;
+use super::carvel::{is_host, skipped_hosts};
+use crate::model::Mode;
+use crate::rules::{Check, Context, Outcome, Rule};
+
+pub const RULE: Rule = Rule {
+    id: "registry-skip-verify-value",
+    mode: Mode::Deny,
+    summary: "A skip setting that its readers disagree on, or ignore.",
+    symptom: "Verification is off in one place and on in another, or stays on altogether.",
+    cause: "Three parsers read Tanzu's flag, and agree only on `true` and `false`. kapp-controller's \
+        `dangerousSkipTLSVerify` is no boolean but a list of exact hosts.",
+    versions: "Read in tanzu-framework v0.29.0 (TKG 2.2) and kapp-controller v0.53; later versions may differ.",
+    remedy: "For Tanzu write `true` or `false`. For kapp-controller list `HOST` or `HOST:PORT`, separated by commas.",
+    example: "
+ apiVersion: v1
+ kind: ConfigMap
+ metadata: {name: kapp-controller-config}
+ data:
+-  dangerousSkipTLSVerify: 'true'
++  dangerousSkipTLSVerify: harbor.example.test
+",
+    check: Check::Trust(check),
+};
+
+fn check(trust: &Trust, context: &mut Context<'_>) -> Outcome {
+    match trust {
+        Trust::Tanzu(tanzu) if tanzu.has_values() => {
+            let flags = tanzu
+                .keys()
+                .into_iter()
+                .filter(|key| key.ends_with("_SKIP_TLS_VERIFY"))
+                .filter_map(|key| tanzu.get(key));
+            for flag in
+                flags.filter(|it| !["true", "True", "TRUE", "false", "False", "FALSE"].contains(&it.value.as_str()))
+            {
+                context.report(flag.finding(
+                    format_args!("Tanzu's parsers do not all read {} alike", flag.quoted()),
+                    "Write true or false.",
+                ));
+            }
+        }
+        Trust::KappConfig(config) => {
+            for entry in skipped_hosts(config).into_iter().filter(|entry| !is_host(&entry.value)) {
+                let remedy = "List exact hosts, such as \"harbor.example.com, apps.example.com:8443\": no boolean, wildcard, scheme or path.";
+                context.report(
+                    entry.finding(format_args!("this is a list of hosts, and {} matches none", entry.quoted()), remedy),
+                );
+            }
+        }
+        _ => {}
+    }
+    Ok(())
+}

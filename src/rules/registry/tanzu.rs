@@ -1,0 +1,196 @@
+//! The Tanzu CLI's configuration: the environment, over the given file, over the global one.
+
+use std::collections::BTreeMap;
+
+use granit_parser::ScalarStyle;
+use serde_json::{Value, json};
+
+use super::settings::{Authority, Encoding, Field, Registry, Settings, Shape};
+use crate::model::{Json, Object, Path, SourceLine};
+use crate::yaml::outline::{self, Shape as Yaml};
+
+pub const KIND: &str = "Tanzu config";
+pub const REPOSITORY: &str = "TKG_CUSTOM_IMAGE_REPOSITORY";
+pub const AUTHORITY: &str = "TKG_CUSTOM_IMAGE_REPOSITORY_CA_CERTIFICATE";
+pub const SKIP: &str = "TKG_CUSTOM_IMAGE_REPOSITORY_SKIP_TLS_VERIFY";
+/// The first that is set is the only CA that the CLI uses.
+const PROXY_AUTHORITIES: [&str; 2] = ["PROXY_CA_CERT", "TKG_PROXY_CA_CERT"];
+const ADDITIONAL: &str = "ADDITIONAL_IMAGE_REGISTRY_";
+
+pub struct Tanzu {
+    /// The given file, then the global one.
+    pub files: Vec<File>,
+    pub environment: BTreeMap<String, Field>,
+    /// For a global file that another file's review takes in, so that only its syntax is judged here.
+    is_only_a_base: bool,
+}
+
+pub struct File {
+    pub name: String,
+    pub text: String,
+    /// In the order written, duplicates and all. Empty if the file cannot be parsed.
+    pub fields: Vec<(String, Field)>,
+}
+
+pub fn is_trust_key(key: &str) -> bool {
+    key.starts_with(REPOSITORY) || key.starts_with(ADDITIONAL) || PROXY_AUTHORITIES.contains(&key)
+}
+
+/// Goes by raw lines, since the commonest slip makes the file unreadable as YAML.
+pub fn is_config(text: &str) -> bool {
+    let key = |line: &str| {
+        line.trim_start_matches("export ").split([':', '=', ' ']).next().unwrap_or_default().to_ascii_uppercase()
+    };
+    let is_known = |key: String| is_trust_key(&key) || key == "CLUSTER_PLAN" || key == "INFRASTRUCTURE_PROVIDER";
+    !text.starts_with("apiVersion:") && !text.contains("\napiVersion:") && text.lines().map(key).any(is_known)
+}
+
+/// Dresses the files, each a name and a text, as an object, so that they are reviewed like one.
+pub fn as_object(files: &[(&str, &str)], environment: &BTreeMap<String, String>, is_only_a_base: bool) -> Object {
+    Object::new(
+        json!({"kind": KIND, "metadata": {}, "files": files, "environment": environment, "isOnlyABase": is_only_a_base}),
+        "",
+    )
+}
+
+impl Tanzu {
+    pub fn of(object: &Object) -> Self {
+        let variable = |(key, value): (&String, &Value)| {
+            (
+                key.clone(),
+                Field {
+                    source: Some("the environment".to_owned()),
+                    ..Field::new(Path::default().key(key), value.text())
+                },
+            )
+        };
+        Self {
+            files: object["files"].items().iter().map(|file| File::new(file[0].text(), file[1].text())).collect(),
+            environment: object["environment"].entries().map(variable).collect(),
+            is_only_a_base: object["isOnlyABase"] == true,
+        }
+    }
+
+    /// Whether its values can be judged. The CLI stops at a file that it cannot parse.
+    pub fn has_values(&self) -> bool {
+        !self.is_only_a_base && self.files.iter().all(|file| !file.fields.is_empty())
+    }
+
+    pub fn in_files(&self, key: &str) -> Option<&Field> {
+        self.files.iter().flat_map(|file| &file.fields).find(|(found, _)| found == key).map(|(_, field)| field)
+    }
+
+    /// The winning value, unless it is empty. An empty one still wins, and blanks those below it.
+    pub fn get(&self, key: &str) -> Option<Field> {
+        self.environment.get(key).or_else(|| self.in_files(key)).filter(|field| !field.value.is_empty()).cloned()
+    }
+
+    pub fn keys(&self) -> std::collections::BTreeSet<&str> {
+        let in_files = self.files.iter().flat_map(|file| &file.fields).map(|(key, _)| key);
+        in_files.chain(self.environment.keys()).map(String::as_str).filter(|key| is_trust_key(key)).collect()
+    }
+
+    fn authority(&self, key: &str) -> Option<Authority> {
+        Authority::of(self.get(key)?, Encoding::Base64Line)
+    }
+
+    fn skip(&self, key: &str) -> Option<Field> {
+        self.get(key).filter(|field| field.value.eq_ignore_ascii_case("true"))
+    }
+
+    pub fn settings(&self) -> Settings {
+        let mut settings = Settings::default();
+        if self.has_values() {
+            self.add_repository(&mut settings);
+            let slots: std::collections::BTreeSet<_> =
+                self.keys().into_iter().filter_map(|key| key.strip_prefix(ADDITIONAL)?.split('_').next()).collect();
+            slots.into_iter().for_each(|slot| self.add_slot(slot, &mut settings));
+        }
+        settings
+    }
+
+    fn add_repository(&self, settings: &mut Settings) {
+        let (proxy, own, skip) =
+            (PROXY_AUTHORITIES.iter().find_map(|key| self.authority(key)), self.authority(AUTHORITY), self.skip(SKIP));
+        settings.authorities.extend(proxy.iter().chain(&own).cloned());
+        if let Some((proxy, own)) = proxy.as_ref().zip(own.as_ref()).filter(|(proxy, own)| !proxy.covers(own)) {
+            let remedy = format!("Put both certificates in {}, encoded once.", proxy.field.path);
+            settings.ignored.push(
+                own.field.finding(format_args!("{} is set too, and is used instead of it", proxy.field.path), remedy),
+            );
+        }
+        let Some(address) = self.get(REPOSITORY) else {
+            let remedy = format!("Set {REPOSITORY}, or remove this.");
+            return settings.ignored.extend(
+                skip.map(|skip| skip.finding("without a custom repository it does not reach kapp-controller", remedy)),
+            );
+        };
+        let key = proxy.as_ref().map_or(AUTHORITY.to_owned(), |proxy| proxy.field.path.to_string());
+        let options = [
+            format!("set {key} to the output of `base64 -w0 ca.crt`, in the file and in the environment alike"),
+            format!("set {SKIP}: true in both. Then delete the old bootstrap cluster with `kind delete cluster`"),
+        ];
+        settings.addresses.push((address.clone(), Shape::Repository));
+        settings.registries.push(Registry { address, authority: proxy.or(own), is_skipped: skip.is_some(), options });
+        settings.skips.extend(skip);
+    }
+
+    fn add_slot(&self, slot: &str, settings: &mut Settings) {
+        let [host_key, authority_key, skip_key] =
+            ["", "_CA_CERTIFICATE", "_SKIP_TLS_VERIFY"].map(|end| format!("{ADDITIONAL}{slot}{end}"));
+        let (address, authority, skip) = (self.get(&host_key), self.authority(&authority_key), self.skip(&skip_key));
+        let set = address.as_ref().or(authority.as_ref().map(|it| &it.field)).or(skip.as_ref());
+        let Some(address) = address.clone().filter(|_| ["1", "2", "3"].contains(&slot)) else {
+            let problem = if address.is_some() {
+                "there are only the slots 1, 2 and 3".to_owned()
+            } else {
+                format!("{host_key} is not set")
+            };
+            return settings
+                .ignored
+                .extend(set.map(|field| field.finding(problem, "Use a slot from 1 to 3, with its host.")));
+        };
+        if let Some(authority) = authority.as_ref().filter(|_| skip.is_some()) {
+            settings.ignored.push(
+                authority
+                    .field
+                    .finding(format_args!("it is dropped, since {skip_key} is true"), "Remove one of the two."),
+            );
+        }
+        settings.authorities.extend(authority.clone().filter(|_| skip.is_none()));
+        settings.addresses.push((address.clone(), Shape::Host));
+        let options =
+            [format!("set {authority_key} to the output of `base64 -w0 ca.crt`"), format!("set {skip_key}: true")];
+        settings.registries.push(Registry { address, authority, is_skipped: skip.is_some(), options });
+        settings.skips.extend(skip);
+    }
+}
+
+impl File {
+    /// Keys ignore case, and documents after the first are ignored.
+    fn new(name: &str, text: &str) -> Self {
+        let root = outline::outline(text, 0..text.len());
+        let entries =
+            root.iter().flat_map(|root| if let Yaml::Map { entries, .. } = &root.shape { &entries[..] } else { &[] });
+        let field = |entry: &outline::Entry| {
+            let Yaml::Scalar(key, _) = &entry.key.shape else { return None };
+            let node = if let Yaml::Alias(Some(target)) = &entry.value.shape { target } else { &entry.value };
+            let value = match &node.shape {
+                Yaml::Scalar(value, ScalarStyle::Plain) if ["~", "null", "Null", "NULL"].contains(&value.as_str()) => {
+                    ""
+                }
+                Yaml::Scalar(value, _) => value,
+                _ => "",
+            };
+            let line =
+                SourceLine { file: name.to_owned(), number: text[..entry.key.span.start].matches('\n').count() + 1 };
+            let field = Field {
+                source: Some(format!("{name}:{}", line.number)),
+                line: Some(line),
+                ..Field::new(Path::default().key(key), value)
+            };
+            Some((key.to_ascii_uppercase(), field))
+        };
+        Self { name: name.to_owned(), text: text.to_owned(), fields: entries.filter_map(field).collect() }
+    }
+}

@@ -1,0 +1,40 @@
+//! Certificates as Go's `crypto/x509` treats them, since containerd and kapp-controller are what has to trust them.
+//!
+//! rustls judges the other way on many private CAs: it refuses a self-signed server certificate that is also a CA,
+//! and accepts an expired root.
+
+mod chain;
+mod names;
+mod pem;
+mod signature;
+
+pub use chain::{Distrust, verify};
+pub use pem::load;
+use time::OffsetDateTime;
+use x509_parser::prelude::{FromDer, X509Certificate};
+
+pub type Der = Vec<u8>;
+
+pub fn parse(der: &[u8]) -> Option<X509Certificate<'_>> {
+    X509Certificate::from_der(der).ok().filter(|(rest, _)| rest.is_empty()).map(|(_, certificate)| certificate)
+}
+
+pub fn expiry(der: &[u8]) -> Option<OffsetDateTime> {
+    Some(parse(der)?.validity().not_after.to_datetime())
+}
+
+/// As `openssl x509 -fingerprint -sha256` prints it.
+pub fn fingerprint(der: &[u8]) -> String {
+    let digest = ring::digest::digest(&ring::digest::SHA256, der);
+    digest.as_ref().iter().map(|byte| format!("{byte:02X}")).collect::<Vec<_>>().join(":")
+}
+
+/// The served certificate that is furthest up the leaf's chain, and whether it is a root.
+pub fn top(served: &[Der]) -> Option<(&Der, bool)> {
+    let all: Vec<_> = served.iter().filter_map(|der| Some((der, parse(der)?))).collect();
+    let is_root = |it: &X509Certificate<'_>| it.subject() == it.issuer();
+    let chain = std::iter::successors(all.first(), |(_, child)| {
+        all.iter().find(|(_, parent)| !is_root(child) && parent.subject() == child.issuer())
+    });
+    chain.take(all.len()).last().map(|(der, certificate)| (*der, is_root(certificate)))
+}
