@@ -1,6 +1,6 @@
 //! `forecheck check`.
 
-use std::io::{IsTerminal, Write};
+use std::io::{IsTerminal, Read, Write};
 use std::path::PathBuf;
 use std::process::ExitCode;
 use std::time::SystemTime;
@@ -12,7 +12,7 @@ use super::options::{self, ClusterOptions, JudgeOptions};
 use crate::engine::{Engine, Previous, Subject, Task, Verdict};
 use crate::input::fix::{self, Change};
 use crate::input::{Defaults, File, Input, Item, Locator, Problem};
-use crate::model::wording::count;
+use crate::model::wording::{count, list};
 use crate::model::{Action, Request, Version};
 use crate::report::Results;
 use crate::review::review;
@@ -87,6 +87,11 @@ pub async fn run(mut arguments: Arguments) -> anyhow::Result<ExitCode> {
             results.findings[first..].iter_mut().for_each(|entry| entry.is_fixed = entry.report.action == Action::Fix);
         }
     }
+    for unusable in results.problems.iter().filter_map(|it| it.unusable_input.as_deref()).filter(|_| arguments.fix) {
+        super::unless_reader_left(
+            std::io::copy(&mut unusable.chain(std::io::stdin()), &mut std::io::stdout()).map(drop),
+        )?;
+    }
     let is_filter = arguments.fix && arguments.paths.iter().any(|path| path.as_os_str() == "-");
     arguments.judge.finish(&results, is_filter)
 }
@@ -155,9 +160,10 @@ fn write_repairs(file: &File, changes: &[Change], results: &mut Results) -> anyh
 
 fn extent(input: &Input) -> String {
     let objects = input.files.iter().map(|(_, items)| items.len()).sum();
-    let skipped = [(input.unrelated_files, "unrelated file"), (input.templates, "template")];
+    let skipped =
+        [(input.unrelated_files, "unrelated file"), (input.templates, "template"), (input.patches, "patch file")];
     let skipped: Vec<_> =
         skipped.iter().filter(|(number, _)| *number > 0).map(|(number, noun)| count(*number, noun)).collect();
-    let skipped = if skipped.is_empty() { String::new() } else { format!(" (skipped {})", skipped.join(" and ")) };
+    let skipped = if skipped.is_empty() { String::new() } else { format!(" (skipped {})", list(skipped)) };
     format!("{} in {}{skipped}", count(objects, "object"), count(input.files.len(), "file"))
 }

@@ -7,7 +7,7 @@ use super::subject::{Part, Scope};
 use super::{Previous, Report, Subject, Unchecked, Verdict, patch};
 use crate::config::Config;
 use crate::facts::{Facts, Inventory, Ledger};
-use crate::model::{Action, Basis, Finding, Mode, Object, Origin, Request, Unknown, kind};
+use crate::model::{Action, Basis, Finding, Mode, Object, Origin, Request, Unknown, kind, placeholder};
 use crate::rules::{self, Context, Rule, View};
 
 const IGNORE_LABEL: &str = "forecheck.dev/ignore";
@@ -158,7 +158,9 @@ impl Pass<'_> {
                 continue;
             }
             for finding in self.check(rule, view, self.old.as_deref(), true).0 {
-                let Some(repair) = &finding.repair else { continue };
+                let Some(repair) = finding.repair.as_ref().filter(|_| !self.is_on_placeholder(&finding)) else {
+                    continue;
+                };
                 // Dropping the views lets the object be edited in place.
                 drop(repaired.take());
                 let mut value = Arc::unwrap_or_clone(object).into_value();
@@ -188,7 +190,9 @@ impl Pass<'_> {
             return;
         }
         self.facts.ledger.forget_recalled();
-        let (mut findings, unknowns) = self.check(rule, view, self.old.as_deref(), false);
+        let (mut findings, mut unknowns) = self.check(rule, view, self.old.as_deref(), false);
+        let unfilled = findings.extract_if(.., |finding| self.is_on_placeholder(finding));
+        unknowns.extend(unfilled.map(|finding| Unknown(format!("{} holds a placeholder", finding.path))));
         findings.retain(|finding| !(is_repaired && mode == Mode::Fix && finding.repair.is_some()));
         if !findings.is_empty()
             && let Err(unknown) = self.facts.ledger.confirm_recalled()
@@ -212,6 +216,12 @@ impl Pass<'_> {
             }
             self.report(rule, if self.may_deny { action } else { Action::Warn }, finding);
         }
+    }
+
+    /// Only in a file: what reaches the API server is meant as it stands.
+    fn is_on_placeholder(&self, finding: &Finding) -> bool {
+        self.engine.request.origin == Origin::File
+            && placeholder::is_in(finding.path.value_in(finding.within.value_in(self.object)))
     }
 
     fn action(&self, mode: Mode, finding: &Finding) -> Action {
@@ -244,7 +254,7 @@ impl Pass<'_> {
         let mut context = Context { facts: self.facts, config, request, old, repairing, findings, unknowns };
         let outcome = rule.run(view, &mut context);
         context.known(outcome);
-        (context.findings, context.unknowns)
+        (context.findings, context.unknowns.into_iter().map(|unknown| view.masked(unknown)).collect())
     }
 
     fn mode(&self, rule: &Rule) -> Mode {

@@ -16,8 +16,8 @@ enum Unit {
 const BYTE_ORDER_MARK: &str = "\u{feff}";
 
 /// The error is the line on which the text stops being valid.
-pub fn decode(bytes: Vec<u8>) -> Result<(String, Encoding), usize> {
-    let unit = match bytes[..] {
+pub fn decode(bytes: &[u8]) -> Result<(String, Encoding), usize> {
+    let unit = match bytes {
         [0xff, 0xfe, ..] | [1..=0x7f, 0, ..] => Unit::Utf16Little,
         [0xfe, 0xff, ..] | [0, 1..=0x7f, ..] => Unit::Utf16Big,
         _ => Unit::Utf8,
@@ -25,8 +25,7 @@ pub fn decode(bytes: Vec<u8>) -> Result<(String, Encoding), usize> {
     let line_after = |valid: &[u8]| valid.iter().filter(|byte| **byte == b'\n').count() + 1;
     let mut text = String::new();
     if unit == Unit::Utf8 {
-        text = String::from_utf8(bytes)
-            .map_err(|error| line_after(&error.as_bytes()[..error.utf8_error().valid_up_to()]))?;
+        text = str::from_utf8(bytes).map_err(|error| line_after(&bytes[..error.valid_up_to()]))?.to_owned();
     } else {
         let (pairs, odd) = bytes.as_chunks();
         let read = if unit == Unit::Utf16Little { u16::from_le_bytes } else { u16::from_be_bytes };

@@ -9,15 +9,16 @@ use serde::Deserialize;
 use serde_json::Value;
 use serde_json::value::RawValue;
 
-use super::Defaults;
 use super::encoding::{self, Encoding};
 use super::walk::Found;
+use super::{Defaults, fragment};
 use crate::model::tree::{self, Budget};
 use crate::model::{Json, Object};
 use crate::rules::codefresh::carriers;
 use crate::yaml::{self, Document};
 
 const MAX_FILE_BYTES: u64 = 128 << 20;
+const NO_KIND: &str = "an object needs both apiVersion and kind, in a List too";
 
 pub struct File {
     /// As reports show it.
@@ -35,11 +36,13 @@ pub struct Problem {
     pub file: String,
     pub line: Option<usize>,
     pub cause: String,
+    /// What was taken from standard input and cannot be used, for a filter to pass on.
+    pub unusable_input: Option<Vec<u8>>,
 }
 
 impl Problem {
     pub fn new(file: impl fmt::Display, cause: impl fmt::Display) -> Self {
-        Self { file: file.to_string(), line: None, cause: cause.to_string() }
+        Self { file: file.to_string(), line: None, cause: cause.to_string(), unusable_input: None }
     }
 }
 
@@ -59,10 +62,15 @@ impl File {
         };
         let name = path.as_ref().map_or("<stdin>".to_owned(), |path| path.display().to_string());
         let bytes = read_bounded(path.as_ref()).map_err(|error| Problem::new(&name, error))?;
-        let (text, encoding) = encoding::decode(bytes).map_err(|line| Problem {
-            line: Some(line),
-            ..Problem::new(&name, "this is neither UTF-8 nor UTF-16 text")
-        })?;
+        let decoded = match bytes.len() as u64 > MAX_FILE_BYTES {
+            true => Err(Problem::new(&name, too_large())),
+            false => encoding::decode(&bytes).map_err(|line| Problem {
+                line: Some(line),
+                ..Problem::new(&name, "this is neither UTF-8 nor UTF-16 text")
+            }),
+        };
+        let (text, encoding) =
+            decoded.map_err(|it| Problem { unusable_input: path.is_none().then_some(bytes), ..it })?;
         Ok(Self { name, path, is_in_folder, text, encoding })
     }
 
@@ -74,7 +82,9 @@ impl File {
     ) -> Result<(), yaml::Error> {
         let (mut values, mut places, mut damaged) = (Value::Null, Vec::new(), None);
         documents(&self.text, |Document { value, bytes }| {
-            if Object::is_object(&value) {
+            if Object::is_list(&value) {
+                damaged.get_or_insert(bytes.start);
+            } else if Object::is_object(&value) {
                 visit(Object::new(value, &defaults.namespace), vec![bytes]);
             } else if value["kind"].is_string() != value["apiVersion"].is_string()
                 && value.at("metadata.name").is_string()
@@ -90,42 +100,28 @@ impl File {
         }
         // Skipping it would pass a file that kubectl refuses.
         damaged.map_or(Ok(()), |start| {
-            let cause = "an object needs both apiVersion and kind".to_owned();
+            let cause = NO_KIND.to_owned();
             Err(yaml::Error { line: self.text[..start].matches('\n').count() + 1, cause })
         })
     }
 
-    /// A chart's template, even if it happens to be valid YAML.
-    pub(super) fn is_helm_template(&self) -> bool {
-        let in_templates =
-            self.path.iter().flat_map(|path| path.ancestors()).any(|folder| folder.ends_with("templates"));
-        let is_manifest =
-            self.text.lines().any(|line| line.starts_with("kind:")) && !self.text.contains("helm.sh/hook");
-        let uses_values = || self.text.contains("{{ .Values") || self.text.contains("{{ .Release");
-        self.text.contains("{{")
-            && !self.text.contains("# Source: ")
-            && (in_templates || (is_manifest && uses_values()))
-    }
-
-    /// Whether template syntax explains why the file cannot be read at `line`.
-    pub(super) fn looks_templated(&self, line: usize) -> bool {
-        let is_action = |line: &str| line.trim_start().starts_with("{{") || line.trim_start().starts_with("{%");
-        self.text
-            .lines()
-            .enumerate()
-            .take(line + 1)
-            .any(|(index, text)| (index + 1 == line && text.contains("{{")) || (index + 3 > line && is_action(text)))
-    }
-
     pub(super) fn problem(&self, error: &yaml::Error) -> Problem {
-        let hint =
-            if self.looks_templated(error.line) { ". Render a template first, as with `helm template`" } else { "" };
-        Problem { file: self.name.clone(), line: Some(error.line), cause: format!("{}{hint}", error.cause) }
+        let mut near = self.text.lines().take(error.line).skip(error.line.saturating_sub(2));
+        let hint = match () {
+            () if fragment::looks_templated(self, error.line) => ". Render a template first, as with `helm template`",
+            () if near.any(|line| line.contains('\u{a0}')) => ". There is a no-break space, as pasted from a web page",
+            () => "",
+        };
+        Problem { line: Some(error.line), ..Problem::new(&self.name, format_args!("{}{hint}", error.cause)) }
     }
 }
 
+fn too_large() -> std::io::Error {
+    std::io::Error::other(format!("it is larger than the limit of {} MiB", MAX_FILE_BYTES >> 20))
+}
+
+/// Stops one byte past the limit.
 fn read_bounded(path: Option<&PathBuf>) -> std::io::Result<Vec<u8>> {
-    let too_large = || std::io::Error::other(format!("it is larger than the limit of {} MiB", MAX_FILE_BYTES >> 20));
     let (source, size): (Box<dyn Read>, u64) = match path.map(std::fs::File::open).transpose()? {
         Some(file) => file.metadata().map(|metadata| (Box::new(file) as _, metadata.len()))?,
         None => (Box::new(std::io::stdin()), 0),
@@ -134,11 +130,8 @@ fn read_bounded(path: Option<&PathBuf>) -> std::io::Result<Vec<u8>> {
         return Err(too_large());
     }
     let mut bytes = Vec::with_capacity(size as usize);
-    if source.take(MAX_FILE_BYTES + 1).read_to_end(&mut bytes)? as u64 > MAX_FILE_BYTES {
-        Err(too_large())
-    } else {
-        Ok(bytes)
-    }
+    source.take(MAX_FILE_BYTES + 1).read_to_end(&mut bytes)?;
+    Ok(bytes)
 }
 
 /// Like kubectl, reads text that starts with `{` as a run of JSON values if it can, and else as YAML.
@@ -147,22 +140,25 @@ pub(super) fn documents(text: &str, mut visit: impl FnMut(Document)) -> Result<(
     struct List<'a> {
         #[serde(borrow)]
         items: Vec<&'a RawValue>,
+        kind: &'a str,
     }
 
     let json = || serde_json::Deserializer::from_str(text).into_iter().collect::<Result<Vec<&RawValue>, _>>().ok();
     let Some(values) = text.trim_start().starts_with('{').then(json).flatten() else {
         return yaml::documents(text, visit);
     };
-    for raw in values
-        .into_iter()
-        .flat_map(|raw| serde_json::from_str(raw.get()).map_or(vec![raw], |list: List<'_>| list.items))
-    {
-        let start = raw.get().as_ptr().addr() - text.as_ptr().addr();
-        let value = tree::read(raw.get(), &Budget::default()).map_err(|error| yaml::Error {
-            line: text[..start].matches('\n').count() + error.line(),
-            cause: error.to_string(),
-        })?;
-        visit(Document { value, bytes: start..start + raw.get().len() });
+    for raw in values {
+        let list = serde_json::from_str(raw.get()).ok().filter(|list: &List<'_>| list.kind.ends_with("List"));
+        let is_list = list.is_some();
+        for raw in list.map_or(vec![raw], |list| list.items) {
+            let start = raw.get().as_ptr().addr() - text.as_ptr().addr();
+            let error = |line, cause| yaml::Error { line: text[..start].matches('\n').count() + line, cause };
+            let value = tree::read(raw.get(), &Budget::default()).map_err(|it| error(it.line(), it.to_string()))?;
+            if is_list && !Object::is_object(&value) {
+                return Err(error(1, NO_KIND.to_owned()));
+            }
+            visit(Document { value, bytes: start..start + raw.get().len() });
+        }
     }
     Ok(())
 }

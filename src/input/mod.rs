@@ -3,6 +3,7 @@
 mod encoding;
 mod file;
 pub mod fix;
+mod fragment;
 mod place;
 mod walk;
 
@@ -31,6 +32,7 @@ pub struct Input {
     pub problems: Vec<Problem>,
     pub unrelated_files: usize,
     pub templates: usize,
+    pub patches: usize,
 }
 
 /// An object in a file.
@@ -44,11 +46,13 @@ pub struct Item {
 impl Input {
     /// A broken file becomes a problem, and the others are still read.
     pub fn read(judged: &[PathBuf], context: &[PathBuf], defaults: &Defaults) -> Self {
-        let (mut input, mut tanzu_files) = (Self::default(), Vec::new());
+        let (mut input, mut tanzu_files, mut patches) = (Self::default(), Vec::new(), fragment::Patches::default());
         // The judged come last, so that they replace context of the same name.
         for (paths, is_judged) in [(context, false), (judged, true)] {
             for found in walk::files(paths) {
                 match found.and_then(File::read) {
+                    Ok(file) if patches.contains(&file) => input.patches += 1,
+                    Ok(file) if file.is_in_folder && fragment::is_helm_template(&file) => input.templates += 1,
                     Ok(file) if tanzu::is_config(&file.text) => tanzu_files.push((file, is_judged)),
                     Ok(file) => input.add(file, is_judged, defaults),
                     Err(problem) => input.problems.push(problem),
@@ -88,15 +92,11 @@ impl Input {
     }
 
     fn add(&mut self, file: File, is_judged: bool, defaults: &Defaults) {
-        if file.is_in_folder && file.is_helm_template() {
-            self.templates += 1;
-            return;
-        }
         let mut items = Vec::new();
         let read = file
             .objects(defaults, |object: Object, bytes| items.push(Item { position: self.objects.add(&object), bytes }));
         match read {
-            Err(error) if file.is_in_folder && file.looks_templated(error.line) => self.templates += 1,
+            Err(error) if file.is_in_folder && fragment::looks_templated(&file, error.line) => self.templates += 1,
             // JSON with comments, such as an editor's settings.
             Err(_) if file.is_in_folder && file.name.ends_with(".json") && !file.text.contains("\"kind\"") => {
                 self.unrelated_files += 1;

@@ -4,6 +4,7 @@ use std::cell::LazyCell;
 use std::ops::Range;
 
 use super::{File, Item};
+use crate::model::wording::TOKEN_PREFIXES;
 use crate::model::{Finding, Object, SourceLine};
 use crate::yaml::outline::{line_end, line_start, outline};
 
@@ -83,7 +84,7 @@ impl<'a> Locator<'a> {
 /// Errs on the side of hiding: a hidden line costs a look at the file, a shown one may cost a token.
 fn may_hold_secret(line: &str) -> bool {
     const SECRET_WORDS: [&str; 8] = ["token", "passw", "secret", "private", "credential", "apikey", "api_key", "value"];
-    const TOKEN_PREFIXES: [&str; 7] = ["ghp_", "gho_", "ghs_", "github_pat", "glpat-", "ls0tls1", "-----begin"];
+    const PEM_STARTS: [&str; 2] = ["ls0tls1", "-----begin"];
     let line = line.to_lowercase();
     let is_secret_key = |key: &str| {
         let names_an_object = key.ends_with("ref") || key.ends_with("configsecret") || key.ends_with("secretname");
@@ -96,7 +97,12 @@ fn may_hold_secret(line: &str) -> bool {
     });
     let comments_on_secret = line.split_once('#').is_some_and(|(_, comment)| is_secret_key(comment));
     let has_login = line.contains('@') && !line.contains("@sha256:") && !line.contains(" git@");
-    assigns_secret || comments_on_secret || has_login || TOKEN_PREFIXES.iter().any(|prefix| line.contains(prefix))
+    // In a wrapped flow map, the line can start with the value of a key on the line before.
+    let starts_with_value =
+        line.split(": ").next().is_some_and(|start| start.contains(',') && start.len() < line.len());
+    let has_query = line.contains("://") && line.contains('?');
+    let has_prefix = TOKEN_PREFIXES.iter().chain(&PEM_STARTS).any(|prefix| line.contains(prefix));
+    assigns_secret || comments_on_secret || has_login || starts_with_value || has_query || has_prefix
 }
 
 #[cfg(test)]
@@ -111,6 +117,8 @@ mod tests {
             r#"{"github_token":"x"}"#,
             "url: https://me:pw@host",
             "  value: abc",
+            "  abc}, svc: argocd}",
+            "url: https://host/?sig=abc",
             "a: b # the token is abc",
         ] {
             assert!(may_hold_secret(line), "{line}");

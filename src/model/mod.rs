@@ -9,6 +9,7 @@ pub mod kind;
 pub mod names;
 mod object;
 mod path;
+pub mod placeholder;
 pub mod quantity;
 mod request;
 pub mod selector;

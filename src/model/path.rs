@@ -2,6 +2,8 @@
 
 use std::fmt;
 
+use serde_json::Value;
+
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Path(Vec<Step>);
 
@@ -31,6 +33,14 @@ impl Path {
 
     pub fn join(&self, rest: impl Into<Path>) -> Self {
         self.followed_by(rest.into().0)
+    }
+
+    /// What lies there in `root`, or null.
+    pub fn value_in<'a>(&self, root: &'a Value) -> &'a Value {
+        self.0.iter().fold(root, |value, step| match step {
+            Step::Key(key) => &value[key],
+            Step::Index(index) => &value[index],
+        })
     }
 
     pub fn steps(&self) -> &[Step] {

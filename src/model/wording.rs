@@ -4,15 +4,26 @@ use std::fmt::Display;
 
 const MAX_QUOTED: usize = 100;
 const MAX_LISTED: usize = 10;
+/// How the tokens of GitHub and GitLab begin. People paste them where a Secret's name belongs.
+pub const TOKEN_PREFIXES: [&str; 6] = ["ghp_", "gho_", "ghs_", "ghu_", "github_pat_", "glpat-"];
 
-/// A value as found: quoted, escaped, cut to length, and without the password of a URL.
+/// A value as found: quoted, escaped, cut to length, and without a token or a URL's login and query.
 pub fn quote(value: &str) -> String {
-    format!("{:?}", shortened(without_credentials(value), MAX_QUOTED))
+    format!("{:?}", shortened(without_token(without_credentials(value)), MAX_QUOTED))
 }
 
 pub fn shortened(mut text: String, characters: usize) -> String {
     if let Some((cut, _)) = text.char_indices().nth(characters) {
         text.replace_range(cut.., "...");
+    }
+    text
+}
+
+fn without_token(mut text: String) -> String {
+    let token = TOKEN_PREFIXES.iter().filter_map(|prefix| Some(text.find(prefix)? + prefix.len()));
+    let query = text.find('?').filter(|_| text.contains("://")).map(|mark| mark + 1);
+    if let Some(start) = token.chain(query).min() {
+        text.replace_range(start.., "***");
     }
     text
 }
@@ -74,6 +85,8 @@ mod tests {
     fn quoting_hides_credentials_and_control_characters() {
         assert_eq!(quote("https://me:hu/sh@github.com/org"), r#""https://***@github.com/org""#);
         assert_eq!(quote("git@github.com:org/repo"), r#""git@github.com:org/repo""#);
+        assert_eq!(quote("https://github.com/org?token=hush"), r#""https://github.com/org?***""#);
+        assert_eq!(quote("ghp_hush"), r#""ghp_***""#);
         assert_eq!(quote("a\n\u{1b}b"), r#""a\n\u{1b}b""#);
         assert_eq!(quote(&"é".repeat(500)).chars().count(), 105);
     }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::Context;
 use crate::facts::{Access, Need, Needs};
 use crate::model::wording::{did_you_mean, quote};
-use crate::model::{Json, Object, Unknown, kind};
+use crate::model::{Json, Object, Origin, Unknown, kind, placeholder};
 
 static READ_SECRET: Needs = Needs("read a Secret", &[Need { group: "", resource: "secrets", verbs: &["get"] }]);
 
@@ -18,7 +18,7 @@ const MAKERS: [(&str, &str); 3] = [
 
 pub enum Secret {
     Present(Arc<Object>),
-    /// An object that arrives with the subject will have it made.
+    /// An object that arrives with the subject will have it made, or its content is still a placeholder.
     Promised,
     Missing,
 }
@@ -27,7 +27,12 @@ impl Context<'_> {
     /// Outside the request's namespace, only a requester who may read the Secret learns anything of it.
     pub fn secret(&self, namespace: &str, name: &str) -> Result<Secret, Unknown> {
         if let Some(secret) = self.facts.get_local(kind::SECRET, namespace, name) {
-            return Ok(Secret::Present(secret));
+            let is_filled_later = self.request.origin == Origin::File
+                && ["data", "stringData"]
+                    .iter()
+                    .flat_map(|it| secret[it].entries())
+                    .any(|(_, it)| placeholder::is_in(it));
+            return Ok(if is_filled_later { Secret::Promised } else { Secret::Present(secret) });
         }
         if self.is_secret_promised(namespace, name) {
             return Ok(Secret::Promised);

@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use crate::model::tree::{MAX_DEPTH, overlay};
-use crate::model::{Json, Path, Unknown};
+use crate::model::{Json, Path, Unknown, placeholder};
 
 /// Helm's own limit is 65,536; no chart has a list of this length.
 const MAX_INDEX: usize = 100;
@@ -16,15 +16,27 @@ pub struct Overrides {
     has_hidden_base: bool,
     /// Keys whose value comes from a place that cannot be seen.
     hidden_keys: Vec<String>,
+    /// Whether Helm has them already, so that nothing in them is a placeholder.
+    is_final: bool,
+    /// Whether an optional source is missing, which may yet come.
+    pub may_grow: bool,
 }
 
 impl Overrides {
     pub fn new(within: Path) -> Self {
-        Self { shown: json!({}), within, has_hidden_base: false, hidden_keys: Vec::new() }
+        Self {
+            shown: json!({}),
+            within,
+            has_hidden_base: false,
+            hidden_keys: Vec::new(),
+            is_final: false,
+            may_grow: false,
+        }
     }
 
+    /// The values that Helm renders with.
     pub fn of(values: Value, within: Path) -> Self {
-        Self { shown: values, ..Self::new(within) }
+        Self { shown: values, is_final: true, ..Self::new(within) }
     }
 
     /// The value under a dotted key, or null if the chart's default applies.
@@ -35,6 +47,9 @@ impl Overrides {
         let value = self.shown.at(key);
         if self.hidden_keys.iter().any(is_under) || (self.has_hidden_base && value.is_null()) {
             return Err(Unknown::because("some of the chart's values are in files that cannot be seen from here"));
+        }
+        if !self.is_final && placeholder::is_in(value) {
+            return Err(Unknown(format!("{key} holds a placeholder")));
         }
         Ok(value)
     }

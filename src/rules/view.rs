@@ -83,6 +83,14 @@ impl View {
         [kind::RUNNER_SET, kind::DEPLOYMENT].into_iter().find(|kind| object.is(kind))
     }
 
+    /// The reason without any word that came from a Secret.
+    pub fn masked(&self, unknown: Unknown) -> Unknown {
+        match self {
+            Self::Runtime(runtime) => Unknown(runtime.masked(&unknown.0)),
+            _ => unknown,
+        }
+    }
+
     /// The values key `forecheck.skip`, for a view of Helm values.
     pub fn skip_value(&self) -> Option<&serde_json::Value> {
         match self {

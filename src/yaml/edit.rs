@@ -137,6 +137,10 @@ impl Layout<'_> {
 
     fn remove(&self, entries: &[Entry], position: usize, is_flow: bool) -> Splice {
         let entry = &entries[position];
+        // Where the first comment in the gap between two entries starts, or else its end.
+        let comment_in = |gap: Range<usize>| {
+            self.text.get(gap.clone()).and_then(|it| it.find('#')).map_or(gap.end, |at| gap.start + at)
+        };
         let bytes = match (entries.get(position + 1), position.checked_sub(1)) {
             // From the break before it, which works at the end of a text without a last line break too.
             _ if !is_flow => {
@@ -144,9 +148,13 @@ impl Layout<'_> {
                 let previous_break = if self.text[..start].ends_with("\r\n") { 2 } else { 1 };
                 start.saturating_sub(previous_break)..line_end(self.text, entry.end())
             }
-            (Some(next), _) => entry.key.span.start..next.key.span.start,
-            (None, Some(previous)) => entries[previous].end()..entry.end(),
-            (None, None) => entry.key.span.start..entry.end(),
+            (Some(next), _) => entry.key.span.start..comment_in(entry.end()..next.key.span.start),
+            (None, Some(previous))
+                if comment_in(entries[previous].end()..entry.key.span.start) == entry.key.span.start =>
+            {
+                entries[previous].end()..entry.end()
+            }
+            (None, _) => entry.key.span.start..entry.end(),
         };
         Splice { bytes, text: String::new() }
     }
@@ -224,6 +232,8 @@ mod tests {
             ),
             ("s:\r\n  a: 1\r\n  t: {x: 1}", "s:\r\n  a: 1"),
             ("s: {t: [1], a: 2}", "s: {a: 2}"),
+            ("s: {\n  t: 1,\n  # on a\n  a: 2}", "s: {\n  # on a\n  a: 2}"),
+            ("s: {a: 2, # on a\n  t: 1}", "s: {a: 2, # on a\n  }"),
             ("{\"s\": {\"a\": 2, \"t\": {}}}", "{\"s\": {\"a\": 2}}"),
         ] {
             assert_eq!(edited(before, &edit).as_deref(), Some(after));

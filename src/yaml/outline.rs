@@ -8,15 +8,21 @@ use granit_parser::{Event, ScalarStyle, Span, StructureStyle};
 
 use super::{Parser, offset};
 use crate::model::Step;
+use crate::model::tree::MAX_DEPTH;
+
+/// How many merged maps are searched for one key. Merges of merges can multiply without bound.
+const MAX_MERGED: usize = 1_000;
 
 pub struct Node {
     pub span: Range<usize>,
     pub shape: Shape,
+    /// How deep it goes, through aliases too.
+    height: usize,
 }
 
 pub enum Shape {
     Scalar(String, ScalarStyle),
-    /// `None` if the anchor lies outside the outlined text.
+    /// `None` if the anchor lies outside the outlined text, or too deep.
     Alias(Option<Rc<Node>>),
     List(Vec<Rc<Node>>),
     Map {
@@ -95,9 +101,18 @@ impl<'a> Builder<'a> {
                     children.chunks_exact(2).map(|pair| Entry { key: pair[0].clone(), value: pair[1].clone() });
                 Shape::Map { is_flow: style == StructureStyle::Flow, entries: entries.collect() }
             }
-            other => Shape::Alias(other.alias_id().and_then(|anchor| self.anchors.get(&anchor).cloned())),
+            other => {
+                let target = other.alias_id().and_then(|anchor| self.anchors.get(&anchor));
+                Shape::Alias(target.filter(|target| target.height < MAX_DEPTH).cloned())
+            }
         };
-        let node = Rc::new(Node { span, shape });
+        let below = match &shape {
+            Shape::Scalar(..) => None,
+            Shape::Alias(target) => target.as_ref().map(|target| target.height),
+            Shape::List(items) => items.iter().map(|item| item.height).max(),
+            Shape::Map { entries, .. } => entries.iter().map(|it| it.key.height.max(it.value.height)).max(),
+        };
+        let node = Rc::new(Node { span, shape, height: below.unwrap_or(0) + 1 });
         self.anchors.extend(anchor.map(|anchor| (anchor, node.clone())));
         Some(node)
     }
@@ -136,13 +151,14 @@ impl Node {
         let (own_span, child) = match (&self.shape, step) {
             (Shape::Alias(Some(target)), _) => return target.locate(text, steps),
             (Shape::Scalar(_, ScalarStyle::Literal), _) => {
-                return outline(text, self.span.clone()).map_or_else(|| here(true), |inner| inner.locate(text, steps));
+                let inner = outline(text, self.span.clone()).filter(|inner| !matches!(inner.shape, Shape::Scalar(..)));
+                return inner.map_or_else(|| here(true), |inner| inner.locate(text, steps));
             }
             (Shape::Scalar(value, _), _) => return here(value.contains(':')),
             (Shape::List(items), Step::Index(index)) if *index < items.len() => {
                 (items[*index].span.clone(), &items[*index])
             }
-            (Shape::Map { .. }, Step::Key(key)) => match self.entry(key) {
+            (Shape::Map { .. }, Step::Key(key)) => match self.entry(key, &mut { MAX_MERGED }) {
                 Some(entry) => (entry.key.span.start..entry.end(), &entry.value),
                 None => return here(false),
             },
@@ -153,12 +169,13 @@ impl Node {
     }
 
     /// The entry that gives `key` its value: the last one, whether written here or merged in.
-    fn entry(&self, key: &str) -> Option<&Entry> {
+    fn entry(&self, key: &str, visits_left: &mut usize) -> Option<&Entry> {
+        *visits_left = visits_left.checked_sub(1)?;
         match &self.shape {
-            Shape::Alias(target) => target.as_ref()?.entry(key),
-            Shape::List(merged) => merged.iter().find_map(|source| source.entry(key)),
+            Shape::Alias(target) => target.as_ref()?.entry(key, visits_left),
+            Shape::List(merged) => merged.iter().find_map(|source| source.entry(key, visits_left)),
             Shape::Map { entries, .. } => entries.iter().rev().find_map(|entry| match entry.is("<<") {
-                true => entry.value.entry(key),
+                true => entry.value.entry(key, visits_left),
                 false => entry.is(key).then_some(entry),
             }),
             Shape::Scalar(..) => None,
@@ -182,5 +199,17 @@ mod tests {
         assert_eq!(found(text, Path::from("l").index(0).key("b")), "b");
         assert_eq!(found(text, "data.v.two.deep".into()), "deep: 2");
         assert_eq!(found(text, "data.v.two.missing".into()), "two:\n      deep: 2");
+    }
+
+    #[test]
+    fn a_block_scalar_cannot_make_the_search_endless() {
+        assert_eq!(found("spec: |\n", "spec.a".into()), "spec: |");
+        for (levels, sources) in [(60, "[*aN, *aN]"), (50_000, "*aN")] {
+            let merge = |level: usize| {
+                format!("  a{level}: &a{level} {{<<: {}}}\n", sources.replace('N', &(level - 1).to_string()))
+            };
+            let text = format!("v: |\n  a0: &a0 {{x: 1}}\n{}", (1..=levels).map(merge).collect::<String>());
+            assert!(found(&text, format!("v.a{levels}.missing").as_str().into()).starts_with(&format!("a{levels}:")));
+        }
     }
 }

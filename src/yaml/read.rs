@@ -27,7 +27,8 @@ pub fn documents(text: &str, mut visit: impl FnMut(Document)) -> Result<(), Erro
     let mut reader = Reader::new(text, Some(&mut visit));
     while let Some(document) = reader.next_document()? {
         reader.budget = Budget::default();
-        if let Some(visit) = reader.visit_item.as_mut().filter(|_| !Object::is_list(&document.value)) {
+        let is_emptied_list = Object::is_list(&document.value) && document.value["items"].items().is_empty();
+        if let Some(visit) = reader.visit_item.as_mut().filter(|_| !is_emptied_list) {
             visit(document);
         }
     }

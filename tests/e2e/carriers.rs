@@ -35,6 +35,7 @@ fn an_application_s_values_follow_argo_cd_s_precedence() {
     judge(json!({"values": bad.to_string(), "valuesObject": good})).clean();
     judge(json!({"valuesObject": bad, "parameters": port("80")})).clean();
     judge(json!({"valuesObject": good, "parameters": port("81")})).denied(&["no port 81"]);
+    judge(json!({"valuesObject": bad, "parameters": port("$ARGOCD_ENV_PORT")})).warned(&["could not check"]);
     judge(json!({"valuesObject": bad, "fileParameters": port("")})).warned(&["could not check"]);
 
     let sparse = json!({"argo-cd": {"enabled": false}});
@@ -96,6 +97,7 @@ fn a_helm_release_s_values_follow_flux_s_order_and_secrets_are_not_quoted() {
     )
     .denied(&["no port 82"]);
     judge(&format!("{base}, {{kind: Secret, name: later}}"), "").warned(&["could not check"]);
+    judge("{kind: Secret, name: later, optional: true}", "").warned(&["codefresh-user-token"]);
     judge(base, "kubeConfig: {secretRef: {name: other}}").clean();
     judge(base, "targetNamespace: default").warned(&["in namespace default"]);
 

@@ -7,7 +7,7 @@ use std::process::{Command, Output, Stdio};
 use serde_json::{Value, json};
 use tempfile::TempDir;
 
-use crate::support::objects::{PLANTED, fixture_text, hook, runner_set, runtime_values, stream};
+use crate::support::objects::{PLANTED, fixture_text, hook, merged, runner_set, runtime_values, stream};
 use crate::support::{FORECHECK, assert_says, printed, project};
 
 /// Runs in tests/fixtures, with no kubeconfig.
@@ -15,9 +15,9 @@ pub fn forecheck(arguments: &[&str], input: impl AsRef<[u8]>) -> Output {
     forecheck_with(&[], arguments, input)
 }
 
-pub fn forecheck_with(environment: &[(&str, &str)], arguments: &[&str], input: impl AsRef<[u8]>) -> Output {
+pub fn forecheck_with(environment: &[(&str, String)], arguments: &[&str], input: impl AsRef<[u8]>) -> Output {
     let mut command = Command::new(FORECHECK);
-    command.args(arguments).env_clear().envs(environment.iter().copied()).env("KUBECONFIG", "/nonexistent");
+    command.args(arguments).env_clear().envs(environment.iter().cloned()).env("KUBECONFIG", "/nonexistent");
     command.current_dir(project("tests/fixtures")).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
     let mut child = command.spawn().unwrap();
     child.stdin.take().unwrap().write_all(input.as_ref()).ok();
@@ -64,11 +64,12 @@ fn text_reads_like_a_compiler_s() {
 
 #[test]
 fn colour_is_for_terminals_and_no_color_holds() {
-    let is_coloured =
-        |environment| printed(&forecheck_with(environment, &["check", "runner-set.yaml"], "")).contains('\u{1b}');
+    let is_coloured = |environment: &[(&str, String)]| {
+        printed(&forecheck_with(environment, &["check", "runner-set.yaml"], "")).contains('\u{1b}')
+    };
     assert!(!is_coloured(&[]));
-    assert!(is_coloured(&[("CLICOLOR_FORCE", "1")]));
-    assert!(!is_coloured(&[("CLICOLOR_FORCE", "1"), ("NO_COLOR", "1")]));
+    assert!(is_coloured(&[("CLICOLOR_FORCE", "1".to_owned())]));
+    assert!(!is_coloured(&[("CLICOLOR_FORCE", "1".to_owned()), ("NO_COLOR", "1".to_owned())]));
 }
 
 #[test]
@@ -148,10 +149,13 @@ fn a_folder_s_strangers_are_counted_and_a_broken_file_hides_nothing() {
     write(&dir, "a/broken.yaml", "kind: Service\nmetadata:\n  name: a\n bad: 1\n");
     write(&dir, "a/latin1.yaml", b"a: 1\nb: caf\xe9\n");
     write(&dir, "chart/templates/set.yaml", "kind: AutoscalingRunnerSet\nspec: '{{ .Values.spec }}'\n");
+    write(&dir, "chart/Chart.yaml", "name: chart\n");
+    write(&dir, "overlay/kustomization.yaml", "patches: [{path: more/size.yaml}]\n");
+    write(&dir, "overlay/more/size.yaml", stream(&[merged(runner_set("patched", ""), "spec: {template: null}")]));
     write(&dir, "loose.yaml", "a: 1\n{{- if .Enabled }}\nb: {{ .B }}\n{{- end }}\n");
     write(&dir, "compose.yml", "services: {web: {image: web}}\n");
     write(&dir, "tsconfig.json", "{\n  /* a comment */ \"a\": [1,], ]\n}\n");
-    write(&dir, "z/set.yaml", stream(&[runner_set("runners", "0.9.2")]));
+    write(&dir, "z/templates/set.yaml", format!("# ${{{{ a }}}}\n{}", stream(&[runner_set("runners", "0.9.2")])));
     let output = check(&[dir.path().to_str().unwrap(), "missing.yaml"], "");
     assert_eq!(output.status.code(), Some(2));
     let words = [
@@ -159,9 +163,37 @@ fn a_folder_s_strangers_are_counted_and_a_broken_file_hides_nothing() {
         "latin1.yaml:2: ",
         "missing.yaml: No such file",
         "arc-version-mismatch",
-        "skipped 2 unrelated files and 2 templates",
+        "skipped 4 unrelated files, 2 templates and 1 patch file",
     ];
     assert_says(&printed(&output), &words);
+}
+
+#[test]
+fn a_list_item_without_a_kind_is_an_error() {
+    let list = json!({"apiVersion": "v1", "kind": "List", "items": [{"metadata": {"name": "runners"}}]});
+    for text in [list.to_string(), stream(&[list])] {
+        let output = check(&[], text);
+        assert_eq!(output.status.code(), Some(2));
+        assert_says(&printed(&output), &["needs both apiVersion and kind"]);
+    }
+}
+
+#[test]
+fn what_a_later_step_fills_in_is_unknown() {
+    let set = merged(runner_set("runners", "${ARC_VERSION}"), "spec: {githubConfigUrl: '<path:ci/github#url>'}");
+    let values = runtime_values("global: {runtime: {name: '${CLUSTER}'}}");
+    let output = check(&["-", "--with", "argo-cd.yaml", "-o", "json"], stream(&[set, values]));
+    assert_eq!(rules_in(&json_of(&output)), [""; 0]);
+    assert_says(&printed(&output), &["githubConfigUrl holds a placeholder", "runtime.name holds a placeholder"]);
+}
+
+#[test]
+fn a_token_in_a_second_values_file_counts() {
+    let dir = TempDir::new().unwrap();
+    let values = write(&dir, "values.yaml", stream(&[runtime_values("global: {codefresh: {userToken: null}}")]));
+    let token = write(&dir, "token.yaml", format!("global: {{codefresh: {{userToken: {{token: {PLANTED}}}}}}}"));
+    assert_eq!(check(&[&values, "--with", "argo-cd.yaml"], "").status.code(), Some(1));
+    assert_eq!(check(&[&values, &token, "--with", "argo-cd.yaml"], "").status.code(), Some(0));
 }
 
 #[test]
@@ -213,6 +245,7 @@ fn fix_leaves_alone_what_it_cannot_edit_safely() {
         assert_eq!(std::fs::read_to_string(&path).unwrap(), text);
         assert_eq!(check(&["-", "--fix"], &text).stdout, text.as_bytes());
     }
+    assert_eq!(check(&["-", "--fix"], b"a: caf\xe9\n").stdout, b"a: caf\xe9\n");
 }
 
 #[test]

@@ -4,6 +4,7 @@ pub mod authority;
 pub mod http;
 mod lab;
 pub mod objects;
+pub mod outside;
 pub mod relay;
 mod reply;
 mod scene;

@@ -8,6 +8,7 @@ use serde_json::{Value, json};
 use tempfile::TempDir;
 
 use super::objects::{PLANTED, controller, fixture, one};
+use super::outside::Outside;
 use super::{FORECHECK, Lab, Reply, Webhook, eventually, printed};
 
 /// Controllers and webhook configurations are cluster-wide, so scenes take turns. Counts the namespaces.
@@ -59,6 +60,14 @@ impl Scene {
     pub fn configure(&mut self, config: &str) {
         let path = self.file("config.yaml", config);
         self.restart(&["--config", &path]);
+    }
+
+    /// With a config, and with every probe led to `outside`.
+    pub fn configure_probes(&mut self, outside: &Outside, config: &str, arguments: &[&str]) {
+        let mut command = Webhook::command();
+        command.args(["--config", &self.file("config.yaml", config)]).args(arguments).envs(outside.environment());
+        self.webhook = None;
+        self.webhook = Some(Webhook::launch(self.lab.listen, &mut command).ready());
     }
 
     pub fn add_namespace(&self, name: &str) {

@@ -96,6 +96,10 @@ impl Source<'_> {
             let text = parameter["value"].printed();
             let value = if parameter["forceString"] == true { json!(text) } else { Overrides::typed(&text) };
             overrides.set(parameter["name"].text(), value);
+            // Argo CD expands its build environment here, as in $ARGOCD_APP_NAME.
+            if text.contains('$') {
+                overrides.hide(parameter["name"].text().split('[').next().unwrap_or_default());
+            }
         }
         helm["fileParameters"].items().iter().for_each(|parameter| overrides.hide(parameter["name"].text()));
         Ok(overrides)

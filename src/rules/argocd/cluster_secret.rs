@@ -40,11 +40,10 @@ fn check(secret: &ClusterSecret, context: &mut Context<'_>) -> Outcome {
     };
     if let Err(problem) = parsed {
         let message = format!("it {}.", if server.is_empty() { "is missing" } else { problem });
-        context.report(Finding::new(
-            secret.path("server"),
-            message,
-            "Set it to the https:// address of the cluster's API server.",
-        ));
+        let remedy = "Set it to the https:// address of the cluster's API server.";
+        // Some controllers create the Secret empty, and fill it afterwards.
+        let is_empty = secret.0.data_keys().next().is_none();
+        context.report(Finding::new(secret.path("server"), message, remedy).doubt_if(is_empty));
     }
     let config = secret.0.data_text("config");
     let mut report =

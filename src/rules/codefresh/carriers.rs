@@ -22,6 +22,8 @@ pub const CHART: &str = "gitops-runtime";
 const VALUES_FILE: &str = "runtime values";
 const HOOK_KEY: &str = "values.yaml";
 const APP_PROXY_CONFIG: &str = "cap-app-proxy-cm";
+/// What tends to be kept in a second values file.
+const OFTEN_APART: [&str; 3] = ["global.codefresh.userToken", "global.codefresh.accountId", "global.runtime.name"];
 
 pub fn in_object(object: &Arc<Object>, facts: Facts<'_>) -> Result<Vec<Runtime>, Unknown> {
     if object.kind() == VALUES_FILE {
@@ -32,6 +34,9 @@ pub fn in_object(object: &Arc<Object>, facts: Facts<'_>) -> Result<Vec<Runtime>,
             overrides.hide("global.codefresh");
             overrides.hide("global.runtime");
         }
+        for key in OFTEN_APART.into_iter().filter(|key| values.at(key).is_null() && is_in_another_file(key, facts)) {
+            overrides.hide(key);
+        }
         overrides.merge(values.clone());
         return Ok(vec![Runtime::new(overrides, object.namespace(), version)]);
     }
@@ -40,6 +45,11 @@ pub fn in_object(object: &Arc<Object>, facts: Facts<'_>) -> Result<Vec<Runtime>,
         () if object.is(kind::HELM_RELEASES[0]) => Ok(gitops::in_helm_release(object, facts)?.into_iter().collect()),
         () => Ok(in_hook(object, facts, None)?.into_iter().collect()),
     }
+}
+
+fn is_in_another_file(key: &str, facts: Facts<'_>) -> bool {
+    let entries = facts.files.iter().flat_map(|files| files.entries());
+    entries.filter(|it| it.reference.kind == VALUES_FILE).any(|it| !it.read()["values"].at(key).is_null())
 }
 
 /// Dresses a runtime's values file as an object, so that it is reviewed like one.

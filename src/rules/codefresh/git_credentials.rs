@@ -1,6 +1,7 @@
 use super::Runtime;
 use super::runtime::Credential;
 use crate::model::Mode;
+use crate::rules::secrets::Secret;
 use crate::rules::{Check, Context, Outcome, Rule};
 
 pub const RULE: Rule = Rule {
@@ -32,7 +33,10 @@ fn check(runtime: &Runtime, context: &mut Context<'_>) -> Outcome {
         return Ok(());
     }
     let mut findings = Vec::from_iter(context.known(runtime.unresolved(&password, context)).flatten());
-    if context.known(runtime.text(USERNAME)).is_some_and(|name| name.is_empty()) {
+    // The Job takes an empty password for none.
+    let is_empty = matches!(password, Credential::Reference { name, field, .. } if runtime.is_local()
+        && matches!(context.secret(&runtime.namespace, name), Ok(Secret::Present(it)) if it.data(field) == Some(Vec::new())));
+    if !is_empty && context.known(runtime.text(USERNAME)).is_some_and(|name| name.is_empty()) {
         findings.push(runtime.finding(
             USERNAME,
             "it is empty, though there is a password.",
@@ -40,6 +44,6 @@ fn check(runtime: &Runtime, context: &mut Context<'_>) -> Outcome {
         ));
     }
     let is_skipped = runtime.is_on("installer.skipValidation").unwrap_or(true);
-    context.findings.extend(findings.into_iter().map(|finding| finding.doubt_if(is_skipped)));
+    context.findings.extend(findings.into_iter().map(|finding| finding.doubt_if(is_skipped || is_empty)));
     Ok(())
 }

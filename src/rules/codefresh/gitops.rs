@@ -44,16 +44,20 @@ pub fn in_helm_release(release: &Object, facts: Facts<'_>) -> Result<Option<Runt
     for is_targeted in [false, true] {
         for (source, content) in sources.iter().filter(|(source, _)| source["targetPath"].is_truthy() == is_targeted) {
             let target = source["targetPath"].text();
-            let value = content
-                .clone()?
-                .and_then(|text| if is_targeted { Some(Overrides::typed(&text)) } else { yaml::values(&text).ok() });
+            let value = content.clone()?.and_then(|text| {
+                if is_targeted {
+                    Some(Overrides::typed(&text))
+                } else {
+                    yaml::values(&text).ok().filter(|it| !it.is_string())
+                }
+            });
             if let Some(value) = value.as_ref().filter(|_| source["kind"] == "Secret") {
                 collect_words(value, &mut secret_words);
             }
             match (value, is_targeted) {
                 (Some(value), true) => overrides.set(target, value),
                 (Some(value), false) => overrides.merge(value),
-                (None, _) if source["optional"] == true => {}
+                (None, _) if source["optional"] == true => overrides.may_grow = true,
                 (None, true) => overrides.hide(target),
                 (None, false) => overrides.hide_all(),
             }

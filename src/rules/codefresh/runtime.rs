@@ -161,6 +161,7 @@ impl Runtime {
     pub fn finding(&self, key: &str, message: impl AsRef<str>, remedy: impl AsRef<str>) -> Finding {
         Finding::new(key, self.masked(message.as_ref()), self.masked(remedy.as_ref()))
             .within(self.overrides.within.clone())
+            .doubt_if(self.overrides.may_grow && !self.shown(key).is_truthy())
     }
 
     /// A finding of something missing, which a controller would wait for.
@@ -168,11 +169,16 @@ impl Runtime {
         self.finding(key, message, remedy).absence().doubt_if(self.delivery != Delivery::Now)
     }
 
-    fn masked(&self, text: &str) -> String {
+    pub fn masked(&self, text: &str) -> String {
+        if self.secret_words.is_empty() {
+            return text.to_owned();
+        }
         let is_secret = |word: &str| {
             let word = word.to_lowercase();
             // A long value is quoted cut short.
             self.secret_words.contains(&word)
+                // In quotes, an escaped line break runs into the next word.
+                || word.strip_prefix(['n', 'r', 't']).is_some_and(|rest| rest.len() > 3 && self.secret_words.contains(rest))
                 || (word.len() > 20 && self.secret_words.iter().any(|it| it.starts_with(&word)))
         };
         let pieces =

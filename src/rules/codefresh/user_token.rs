@@ -11,7 +11,8 @@ pub const RULE: Rule = Rule {
     cause: "The validation Job and app-proxy read the token from the runtime's namespace. The name `codefresh-token` \
         is taken by the runtime itself.",
     versions: "All versions. Once Secret `codefresh-token` exists, the rule only warns.",
-    remedy: "Create the Secret before the install, or set `global.codefresh.userToken.token`.",
+    remedy: "Create the Secret before the install, or set `global.codefresh.userToken.token`. For a token that \
+        comes by `--set`, check the output of `helm template` instead of the values file.",
     example: "
 +apiVersion: v1
 +kind: Secret

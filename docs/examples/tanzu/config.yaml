@@ -1,0 +1,4 @@
+CLUSTER_NAME: management
+CLUSTER_PLAN: dev
+INFRASTRUCTURE_PROVIDER: vsphere
+TKG_CUSTOM_IMAGE_REPOSITORY: harbor.example.test/tkg

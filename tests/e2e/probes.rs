@@ -1,0 +1,124 @@
+//! The Codefresh and Git probes, against stand-ins, and where a token may go.
+
+use std::sync::Arc;
+
+use rustls::pki_types::pem::PemObject;
+use rustls::pki_types::{CertificateDer, PrivateKeyDer};
+use serde_json::Value;
+
+use crate::cli::forecheck_with;
+use crate::support::authority::Authority;
+use crate::support::http::{Connection, trusting};
+use crate::support::objects::{PLANTED, hook, merged, one, review, stream};
+use crate::support::outside::{ACCOUNT, Outside, REPLY_TEXT};
+use crate::support::{SERVICE_NAME, Scene, assert_says, printed};
+
+const HOSTS: &str = "allowHosts: [g.codefresh.io, api.github.com, bitbucket.org, '*.example.test']";
+
+fn values(token: &str, change: &str) -> Value {
+    let codefresh = format!("{{url: 'https://g.codefresh.io', accountId: {ACCOUNT}, userToken: {{token: {token}}}}}");
+    merged(one(&format!("global: {{codefresh: {codefresh}, runtime: {{name: demo}}}}")), change)
+}
+
+/// The exit code and all output of `check`, which must hold no token and nothing of a reply.
+fn check(outside: &Outside, documents: &[Value]) -> (i32, String) {
+    let config = tempfile::NamedTempFile::new().unwrap();
+    std::fs::write(&config, HOSTS).unwrap();
+    let arguments = ["check", "--complete", "--config", config.path().to_str().unwrap()];
+    let output = forecheck_with(&outside.environment(), &arguments, stream(documents));
+    let said = printed(&output);
+    assert!(!said.contains(REPLY_TEXT) && !said.contains("token-") && !said.contains(PLANTED), "{said}");
+    (output.status.code().unwrap(), said)
+}
+
+#[test]
+fn only_a_clear_answer_denies() {
+    let outside = Outside::start();
+    for (token, code, words) in [
+        (PLANTED, 0, "no findings"),
+        ("revoked-token", 1, "Codefresh refuses this token"),
+        ("token-of-a-member", 1, "no admin"),
+        ("token-during-an-outage", 0, "Codefresh answered HTTP 503"),
+        ("token-with-a-redirect", 0, "Codefresh answered HTTP 307"),
+        ("token-with-an-empty-reply", 0, "with an error, or with nothing"),
+        ("token-with-a-huge-reply", 0, "with an error, or with nothing"),
+        ("token-with-an-error", 0, "with an error, or with nothing"),
+    ] {
+        let (found, said) = check(&outside, &[values(token, "{}")]);
+        assert!(found == code && said.contains(words), "{token}: {said}");
+    }
+    assert!(!outside.take_requests().concat().contains("elsewhere"));
+    assert_eq!(check(&outside, &[values(PLANTED, "global: {runtime: {name: answered-with-null}}")]).0, 0);
+}
+
+#[test]
+fn a_leftover_runtime_token_is_found_and_an_installed_runtime_passes() {
+    let outside = Outside::start();
+    let token = one("{apiVersion: v1, kind: Secret, metadata: {name: codefresh-token}, stringData: {token: own}}");
+    let (code, said) = check(&outside, &[token.clone(), values(PLANTED, "{}")]);
+    assert!(code == 1 && said.contains("belongs to no runtime named \"demo\""), "{said}");
+    assert_eq!(check(&outside, &[token, values("revoked-token", "global: {runtime: {name: production}}")]).0, 0);
+}
+
+#[test]
+fn git_providers_are_asked_without_a_write() {
+    let outside = Outside::start();
+    for (user, password, words) in [
+        (PLANTED, "unknown", "refused by the Git provider"),
+        ("token-with-gitlab", "read-only", "lacks the scope api"),
+        ("token-with-gitlab", "of-a-project", "a project token"),
+        ("token-with-gitlab", "personal", "no findings"),
+        ("token-with-bitbucket", "any", "lacks the scope webhook"),
+    ] {
+        let git = format!("global: {{runtime: {{gitCredentials: {{password: {{value: {password}}}}}}}}}");
+        assert_says(&check(&outside, &[values(user, &git)]).1, &[words]);
+    }
+    let requests = outside.take_requests();
+    assert!(
+        requests.iter().filter(|head| head.starts_with("POST")).all(|head| head.starts_with("POST /2.0/api/graphql"))
+    );
+}
+
+#[test]
+fn a_token_goes_only_to_a_listed_host_over_verified_tls() {
+    let outside = Outside::start();
+    for (url, words) in [
+        ("https://unlisted.test", "no findings"),
+        ("https://g.codefresh.io:444", "no findings"),
+        ("http://g.codefresh.io", "never sent over plain HTTP"),
+        ("https://impostor.example.test", "does not verify, so no token was sent"),
+    ] {
+        assert_says(
+            &check(&outside, &[values(PLANTED, &format!("global: {{codefresh: {{url: '{url}'}}}}"))]).1,
+            &[words],
+        );
+        assert!(outside.take_requests().iter().all(|it| it == "connection to impostor.example.test:443"), "{url}");
+    }
+}
+
+#[test]
+fn a_stored_token_leaves_only_for_a_verified_caller_and_a_requester_who_may_read_it() {
+    let (mut scene, outside) = (Scene::new(), Outside::start());
+    let secret =
+        format!("{{apiVersion: v1, kind: Secret, metadata: {{name: user}}, stringData: {{token: {PLANTED}}}}}");
+    scene.given(&[one(&secret)]);
+    let write = hook(&values("null", "global: {codefresh: {userToken: {secretKeyRef: {name: user, key: token}}}}"));
+    scene.configure_probes(&outside, HOSTS, &[]);
+    scene.dry_run(&write).warned(&["could not check", "--client-ca"]);
+    assert_eq!(outside.take_requests(), [""; 0]);
+
+    let callers = Authority::new("Callers");
+    let (path, (certificate, key)) = (scene.file("callers.crt", &callers.pem), callers.issue("kube-apiserver"));
+    scene.configure_probes(&outside, HOSTS, &["--client-ca", &path]);
+    let tls = trusting(&std::fs::read(scene.lab.dir.join("tls/ca.crt")).unwrap()).with_client_auth_cert(
+        vec![CertificateDer::from_pem_slice(certificate.as_bytes()).unwrap()],
+        PrivateKeyDer::from_pem_slice(key.as_bytes()).unwrap(),
+    );
+    let mut connection = Connection::tls(scene.lab.listen, SERVICE_NAME, &Arc::new(tls.unwrap())).unwrap();
+    let as_admin = review(&scene.namespace, &write);
+    let as_tenant = as_admin.replace("system:masters", "tenants");
+    assert_says(&connection.send("POST", "/validate", "", &as_tenant).unwrap().body, &["may not read Secret"]);
+    assert_eq!(outside.take_requests(), [""; 0]);
+    assert!(!connection.send("POST", "/validate", "", &as_admin).unwrap().body.contains("could not check"));
+    assert_says(&outside.take_requests().concat(), &[&format!("authorization: {PLANTED}")]);
+}
