@@ -18,9 +18,16 @@ pub fn is_helm_template(file: &File) -> bool {
 
 /// Whether template syntax explains why the file cannot be read at `line`.
 pub fn looks_templated(file: &File, line: usize) -> bool {
-    let is_action = |text: &str| text.trim_start().starts_with("{{") || text.trim_start().starts_with("{%");
     let mut lines = file.text.lines().zip(1..).take(line + 1);
     lines.any(|(text, number)| (number == line && text.contains("{{")) || (number + 2 > line && is_action(text)))
+}
+
+pub fn has_actions(file: &File) -> bool {
+    file.text.lines().any(is_action)
+}
+
+fn is_action(line: &str) -> bool {
+    line.trim_start().starts_with("{{") || line.trim_start().starts_with("{%")
 }
 
 /// The patch files that each folder's kustomization names.

@@ -24,6 +24,10 @@ impl AllowedHost {
             && if self.is_suffix { is_below() } else { name == self.name }
     }
 
+    pub fn is_exact(&self) -> bool {
+        !self.is_suffix
+    }
+
     pub fn is_literal_loopback(&self) -> bool {
         !self.is_suffix && Host { name: &self.name, port: None }.is_loopback()
     }

@@ -13,6 +13,7 @@ use crate::model::{Origin, Unknown};
 pub struct Listed<'a> {
     host: Host<'a>,
     default_port: u16,
+    is_exact: bool,
     may_be_loopback: bool,
 }
 
@@ -20,9 +21,11 @@ impl Context<'_> {
     /// `None` for any other host, about which a probe rule says nothing.
     pub fn listed<'a>(&self, host: Host<'a>, is_https: bool) -> Option<Listed<'a>> {
         let default_port = if is_https { 443 } else { 80 };
-        let mut entries = self.config.allowed_hosts.iter().filter(|entry| entry.matches(host, default_port)).peekable();
-        entries.peek()?;
-        Some(Listed { host, default_port, may_be_loopback: entries.any(|entry| entry.is_literal_loopback()) })
+        let entries = || self.config.allowed_hosts.iter().filter(|entry| entry.matches(host, default_port));
+        entries().next()?;
+        let (is_exact, may_be_loopback) =
+            (entries().any(|it| it.is_exact()), entries().any(|it| it.is_literal_loopback()));
+        Some(Listed { host, default_port, is_exact, may_be_loopback })
     }
 
     pub fn probe(
@@ -43,7 +46,14 @@ impl Context<'_> {
     }
 
     /// Any pod can call the webhook and claim to be anyone, so a stored token leaves only for a proven caller.
-    pub fn require_right_to_send(&self, namespace: &str, secret: &str) -> Result<(), Unknown> {
+    pub fn require_right_to_send(&self, to: &Listed<'_>, namespace: &str, secret: &str) -> Result<(), Unknown> {
+        // An object's author picks the host, and may well own one below a listed suffix.
+        if !to.is_exact {
+            return Err(Unknown(format!(
+                "a token from a Secret goes to {} only if that very name is listed",
+                to.host.name
+            )));
+        }
         if self.request.origin == Origin::Admission && !self.request.is_caller_verified {
             return Err(Unknown::because(
                 "a token from a Secret is sent out only when forecheck verifies its callers (--client-ca)",

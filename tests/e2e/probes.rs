@@ -38,6 +38,7 @@ fn only_a_clear_answer_denies() {
         (PLANTED, 0, "no findings"),
         ("revoked-token", 1, "Codefresh refuses this token"),
         ("token-of-a-member", 1, "no admin"),
+        ("token-behind-a-firewall", 0, "Codefresh answered HTTP 403"),
         ("token-during-an-outage", 0, "Codefresh answered HTTP 503"),
         ("token-with-a-redirect", 0, "Codefresh answered HTTP 307"),
         ("token-with-an-empty-reply", 0, "with an error, or with nothing"),
@@ -94,6 +95,25 @@ fn a_token_goes_only_to_a_listed_host_over_verified_tls() {
         );
         assert!(outside.take_requests().iter().all(|it| it == "connection to impostor.example.test:443"), "{url}");
     }
+}
+
+#[test]
+fn what_a_secret_holds_goes_to_no_wildcard_and_in_no_other_field() {
+    let outside = Outside::start();
+    let secret =
+        one(&format!("{{apiVersion: v1, kind: Secret, metadata: {{name: user}}, stringData: {{token: {PLANTED}}}}}"));
+    let reference = "{url: 'https://tenant.example.test', userToken: {secretKeyRef: {name: user, key: token}}}";
+    let to_wildcard = values("null", &format!("global: {{codefresh: {reference}}}"));
+    assert_says(&check(&outside, &[secret.clone(), to_wildcard]).1, &["only if that very name is listed"]);
+
+    let as_name = one(&format!(
+        "{{apiVersion: helm.toolkit.fluxcd.io/v2, kind: HelmRelease, metadata: {{name: runtime}}, spec: {{
+            chart: {{spec: {{chart: gitops-runtime, version: 0.22.2}}}}, values: {},
+            valuesFrom: [{{kind: Secret, name: user, valuesKey: token, targetPath: global.runtime.name}}]}}}}",
+        values("example", "{}")
+    ));
+    assert_says(&check(&outside, &[secret, as_name]).1, &["is never sent out"]);
+    assert!(!outside.take_requests().concat().contains(PLANTED));
 }
 
 #[test]

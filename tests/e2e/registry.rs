@@ -78,6 +78,30 @@ fn each_wrong_encoding_is_named_and_no_key_is_shown() {
 }
 
 #[test]
+fn an_expired_ca_that_nothing_relies_on_only_warns() {
+    let (expired, current) = (base64(Authority::expired().pem), base64(Authority::new("CA").pem));
+    let exit_code = |entries: String, validation: bool| {
+        let variables = format!(
+            "{{name: trust, value: {{additionalTrustedCAs: [{entries}]}}}},
+             {{name: imageRepository, value: {{host: harbor.test/tkg, tlsCertificateValidation: {validation}}}}}"
+        );
+        forecheck_with(&[], &["check"], cluster("tkg-vsphere-default", &variables).to_string()).status.code()
+    };
+    let entry = |name: &str, data: &str| format!("{{name: {name}, data: {data}}},");
+    assert_eq!(exit_code(entry("old", &expired) + &entry("imageRepository", &current), true), Some(0));
+    assert_eq!(exit_code(entry("new", &current) + &entry("imageRepository", &expired), true), Some(1));
+    assert_eq!(exit_code(entry("imageRepository", &expired), false), Some(0));
+    assert_eq!(exit_code(entry("a", "a").repeat(5_000), true), Some(0));
+}
+
+#[test]
+fn a_user_s_own_keys_and_placeholders_are_left_alone() {
+    let file = "TKG_CUSTOM_IMAGE_REPOSITORY: ${REGISTRY}\nTKG_CUSTOM_IMAGE_REPOSITORY_PASSWORD: hush\n";
+    let output = forecheck_with(&[("TKG_CUSTOM_IMAGE_REPOSITORY_PASSWORD", "other".to_owned())], &["check"], file);
+    assert!(output.status.success() && !printed(&output).contains("hush"), "{}", printed(&output));
+}
+
+#[test]
 fn every_carrier_is_guarded_and_an_old_fault_blocks_no_update() {
     let scene = Scene::new();
     let twice = base64(base64(Authority::new("CA").pem));

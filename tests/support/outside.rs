@@ -60,7 +60,7 @@ impl Outside {
         ]
     }
 
-    /// Each connection and each request's head since the last call.
+    /// Each connection and each request since the last call.
     pub fn take_requests(&self) -> Vec<String> {
         std::mem::take(&mut self.state.requests.lock().unwrap())
     }
@@ -83,7 +83,7 @@ impl State {
         };
         let mut stream = StreamOwned::new(session(authority, host), stream);
         let (head, body) = read_request(&mut stream)?;
-        self.requests.lock().unwrap().push(head.clone());
+        self.requests.lock().unwrap().push(format!("{head}{body}"));
         let token = head.lines().find_map(|line| line.strip_prefix("authorization: ")).unwrap_or_default();
         let (status, headers, body) = match head.split(' ').nth(1).unwrap_or_default() {
             _ if target.ends_with(":8443") => (404, String::new(), REPLY_TEXT.to_owned()),
@@ -125,6 +125,7 @@ fn platform(token: &str, request: &str) -> (u16, String, String) {
     let user = if token == "token-of-a-member" { "member" } else { "admin" };
     let body = match token {
         "revoked-token" => return (401, String::new(), REPLY_TEXT.to_owned()),
+        "token-behind-a-firewall" => return (403, String::new(), REPLY_TEXT.to_owned()),
         "token-during-an-outage" => return (503, String::new(), REPLY_TEXT.to_owned()),
         "token-with-a-redirect" => {
             return (307, "Location: https://elsewhere.example.test/\r\n".to_owned(), String::new());

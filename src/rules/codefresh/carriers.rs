@@ -23,7 +23,8 @@ const VALUES_FILE: &str = "runtime values";
 const HOOK_KEY: &str = "values.yaml";
 const APP_PROXY_CONFIG: &str = "cap-app-proxy-cm";
 /// What tends to be kept in a second values file.
-const OFTEN_APART: [&str; 3] = ["global.codefresh.userToken", "global.codefresh.accountId", "global.runtime.name"];
+const OFTEN_APART: [&str; 4] =
+    ["global.codefresh.url", "global.codefresh.userToken", "global.codefresh.accountId", "global.runtime.name"];
 
 pub fn in_object(object: &Arc<Object>, facts: Facts<'_>) -> Result<Vec<Runtime>, Unknown> {
     if object.kind() == VALUES_FILE {
@@ -33,6 +34,10 @@ pub fn in_object(object: &Arc<Object>, facts: Facts<'_>) -> Result<Vec<Runtime>,
         if values.at("global.codefresh").is_null() && values.at("global.runtime").is_null() {
             overrides.hide("global.codefresh");
             overrides.hide("global.runtime");
+        }
+        // Its token must not go to the default platform if the rest of the values name another.
+        if values.at("global.runtime").is_null() && values.at("global.codefresh.url").is_null() {
+            overrides.hide("global.codefresh.url");
         }
         for key in OFTEN_APART.into_iter().filter(|key| values.at(key).is_null() && is_in_another_file(key, facts)) {
             overrides.hide(key);

@@ -6,7 +6,6 @@ use super::Runtime;
 use super::platform::{self, Said};
 use super::runtime::Credential;
 use crate::facts::Response;
-use crate::model::url::Url;
 use crate::model::wording::list;
 use crate::model::{Json, Mode, Unknown};
 use crate::rules::{Check, Context, Outcome, Rule};
@@ -47,10 +46,8 @@ fn check(runtime: &Runtime, context: &mut Context<'_>) -> Outcome {
     let Said::Answer(me) = platform::me(runtime, context)? else { return Ok(()) };
     let (provider, api) =
         (me.at("activeAccount.gitProvider").text(), me.at("activeAccount.gitApiUrl").text().trim_end_matches('/'));
-    let Some(url) = Url::parse(api).ok().filter(|url| context.listed(url.host, url.is_https).is_some()) else {
-        return Ok(());
-    };
-    let Some(token) = platform::sendable(runtime, runtime.git_password()?, context)? else { return Ok(()) };
+    let Some((url, _)) = platform::listed(api, context) else { return Ok(()) };
+    let Some(token) = platform::sendable(runtime, runtime.git_password()?, api, context)? else { return Ok(()) };
     let roots = x509::load(runtime.shown("argo-cd.configs.tls.certificates")[url.host.name].text().as_bytes());
     // An enterprise server's address may come without the API's own path.
     let ask = |method, root: &str, path: &str, authorization: String| {
@@ -71,8 +68,8 @@ fn check(runtime: &Runtime, context: &mut Context<'_>) -> Outcome {
             lacking(&response, &[&["repo"], &["admin:repo_hook"]])?
         }
         "BITBUCKET" => {
-            let login =
-                BASE64_STANDARD.encode(format!("{}:{token}", runtime.text("global.runtime.gitCredentials.username")?));
+            let login = BASE64_STANDARD
+                .encode(format!("{}:{token}", runtime.public_text("global.runtime.gitCredentials.username")?));
             let needs: [&[&str]; 4] = [
                 &["repository:admin"],
                 &["account:read", "account", "account:write"],

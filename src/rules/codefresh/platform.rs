@@ -6,11 +6,12 @@ use http::Method;
 use serde_json::{Value, json};
 
 use super::Runtime;
-use super::runtime::{Credential, is_word_end};
+use super::runtime::Credential;
 use crate::facts::{Channel, Response};
 use crate::model::url::Url;
 use crate::model::{Json, Unknown};
 use crate::rules::Context;
+use crate::rules::outside::Listed;
 use crate::rules::secrets::Secret;
 use crate::x509::{self, Der};
 
@@ -45,15 +46,20 @@ pub fn has_runtime<'a>(
     ask(
         runtime,
         token,
-        json!({"query": RUNTIME, "variables": {"name": runtime.text("global.runtime.name")?}}),
+        json!({"query": RUNTIME, "variables": {"name": runtime.public_text("global.runtime.name")?}}),
         read,
         context,
     )
 }
 
 pub fn is_listed(runtime: &Runtime, context: &Context<'_>) -> bool {
-    let url = runtime.text("global.codefresh.url").unwrap_or_default();
-    Url::parse(&url).is_ok_and(|url| context.listed(url.host, url.is_https).is_some())
+    !context.config.allowed_hosts.is_empty()
+        && listed(&runtime.text("global.codefresh.url").unwrap_or_default(), context).is_some()
+}
+
+pub fn listed<'a>(url: &'a str, context: &Context<'_>) -> Option<(Url<'a>, Listed<'a>)> {
+    let url = Url::parse(url).ok()?;
+    Some((url, context.listed(url.host, url.is_https)?))
 }
 
 fn ask<'a, T>(
@@ -66,8 +72,8 @@ fn ask<'a, T>(
     if !is_listed(runtime, context) {
         return Ok(Said::Nothing);
     }
-    let Some(token) = sendable(runtime, token()?, context)? else { return Ok(Said::Nothing) };
-    let url = format!("{}/2.0/api/graphql", runtime.text("global.codefresh.url")?.trim_end_matches('/'));
+    let url = format!("{}/2.0/api/graphql", runtime.public_text("global.codefresh.url")?.trim_end_matches('/'));
+    let Some(token) = sendable(runtime, token()?, &url, context)? else { return Ok(Said::Nothing) };
     let Some(response) = call(&url, Method::POST, token, authority(runtime, context)?, Some(query), context)? else {
         return Ok(Said::Nothing);
     };
@@ -77,8 +83,9 @@ fn ask<'a, T>(
             .any(|it| error.to_string().to_lowercase().contains(it))
     };
     match response.status {
-        401 | 403 => Ok(Said::TokenRefused),
-        200 if response.json["errors"].items().iter().any(is_refusal) => Ok(Said::TokenRefused),
+        401 => Ok(Said::TokenRefused),
+        // A bare 403 may come from a firewall that only turns forecheck away.
+        200 | 403 if response.json["errors"].items().iter().any(is_refusal) => Ok(Said::TokenRefused),
         200 => read(&response.json)
             .map(Said::Answer)
             .ok_or_else(|| Unknown::because("Codefresh answered with an error, or with nothing")),
@@ -95,10 +102,7 @@ pub fn call(
     json: Option<Value>,
     context: &Context<'_>,
 ) -> Result<Option<Arc<Response>>, Unknown> {
-    let Some((url, listed)) = Url::parse(url).ok().and_then(|url| Some((url, context.listed(url.host, url.is_https)?)))
-    else {
-        return Ok(None);
-    };
+    let Some((url, listed)) = listed(url, context) else { return Ok(None) };
     if !url.is_https {
         return Err(Unknown(format!("{}: a token is never sent over plain HTTP", url.host.name)));
     }
@@ -116,22 +120,19 @@ pub fn call(
     }
 }
 
-/// The token, if there is one and it may leave.
+/// The token, if there is one and it may go to `url`.
 pub fn sendable(
     runtime: &Runtime,
     credential: Credential<'_>,
+    url: &str,
     context: &Context<'_>,
 ) -> Result<Option<String>, Unknown> {
+    let Some((_, listed)) = listed(url, context) else { return Ok(None) };
     match credential {
-        Credential::Inline(token)
-            if token.split(is_word_end).any(|word| runtime.secret_words.contains(&word.to_lowercase())) =>
-        {
-            Err(Unknown::because("a token from a valuesFrom Secret is never sent out"))
-        }
-        Credential::Inline(token) => Ok(Some(token)),
+        Credential::Inline(token) => runtime.unless_secret(token).map(Some),
         Credential::Reference { name, field, .. } if runtime.is_local() => {
             let Secret::Present(secret) = context.secret(&runtime.namespace, name)? else { return Ok(None) };
-            context.require_right_to_send(&runtime.namespace, name)?;
+            context.require_right_to_send(&listed, &runtime.namespace, name)?;
             Ok(Some(secret.data_text(field)).filter(|token| !token.is_empty()))
         }
         Credential::Reference { .. } | Credential::None => Ok(None),

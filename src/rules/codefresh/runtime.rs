@@ -79,6 +79,18 @@ impl Runtime {
         Ok(self.value(key)?.printed().into_owned())
     }
 
+    /// Like [`Self::text`], for a value that is to leave the process.
+    pub fn public_text(&self, key: &str) -> Result<String, Unknown> {
+        self.unless_secret(self.text(key)?)
+    }
+
+    pub fn unless_secret(&self, text: String) -> Result<String, Unknown> {
+        match text.split(is_word_end).any(|word| self.secret_words.contains(&word.to_lowercase())) {
+            true => Err(Unknown::because("what comes from a valuesFrom Secret is never sent out")),
+            false => Ok(text),
+        }
+    }
+
     pub fn is_on(&self, key: &str) -> Result<bool, Unknown> {
         Ok(self.value(key)?.is_truthy())
     }
@@ -134,7 +146,11 @@ impl Runtime {
 
     /// Whether this is an upgrade or a sync, for which the chart no longer checks the user or the name.
     pub fn is_installed(&self, context: &Context<'_>) -> Result<bool, Unknown> {
-        let is_token = |secret| matches!(secret, Secret::Present(secret) if !secret.data_text("token").is_empty());
+        let is_token = |secret| match secret {
+            Secret::Present(secret) => !secret.data_text("token").is_empty(),
+            Secret::Promised => true,
+            Secret::Missing => false,
+        };
         Ok(self.is_local() && is_token(context.secret(&self.namespace, RUNTIME_TOKEN)?))
     }
 

@@ -26,7 +26,7 @@ pub const RULE: Rule = Rule {
 
 fn check(trust: &Trust, context: &mut Context<'_>) -> Outcome {
     let settings = trust.settings(context)?;
-    for authority in settings.authorities.iter().filter(|authority| authority.certificates().is_empty()) {
+    for authority in settings.authorities.iter().filter(|authority| authority.certificates.is_empty()) {
         let remedy = match authority.encoding {
             Encoding::Pem => "This field wants the PEM text as it is, from -----BEGIN CERTIFICATE----- on.",
             Encoding::Base64 | Encoding::Base64Line => {

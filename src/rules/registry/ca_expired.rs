@@ -1,4 +1,5 @@
 use super::Trust;
+use super::settings::{Authority, Registry};
 use crate::model::Mode;
 use crate::rules::{Check, Context, Outcome, Rule};
 use crate::x509;
@@ -26,18 +27,19 @@ const NOTICE: time::Duration = time::Duration::days(30);
 
 fn check(trust: &Trust, context: &mut Context<'_>) -> Outcome {
     let (settings, now) = (trust.settings(context)?, context.request.now());
+    let expiry = |authority: &Authority| authority.certificates.iter().filter_map(|der| x509::expiry(der)).max();
+    let has_current = settings.authorities.iter().any(|authority| expiry(authority).is_some_and(|last| last >= now));
     for authority in &settings.authorities {
-        let last = authority.certificates().iter().filter_map(|der| x509::expiry(der)).max();
-        if let Some(last) = last.filter(|last| *last - now < NOTICE) {
-            let message =
-                format!("its last certificate {} on {}", if last < now { "expired" } else { "expires" }, last.date());
-            context.report(
-                authority
-                    .field
-                    .finding(message, "Replace it with the registry's current CA.")
-                    .doubt_if(last >= now || settings.is_doubtful),
-            );
-        }
+        let Some(last) = expiry(authority).filter(|last| *last - now < NOTICE) else { continue };
+        let relies_on_it =
+            |it: &&Registry| it.authority.as_ref().is_some_and(|own| own.field.path == authority.field.path);
+        // During a rotation the old CA stays beside the new one.
+        let is_spare =
+            settings.registries.iter().find(relies_on_it).map_or(has_current, |registry| registry.is_skipped);
+        let message =
+            format!("its last certificate {} on {}", if last < now { "expired" } else { "expires" }, last.date());
+        let finding = authority.field.finding(message, "Replace it with the registry's current CA.");
+        context.report(finding.doubt_if(last >= now || is_spare || settings.is_doubtful));
     }
     Ok(())
 }

@@ -7,13 +7,16 @@ use serde_json::Value;
 use super::settings::{Authority, Encoding, Field, Registry, Settings, Shape};
 use crate::model::url::Host;
 use crate::model::{Json, Object, Path, Unknown, kind};
-use crate::rules::Context;
 use crate::rules::secrets::Secret;
+use crate::rules::{Context, pod};
 
 pub const KAPP_CONFIG: &str = "kapp-controller-config";
 pub const TKR_CONFIG: &str = "tkr-controller-config";
 /// Where kapp-controller usually runs, and so reads its settings.
 const KAPP_NAMESPACES: [&str; 2] = ["tkg-system", "kapp-controller"];
+const TKR_CONTROLLERS: [&str; 2] = ["tkr-source-controller-manager", "tkr-controller-manager"];
+const MAX_HOSTS: usize = 1_000;
+const MAX_FETCHES: usize = 16;
 
 /// A key of a settings ConfigMap or Secret, or of a KappControllerConfig.
 fn field(config: &Object, key: &str) -> Field {
@@ -30,7 +33,10 @@ pub fn skipped_hosts(config: &Object) -> Vec<Field> {
     let list = field(config, "dangerousSkipTLSVerify");
     let entries =
         list.value.split(',').map(str::trim).filter(|entry| !entry.is_empty() && !entry.eq_ignore_ascii_case("false"));
-    entries.map(|entry| Field { value: entry.to_owned(), ..list.clone() }).collect()
+    entries
+        .take(MAX_HOSTS)
+        .map(|entry| Field { is_secret: list.is_secret, ..Field::new(list.path.clone(), entry) })
+        .collect()
 }
 
 pub fn is_host(entry: &str) -> bool {
@@ -61,10 +67,9 @@ pub fn of_kapp_config(config: &Object, context: &Context<'_>) -> Settings {
     Settings { authorities: authority.into_iter().collect(), skips, ignored, ..Settings::default() }
 }
 
-pub fn of_tkr_config(config: &Object) -> Settings {
+pub fn of_tkr_config(config: &Object, context: &Context<'_>) -> Settings {
     let (address, authority) =
         (field(config, "imageRepository"), Authority::of(field(config, "caCerts"), Encoding::Pem));
-    // Its skip flag is an argument of the Deployment, which cannot be seen from here.
     let mut settings = Settings { authorities: authority.iter().cloned().collect(), ..Settings::default() };
     if !address.value.is_empty() {
         let options = [
@@ -72,7 +77,19 @@ pub fn of_tkr_config(config: &Object) -> Settings {
             "give the controller --skip-verify-registry-cert".to_owned(),
         ];
         settings.addresses.push((address.clone(), Shape::Repository));
-        settings.registries.push(Registry { address, authority, is_skipped: false, options });
+        let skips = |name: &&str| {
+            let Ok(Some(controller)) = context.facts.get(kind::DEPLOYMENT, config.namespace(), name) else {
+                return false;
+            };
+            pod::containers(controller.at("spec.template.spec"))
+                .any(|it| pod::has_switch(it.value, "skip-verify-registry-cert"))
+        };
+        settings.registries.push(Registry {
+            address,
+            authority,
+            is_skipped: TKR_CONTROLLERS.iter().any(skips),
+            options,
+        });
     }
     settings
 }
@@ -86,7 +103,7 @@ pub fn of_fetches(object: &Object, context: &Context<'_>) -> Result<Settings, Un
         ["imgpkgBundle.image", "image.url"].map(|key| Field::new(path.join(key), step.at(key).text()))
     };
     let mut settings = Settings::default();
-    for address in steps.flat_map(fields).filter(|field| !field.value.is_empty()) {
+    for address in steps.flat_map(fields).filter(|field| !field.value.is_empty()).take(MAX_FETCHES) {
         settings.addresses.push((address.clone(), Shape::Image));
         // A first segment without a dot or a colon is a Docker Hub account.
         let first = address.value.split_once('/').map_or("", |(first, _)| first);
@@ -100,6 +117,7 @@ pub fn of_fetches(object: &Object, context: &Context<'_>) -> Result<Settings, Un
             .iter()
             .flat_map(|it| skipped_hosts(it))
             .any(|entry| entry.value == first || entry.value == host.name);
+        settings.has_proxy = config.as_ref().is_some_and(|config| !field(config, "httpsProxy").value.is_empty());
         let authority = config.and_then(|config| Authority::of(field(&config, "caCerts"), Encoding::Pem));
         let options = [
             format!("add its PEM to caCerts in {KAPP_CONFIG}"),
@@ -111,7 +129,14 @@ pub fn of_fetches(object: &Object, context: &Context<'_>) -> Result<Settings, Un
 }
 
 fn kapp_config(namespace: &str, context: &Context<'_>) -> Result<Option<Arc<Object>>, Unknown> {
-    for namespace in std::iter::once(namespace).chain(KAPP_NAMESPACES) {
+    let namespaces = || KAPP_NAMESPACES.into_iter().chain([namespace]);
+    let local = |namespace| {
+        [kind::SECRET, kind::CONFIG_MAP].iter().find_map(|kind| context.facts.get_local(kind, namespace, KAPP_CONFIG))
+    };
+    if let Some(config) = namespaces().find_map(local) {
+        return Ok(Some(config));
+    }
+    for namespace in namespaces() {
         if let Secret::Present(secret) = context.secret(namespace, KAPP_CONFIG)? {
             return Ok(Some(secret));
         }

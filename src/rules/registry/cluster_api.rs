@@ -34,9 +34,12 @@ pub fn of_cluster(cluster: &Object, context: &Context<'_>) -> Result<Settings, U
         };
         let for_nodes = add_trust(variable("trust"), cluster, &mut settings, context)?;
         add_repository(variable("imageRepository"), for_nodes, variable("trust").1, position == 0, &mut settings);
-        add_additional(variable("additionalImageRegistries"), &mut settings);
+        add_additional(variable("additionalImageRegistries"), &mut settings)?;
+        settings.has_proxy |= variable("proxy").1["httpsProxy"].is_truthy();
+        settings.require_room()?;
         let (path, system) = variable("osConfiguration");
         for (index, entry) in system.at("trust.additionalTrustedCAs").items().iter().enumerate() {
+            settings.require_room()?;
             let (path, reference) =
                 (path.join("trust.additionalTrustedCAs").index(index).key("caCert"), entry.at("caCert.secretRef"));
             settings.authorities.extend(Authority::of(
@@ -65,6 +68,7 @@ fn add_trust(
 ) -> Result<Option<Authority>, Unknown> {
     let mut named: Vec<(&str, Authority)> = Vec::new();
     for (index, entry) in trust["additionalTrustedCAs"].items().iter().enumerate() {
+        settings.require_room()?;
         let (path, name) = (path.key("additionalTrustedCAs").index(index), entry["name"].text());
         // On a Supervisor an entry has no data, and names a key of the cluster's Secret.
         if entry["data"].is_null() {
@@ -130,27 +134,31 @@ fn add_repository(
     settings.skips.extend(skip);
 }
 
-fn add_additional((path, registries): (Path, &Value), settings: &mut Settings) {
-    for (index, entry) in registries.items().iter().enumerate() {
+fn add_additional((path, registries): (Path, &Value), settings: &mut Settings) -> Result<(), Unknown> {
+    // ytt leaves a null where it will put a value.
+    for (index, entry) in registries.items().iter().enumerate().filter(|(_, entry)| !entry["host"].is_null()) {
+        settings.require_room()?;
         let field = |key: &str| Field::new(path.index(index).key(key), &entry[key].printed());
         let (authority, is_skipped) =
             (Authority::of(field("caCert"), Encoding::Base64), entry["skipTlsVerify"] == true);
-        settings.authorities.extend(authority.clone());
+        settings.authorities.extend(authority.clone().filter(|_| !is_skipped));
         settings.addresses.push((field("host"), Shape::Host));
         settings.skips.extend(is_skipped.then(|| field("skipTlsVerify")));
         let options = ["set this entry's caCert to it, in base64".to_owned(), "set its skipTlsVerify: true".to_owned()];
         settings.registries.push(Registry { address: field("host"), authority, is_skipped, options });
     }
+    Ok(())
 }
 
 /// The older kind of a Supervisor's clusters.
-pub fn of_tanzu_cluster(cluster: &Object) -> Settings {
+pub fn of_tanzu_cluster(cluster: &Object) -> Result<Settings, Unknown> {
     const LIST: &str = "spec.settings.network.trust.additionalTrustedCAs";
     let field =
         |(index, entry): (usize, &Value)| Field::new(Path::from(LIST).index(index).key("data"), entry["data"].text());
     let authorities =
         cluster.at(LIST).items().iter().enumerate().filter_map(|entry| Authority::of(field(entry), Encoding::Base64));
-    Settings { authorities: authorities.collect(), ..Settings::default() }
+    let settings = Settings { authorities: authorities.collect(), ..Settings::default() };
+    settings.require_room().map(|()| settings)
 }
 
 /// `files` is the dotted path of the list.
@@ -158,9 +166,11 @@ pub fn of_kubeadm(config: &Object, files: &str, context: &Context<'_>) -> Result
     let mut settings = Settings::default();
     for (index, file) in config.at(files).items().iter().enumerate() {
         let (path, name, secret) = (Path::from(files).index(index), file["path"].text(), file.at("contentFrom.secret"));
+        settings.require_room()?;
         let field = match secret {
             _ if !name.starts_with("/etc/containerd/")
                 || !name.ends_with(".crt")
+                || file["append"] == true
                 || file["content"].text().contains("{{") =>
             {
                 continue;
@@ -176,7 +186,8 @@ pub fn of_kubeadm(config: &Object, files: &str, context: &Context<'_>) -> Result
         };
         settings.authorities.extend(field.and_then(|field| match file["encoding"].text() {
             "" => Authority::of(field, Encoding::Pem),
-            "base64" => Authority::of(field, Encoding::Base64),
+            // cloud-init decodes it, and drops spaces.
+            "base64" => Authority::of(Field { value: field.value.replace(' ', ""), ..field }, Encoding::Base64),
             "gzip+base64" => Authority::of(Field { value: gunzipped(&field.value)?, ..field }, Encoding::Pem),
             _ => None,
         }));

@@ -1,3 +1,5 @@
+use std::collections::HashSet;
+
 use super::Trust;
 use super::tanzu::File;
 use crate::model::{Finding, Mode, Path, SourceLine};
@@ -38,9 +40,9 @@ fn slips(file: &File) -> Vec<Finding> {
             remedy,
         )
     };
-    let mut findings = Vec::new();
-    for (index, (key, field)) in file.fields.iter().enumerate() {
-        if file.fields[..index].iter().any(|(_, earlier)| earlier.path == field.path) {
+    let (mut findings, mut seen) = (Vec::new(), HashSet::new());
+    for (key, field) in &file.fields {
+        if !seen.insert(field.path.to_string()) {
             findings.push(at(
                 field.line.as_ref().map_or(1, |line| line.number),
                 key,

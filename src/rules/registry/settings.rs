@@ -1,7 +1,13 @@
 //! What any carrier says about registries, in one form.
 
-use crate::model::{Finding, Path, SourceLine, base64};
+use std::sync::Arc;
+
+use crate::model::{Finding, Path, SourceLine, Unknown, base64, placeholder};
 use crate::x509::{self, Der};
+
+/// A Secret or a gzipped file can be named many times over, so what one object brings in is bounded.
+const MAX_ENTRIES: usize = 200;
+const MAX_BYTES: usize = 2 << 20;
 
 #[derive(Default)]
 pub struct Settings {
@@ -14,6 +20,8 @@ pub struct Settings {
     pub ignored: Vec<Finding>,
     /// Whether the fields may mean something else here, so that nothing is proven.
     pub is_doubtful: bool,
+    /// Whether the puller goes through a proxy, and so may be served another certificate.
+    pub has_proxy: bool,
 }
 
 #[derive(Clone, Default)]
@@ -30,6 +38,8 @@ pub struct Field {
 pub struct Authority {
     pub field: Field,
     pub encoding: Encoding,
+    /// Those that its reader would load.
+    pub certificates: Arc<[Der]>,
 }
 
 /// How a carrier wants a CA written.
@@ -61,6 +71,19 @@ pub struct Registry {
     pub options: [String; 2],
 }
 
+impl Settings {
+    pub fn require_room(&self) -> Result<(), Unknown> {
+        let bytes: usize = self.authorities.iter().map(|it| it.field.value.len()).sum();
+        if self.authorities.len().max(self.addresses.len()) > MAX_ENTRIES || bytes > MAX_BYTES {
+            return Err(Unknown(format!(
+                "it names more than {MAX_ENTRIES} CAs or registries, or {} MiB of CAs",
+                MAX_BYTES >> 20
+            )));
+        }
+        Ok(())
+    }
+}
+
 impl Field {
     pub fn new(path: Path, value: &str) -> Self {
         Self { path, value: value.to_owned(), ..Self::default() }
@@ -69,7 +92,10 @@ impl Field {
     /// `message` has no full stop: where the value came from goes after it.
     pub fn finding(&self, message: impl std::fmt::Display, remedy: impl Into<String>) -> Finding {
         let source = self.source.as_ref().map(|source| format!(" (from {source})")).unwrap_or_default();
-        Finding { line: self.line.clone(), ..Finding::new(self.path.clone(), format!("{message}{source}."), remedy) }
+        let finding = Finding::new(self.path.clone(), format!("{message}{source}."), remedy);
+        // The engine cannot see into a Tanzu config for its placeholders.
+        let is_unfilled = self.line.is_some() && (placeholder::is_in_text(&self.value) || self.value.contains("{{"));
+        Finding { line: self.line.clone(), ..finding }.doubt_if(is_unfilled)
     }
 
     /// Its value for a message.
@@ -81,22 +107,17 @@ impl Field {
 impl Authority {
     /// `None` for an empty field, which sets no CA.
     pub fn of(field: Field, encoding: Encoding) -> Option<Self> {
-        (!field.value.trim().is_empty()).then_some(Self { field, encoding })
-    }
-
-    /// The certificates that its reader would load.
-    pub fn certificates(&self) -> Vec<Der> {
-        let text = &self.field.value;
-        match self.encoding {
-            Encoding::Pem => x509::load(text.as_bytes()),
-            Encoding::Base64Line if text.trim_end().contains('\n') => Vec::new(),
-            Encoding::Base64 | Encoding::Base64Line => x509::load(&base64::decode(text).unwrap_or_default()),
-        }
+        let certificates = match (encoding, field.value.as_str()) {
+            (_, text) if text.trim().is_empty() => return None,
+            (Encoding::Pem, text) => x509::load(text.as_bytes()),
+            (Encoding::Base64Line, text) if text.trim_end().contains('\n') => Vec::new(),
+            (Encoding::Base64 | Encoding::Base64Line, text) => x509::load(&base64::decode(text).unwrap_or_default()),
+        };
+        Some(Self { field, encoding, certificates: certificates.into() })
     }
 
     /// Whether all that `other` would load is in this one too.
     pub fn covers(&self, other: &Self) -> bool {
-        let own = self.certificates();
-        other.certificates().iter().all(|certificate| own.contains(certificate))
+        other.certificates.iter().all(|certificate| self.certificates.contains(certificate))
     }
 }

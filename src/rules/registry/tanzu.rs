@@ -16,6 +16,8 @@ pub const SKIP: &str = "TKG_CUSTOM_IMAGE_REPOSITORY_SKIP_TLS_VERIFY";
 /// The first that is set is the only CA that the CLI uses.
 const PROXY_AUTHORITIES: [&str; 2] = ["PROXY_CA_CERT", "TKG_PROXY_CA_CERT"];
 const ADDITIONAL: &str = "ADDITIONAL_IMAGE_REGISTRY_";
+/// What follows a registry's key in the keys of its settings. Any other key may be a user's password.
+const ENDINGS: [&str; 3] = ["", "_CA_CERTIFICATE", "_SKIP_TLS_VERIFY"];
 
 pub struct Tanzu {
     /// The given file, then the global one.
@@ -33,7 +35,9 @@ pub struct File {
 }
 
 pub fn is_trust_key(key: &str) -> bool {
-    key.starts_with(REPOSITORY) || key.starts_with(ADDITIONAL) || PROXY_AUTHORITIES.contains(&key)
+    let in_slot = key.strip_prefix(ADDITIONAL).map(|rest| rest.trim_start_matches(|c: char| c.is_ascii_digit()));
+    let ending = key.strip_prefix(REPOSITORY).or(in_slot);
+    ending.is_some_and(|ending| ENDINGS.contains(&ending)) || PROXY_AUTHORITIES.contains(&key)
 }
 
 /// Goes by raw lines, since the commonest slip makes the file unreadable as YAML.
@@ -101,6 +105,7 @@ impl Tanzu {
     pub fn settings(&self) -> Settings {
         let mut settings = Settings::default();
         if self.has_values() {
+            settings.has_proxy = self.get("TKG_HTTP_PROXY_ENABLED").is_some_and(|field| field.value == "true");
             self.add_repository(&mut settings);
             let slots: std::collections::BTreeSet<_> =
                 self.keys().into_iter().filter_map(|key| key.strip_prefix(ADDITIONAL)?.split('_').next()).collect();
@@ -136,8 +141,7 @@ impl Tanzu {
     }
 
     fn add_slot(&self, slot: &str, settings: &mut Settings) {
-        let [host_key, authority_key, skip_key] =
-            ["", "_CA_CERTIFICATE", "_SKIP_TLS_VERIFY"].map(|end| format!("{ADDITIONAL}{slot}{end}"));
+        let [host_key, authority_key, skip_key] = ENDINGS.map(|end| format!("{ADDITIONAL}{slot}{end}"));
         let (address, authority, skip) = (self.get(&host_key), self.authority(&authority_key), self.skip(&skip_key));
         let set = address.as_ref().or(authority.as_ref().map(|it| &it.field)).or(skip.as_ref());
         let Some(address) = address.clone().filter(|_| ["1", "2", "3"].contains(&slot)) else {
@@ -172,6 +176,7 @@ impl File {
         let root = outline::outline(text, 0..text.len());
         let entries =
             root.iter().flat_map(|root| if let Yaml::Map { entries, .. } = &root.shape { &entries[..] } else { &[] });
+        let breaks: Vec<usize> = text.match_indices('\n').map(|(position, _)| position).collect();
         let field = |entry: &outline::Entry| {
             let Yaml::Scalar(key, _) = &entry.key.shape else { return None };
             let node = if let Yaml::Alias(Some(target)) = &entry.value.shape { target } else { &entry.value };
@@ -182,8 +187,10 @@ impl File {
                 Yaml::Scalar(value, _) => value,
                 _ => "",
             };
-            let line =
-                SourceLine { file: name.to_owned(), number: text[..entry.key.span.start].matches('\n').count() + 1 };
+            let line = SourceLine {
+                file: name.to_owned(),
+                number: breaks.partition_point(|it| *it < entry.key.span.start) + 1,
+            };
             let field = Field {
                 source: Some(format!("{name}:{}", line.number)),
                 line: Some(line),

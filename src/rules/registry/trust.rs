@@ -56,10 +56,10 @@ impl Trust {
         match self {
             Self::Tanzu(tanzu) => Ok(tanzu.settings()),
             Self::Cluster(cluster) => cluster_api::of_cluster(cluster, context),
-            Self::TanzuCluster(cluster) => Ok(cluster_api::of_tanzu_cluster(cluster)),
+            Self::TanzuCluster(cluster) => cluster_api::of_tanzu_cluster(cluster),
             Self::Kubeadm(config, files) => cluster_api::of_kubeadm(config, files, context),
             Self::KappConfig(config) => Ok(carvel::of_kapp_config(config, context)),
-            Self::TkrConfig(config) => Ok(carvel::of_tkr_config(config)),
+            Self::TkrConfig(config) => Ok(carvel::of_tkr_config(config, context)),
             Self::Fetches(object) => carvel::of_fetches(object, context),
         }
     }

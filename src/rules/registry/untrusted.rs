@@ -1,5 +1,6 @@
 use super::Trust;
-use crate::model::{Mode, Origin, Unknown};
+use super::settings::Registry;
+use crate::model::{Finding, Mode, Unknown};
 use crate::rules::{Check, Context, Outcome, Rule};
 use crate::x509::{self, Distrust};
 
@@ -12,7 +13,8 @@ pub const RULE: Rule = Rule {
     cause: "The puller trusts the system's roots and the configured CA, and neither leads to the certificate that \
         the registry serves.",
     versions: "containerd 1.6 to 2.3. Runs only for a host in `allowHosts` or `--allow-host`. In a cluster with no CA \
-        configured it only warns, since nodes may trust the registry already.",
+        configured it only warns, since nodes may trust the registry already. It also only warns \
+        where the puller uses a proxy.",
     remedy: "Get the CA from the registry's admin, compare its fingerprint, and configure it; or turn verification \
         off. forecheck never trusts a certificate for you.",
     example: "
@@ -35,32 +37,41 @@ pub const RULE: Rule = Rule {
 
 fn check(trust: &Trust, context: &mut Context<'_>) -> Outcome {
     let settings = trust.settings(context)?;
+    // The CLI's fresh kind node trusts nothing but what it is given; a cluster's nodes may.
+    let is_bootstrap = matches!(trust, Trust::Tanzu(_));
     context.each(settings.registries.iter().filter(|registry| !registry.is_skipped), |registry, context| {
-        let Some((host, response)) = registry.ask(context)? else { return Ok(()) };
-        let Some((top, is_root)) = x509::top(&response.chain) else { return Ok(()) };
-        let (name, own) = (registry.authority_text(), registry.authority.as_ref().map(|it| it.certificates()).unwrap_or_default());
-        let reason = match x509::verify(&response.chain, own.iter().chain(response.system_roots.iter()), host.name, context.request.now()) {
-            Ok(()) => return Ok(()),
-            Err(Distrust::Unverifiable(reason)) => return Err(Unknown(format!("the certificate of {name}: {reason}"))),
-            Err(Distrust::Refused(reason)) => reason,
-            Err(Distrust::UnknownAuthority) => match &registry.authority {
-                None => "it is signed by an unknown authority, and no CA is configured".to_owned(),
-                Some(given) => format!(
-                    "it is signed by an unknown authority, not by the CA in {}, or an intermediate is not served",
-                    given.field.source.clone().unwrap_or_else(|| given.field.path.to_string())
-                ),
-            },
-        };
-        let [with_authority, without] = &registry.options;
-        let remedy = format!(
-            "{} has the SHA-256 fingerprint {}; verify that with the registry's admin. With a sound certificate and its CA, either (A) {with_authority}; \
-             or (B), giving up verification, {without}.",
-            if is_root { "The root that it serves" } else { "It serves no root, and its topmost certificate" },
-            x509::fingerprint(top),
-        );
-        let may_be_trusted = registry.authority.is_none() && (context.request.origin != Origin::File || !matches!(trust, Trust::Tanzu(_)));
-        let finding = registry.address.finding(format_args!("the certificate of {name} does not verify: {reason}"), remedy);
-        context.report(finding.doubt_if(may_be_trusted || settings.is_doubtful));
+        let is_doubtful = settings.is_doubtful || settings.has_proxy || (registry.authority.is_none() && !is_bootstrap);
+        let finding = distrust(registry, context)?;
+        context.findings.extend(finding.map(|finding| finding.doubt_if(is_doubtful)));
         Ok(())
     })
+}
+
+fn distrust(registry: &Registry, context: &Context<'_>) -> Result<Option<Finding>, Unknown> {
+    let Some((host, response)) = registry.ask(context)? else { return Ok(None) };
+    let Some((top, is_root)) = x509::top(&response.chain) else { return Ok(None) };
+    let name = registry.authority_text();
+    let roots = registry.authority.iter().flat_map(|it| it.certificates.iter()).chain(response.system_roots.iter());
+    let reason = match (x509::verify(&response.chain, roots, host.name, context.request.now()), &registry.authority) {
+        (Ok(()), _) => return Ok(None),
+        (Err(Distrust::Unverifiable(reason)), _) => {
+            return Err(Unknown(format!("the certificate of {name}: {reason}")));
+        }
+        (Err(Distrust::Refused(reason)), _) => reason,
+        (Err(Distrust::UnknownAuthority), None) => {
+            "it is signed by an unknown authority, and no CA is configured".to_owned()
+        }
+        (Err(Distrust::UnknownAuthority), Some(given)) => {
+            let place = given.field.source.clone().unwrap_or_else(|| given.field.path.to_string());
+            format!("it is signed by an unknown authority, not by the CA in {place}, or an intermediate is not served")
+        }
+    };
+    let [with_authority, without] = &registry.options;
+    let remedy = format!(
+        "{} has the SHA-256 fingerprint {}; verify that with the registry's admin. With a sound certificate and its \
+         CA, either (A) {with_authority}; or (B), giving up verification, {without}.",
+        if is_root { "The root that it serves" } else { "It serves no root, and its topmost certificate" },
+        x509::fingerprint(top),
+    );
+    Ok(Some(registry.address.finding(format_args!("the certificate of {name} does not verify: {reason}"), remedy)))
 }
