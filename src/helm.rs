@@ -1,5 +1,6 @@
 //! A Helm release, decoded from the Secret or ConfigMap in which Helm stores it.
 
+use std::collections::HashSet;
 use std::io::Read;
 
 use base64::Engine as _;
@@ -11,7 +12,7 @@ use serde_json::value::RawValue;
 
 use crate::facts::Inventory;
 use crate::model::tree::{self, Budget};
-use crate::model::{Json, Object, ObjectRef, Unknown, kind};
+use crate::model::{Json, Object, ObjectRef, Unknown, kind, names};
 use crate::yaml;
 
 pub const MAX_UNPACKED_BYTES: usize = 32 << 20;
@@ -25,6 +26,9 @@ pub struct Release {
     pub chart_version: String,
     /// The top chart's defaults with the user's values over them.
     pub values: Value,
+    /// The object names that occur in the user's own values.
+    pub given_names: HashSet<String>,
+    pub is_upgrade: bool,
     /// The manifest, and the hooks that an install or upgrade runs.
     pub objects: Inventory,
     /// The template that each object came from, by position.
@@ -71,25 +75,29 @@ impl Release {
         let json = unpack(storage).map_err(unreadable)?;
         let stored: Stored<'_> = serde_json::from_slice(&json)
             .map_err(|error| unreadable(format!("is not the JSON that Helm writes (at column {})", error.column())))?;
-        Self::read(stored, storage.namespace()).map_err(unreadable)
+        Self::read(stored, storage).map_err(unreadable)
     }
 
-    fn read(stored: Stored<'_>, storage_namespace: &str) -> Result<Self, String> {
+    fn read(stored: Stored<'_>, storage: &Object) -> Result<Self, String> {
         let budget = Budget::default();
         let read = |raw: Option<&RawValue>| {
             tree::read(raw.map_or("null", RawValue::get), &budget).map_err(|error| format!("is unreadable: {error}"))
         };
         let chart = stored.chart.unwrap_or_default();
         let (metadata, mut values, config) = (read(chart.metadata)?, read(chart.values)?, read(stored.config)?);
+        let mut given_names = HashSet::new();
+        config.for_each_text(&mut |text| given_names.extend(names::is_dns_name(text).then(|| text.to_owned())));
         if config.is_object() {
             tree::overlay(&mut values, config);
         }
         let mut release = Self {
             name: stored.name,
-            namespace: if stored.namespace.is_empty() { storage_namespace.to_owned() } else { stored.namespace },
+            namespace: if stored.namespace.is_empty() { storage.namespace().to_owned() } else { stored.namespace },
             chart_name: metadata["name"].text().to_owned(),
             chart_version: metadata["version"].text().to_owned(),
             values,
+            given_names,
+            is_upgrade: storage.label("status") == "pending-upgrade",
             objects: Inventory::default(),
             sources: Vec::new(),
         };

@@ -78,6 +78,7 @@ pub async fn run(mut arguments: Arguments) -> anyhow::Result<ExitCode> {
         input: &input,
         source: api.map_or_else(|| Source::offline(arguments.complete), Source::visiting),
         previous: if arguments.cluster { Previous::Stored } else { Previous::None },
+        is_cluster_known: arguments.cluster || arguments.complete,
         started: Instant::now(),
     };
     for (file, items) in &input.files {
@@ -101,6 +102,7 @@ struct Check<'a> {
     input: &'a Input,
     source: Source,
     previous: Previous,
+    is_cluster_known: bool,
     started: Instant,
 }
 
@@ -110,7 +112,9 @@ impl Check<'_> {
         let (locator, mut changes) = (Locator::new(file), Vec::new());
         for item in items {
             let object = self.input.objects.entries()[item.position].read();
-            let verdict = match Subject::new(object.clone(), self.previous.clone()) {
+            let verdict = match Subject::new(object.clone(), self.previous.clone())
+                .map(|it| it.in_stream(self.is_cluster_known))
+            {
                 Ok(subject) => {
                     review(self.engine, &subject, Task::RepairAndJudge, &self.source, options::window(self.started))
                         .await

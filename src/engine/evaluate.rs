@@ -268,7 +268,8 @@ impl Pass<'_> {
     }
 
     fn report(&mut self, rule: &Rule, action: Action, finding: Finding) {
-        let (object, in_release) = (self.object.reference(), self.in_release);
+        let in_release = self.in_release || finding.owner.is_some();
+        let object = finding.owner.clone().unwrap_or_else(|| self.object.reference());
         self.verdict.reports.push(Report { rule: rule.id, action, object, in_release, finding });
     }
 

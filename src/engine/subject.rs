@@ -35,6 +35,7 @@ pub(super) struct Part {
     pub object: Arc<Object>,
     pub previous: Previous,
     release: Option<Arc<Release>>,
+    is_in_stream: bool,
     views: OnceLock<Vec<View>>,
 }
 
@@ -59,6 +60,12 @@ impl Subject {
         let entries = scope.release.objects.entries().iter().filter(|entry| View::is_judged_in_release(entry));
         let members = entries.map(|entry| Part::new(entry.read(), Previous::Stored)).collect();
         Ok(Self { members, scope: Some(scope), ..Self::of(main) })
+    }
+
+    /// Has the object judged as a part of a release would be, if the cluster that it goes to is known.
+    pub fn in_stream(mut self, is_cluster_known: bool) -> Self {
+        self.main.is_in_stream = is_cluster_known;
+        self
     }
 
     fn of(main: Part) -> Self {
@@ -99,7 +106,7 @@ impl Scope {
 
 impl Part {
     pub fn new(object: Arc<Object>, previous: Previous) -> Self {
-        Self { object, previous, release: None, views: OnceLock::new() }
+        Self { object, previous, release: None, is_in_stream: false, views: OnceLock::new() }
     }
 
     /// Parsed once, however many rounds the review takes.
@@ -107,10 +114,11 @@ impl Part {
         if let Some(views) = self.views.get() {
             return Ok(views);
         }
-        let views = facts.ledger.live(|| match &self.release {
+        let mut views = facts.ledger.live(|| match &self.release {
             Some(release) => View::of_release(release, facts),
             None => View::of_object(&self.object, facts),
         })?;
+        views.extend(self.is_in_stream.then(|| View::in_stream(&self.object)).flatten());
         Ok(self.views.get_or_init(|| views))
     }
 

@@ -1,5 +1,6 @@
 //! Objects that arrive together, in a Helm release or in files, and count as present for each other.
 
+use std::any::{Any, TypeId};
 use std::collections::{BTreeMap, HashMap};
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
@@ -13,6 +14,7 @@ pub struct Inventory {
     /// Positions by kind, then by namespace and name. A later object replaces an earlier one.
     by_kind: HashMap<String, BTreeMap<(String, String), usize>>,
     indexes: Mutex<HashMap<&'static str, Arc<Index>>>,
+    summaries: Mutex<HashMap<TypeId, Arc<dyn Any + Send + Sync>>>,
 }
 
 /// Kept as JSON text, a tenth of its size as a tree, until a rule looks it up.
@@ -58,6 +60,11 @@ impl Inventory {
         self.find(kind, namespace, name).is_some()
     }
 
+    /// The object, for one pass over it.
+    pub fn read(&self, reference: &ObjectRef) -> Option<Arc<Object>> {
+        self.find(&reference.kind, &reference.namespace, &reference.name).map(Entry::read)
+    }
+
     pub fn get(&self, kind: &Kind, namespace: &str, name: &str) -> Option<Arc<Object>> {
         self.find(kind.name, namespace, name).map(Entry::keep).filter(|object| object.is(kind))
     }
@@ -75,6 +82,13 @@ impl Inventory {
             Arc::new(index)
         };
         self.indexes.lock().unwrap_or_else(PoisonError::into_inner).entry(catalog.name).or_insert_with(build).clone()
+    }
+
+    /// What `summarise` makes of all the objects, worked out once for each type.
+    pub fn summary<T: Any + Send + Sync>(&self, summarise: fn(&Self) -> T) -> Arc<T> {
+        let mut summaries = self.summaries.lock().unwrap_or_else(PoisonError::into_inner);
+        let summary = summaries.entry(TypeId::of::<T>()).or_insert_with(|| Arc::new(summarise(self))).clone();
+        summary.downcast().unwrap_or_else(|_| Arc::new(summarise(self)))
     }
 
     /// An empty `namespace` stands for all.

@@ -15,7 +15,7 @@ pub use access::{Access, Described, Need, Needs, Right};
 pub use inventory::{Entry, Inventory};
 pub use ledger::{Ledger, Memory, Recall};
 pub use probe::{Channel, Probe, Response};
-pub use query::{Answer, Catalog, Index, Query, Reply};
+pub use query::{Answer, Catalog, Detail, Index, Query, Reply};
 
 use crate::model::selector::Selector;
 use crate::model::{Kind, Object, Unknown, kind, names};
@@ -48,6 +48,10 @@ impl Listing {
 
 impl<'a> Facts<'a> {
     pub fn get(&self, kind: &'static Kind, namespace: &str, name: &str) -> Fact {
+        self.get_in(Detail::Whole, kind, namespace, name)
+    }
+
+    pub fn get_in(&self, detail: Detail, kind: &'static Kind, namespace: &str, name: &str) -> Fact {
         if let Some(object) = self.get_local(kind, namespace, name) {
             return Ok(Some(object));
         }
@@ -55,7 +59,7 @@ impl<'a> Facts<'a> {
         if !names::is_dns_name(name) || !(kind::is_cluster_scoped(kind.name) || names::is_dns_label(namespace)) {
             return Ok(None);
         }
-        let query = Query::Get { kind, namespace: namespace.to_owned(), name: name.to_owned() };
+        let query = Query::Get { kind, namespace: namespace.to_owned(), name: name.to_owned(), detail };
         Ok(self.ledger.ask(query)?.into_objects().pop())
     }
 

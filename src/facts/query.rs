@@ -11,11 +11,18 @@ use crate::model::{Kind, Object, Unknown};
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Query {
-    Get { kind: &'static Kind, namespace: String, name: String },
+    Get { kind: &'static Kind, namespace: String, name: String, detail: Detail },
     List { kind: &'static Kind, namespace: String, selector: Selector },
     Catalog(&'static Catalog),
     Access(Access),
     Probe(Box<Probe>),
+}
+
+/// How much of an object is wanted. A release can name a thousand Secrets of a megabyte each.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Detail {
+    Whole,
+    Keys,
 }
 
 #[derive(Clone, Debug)]
@@ -126,8 +133,10 @@ impl Hash for Catalog {
 impl fmt::Display for Query {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
-            Self::Get { kind, namespace, name } if namespace.is_empty() => write!(formatter, "{} {name}", kind.name),
-            Self::Get { kind, namespace, name } => write!(formatter, "{} {namespace}/{name}", kind.name),
+            Self::Get { kind, namespace, name, .. } if namespace.is_empty() => {
+                write!(formatter, "{} {name}", kind.name)
+            }
+            Self::Get { kind, namespace, name, .. } => write!(formatter, "{} {namespace}/{name}", kind.name),
             Self::List { kind, namespace, .. } if namespace.is_empty() => write!(formatter, "the {}", kind.plural),
             Self::List { kind, namespace, .. } => write!(formatter, "the {} in {namespace}", kind.plural),
             Self::Catalog(catalog) => write!(formatter, "the {}", catalog.name),

@@ -4,7 +4,7 @@ use std::fmt;
 
 use serde_json::Value;
 
-use super::Path;
+use super::{ObjectRef, Path};
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Finding {
@@ -13,6 +13,10 @@ pub struct Finding {
     pub within: Path,
     /// Its line, where the rule knows that better than `path` can tell.
     pub line: Option<SourceLine>,
+    /// The object in which `path` lies, for a finding on a release as a whole.
+    pub owner: Option<ObjectRef>,
+    /// What it is about, if that is to be said once however many objects have the same finding.
+    pub topic: Option<String>,
     /// What is wrong, with the value found. One or more sentences.
     pub message: String,
     /// What to do about it.
@@ -79,7 +83,17 @@ pub struct Unknown(pub String);
 impl Finding {
     pub fn new(path: impl Into<Path>, message: impl Into<String>, remedy: impl Into<String>) -> Self {
         let (path, message, remedy) = (path.into(), message.into(), remedy.into());
-        Self { path, within: Path::default(), line: None, message, remedy, basis: Basis::Proof, repair: None }
+        Self {
+            path,
+            within: Path::default(),
+            line: None,
+            owner: None,
+            topic: None,
+            message,
+            remedy,
+            basis: Basis::Proof,
+            repair: None,
+        }
     }
 
     pub fn absence(self) -> Self {

@@ -19,6 +19,8 @@ pub trait Json {
     fn entries(&self) -> impl Iterator<Item = (&String, &Value)>;
     /// Whether a Go template's `if` would take it.
     fn is_truthy(&self) -> bool;
+    /// Calls `visit` with every string in it, at any depth.
+    fn for_each_text<'a>(&'a self, visit: &mut dyn FnMut(&'a str));
     /// The first item of a list whose `name` is `name`, with its index.
     fn named(&self, name: &str) -> Option<(usize, &Value)>;
 }
@@ -56,6 +58,11 @@ impl Json for Value {
             Value::Array(items) => !items.is_empty(),
             Value::Object(map) => !map.is_empty(),
         }
+    }
+
+    fn for_each_text<'a>(&'a self, visit: &mut dyn FnMut(&'a str)) {
+        self.as_str().into_iter().for_each(&mut *visit);
+        self.items().iter().chain(self.entries().map(|(_, inner)| inner)).for_each(|inner| inner.for_each_text(visit));
     }
 
     fn named(&self, name: &str) -> Option<(usize, &Value)> {

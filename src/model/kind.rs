@@ -32,6 +32,11 @@ pub const RESOURCE_QUOTA: &Kind = &kind("v1", "ResourceQuota", "resourcequotas")
 pub const LIMIT_RANGE: &Kind = &kind("v1", "LimitRange", "limitranges");
 pub const NETWORK_POLICY: &Kind = &kind("networking.k8s.io/v1", "NetworkPolicy", "networkpolicies");
 pub const INGRESS_CLASS: &Kind = &kind("networking.k8s.io/v1", "IngressClass", "ingressclasses");
+pub const CLAIM: &Kind = &kind("v1", "PersistentVolumeClaim", "persistentvolumeclaims");
+pub const VOLUME: &Kind = &kind("v1", "PersistentVolume", "persistentvolumes");
+pub const STORAGE_CLASS: &Kind = &kind("storage.k8s.io/v1", "StorageClass", "storageclasses");
+pub const PRIORITY_CLASS: &Kind = &kind("scheduling.k8s.io/v1", "PriorityClass", "priorityclasses");
+pub const RUNTIME_CLASS: &Kind = &kind("node.k8s.io/v1", "RuntimeClass", "runtimeclasses");
 pub const HELM_RELEASES: &[&Kind] = &[
     &kind("helm.toolkit.fluxcd.io/v2", "HelmRelease", "helmreleases"),
     &kind("helm.toolkit.fluxcd.io/v2beta1", "HelmRelease", "helmreleases"),
@@ -72,8 +77,12 @@ impl Kind {
 
     /// Whether the kind comes from a CRD, which a cluster may lack.
     pub fn is_custom(&self) -> bool {
-        self.group().contains('.') && !self.group().ends_with(".k8s.io")
+        is_custom_group(self.group())
     }
+}
+
+pub fn is_custom_group(group: &str) -> bool {
+    group.contains('.') && !group.ends_with(".k8s.io")
 }
 
 pub fn group_of(api_version: &str) -> &str {

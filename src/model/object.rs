@@ -3,9 +3,11 @@
 use std::fmt;
 use std::ops::Deref;
 
-use serde_json::Value;
+use serde_json::{Value, json};
 
 use super::{Json, Kind, base64, kind};
+
+const DATA_FIELDS: [&str; 3] = ["data", "stringData", "binaryData"];
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Object(Value);
@@ -93,11 +95,22 @@ impl Object {
         String::from_utf8_lossy(&self.data(key).unwrap_or_default()).into_owned()
     }
 
+    pub fn has_data(&self, key: &str) -> bool {
+        DATA_FIELDS.iter().any(|field| self.0[field].get(key).is_some())
+    }
+
     pub fn data_keys(&self) -> impl Iterator<Item = &str> {
-        ["data", "stringData", "binaryData"]
-            .into_iter()
-            .flat_map(|field| self.0[field].entries())
-            .map(|(key, _)| key.as_str())
+        DATA_FIELDS.into_iter().flat_map(|field| self.0[field].entries()).map(|(key, _)| key.as_str())
+    }
+
+    /// Its identity, its type, and the keys of its data and annotations, with none of their values.
+    pub fn keys_only(&self) -> Self {
+        let blank = |keys: &mut dyn Iterator<Item = &str>| keys.map(|key| (key, "")).collect::<Value>();
+        let annotations = blank(&mut self.0["metadata"]["annotations"].entries().map(|(key, _)| key.as_str()));
+        Self(json!({
+            "kind": self.kind(), "type": self.0["type"], "data": blank(&mut self.data_keys()),
+            "metadata": {"name": self.name(), "namespace": self.namespace(), "annotations": annotations},
+        }))
     }
 
     pub fn reference(&self) -> ObjectRef {

@@ -6,6 +6,7 @@ pub mod reference;
 mod sarif;
 mod text;
 
+use std::collections::HashSet;
 use std::io::{self, Write};
 
 use crate::engine::{Report, Unchecked, Verdict};
@@ -33,6 +34,8 @@ pub struct Results {
     pub extent: String,
     /// What would settle the unchecked rules.
     pub hint: Option<&'static str>,
+    /// The topics that findings have been about, by namespace.
+    pub topics: HashSet<(String, String)>,
 }
 
 pub struct Entry {
@@ -46,11 +49,16 @@ impl Results {
     /// `places` has one place for each report, or none at all.
     pub fn add(&mut self, verdict: Verdict, places: Vec<Place>, object_place: Option<&Place>) {
         let mut places = places.into_iter();
-        self.findings.extend(verdict.reports.into_iter().map(|report| Entry {
-            report,
-            place: places.next(),
-            is_fixed: false,
-        }));
+        for (report, place) in verdict.reports.into_iter().map(|report| (report, places.next())) {
+            if report
+                .finding
+                .topic
+                .clone()
+                .is_none_or(|topic| self.topics.insert((report.object.namespace.clone(), topic)))
+            {
+                self.findings.push(Entry { report, place, is_fixed: false });
+            }
+        }
         self.unchecked.extend(verdict.unchecked.into_iter().map(|gap| (gap, object_place.cloned())));
         for note in verdict.notes {
             if !self.notes.contains(&note) {

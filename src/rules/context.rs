@@ -20,6 +20,11 @@ pub struct Context<'a> {
 }
 
 impl Context<'_> {
+    /// For lookups in the cluster as it is, without what arrives with the subject.
+    pub fn before_write(&self) -> Self {
+        Self { facts: self.facts.stored(), findings: Vec::new(), unknowns: Vec::new(), ..*self }
+    }
+
     pub fn report(&mut self, finding: Finding) {
         self.findings.push(finding);
     }

@@ -8,6 +8,7 @@ mod context;
 mod outside;
 mod pod;
 pub mod registry;
+mod release;
 mod rule;
 mod secrets;
 mod values;
@@ -24,7 +25,8 @@ use crate::facts::Catalog;
 /// What nearly every review of a runner set or a release asks for.
 pub static WATCHED: &[&Catalog] = &[&arc::CONTROLLERS, &arc::RUNNER_SETS, &pod::scheduling::NODES];
 
-const FAMILIES: &[&[&Rule]] = &[arc::RULES, argocd::RULES, codefresh::RULES, addcluster::RULES, registry::RULES];
+const FAMILIES: &[&[&Rule]] =
+    &[arc::RULES, argocd::RULES, codefresh::RULES, addcluster::RULES, registry::RULES, release::RULES];
 
 /// Every rule, in the order in which repairs are made and findings are reported.
 pub fn all() -> impl Iterator<Item = &'static Rule> {

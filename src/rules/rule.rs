@@ -1,6 +1,6 @@
 //! The shape of a rule.
 
-use super::{Context, Outcome, View, addcluster, arc, argocd, codefresh, registry};
+use super::{Context, Outcome, View, addcluster, arc, argocd, codefresh, registry, release};
 use crate::model::Mode;
 
 pub struct Rule {
@@ -54,6 +54,7 @@ checks! {
     Runtime => Runtime(codefresh::Runtime),
     AddCluster => AddCluster(addcluster::AddCluster),
     Trust => Trust(registry::Trust),
+    Manifest => Manifest(release::Manifest),
 }
 
 impl Rule {

@@ -3,20 +3,20 @@
 use std::sync::Arc;
 
 use super::Context;
-use crate::facts::{Access, Need, Needs};
+use crate::facts::{Access, Detail, Need, Needs};
 use crate::model::wording::{did_you_mean, quote};
 use crate::model::{Json, Object, Origin, Unknown, kind, placeholder};
 
 static READ_SECRET: Needs = Needs("read a Secret", &[Need { group: "", resource: "secrets", verbs: &["get"] }]);
 
 /// The kinds whose controllers make a Secret, and the field that names it if it is not named after them.
-const MAKERS: [(&str, &str); 3] = [
+pub const MAKERS: [(&str, &str); 3] = [
     ("Certificate", "spec.secretName"),
     ("ExternalSecret", "spec.target.name"),
     ("SealedSecret", "spec.template.metadata.name"),
 ];
 
-pub enum Secret {
+pub enum Found {
     Present(Arc<Object>),
     /// An object that arrives with the subject will have it made, or its content is still a placeholder.
     Promised,
@@ -25,22 +25,26 @@ pub enum Secret {
 
 impl Context<'_> {
     /// Outside the request's namespace, only a requester who may read the Secret learns anything of it.
-    pub fn secret(&self, namespace: &str, name: &str) -> Result<Secret, Unknown> {
+    pub fn secret(&self, namespace: &str, name: &str) -> Result<Found, Unknown> {
+        self.secret_in(Detail::Whole, namespace, name)
+    }
+
+    pub fn secret_in(&self, detail: Detail, namespace: &str, name: &str) -> Result<Found, Unknown> {
         if let Some(secret) = self.facts.get_local(kind::SECRET, namespace, name) {
             let is_filled_later = self.request.origin == Origin::File
                 && ["data", "stringData"]
                     .iter()
                     .flat_map(|it| secret[it].entries())
                     .any(|(_, it)| placeholder::is_in(it));
-            return Ok(if is_filled_later { Secret::Promised } else { Secret::Present(secret) });
+            return Ok(if is_filled_later { Found::Promised } else { Found::Present(secret) });
         }
         if self.is_secret_promised(namespace, name) {
-            return Ok(Secret::Promised);
+            return Ok(Found::Promised);
         }
         if namespace != self.request.namespace {
             self.require_reader(namespace, name)?;
         }
-        Ok(self.facts.get(kind::SECRET, namespace, name)?.map_or(Secret::Missing, Secret::Present))
+        Ok(self.facts.get_in(detail, kind::SECRET, namespace, name)?.map_or(Found::Missing, Found::Present))
     }
 
     pub fn require_reader(&self, namespace: &str, name: &str) -> Result<(), Unknown> {
@@ -60,17 +64,17 @@ impl Context<'_> {
     /// Why `key` of that Secret cannot be used, as a sentence.
     pub fn secret_key_problem(&self, namespace: &str, name: &str, key: &str) -> Result<Option<String>, Unknown> {
         Ok(match self.secret(namespace, name)? {
-            Secret::Missing => Some(format!("there is no Secret {} in namespace {namespace}.", quote(name))),
-            Secret::Present(secret) if secret.data(key).is_none() => Some(format!(
+            Found::Missing => Some(format!("there is no Secret {} in namespace {namespace}.", quote(name))),
+            Found::Present(secret) if secret.data(key).is_none() => Some(format!(
                 "Secret {} has no key {}.{}",
                 quote(name),
                 quote(key),
                 did_you_mean(key, secret.data_keys())
             )),
-            Secret::Present(secret) if secret.data_text(key).is_empty() => {
+            Found::Present(secret) if secret.data_text(key).is_empty() => {
                 Some(format!("key {} of Secret {} is empty.", quote(key), quote(name)))
             }
-            Secret::Present(_) | Secret::Promised => None,
+            Found::Present(_) | Found::Promised => None,
         })
     }
 

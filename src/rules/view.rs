@@ -7,6 +7,7 @@ use super::arc::{CONTROLLER_FLAG, ControllerDeployment, RunnerSet};
 use super::argocd::{Application, ClusterSecret, Rollouts};
 use super::codefresh::{self, Runtime};
 use super::registry::Trust;
+use super::release::Manifest;
 use crate::facts::{Entry, Facts};
 use crate::helm::Release;
 use crate::model::{Kind, Object, Unknown, kind};
@@ -20,6 +21,7 @@ pub enum View {
     Runtime(Box<Runtime>),
     AddCluster(AddCluster),
     Trust(Trust),
+    Manifest(Manifest),
 }
 
 /// Where an audit finds the objects that have a view: each kind in the versions to try, and a label selector.
@@ -61,7 +63,13 @@ impl View {
 
     /// The views of a release as a whole.
     pub fn of_release(release: &Arc<Release>, facts: Facts<'_>) -> Result<Vec<Self>, Unknown> {
-        Ok(codefresh::carriers::in_release(release, facts)?.into_iter().map(Self::runtime).collect())
+        let runtimes = codefresh::carriers::in_release(release, facts)?.into_iter().map(Self::runtime);
+        Ok(runtimes.chain([Self::Manifest(Manifest::of_release(release.clone()))]).collect())
+    }
+
+    /// The further view of an object in a stream that is to be applied to a known cluster.
+    pub fn in_stream(object: &Arc<Object>) -> Option<Self> {
+        Manifest::of_object(object).map(Self::Manifest)
     }
 
     fn runtime(runtime: Runtime) -> Self {
@@ -79,8 +87,9 @@ impl View {
     }
 
     /// The kind under which to look for the stored version of an object, if its verdict depends on that.
-    pub fn updated_kind(object: &Object) -> Option<&'static Kind> {
-        [kind::RUNNER_SET, kind::DEPLOYMENT].into_iter().find(|kind| object.is(kind))
+    pub fn updated_kind(object: &Arc<Object>) -> Option<&'static Kind> {
+        let as_controller = || ControllerDeployment::of(object).map(|_| kind::DEPLOYMENT);
+        object.is(kind::RUNNER_SET).then_some(kind::RUNNER_SET).or_else(as_controller)
     }
 
     /// The reason without any word that came from a Secret.

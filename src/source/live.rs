@@ -7,7 +7,7 @@ use http::Method;
 use serde_json::json;
 
 use super::api::{Api, Error};
-use crate::facts::{Access, Answer, Index, Query, Reply, Right};
+use crate::facts::{Access, Answer, Detail, Index, Query, Reply, Right};
 use crate::model::{Json, Kind, Object, Unknown};
 
 pub async fn read(api: &Api, query: &Query) -> Reply {
@@ -16,7 +16,10 @@ pub async fn read(api: &Api, query: &Query) -> Reply {
 
 async fn answer(api: &Api, query: &Query) -> Result<Answer, Error> {
     match query {
-        Query::Get { kind, namespace, name } => Ok(Answer::Object(api.get(kind, namespace, name).await?.map(Arc::new))),
+        Query::Get { kind, namespace, name, detail } => {
+            let object = api.get(kind, namespace, name).await?;
+            Ok(Answer::Object(object.map(|it| Arc::new(if *detail == Detail::Keys { it.keys_only() } else { it }))))
+        }
         Query::List { kind, namespace, selector } => {
             let mut objects = Vec::new();
             for_each(api, kind, namespace, &selector.to_string(), |object| objects.push(Arc::new(object))).await?;

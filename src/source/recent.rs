@@ -96,10 +96,11 @@ mod tests {
     use futures_util::future::join_all;
 
     use super::*;
+    use crate::facts::Detail;
     use crate::model::{Object, kind};
 
     fn query() -> Query {
-        Query::Get { kind: kind::SERVICE, namespace: "a".to_owned(), name: "b".to_owned() }
+        Query::Get { kind: kind::SERVICE, namespace: "a".to_owned(), name: "b".to_owned(), detail: Detail::Whole }
     }
 
     async fn read(reads: &AtomicUsize, is_present: bool) -> Reply {

@@ -19,6 +19,7 @@ fn chart(scene: &Scene, name: &str, object: &Value) -> String {
 fn the_safe_order_passes_from_start_to_end_and_no_other_does() {
     let scene = Scene::new();
     scene.given(&fixture("arc-namespace.yaml"));
+    scene.given(&[one("{apiVersion: v1, kind: ServiceAccount, metadata: {name: arc}}")]);
     let controller = chart(&scene, "controller", &merged(controller("0.14.2"), "spec: {replicas: 1}"));
     let set = chart(&scene, "set", &runner_set("linux", "0.14.2"));
     let (old, new) = ("--set=version=0.13.1", "--set=version=0.14.2");

@@ -13,6 +13,7 @@ mod faults;
 mod managed_clusters;
 mod probes;
 mod registry;
+mod releases;
 mod runner_sets;
 mod runtime;
 mod server;

@@ -69,4 +69,8 @@ show kubectl get secrets -l owner=helm
 scene "With the Service that the message names, it installs"
 show helm install runtime charts/runtime --set global.external-argo-cd.server.svc=argocd-server
 
+scene "Any chart is told at once what its pods would wait for"
+show helm install shop charts/shop | tee "$lab/shop"
+grep -q release-reference-missing "$lab/shop"
+
 printf '\nDone. Stopping the webhook and the control plane.\n'

@@ -60,6 +60,20 @@ pub fn runner_set(name: &str, version: &str) -> Value {
     set
 }
 
+/// `pod` holds fields of the pod's spec, in YAML.
+pub fn workload(kind: &str, name: &str, pod: &str) -> Value {
+    let pod = merged(one("containers: [{name: web, image: web}]"), &format!("{{{pod}}}"));
+    let template = json!({"metadata": {"labels": {"app": name}}, "spec": pod});
+    let (api_version, spec) = match kind {
+        "Pod" => ("v1", pod),
+        "ReplicationController" => ("v1", json!({"template": template})),
+        "Job" => ("batch/v1", json!({"template": template})),
+        "CronJob" => ("batch/v1", json!({"jobTemplate": {"spec": {"template": template}}})),
+        _ => ("apps/v1", json!({"selector": {"matchLabels": {"app": name}}, "template": template})),
+    };
+    json!({"apiVersion": api_version, "kind": kind, "metadata": {"name": name}, "spec": spec})
+}
+
 pub fn runtime_values(change: &str) -> Value {
     merged(one(&fixture_text("charts/runtime/values.yaml")), change)
 }

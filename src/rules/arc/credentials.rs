@@ -1,7 +1,7 @@
 use super::RunnerSet;
 use crate::model::wording::{did_you_mean, list, quote};
 use crate::model::{Finding, Json, Mode, Object, Version};
-use crate::rules::secrets::Secret;
+use crate::rules::secrets::Found;
 use crate::rules::{Check, Context, Outcome, Rule};
 
 pub const RULE: Rule = Rule {
@@ -49,8 +49,8 @@ fn check(set: &RunnerSet, context: &mut Context<'_>) -> Outcome {
         return Ok(());
     }
     match context.secret(namespace, name)? {
-        Secret::Promised => {}
-        Secret::Missing => {
+        Found::Promised => {}
+        Found::Missing => {
             let message = format!("there is no Secret {} in namespace {namespace}.", quote(name));
             let remedy = format!(
                 "Create it: kubectl -n {namespace} create secret generic {} --from-literal={TOKEN}=YOUR_TOKEN",
@@ -58,7 +58,7 @@ fn check(set: &RunnerSet, context: &mut Context<'_>) -> Outcome {
             );
             context.report(Finding::new(FIELD, message, remedy).absence());
         }
-        Secret::Present(secret) => {
+        Found::Present(secret) => {
             for (problem, remedy) in problems(&secret, Version::parse(set.version())) {
                 context.report(Finding::new(FIELD, format!("Secret {} {problem}.", quote(name)), remedy));
             }

@@ -1,7 +1,7 @@
 use super::RunnerSet;
 use crate::model::wording::{did_you_mean, quote};
 use crate::model::{Finding, Json, Mode, kind};
-use crate::rules::secrets::Secret;
+use crate::rules::secrets::Found;
 use crate::rules::{Check, Context, Outcome, Rule};
 
 pub const RULE: Rule = Rule {
@@ -52,7 +52,7 @@ fn check(set: &RunnerSet, context: &mut Context<'_>) -> Outcome {
     };
     for field in if set["spec"]["vaultConfig"].is_null() { PROXIES } else { VAULT_PROXIES } {
         let name = set.at(field).text();
-        if !name.is_empty() && matches!(context.known(context.secret(namespace, name)), Some(Secret::Missing)) {
+        if !name.is_empty() && matches!(context.known(context.secret(namespace, name)), Some(Found::Missing)) {
             context.report(missing(field, "Secret", name));
         }
     }

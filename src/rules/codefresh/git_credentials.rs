@@ -1,7 +1,7 @@
 use super::Runtime;
 use super::runtime::Credential;
 use crate::model::Mode;
-use crate::rules::secrets::Secret;
+use crate::rules::secrets::Found;
 use crate::rules::{Check, Context, Outcome, Rule};
 
 pub const RULE: Rule = Rule {
@@ -35,7 +35,7 @@ fn check(runtime: &Runtime, context: &mut Context<'_>) -> Outcome {
     let mut findings = Vec::from_iter(context.known(runtime.unresolved(&password, context)).flatten());
     // The Job takes an empty password for none.
     let is_empty = matches!(password, Credential::Reference { name, field, .. } if runtime.is_local()
-        && matches!(context.secret(&runtime.namespace, name), Ok(Secret::Present(it)) if it.data(field) == Some(Vec::new())));
+        && matches!(context.secret(&runtime.namespace, name), Ok(Found::Present(it)) if it.data(field) == Some(Vec::new())));
     if !is_empty && context.known(runtime.text(USERNAME)).is_some_and(|name| name.is_empty()) {
         findings.push(runtime.finding(
             USERNAME,

@@ -1,7 +1,7 @@
 use super::Runtime;
 use super::runtime::Credential;
 use crate::model::{Mode, Version};
-use crate::rules::secrets::Secret;
+use crate::rules::secrets::Found;
 use crate::rules::{Check, Context, Outcome, Rule};
 
 pub const RULE: Rule = Rule {
@@ -35,8 +35,8 @@ fn check(runtime: &Runtime, context: &mut Context<'_>) -> Outcome {
         Credential::Inline(token) => token,
         Credential::Reference { name, field, .. } if runtime.is_local() => {
             match context.secret(&runtime.namespace, name)? {
-                Secret::Present(secret) => secret.data_text(field),
-                Secret::Promised | Secret::Missing => return Ok(()),
+                Found::Present(secret) => secret.data_text(field),
+                Found::Promised | Found::Missing => return Ok(()),
             }
         }
         Credential::Reference { .. } | Credential::None => return Ok(()),

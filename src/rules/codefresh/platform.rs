@@ -12,7 +12,7 @@ use crate::model::url::Url;
 use crate::model::{Json, Unknown};
 use crate::rules::Context;
 use crate::rules::outside::Listed;
-use crate::rules::secrets::Secret;
+use crate::rules::secrets::Found;
 use crate::x509::{self, Der};
 
 const ME: &str = "query Me { me { id name activeAccount { id name admins gitProvider gitApiUrl sharedConfigRepo } } }";
@@ -131,7 +131,7 @@ pub fn sendable(
     match credential {
         Credential::Inline(token) => runtime.unless_secret(token).map(Some),
         Credential::Reference { name, field, .. } if runtime.is_local() => {
-            let Secret::Present(secret) = context.secret(&runtime.namespace, name)? else { return Ok(None) };
+            let Found::Present(secret) = context.secret(&runtime.namespace, name)? else { return Ok(None) };
             context.require_right_to_send(&listed, &runtime.namespace, name)?;
             Ok(Some(secret.data_text(field)).filter(|token| !token.is_empty()))
         }
@@ -147,8 +147,8 @@ fn authority(runtime: &Runtime, context: &Context<'_>) -> Result<Vec<Der>, Unkno
             given.at("secret.content").text().into()
         }
         name => match context.secret(&runtime.namespace, name)? {
-            Secret::Present(secret) => secret.data(reference["key"].text_or("ca-bundle.crt")).unwrap_or_default(),
-            Secret::Promised | Secret::Missing => Vec::new(),
+            Found::Present(secret) => secret.data(reference["key"].text_or("ca-bundle.crt")).unwrap_or_default(),
+            Found::Promised | Found::Missing => Vec::new(),
         },
     };
     Ok(x509::load(&pem))

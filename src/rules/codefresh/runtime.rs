@@ -8,7 +8,7 @@ use super::chart::{self, Schema};
 use crate::model::tree::overlay;
 use crate::model::{Finding, Json, Origin, Unknown, Version};
 use crate::rules::Context;
-use crate::rules::secrets::Secret;
+use crate::rules::secrets::Found;
 use crate::rules::values::Overrides;
 
 /// The runtime writes this Secret for itself once it is installed.
@@ -147,9 +147,9 @@ impl Runtime {
     /// Whether this is an upgrade or a sync, for which the chart no longer checks the user or the name.
     pub fn is_installed(&self, context: &Context<'_>) -> Result<bool, Unknown> {
         let is_token = |secret| match secret {
-            Secret::Present(secret) => !secret.data_text("token").is_empty(),
-            Secret::Promised => true,
-            Secret::Missing => false,
+            Found::Present(secret) => !secret.data_text("token").is_empty(),
+            Found::Promised => true,
+            Found::Missing => false,
         };
         Ok(self.is_local() && is_token(context.secret(&self.namespace, RUNTIME_TOKEN)?))
     }

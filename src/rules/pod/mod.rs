@@ -1,6 +1,7 @@
 //! What several families need to know about pods. Each function takes a pod's `spec`, or a container.
 
 mod flags;
+pub mod needs;
 pub mod scheduling;
 pub mod security;
 pub mod validity;

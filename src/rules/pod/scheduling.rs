@@ -46,6 +46,11 @@ impl<'a> Capacity<'a> {
         Ok(Self { nodes: nodes.complete()?, quotas: quotas.complete()?, namespace, facts })
     }
 
+    /// Whether there is anything that a pod could fail to fit.
+    pub fn has_bounds(&self) -> bool {
+        !self.nodes.is_empty() || self.has_quotas()
+    }
+
     pub fn has_quotas(&self) -> bool {
         !self.quotas.is_empty()
     }

@@ -7,7 +7,7 @@ use serde_json::Value;
 use super::settings::{Authority, Encoding, Field, Registry, Settings, Shape};
 use crate::model::url::Host;
 use crate::model::{Json, Object, Path, Unknown, kind};
-use crate::rules::secrets::Secret;
+use crate::rules::secrets::Found;
 use crate::rules::{Context, pod};
 
 pub const KAPP_CONFIG: &str = "kapp-controller-config";
@@ -49,7 +49,7 @@ pub fn of_kapp_config(config: &Object, context: &Context<'_>) -> Settings {
     let mut ignored = Vec::new();
     if let Some(first) = authority.as_ref().map(|it| &it.field).or(skips.first()) {
         if config.is(kind::CONFIG_MAP)
-            && matches!(context.secret(config.namespace(), KAPP_CONFIG), Ok(Secret::Present(_)))
+            && matches!(context.secret(config.namespace(), KAPP_CONFIG), Ok(Found::Present(_)))
         {
             ignored.push(first.finding(
                 format_args!("Secret {KAPP_CONFIG} exists, and hides this whole ConfigMap"),
@@ -137,7 +137,7 @@ fn kapp_config(namespace: &str, context: &Context<'_>) -> Result<Option<Arc<Obje
         return Ok(Some(config));
     }
     for namespace in namespaces() {
-        if let Secret::Present(secret) = context.secret(namespace, KAPP_CONFIG)? {
+        if let Found::Present(secret) = context.secret(namespace, KAPP_CONFIG)? {
             return Ok(Some(secret));
         }
         if let Some(config) = context.facts.get(kind::CONFIG_MAP, namespace, KAPP_CONFIG)? {

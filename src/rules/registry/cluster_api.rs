@@ -8,7 +8,7 @@ use super::settings::{Authority, Encoding, Field, Registry, Settings, Shape};
 use crate::model::wording::quote;
 use crate::model::{Json, Object, Path, Unknown, base64};
 use crate::rules::Context;
-use crate::rules::secrets::Secret;
+use crate::rules::secrets::Found;
 
 /// Variables belong to a class, and only these are known to give them these meanings.
 const TANZU_CLASSES: [&str; 3] = ["tkg-", "tanzu", "builtin-generic-"];
@@ -209,8 +209,8 @@ fn in_secret(
     key: &str,
     context: &Context<'_>,
 ) -> Result<Option<Field>, Unknown> {
-    let secret = if name.is_empty() { Secret::Missing } else { context.secret(namespace, name)? };
-    let Secret::Present(secret) = secret else { return Ok(None) };
+    let secret = if name.is_empty() { Found::Missing } else { context.secret(namespace, name)? };
+    let Found::Present(secret) = secret else { return Ok(None) };
     let source = Some(format!("key {} of Secret {name}, once that is decoded", quote(key)));
     Ok(Some(Field { source, is_secret: true, ..Field::new(path, &secret.data_text(key)) }))
 }
