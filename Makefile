@@ -1,7 +1,7 @@
 IMAGE ?= forecheck:0.1.0
 TARGET := $(or $(CARGO_TARGET_DIR),target)
 
-.PHONY: build demo test soak lint docs manifests image
+.PHONY: build demo test soak bench lint docs manifests image
 
 build:
 	cargo build --release --locked
@@ -20,6 +20,11 @@ soak:
 	tests/lab/tools.sh >/dev/null
 	PROPTEST_CASES=100000 cargo test --locked --release --lib every_patch
 	ulimit -n 8192 && FORECHECK_SOAK=1 cargo test --locked --release --test e2e faults:: -- --nocapture --test-threads 1
+
+# What a review costs, beside a server that does nothing. Takes about five minutes.
+bench:
+	tests/lab/tools.sh >/dev/null
+	cargo bench --locked --bench cost -- $(ONLY)
 
 lint:
 	cargo fmt --check

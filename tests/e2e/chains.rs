@@ -1,14 +1,14 @@
 //! The probe's verdict on a served chain, against that of a real Go client.
 
 use std::net::TcpStream;
-use std::process::{Child, Command, Stdio};
+use std::process::{Command, Stdio};
 
 use serde_json::json;
 use tempfile::TempDir;
 
 use crate::cli::{forecheck, json_of, rules_in};
 use crate::support::http::free_address;
-use crate::support::{Lab, eventually, printed};
+use crate::support::{Lab, Process, eventually, printed};
 
 const CA: &str = "basicConstraints=critical,CA:TRUE";
 const NAMED: &str = "subjectAltName=DNS:localhost";
@@ -110,15 +110,6 @@ impl Pki {
     }
 }
 
-struct Server(Child);
-
-impl Drop for Server {
-    fn drop(&mut self) {
-        self.0.kill().ok();
-        self.0.wait().ok();
-    }
-}
-
 /// Whether helm trusts the chain, and whether forecheck does. `None` stands for "could not check".
 fn verdicts(certificates: &str, options: &str) -> (bool, Option<bool>) {
     let option = |name: &str| options.split_whitespace().find_map(|it| it.strip_prefix(name)?.strip_prefix('='));
@@ -133,8 +124,7 @@ fn verdicts(certificates: &str, options: &str) -> (bool, Option<bool>) {
         option("cipher").unwrap_or("ALL"),
         option("cipher").map_or("", |_| "-tls1_2"),
     );
-    let _server =
-        Server(pki.openssl(&serve).stdin(Stdio::null()).stdout(Stdio::null()).stderr(Stdio::null()).spawn().unwrap());
+    let _server = Process::start(pki.openssl(&serve).stdout(Stdio::null()).stderr(Stdio::null()));
     eventually(10, "the server listens", || TcpStream::connect(address).is_ok());
 
     let (host, trusted) =

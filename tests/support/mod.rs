@@ -5,6 +5,7 @@ pub mod http;
 mod lab;
 pub mod objects;
 pub mod outside;
+mod process;
 pub mod relay;
 mod reply;
 mod scene;
@@ -16,6 +17,7 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::{Duration, Instant};
 
 pub use lab::Lab;
+pub use process::Process;
 pub use reply::Reply;
 pub use scene::Scene;
 pub use webhook::{SERVICE_NAME, Webhook};

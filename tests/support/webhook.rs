@@ -1,20 +1,20 @@
 //! A running `forecheck serve`.
 
 use std::net::SocketAddr;
-use std::process::{Child, Command, ExitStatus, Stdio};
+use std::process::{Command, ExitStatus, Stdio};
 use std::sync::Arc;
 
 use tempfile::NamedTempFile;
 
 use super::http::{Connection, Response, free_address, trusting};
-use super::{FORECHECK, Lab, eventually};
+use super::{FORECHECK, Lab, Process, eventually};
 
 pub const SERVICE_NAME: &str = "forecheck.forecheck.svc";
 
 pub struct Webhook {
     pub listen: SocketAddr,
     pub health: SocketAddr,
-    process: Child,
+    process: Process,
     log: NamedTempFile,
 }
 
@@ -48,12 +48,12 @@ impl Webhook {
     pub fn launch_logging_to(listen: SocketAddr, command: &mut Command, stderr: Stdio, log: NamedTempFile) -> Self {
         let health = free_address();
         command.args(["--listen", &listen.to_string(), "--health-listen", &health.to_string()]);
-        Self { listen, health, process: command.stdin(Stdio::null()).stderr(stderr).spawn().unwrap(), log }
+        Self { listen, health, process: Process::start(command.stderr(stderr)), log }
     }
 
     pub fn ready(mut self) -> Self {
         eventually(30, "the webhook is ready", || {
-            assert!(self.process.try_wait().unwrap().is_none(), "the webhook has stopped: {}", self.log());
+            assert!(self.process.exit_status().is_none(), "the webhook has stopped: {}", self.log());
             self.get("/readyz").status == 200
         });
         self
@@ -88,27 +88,16 @@ impl Webhook {
     }
 
     pub fn terminate(&self) {
-        assert!(
-            Command::new("sh").args(["-c", &format!("kill -TERM {}", self.process.id())]).status().unwrap().success()
-        );
+        self.process.terminate();
     }
 
     pub fn exit_status(&mut self) -> ExitStatus {
-        eventually(30, "the webhook exits", || self.process.try_wait().unwrap().is_some());
-        self.process.wait().unwrap()
+        eventually(30, "the webhook exits", || self.process.exit_status().is_some());
+        self.process.exit_status().unwrap()
     }
 
     /// `VmHWM` for the peak, `VmRSS` for the present.
     pub fn mebibytes(&self, field: &str) -> f64 {
-        let status = std::fs::read_to_string(format!("/proc/{}/status", self.process.id())).unwrap();
-        let line = status.lines().find(|line| line.starts_with(field)).unwrap();
-        line.split_whitespace().nth(1).unwrap().parse::<f64>().unwrap() / 1024.0
-    }
-}
-
-impl Drop for Webhook {
-    fn drop(&mut self) {
-        self.process.kill().ok();
-        self.process.wait().ok();
+        self.process.mebibytes(field).unwrap()
     }
 }

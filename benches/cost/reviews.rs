@@ -1,0 +1,113 @@
+//! Reviews sent straight to forecheck and to the do-nothing server in turn, in a cluster of two sizes.
+
+use std::ops::Range;
+use std::time::Duration;
+
+use serde_json::{Value, json};
+
+use crate::load::{self, CONNECTIONS, Timings};
+use crate::support::http::request;
+use crate::support::objects::{base64, review, runner_set};
+use crate::support::{Scene, in_parallel};
+use crate::{idle, samples};
+
+const ROUNDS: usize = 4;
+const ROUND: Duration = Duration::from_secs(2);
+const ALLOWED: &str = r#""allowed":true}}"#;
+
+struct Case {
+    name: &'static str,
+    route: &'static str,
+    object: Value,
+    /// A part of the right answer.
+    verdict: &'static str,
+}
+
+pub fn run() {
+    let mut scene = samples::scene();
+    // As the API server sends it, with its uid and managedFields.
+    let set = scene.dry_run(&samples::set()).clean();
+    let release = samples::release(&scene.namespace, &samples::services(12, |_| "github-token".to_owned()));
+    let case = |name, route, object, verdict| Case { name, route, object, verdict };
+    let cases = [
+        case(
+            "/mutate, adding the label",
+            "/mutate",
+            samples::labelled(set.clone(), Value::Null),
+            r#""fix":"arc-version-label""#,
+        ),
+        case("/validate, a valid set", "/validate", set.clone(), ALLOWED),
+        case(
+            "/validate, a denial",
+            "/validate",
+            samples::labelled(set, json!("0.9.2")),
+            r#""deny":"arc-version-mismatch"}"#,
+        ),
+        case("/validate, a release of 60 objects", "/validate", release, ALLOWED),
+    ];
+    for sets in [0..100, 100..1_000] {
+        fill(&scene, sets.clone());
+        println!(
+            "\nReviews on {CONNECTIONS} connections, with {} Secrets, {} Services and {} runner sets\n",
+            sets.end * 20,
+            sets.end * 2,
+            sets.end
+        );
+        println!(
+            "| Review | Reviews/s | Do-nothing | Ratio | p99, ms | Do-nothing | Ratio | Peak MiB | Lookups per 1,000 |"
+        );
+        println!("|---|---|---|---|---|---|---|---|---|");
+        for case in &cases {
+            samples::restart(&mut scene);
+            measure(&scene, case);
+        }
+    }
+}
+
+fn fill(scene: &Scene, sets: Range<usize>) {
+    let data = json!({"blob": base64([b'x'; 4 << 10])});
+    let object = |kind: &str, index: usize, key: &str, content: &Value| json!({"apiVersion": "v1", "kind": kind, "metadata": {"name": format!("filler-{index}")}, key: content});
+    scene.label_namespace("forecheck.dev/ignore: 'true'");
+    in_parallel(8, sets.len(), |offset| {
+        let index = sets.start + offset;
+        let secrets = (0..20).map(|it| object("Secret", index * 20 + it, "data", &data));
+        let services = (0..2).map(|it| object("Service", index * 2 + it, "spec", &json!({"clusterIP": "None"})));
+        // Past the scene, which would delete each of them at its end.
+        for object in secrets.chain(services).chain([runner_set(&format!("filler-{index}"), "0.14.2")]) {
+            scene.lab.call("POST", &scene.collection(&object), &object).admitted();
+        }
+    });
+    scene.label_namespace("forecheck.dev/ignore: null");
+    // The API server's own caches and garbage collector would compete with the first round.
+    std::thread::sleep(Duration::from_secs(5));
+}
+
+fn measure(scene: &Scene, case: &Case) {
+    let (webhook, body) = (scene.webhook(), review(&scene.namespace, &case.object));
+    let answer = webhook.post(case.route, &body).body;
+    assert!(answer.contains(case.verdict) && !answer.contains("unchecked"), "{}: {answer}", case.name);
+    let request = request("POST", case.route, "Content-Type: application/json\r\n", &body);
+    let ((_idle, address), mut own, mut idle) = (idle::start(), Timings::default(), Timings::default());
+    load::run(webhook.listen, request.as_bytes(), answer.as_bytes(), ROUND / 4);
+    let lookups_before = lookups(scene);
+    for _ in 0..ROUNDS {
+        own.add(load::run(webhook.listen, request.as_bytes(), answer.as_bytes(), ROUND));
+        idle.add(load::run(address, request.as_bytes(), ALLOWED.as_bytes(), ROUND));
+    }
+    let ([rate, idle_rate], [p99, idle_p99]) =
+        ([&own, &idle].map(Timings::per_second), [&own, &idle].map(|it| it.milliseconds(99)));
+    println!(
+        "| {} | {rate:.0} | {idle_rate:.0} | {:.2} | {p99:.2} | {idle_p99:.2} | {:.1} | {:.1} | {:.1} |",
+        case.name,
+        rate / idle_rate,
+        p99 / idle_p99,
+        webhook.mebibytes("VmHWM"),
+        (lookups(scene) - lookups_before) * 1e3 / own.count(),
+    );
+}
+
+fn lookups(scene: &Scene) -> f64 {
+    let metrics = scene.webhook().get("/metrics").body;
+    let series = metrics.lines().filter(|line| line.starts_with("forecheck_lookups_total"));
+    series.map(|line| line.rsplit(' ').next().unwrap().parse::<f64>().unwrap()).sum()
+}
