@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::Context;
-use crate::facts::{Access, Detail, Need, Needs};
+use crate::facts::{Access, Detail, Inventory, Need, Needs};
 use crate::model::wording::{did_you_mean, quote};
 use crate::model::{Json, Object, Origin, Unknown, kind, placeholder};
 
@@ -30,6 +30,9 @@ impl Context<'_> {
     }
 
     pub fn secret_in(&self, detail: Detail, namespace: &str, name: &str) -> Result<Found, Unknown> {
+        if self.secret_maker(namespace, name).is_some() {
+            return Ok(Found::Promised);
+        }
         if let Some(secret) = self.facts.get_local(kind::SECRET, namespace, name) {
             let is_filled_later = self.request.origin == Origin::File
                 && ["data", "stringData"]
@@ -37,9 +40,6 @@ impl Context<'_> {
                     .flat_map(|it| secret[it].entries())
                     .any(|(_, it)| placeholder::is_in(it));
             return Ok(if is_filled_later { Found::Promised } else { Found::Present(secret) });
-        }
-        if self.is_secret_promised(namespace, name) {
-            return Ok(Found::Promised);
         }
         if namespace != self.request.namespace {
             self.require_reader(namespace, name)?;
@@ -78,15 +78,14 @@ impl Context<'_> {
         })
     }
 
-    fn is_secret_promised(&self, namespace: &str, name: &str) -> bool {
-        self.facts.inventories().any(|inventory| {
-            MAKERS.iter().any(|(kind, field)| {
-                let mut makers = inventory
-                    .of_kind_in(kind, namespace)
-                    .filter(|entry| entry.mentions(name))
-                    .map(|entry| entry.read());
-                makers.any(|maker| maker.at(field).text_or(maker.name()) == name)
+    /// The object that arrives with the subject and has that Secret made, or filled in.
+    pub fn secret_maker(&self, namespace: &str, name: &str) -> Option<Arc<Object>> {
+        let in_inventory = |inventory: &Inventory| {
+            MAKERS.iter().find_map(|(kind, field)| {
+                let makers = inventory.of_kind_in(kind, namespace).filter(|entry| entry.mentions(name));
+                makers.map(|entry| entry.read()).find(|maker| maker.at(field).text_or(maker.name()) == name)
             })
-        })
+        };
+        self.facts.inventories().find_map(in_inventory)
     }
 }

@@ -78,6 +78,10 @@ fn what_may_yet_be_made_is_not_missing() {
         object("db.example.test/v1", "Postgres", "database", "spec: {}"),
         hook(object("v1", "Secret", "database", "data: {}"), "post-install", 0),
         hook(workload("Job", "init", "containers: [{args: [--secret-name=database]}]"), "pre-install", 0),
+        merged(
+            workload("Deployment", "other", ""),
+            "metadata: {annotations: {operator.1password.io/item-name: database}}",
+        ),
         role("", "secrets"),
     ] {
         install(&scene, &[web.clone(), maker]).clean();
@@ -91,6 +95,9 @@ fn what_may_yet_be_made_is_not_missing() {
     ] {
         install(&scene, &[web.clone(), bystander]).warned(&["no Secret \"database\""]);
     }
+    install(&scene, &[web.clone(), hook(object("v1", "Secret", "database", "data: {}"), "test", 0)])
+        .warned(&["does not run now"]);
+    install(&scene, &[workload("Job", "web", "priorityClassName: high"), role("*", "*")]).warned(&["no PriorityClass"]);
     for quiet in [
         merged(web.clone(), "spec: {replicas: 0}"),
         hook(workload("Pod", "test", NEEDS_DATABASE), "test", 0),
@@ -126,8 +133,9 @@ fn a_hook_cannot_wait_for_its_own_release() {
     let scene = Scene::new();
     let job = hook(workload("Job", "migrate", NEEDS_DATABASE), "pre-install", 0);
     let secret = object("v1", "Secret", "database", "stringData: {a: b}");
-    for late in [secret.clone(), hook(secret.clone(), "pre-install", 1)] {
-        install(&scene, &[job.clone(), late]).warned(&["creates only after the hook has finished"]);
+    let external = object("external-secrets.io/v1", "ExternalSecret", "database", "spec: {}");
+    for late in [secret.clone(), external, hook(secret.clone(), "pre-install", 1)] {
+        install(&scene, &[job.clone(), late]).warned(&["creates only after this hook has finished"]);
     }
     install(&scene, &[job.clone(), hook(secret.clone(), "pre-install", -1)]).clean();
     install(&scene, &[hook(job.clone(), "post-install", 0), secret.clone()]).clean();
@@ -166,10 +174,14 @@ fn nodes_and_quotas_are_judged_but_an_idle_daemon_set_is_not() {
     install(&scene, &[workload("Deployment", "web", windows)]).warned(&["no label kubernetes.io/os=windows"]);
     install(&scene, &[workload("DaemonSet", "agent", windows)]).clean();
     let large = "containers: [{resources: {limits: {cpu: 4}}}]";
-    install(&scene, &[workload("DaemonSet", "agent", large)]).warned(&["less than 4 of cpu"]);
+    install(&scene, &[workload("DaemonSet", "agent", large)]).warned(&["too little cpu for its request of 4"]);
     scene.given(&[object("v1", "ResourceQuota", "tight", "spec: {hard: {requests.cpu: 500m}}")]);
     let medium = "containers: [{resources: {requests: {cpu: 1}}}]";
     install(&scene, &[workload("Job", "web", medium)]).warned(&["ResourceQuota \"tight\" leaves 500m"]);
+    let small = workload("Deployment", "web", "containers: [{resources: {requests: {cpu: 200m}}}]");
+    install(&scene, std::slice::from_ref(&small)).clean();
+    install(&scene, &[merged(small, "spec: {replicas: 3}")]).warned(&["600m of requests.cpu for 3 replicas"]);
+    install(&scene, &[workload("Job", "web", "")]).warned(&["sets no requests.cpu in container \"web\""]);
 }
 
 #[test]
@@ -177,8 +189,8 @@ fn each_missing_object_is_looked_up_and_said_once_the_worst_first() {
     let mut scene = Scene::new();
     let path = FaultyPath::insert(&mut scene);
     let own_secret =
-        |index| workload("Job", &format!("job-{index}"), &format!("volumes: [{{secret: {{secretName: s{index}}}}}]"));
-    let mut objects = vec![workload("Job", "first", "imagePullSecrets: [{name: pull}]")];
+        |index| workload("Job", &format!("job-{index}"), &NEEDS_DATABASE.replace("database", &format!("s{index}")));
+    let mut objects = vec![workload("Job", "first", "volumes: [{secret: {secretName: pull}}]")];
     objects.extend((0..40).map(own_secret));
     objects.extend((0..30).map(|index| workload("Deployment", &format!("web-{index}"), NEEDS_DATABASE)));
     let reply = install(&scene, &objects);

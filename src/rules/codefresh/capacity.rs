@@ -36,7 +36,7 @@ fn check(runtime: &Runtime, context: &mut Context<'_>) -> Outcome {
     }
     let (pod, capacity) = (app_proxy(runtime)?, Capacity::of(&runtime.namespace, context.facts)?);
     let problem = match capacity.misfit(&pod) {
-        None if capacity.has_quotas() => capacity.quota_refusal(&pod, runtime.is_installed(context) == Ok(false))?,
+        None if capacity.has_quotas() => capacity.quota_refusal(&pod, 1, runtime.is_installed(context) == Ok(false))?,
         misfit => misfit,
     };
     if let Some(problem) = problem {

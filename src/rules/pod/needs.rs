@@ -1,5 +1,7 @@
 //! The objects that a pod names, and cannot start without.
 
+use std::collections::HashSet;
+
 use serde_json::Value;
 
 use super::containers;
@@ -21,6 +23,8 @@ pub enum Effect {
     Refused,
     Stuck,
     PullMayFail,
+    /// The kubelet skips a volume that nothing mounts.
+    Unmounted,
 }
 
 /// The volume sources that name a Secret with credentials for their storage.
@@ -59,8 +63,11 @@ pub fn of(spec: &Value) -> Vec<Need> {
             needs.add(kind::CONFIG_MAP, source, "configMapRef.name", Effect::Stuck, path);
         }
     }
+    let mounts = containers(spec).flat_map(|container| container.value["volumeMounts"].items());
+    let mounted: HashSet<&str> = mounts.map(|mount| mount["name"].text()).collect();
     for (index, volume) in spec["volumes"].items().iter().enumerate() {
-        needs.add_volume(volume, || Path::from("volumes").index(index));
+        let effect = if mounted.contains(volume["name"].text()) { Effect::Stuck } else { Effect::Unmounted };
+        needs.add_volume(volume, effect, || Path::from("volumes").index(index));
     }
     for (index, secret) in spec["imagePullSecrets"].items().iter().enumerate() {
         needs.add(kind::SECRET, secret, "name", Effect::PullMayFail, || Path::from("imagePullSecrets").index(index));
@@ -82,16 +89,16 @@ impl Needs {
         }
     }
 
-    fn add_volume(&mut self, volume: &Value, path: impl Fn() -> Path) {
-        self.add(kind::CONFIG_MAP, volume, "configMap.name", Effect::Stuck, &path);
+    fn add_volume(&mut self, volume: &Value, effect: Effect, path: impl Fn() -> Path) {
+        self.add(kind::CONFIG_MAP, volume, "configMap.name", effect, &path);
         self.add(kind::CLAIM, volume, "persistentVolumeClaim.claimName", Effect::Stuck, &path);
         for field in std::iter::once("secret.secretName").chain(STORAGE_SECRETS) {
-            self.add(kind::SECRET, volume, field, Effect::Stuck, &path);
+            self.add(kind::SECRET, volume, field, effect, &path);
         }
         for (index, source) in volume.at("projected.sources").items().iter().enumerate() {
             let path = || path().join("projected.sources").index(index);
-            self.add(kind::SECRET, source, "secret.name", Effect::Stuck, path);
-            self.add(kind::CONFIG_MAP, source, "configMap.name", Effect::Stuck, path);
+            self.add(kind::SECRET, source, "secret.name", effect, path);
+            self.add(kind::CONFIG_MAP, source, "configMap.name", effect, path);
         }
     }
 }

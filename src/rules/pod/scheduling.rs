@@ -57,6 +57,10 @@ impl<'a> Capacity<'a> {
 
     /// Why no node can hold the pod, as in "fits no node: ...". A cluster with no nodes tells nothing.
     pub fn misfit(&self, spec: &Value) -> Option<String> {
+        // Karpenter makes nodes to measure, so those that exist now set no bound.
+        if self.nodes.iter().any(|node| !node.label("karpenter.sh/nodepool").is_empty()) {
+            return None;
+        }
         let needs = amounts(spec, "requests");
         let mut reasons = BTreeMap::<String, usize>::new();
         for node in &self.nodes {
@@ -66,8 +70,8 @@ impl<'a> Capacity<'a> {
         (!self.nodes.is_empty()).then(|| format!("fits no node: {}", list(reasons)))
     }
 
-    /// Why a quota refuses the pod. What is in use counts only for a new pod, which replaces none of it.
-    pub fn quota_refusal(&self, spec: &Value, is_new: bool) -> Result<Option<String>, Unknown> {
+    /// Why a quota refuses one of so many pods. What is in use counts only for new pods, which replace none of it.
+    pub fn quota_refusal(&self, spec: &Value, pods: u32, is_new: bool) -> Result<Option<String>, Unknown> {
         let (requests, limits) = (amounts(spec, "requests"), amounts(spec, "limits"));
         for quota in self
             .quotas
@@ -86,15 +90,21 @@ impl<'a> Capacity<'a> {
                     if field == "limits" { &limits } else { &requests }.get(resource).copied()
                 };
                 let name = quote(quota.name());
-                if let Some(need) = need.filter(|need| *need > left) {
+                if let Some(need) = need.map(|need| need * i128::from(pods)).filter(|need| *need > left) {
                     let [need, left] = [need, left].map(|amount| quantity::display(resource, amount));
-                    return Ok(Some(format!("needs {need} of {key}, and ResourceQuota {name} leaves {left}")));
-                }
-                let is_unset = spec["resources"].is_null()
-                    && containers(spec).any(|it| amount(it.value, field, resource).is_none());
-                if matches!(resource, "cpu" | "memory") && is_unset && !self.has_defaults()? {
+                    let replicas = if pods > 1 { format!(" for {pods} replicas") } else { String::new() };
                     return Ok(Some(format!(
-                        "has a container without {field}.{resource}, which ResourceQuota {name} demands"
+                        "needs {need} of {key}{replicas}, and ResourceQuota {name} leaves {left}"
+                    )));
+                }
+                let unset = containers(spec).find(|it| amount(it.value, field, resource).is_none());
+                if let Some(container) =
+                    unset.filter(|_| matches!(resource, "cpu" | "memory") && spec["resources"].is_null())
+                    && !self.has_default(resource)?
+                {
+                    let container = quote(container.name());
+                    return Ok(Some(format!(
+                        "sets no {field}.{resource} in container {container}, which ResourceQuota {name} demands"
                     )));
                 }
             }
@@ -102,8 +112,11 @@ impl<'a> Capacity<'a> {
         Ok(None)
     }
 
-    fn has_defaults(&self) -> Result<bool, Unknown> {
-        Ok(!self.facts.list(kind::LIMIT_RANGE, self.namespace, Selector::all()).complete()?.is_empty())
+    /// A LimitRange derives each default from any bound that it has for the resource.
+    fn has_default(&self, resource: &str) -> Result<bool, Unknown> {
+        let ranges = self.facts.list(kind::LIMIT_RANGE, self.namespace, Selector::all()).complete()?;
+        let mut bounds = ranges.iter().flat_map(|range| range.at("spec.limits").items()).flat_map(Json::entries);
+        Ok(bounds.any(|(_, amounts)| !amounts[resource].is_null()))
     }
 }
 
@@ -156,17 +169,17 @@ fn obstacle(spec: &Value, needs: &BTreeMap<&str, i128>, node: &Object) -> Option
         spec["nodeName"].is_truthy() || spec["tolerations"].items().iter().any(|it| tolerates(it, taint))
     };
     if let Some(taint) = node["taints"].items().iter().find(|taint| !is_tolerated(taint)) {
-        return Some(format!("the taint {}", taint["key"].text()));
+        let [key, value, effect] = ["key", "value", "effect"].map(|field| taint[field].text());
+        return Some(format!("the untolerated taint {key}={value}:{effect}"));
     }
     // A node that has not reported yet says nothing, and one that has need not report its disk.
     let lacks = |(resource, need): &(&&str, &i128)| match quantity::millis(&node["allocatable"][**resource]) {
         Some(offered) => offered < **need,
         None => **need > 0 && node["allocatable"].is_truthy() && resource.contains('/'),
     };
-    needs
-        .iter()
-        .find(lacks)
-        .map(|(resource, need)| format!("less than {} of {resource}", quantity::display(resource, *need)))
+    needs.iter().find(lacks).map(|(resource, need)| {
+        format!("too little {resource} for its request of {}", quantity::display(resource, *need))
+    })
 }
 
 fn tolerates(toleration: &Value, taint: &Value) -> bool {

@@ -109,7 +109,7 @@ impl Class<'_> {
         let missing =
             if name.is_empty() { format!("default {}", kind.name) } else { format!("{} {}", kind.name, quote(name)) };
         let remedy = match () {
-            () if all.is_empty() => "The cluster has none at all: install one.".to_owned(),
+            () if all.is_empty() => "Install it; the cluster has no other to name.".to_owned(),
             () => format!("Install it, or name one of the cluster's: {}.", list(all.iter().map(|class| class.name()))),
         };
         Ok(Some(Finding::new(path.clone(), format!("there is no {missing}, so {effect}."), remedy).absence()))

@@ -24,6 +24,8 @@ const PASSIVE_GROUPS: [&str; 9] = [
     "security.istio.io",
     "traefik.io",
 ];
+/// The ends of annotations that ask OpenShift, 1Password and the like for a Secret of that name.
+const SECRET_REQUESTS: [&str; 2] = ["secret-name", "/item-name"];
 const ALMIGHTY_ROLES: [&str; 3] = ["cluster-admin", "admin", "edit"];
 
 #[derive(Default)]
@@ -55,14 +57,21 @@ impl Makers {
 
     /// `is_given` says that the user's own values name it, as they do an existing Secret.
     pub fn may_make(&self, kind: &Kind, name: &str, is_given: bool) -> bool {
-        let may_create = self.creatable.contains(kind.plural) || self.creatable.contains("*");
+        // A controller that may do anything still makes no class unless it is meant to.
+        let is_class = kind::is_cluster_scoped(kind.name);
+        let may_create = self.creatable.contains(kind.plural) || (!is_class && self.creatable.contains("*"));
         let is_derived = || parts(name).any(|part| self.stems.contains(part));
         self.announced.contains(name)
             || (may_create && (!is_given || self.mentioned.contains(name)))
-            || (!kind::is_cluster_scoped(kind.name) && is_derived())
+            || (!is_class && is_derived())
     }
 
     fn add(&mut self, object: &Object) {
+        for (key, name) in object["metadata"]["annotations"].entries() {
+            if SECRET_REQUESTS.iter().any(|ending| key.ends_with(ending)) {
+                add_words(name, &mut self.announced);
+            }
+        }
         match (Workload::of(object), object.kind()) {
             (Some(workload), _) => self.add_workload(&workload),
             (_, "Role" | "ClusterRole") => {
@@ -74,19 +83,19 @@ impl Makers {
                 self.creatable.extend(rules.flat_map(|rule| rule["resources"].items()).map(|it| it.text().to_owned()));
             }
             (_, "RoleBinding" | "ClusterRoleBinding") if ALMIGHTY_ROLES.contains(&object.at("roleRef.name").text()) => {
-                self.creatable.insert("*".to_owned());
+                let is_for_pods = object["subjects"].items().iter().any(|subject| subject["kind"] == "ServiceAccount");
+                self.creatable.extend(is_for_pods.then(|| "*".to_owned()));
             }
             (_, "ConfigMap") => {
                 let scripts = object["data"].entries().filter(|(_, text)| text.text().contains("kubectl"));
                 scripts.for_each(|(_, script)| add_words(script, &mut self.announced));
             }
-            // OpenShift makes a Service's certificate, and cert-manager an Ingress's.
-            (_, "Service") => {
-                let requests = object["metadata"]["annotations"].entries().filter(|(key, _)| key.contains("secret"));
-                requests.for_each(|(_, name)| add_words(name, &mut self.announced));
-            }
-            (_, "Ingress") if object["metadata"]["annotations"].entries().any(|(key, _)| is_issuer_request(key)) => {
-                object.at("spec.tls").items().iter().for_each(|tls| add_words(&tls["secretName"], &mut self.announced));
+            (_, "Ingress" | "Gateway")
+                if object["metadata"]["annotations"].entries().any(|(key, _)| is_issuer_request(key)) =>
+            {
+                let of_ingress = object.at("spec.tls").items().iter().map(|tls| &tls["secretName"]);
+                let of_gateway = object.at("spec.listeners").items().iter().map(|it| it.at("tls.certificateRefs"));
+                of_ingress.chain(of_gateway).for_each(|names| add_words(names, &mut self.announced));
             }
             _ if is_active(object.group()) => {
                 add_words(&object["spec"], &mut self.announced);

@@ -80,32 +80,40 @@ fn judge(manifest: &Manifest, user: &User, need: &Need, tally: &mut Tally<Rank>,
             topic,
             (!is_awaited, need.effect),
             &user.site,
-            finding.absence().doubt_if(need.effect == Effect::PullMayFail),
+            finding.absence().doubt_if(need.effect >= Effect::PullMayFail),
         );
     };
-    let own = is_awaited.then(|| context.facts.get_local(need.kind, namespace, &need.name)).flatten();
-    if own.is_some_and(|own| Stage::of(&own, manifest.is_upgrade()) > user.stage) {
+    let maker = || context.secret_maker(namespace, &need.name).filter(|_| need.kind == kind::SECRET);
+    let created = context.facts.get_local(need.kind, namespace, &need.name).or_else(maker);
+    let stage = created.map(|object| Stage::of(&object, manifest.is_upgrade()));
+    if let Some(stage) = stage.filter(|stage| *stage == Stage::Never || (is_awaited && *stage > user.stage)) {
         if matches!(find(need, namespace, &context.before_write())?, Found::Missing)
-            && need.effect != Effect::PullMayFail
+            && need.effect < Effect::PullMayFail
         {
-            let message =
-                format!("this hook needs {kind} {name}, which the release creates only after the hook has finished.");
-            report("", message, "Make that a hook too, with a lower hook-weight, or create it beforehand.");
+            let (when, remedy) = match stage {
+                Stage::Never => ("in a hook that does not run now", "Have it created now too, or beforehand."),
+                _ => (
+                    "after this hook has finished",
+                    "Make that a hook too, with a lower hook-weight, or create it beforehand.",
+                ),
+            };
+            report("", format!("it needs {kind} {name}, which the release creates only {when}."), remedy);
         }
         return Ok(());
     }
     if is_class {
         return Ok(());
     }
+    let effect = match need.effect {
+        Effect::Refused => "so no pod can be created",
+        Effect::Stuck => "so its pods cannot start",
+        Effect::PullMayFail => "so a private image cannot be pulled",
+        Effect::Unmounted => "though no container mounts the volume yet",
+    };
     let may_come = || manifest.may_get(need.kind, &need.name, context.facts);
     match find(need, namespace, context) {
         Ok(Found::Missing) if !may_come() => {
-            let effect = match need.effect {
-                Effect::Refused => "no pod can be created",
-                Effect::Stuck => "its pods cannot start",
-                Effect::PullMayFail => "a private image cannot be pulled",
-            };
-            let message = format!("there is no {kind} {name} in namespace {namespace} or in the release, so {effect}.");
+            let message = format!("there is no {kind} {name} in namespace {namespace} or in the release, {effect}.");
             report("", message, "Create it, or correct the name.");
         }
         Ok(Found::Present(object)) => {
@@ -113,7 +121,7 @@ fn judge(manifest: &Manifest, user: &User, need: &Need, tally: &mut Tally<Rank>,
             for key in lacking.filter(|_| !is_filled_later(&object) && !may_come()) {
                 let may_see = context.request.requester.is_none() || namespace == context.request.namespace;
                 let suggestion = did_you_mean(key, object.data_keys().filter(|_| may_see).take(100));
-                let message = format!("{kind} {name} has no key {}, so its pods cannot start.{suggestion}", quote(key));
+                let message = format!("{kind} {name} has no key {}, {effect}.{suggestion}", quote(key));
                 report(key, message, "Add the key, or correct the reference.");
             }
         }

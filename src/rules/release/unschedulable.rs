@@ -3,9 +3,10 @@ use std::collections::HashMap;
 use serde_json::json;
 
 use super::Manifest;
-use super::tally::Tally;
+use super::hook::Stage;
+use super::tally::{Site, Tally};
 use super::workload::Workload;
-use crate::model::{Finding, Json, Mode, Origin};
+use crate::model::{Finding, Json, Mode, Origin, kind};
 use crate::rules::pod::scheduling::Capacity;
 use crate::rules::{Check, Context, Outcome, Rule};
 
@@ -17,7 +18,7 @@ pub const RULE: Rule = Rule {
     cause: "The pod's requests, node selector, affinity and tolerations are held against what each node offers when \
         it is empty. An autoscaler may still add a node of another kind.",
     versions: "Judged at a Helm release, in `audit`, and in `check` with `--cluster` or `--complete`. Nodes are not judged \
-        in a cluster that has none, nor for a pod with its own scheduler or RuntimeClass.",
+        in a cluster that has none or that Karpenter scales, nor for a pod with its own scheduler or RuntimeClass.",
     remedy: "Lower the requests, correct the placement, or add a node or quota that fits.",
     example: "
  apiVersion: v1
@@ -52,14 +53,27 @@ fn check(manifest: &Manifest, context: &mut Context<'_>) -> Outcome {
     }
     let capacity = |namespace: &str| capacities.get(namespace).and_then(Option::as_ref);
     let (mut tally, is_new) = (Tally::new(), context.request.origin == Origin::Admission && !manifest.is_upgrade());
+    let facts = context.facts;
+    let brings_quota = |site: &Site| {
+        facts.inventories().any(|it| it.of_kind_in(kind::RESOURCE_QUOTA.name, &site.object.namespace).next().is_some())
+    };
     let outcome = manifest.for_each_workload(
         context,
         |namespace| capacity(namespace).is_some(),
         |site, workload| {
             let Some(capacity) = capacity(&site.object.namespace) else { return Ok(()) };
             let (problem, remedy) = match misfit(workload, capacity) {
-                Some(misfit) => (Some(misfit), "Change its requests or placement, or add such a node."),
-                None => (capacity.quota_refusal(workload.pod(), is_new)?, "Change its resources, or raise the quota."),
+                Some(misfit) => {
+                    (Some(misfit), "Change its requests or placement, or add such a node if no autoscaler will.")
+                }
+                // The release's own quota is not there yet for an early hook.
+                None if Stage::of(workload.object, manifest.is_upgrade()) < Stage::Main && brings_quota(site) => {
+                    return Ok(());
+                }
+                None => (
+                    capacity.quota_refusal(workload.pod(), workload.replicas(), is_new)?,
+                    "Change its resources, or the quota.",
+                ),
             };
             if let Some(problem) = problem {
                 let finding = Finding::new(workload.template_path.key("spec"), format!("its pod {problem}."), remedy);

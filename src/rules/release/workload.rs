@@ -37,8 +37,12 @@ impl<'a> Workload<'a> {
         &self.template["spec"]
     }
 
+    pub fn replicas(&self) -> u32 {
+        self.object.at("spec.replicas").as_u64().and_then(|replicas| replicas.try_into().ok()).unwrap_or(1)
+    }
+
     pub fn makes_pods(&self) -> bool {
-        self.object.at("spec.replicas") != 0 && self.object.at("spec.suspend") != true
+        self.replicas() > 0 && self.object.at("spec.suspend") != true
     }
 
     /// Whether it runs to an end, which is what Helm waits for in a hook.
