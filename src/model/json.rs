@@ -27,7 +27,12 @@ pub trait Json {
 
 impl Json for Value {
     fn at(&self, dotted: &str) -> &Value {
-        dotted.split('.').fold(self, |value, key| &value[key])
+        let (mut value, mut rest) = (self, dotted);
+        // For keys this short, a plain scan beats `split`.
+        while let Some(dot) = rest.bytes().position(|byte| byte == b'.') {
+            (value, rest) = (&value[&rest[..dot]], &rest[dot + 1..]);
+        }
+        &value[rest]
     }
 
     fn text(&self) -> &str {

@@ -74,6 +74,10 @@ pub fn did_you_mean<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str
 
 /// The API server drops a warning that holds a control character, and a terminal would obey it.
 pub fn one_line(text: &str) -> String {
+    // Unlike a search, this compiles to vector instructions.
+    if text.bytes().fold(true, |is_plain, byte| is_plain & (b' '..=b'~').contains(&byte)) {
+        return text.to_owned();
+    }
     text.replace(char::is_control, " ")
 }
 

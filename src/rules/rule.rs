@@ -45,7 +45,8 @@ macro_rules! checks {
 
 checks! {
     RunnerSet => RunnerSet(arc::RunnerSet),
-    /// Its findings can carry a repair. Only runner sets are ever mutated.
+    /// Its findings can carry a repair. Only runner sets are ever mutated, and the mutating call does not read
+    /// the lists under `spec.template`.
     RunnerSetRepair => RunnerSet(arc::RunnerSet),
     Controller => Controller(arc::ControllerDeployment),
     Application => Application(argocd::Application),

@@ -49,10 +49,10 @@ struct Call<'a> {
 
 impl Call<'_> {
     async fn answer(&self, body: Body) -> Result<(Vec<u8>, Verdict), Refusal> {
-        let limits = &self.server.limits;
+        let (limits, task) = (&self.server.limits, self.task);
         let (body, _body_reservation) = limits.read_body(body, self.patience).await?;
         let (admission, reservation) =
-            limits.run(tree::estimate(&body), self.patience, move || envelope::parse(&body)).await?;
+            limits.run(tree::estimate(&body), self.patience, move || envelope::parse(&body, task)).await?;
         let mut admission = admission.map_err(Refusal::Malformed)?;
         admission.request.is_caller_verified = self.server.verifies_callers;
 
