@@ -1,7 +1,7 @@
 IMAGE ?= forecheck:0.1.0
 TARGET := $(or $(CARGO_TARGET_DIR),target)
 
-.PHONY: build demo test soak bench lint docs manifests image
+.PHONY: build demo test soak bench fuzz lint docs manifests image
 
 build:
 	cargo build --release --locked
@@ -26,11 +26,15 @@ bench:
 	tests/lab/tools.sh >/dev/null
 	cargo bench --locked --bench cost -- $(ONLY)
 
+# Ten minutes for each parser. Needs a C++ compiler.
+fuzz:
+	fuzz/run.sh $(or $(SECONDS_EACH),600) $(ONLY)
+
 lint:
 	cargo fmt --check
 	cargo check --locked
-	cargo clippy --locked --all-targets -- -D warnings
-	shellcheck .ci/run certs/*.sh manifests/*.sh tests/lab/*.sh
+	cargo clippy --locked --all-targets --all-features -- -D warnings
+	shellcheck .ci/run certs/*.sh fuzz/*.sh manifests/*.sh tests/lab/*.sh
 
 docs:
 	cargo run --locked -q -- rules -o markdown >docs/rules.md

@@ -15,7 +15,7 @@ use crate::model::tree::{self, Budget};
 use crate::model::{Json, Object, ObjectRef, Unknown, kind, names};
 use crate::yaml;
 
-pub const MAX_UNPACKED_BYTES: usize = 32 << 20;
+const MAX_UNPACKED_BYTES: usize = 32 << 20;
 const MAX_OBJECTS: usize = 20_000;
 
 pub struct Release {

@@ -12,7 +12,7 @@ use crate::facts::Ledger;
 use crate::model::Unknown;
 use crate::source::Source;
 
-pub const MAX_LOOKUPS: usize = 2_000;
+const MAX_LOOKUPS: usize = 2_000;
 /// How long answers that have come wait for slower ones, so that a slow host holds up only its own rules.
 const PATIENCE: Duration = Duration::from_millis(250);
 

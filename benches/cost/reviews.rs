@@ -66,7 +66,10 @@ pub fn run() {
 
 fn fill(scene: &Scene, sets: Range<usize>) {
     let data = json!({"blob": base64([b'x'; 4 << 10])});
-    let object = |kind: &str, index: usize, key: &str, content: &Value| json!({"apiVersion": "v1", "kind": kind, "metadata": {"name": format!("filler-{index}")}, key: content});
+    let object = |kind: &str, index: usize, key: &str, content: &Value| {
+        let name = format!("filler-{index}");
+        json!({"apiVersion": "v1", "kind": kind, "metadata": {"name": name}, key: content})
+    };
     scene.label_namespace("forecheck.dev/ignore: 'true'");
     in_parallel(8, sets.len(), |offset| {
         let index = sets.start + offset;

@@ -31,8 +31,11 @@ pub fn labelled(set: Value, version: Value) -> Value {
 pub fn services(count: usize, outside: impl Fn(usize) -> String) -> Vec<Value> {
     let service = |index| {
         let name = format!("service-{index}");
-        let labels = json!({"app.kubernetes.io/name": name, "app.kubernetes.io/instance": "shop", "helm.sh/chart": "shop-1.0.0"});
-        let object = |kind: &str, key: &str, content: Value| json!({"apiVersion": "v1", "kind": kind, "metadata": {"name": name, "labels": labels}, key: content});
+        let labels = json!({
+            "app.kubernetes.io/name": name, "app.kubernetes.io/instance": "shop", "helm.sh/chart": "shop-1.0.0",
+        });
+        let metadata = json!({"name": name, "labels": labels});
+        let object = |kind: &str, key: &str, content: Value| json!({"apiVersion": "v1", "kind": kind, "metadata": metadata, key: content});
         let variables: Vec<_> = (0..12)
             .map(|it| json!({"name": format!("SETTING_{it}"), "value": format!("value-{index}-{it}")}))
             .collect();

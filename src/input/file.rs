@@ -135,7 +135,7 @@ fn read_bounded(path: Option<&PathBuf>) -> std::io::Result<Vec<u8>> {
 }
 
 /// Like kubectl, reads text that starts with `{` as a run of JSON values if it can, and else as YAML.
-pub(super) fn documents(text: &str, mut visit: impl FnMut(Document)) -> Result<(), yaml::Error> {
+pub fn documents(text: &str, mut visit: impl FnMut(Document)) -> Result<(), yaml::Error> {
     #[derive(Deserialize)]
     struct List<'a> {
         #[serde(borrow)]

@@ -10,6 +10,8 @@ mod walk;
 use std::ops::Range;
 use std::path::PathBuf;
 
+#[cfg(any(test, feature = "fuzzing"))]
+pub use file::documents;
 pub use file::{File, Problem};
 pub use place::{Locator, Place};
 

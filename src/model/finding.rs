@@ -108,7 +108,7 @@ impl Finding {
         if in_doubt { self.doubt() } else { self }
     }
 
-    pub fn at_most(self, basis: Basis) -> Self {
+    fn at_most(self, basis: Basis) -> Self {
         Self { basis: self.basis.max(basis), ..self }
     }
 

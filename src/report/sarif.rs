@@ -25,7 +25,9 @@ pub fn write(results: &Results, output: &mut impl Write) -> io::Result<()> {
         "$schema": "https://json.schemastore.org/sarif-2.1.0.json",
         "version": "2.1.0",
         "runs": [{
-            "tool": {"driver": {"name": "forecheck", "version": env!("CARGO_PKG_VERSION"), "rules": rules.collect::<Value>()}},
+            "tool": {"driver": {
+                "name": "forecheck", "version": env!("CARGO_PKG_VERSION"), "rules": rules.collect::<Value>(),
+            }},
             "invocations": [{
                 "executionSuccessful": results.problems.is_empty(),
                 "toolExecutionNotifications": problems.chain(unchecked).collect::<Value>(),

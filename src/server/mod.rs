@@ -2,13 +2,13 @@
 
 mod admission;
 mod certificates;
-mod envelope;
+pub mod envelope;
 mod events;
 mod limits;
 mod listener;
 mod logging;
 mod record;
-mod response;
+pub mod response;
 mod upkeep;
 
 use std::net::SocketAddr;
@@ -106,7 +106,8 @@ pub async fn serve(options: Options, connect: impl Future<Output = anyhow::Resul
     if let Certificates::Managed { namespace, lifetime } = options.certificates {
         tokio::spawn(upkeep::follow_secret(server.clone(), Managed::new(api, namespace, lifetime)));
     }
-    tracing::info!(listen = %options.listen, health = %options.health_listen, version = env!("CARGO_PKG_VERSION"), "serving");
+    let version = env!("CARGO_PKG_VERSION");
+    tracing::info!(listen = %options.listen, health = %options.health_listen, version, "serving");
 
     let delay = tokio::select! {
         _ = terminate.recv() => options.shutdown_delay,

@@ -24,7 +24,7 @@ use crate::model::tree::{self, Budget};
 use crate::model::url::Host;
 use crate::model::{Json, Kind, Object, kind};
 
-pub const MAX_CONCURRENT_REQUESTS: usize = 16;
+const MAX_CONCURRENT_REQUESTS: usize = 16;
 const MAX_RESPONSE_BYTES: usize = 64 << 20;
 const REQUEST_TIMEOUT: Duration = Duration::from_secs(20);
 

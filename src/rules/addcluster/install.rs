@@ -12,7 +12,7 @@ pub const NAME: &str = "csdp-add-cluster";
 pub const ACCOUNT: &str = "argocd-manager";
 
 /// The settings that the Job reads: the ConfigMap's key, and the Job's variable.
-pub const SETTINGS: [(&str, &str); 3] =
+const SETTINGS: [(&str, &str); 3] =
     [("ingressUrl", "INGRESS_URL"), ("contextName", "CONTEXT_NAME"), ("server", "SERVER")];
 
 pub enum AddCluster {

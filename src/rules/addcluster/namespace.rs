@@ -50,7 +50,8 @@ fn check(install: &AddCluster, context: &mut Context<'_>) -> Outcome {
     tokens.retain(|secret| secret.annotation("kubernetes.io/service-account.name") == job.account());
     if let Some(astray) = tokens.first().filter(|_| tokens.iter().all(|secret| secret.namespace() != home)) {
         let message = format!(
-            "systemNamespace is {home}, but the account's token Secret {} goes to namespace {}, where it gets no token.",
+            "systemNamespace is {home}, but the account's token Secret {} goes to namespace {}, where it gets no \
+             token.",
             quote(astray.name()),
             astray.namespace()
         );

@@ -15,10 +15,10 @@ pub const RULE: Rule = Rule {
         the old controller delete them, so no order is safe while a controller runs.",
     versions: "Any change of version from 0.5.0 to 0.11.0, and any change of minor version since.",
     remedy: "Pause GitOps; scale the controller to zero and wait for its pod to go; apply the new CRDs server-side; \
-        upgrade or relabel the sets; upgrade the controller (Helm 4 needs `--force-conflicts` to take `replicas` back); delete the old AutoscalingListeners. To let the \
-        sets be deleted instead, annotate the Deployment or its pod template with \
-        `forecheck.dev/accept-deletion: <new version>`; in ARC's chart, use `podAnnotations`. Restarting, \
-        scaling and other edits are never refused.",
+        upgrade or relabel the sets; upgrade the controller (Helm 4 needs `--force-conflicts` to take `replicas` \
+        back); delete the old AutoscalingListeners. To let the sets be deleted instead, annotate the Deployment or its \
+        pod template with `forecheck.dev/accept-deletion: <new version>`; in ARC's chart, use `podAnnotations`. \
+        Restarting, scaling and other edits are never refused.",
     example: "
  apiVersion: actions.github.com/v1alpha1
  kind: AutoscalingRunnerSet
@@ -88,9 +88,9 @@ fn check(ControllerDeployment(deployment): &ControllerDeployment, context: &mut 
         "pause GitOps, run `kubectl -n {namespace} scale deployment {name} --replicas=0` and wait for its pod to go; "
     );
     let remedy = format!(
-        "The safe order: {}apply the new CRDs server-side; upgrade or relabel those sets to {version}; then make this change \
-         (with --force-conflicts under Helm 4), and delete the old AutoscalingListeners. To have the sets deleted instead, annotate this Deployment or its pod \
-         template with {ACCEPT}: {version}.",
+        "The safe order: {}apply the new CRDs server-side; upgrade or relabel those sets to {version}; then make this \
+         change (with --force-conflicts under Helm 4), and delete the old AutoscalingListeners. To have the sets \
+         deleted instead, annotate this Deployment or its pod template with {ACCEPT}: {version}.",
         if was_running { &stop } else { "" },
     );
     let containers = deployment.at("spec.template.spec.containers");

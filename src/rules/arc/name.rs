@@ -12,7 +12,8 @@ pub const RULE: Rule = Rule {
     symptom: "No listener appears. The controller logs that a label value is invalid.",
     cause: "The listener's name is the set's plus 18 characters, and becomes a label value of at most 63. The owner \
         and repository become label values too.",
-    versions: "All versions for the length. Before 0.11.0, a repository name may not start or end with `.`, `-` or `_`.",
+    versions: "All versions for the length. Before 0.11.0, a repository name may not start or end with `.`, `-` or \
+        `_`.",
     remedy: "Keep the set's name to 45 characters; `runnerScaleSetName` can hold a longer one for `runs-on`. For such \
         a repository, use ARC 0.11.0 or later.",
     example: "

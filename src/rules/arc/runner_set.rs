@@ -52,8 +52,8 @@ pub fn recovery_note(object: &Object) -> Option<String> {
     let release = Some(object.annotation("meta.helm.sh/release-name"))
         .filter(|it| !it.is_empty() && object.is(kind::RUNNER_SET))?;
     Some(format!(
-        "Helm has already created this release's Secret and RBAC, with finalizers that only a runner set releases. Fix the \
-         above and run `helm upgrade --install {release}`. If you uninstall it instead, remove the finalizer \
+        "Helm has already created this release's Secret and RBAC, with finalizers that only a runner set releases. Fix \
+         the above and run `helm upgrade --install {release}`. If you uninstall it instead, remove the finalizer \
          actions.github.com/cleanup-protection from those objects."
     ))
 }

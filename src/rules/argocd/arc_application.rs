@@ -87,7 +87,8 @@ fn pruning(application: &Application, source: &Source<'_>, context: &mut Context
             "Argo CD tracks by the label {label}, which ARC copies to the listener, so it would be pruned in a loop."
         );
         let remedy = format!(
-            "Set application.resourceTrackingMethod: annotation in argocd-cm, or flags.excludeLabelPropagationPrefixes: [{label}] in the controller's chart."
+            "Set application.resourceTrackingMethod: annotation in argocd-cm, or \
+             flags.excludeLabelPropagationPrefixes: [{label}] in the controller's chart."
         );
         context.report(Finding::new("spec.syncPolicy.automated.prune", message, remedy));
     }

@@ -12,8 +12,8 @@ pub const RULE: Rule = Rule {
     symptom: "app-proxy stays in CreateContainerConfigError, or logs \"account does not have apiKey capability\".",
     cause: "By default the runtime logs in as `admin` with `argocd-initial-admin-secret`, which many delete, and \
         then makes itself a token, which `admin` may not do by default.",
-    versions: "gitops-runtime 0.18.0 and later, with `argo-cd.enabled: false`. Before 0.26 a password's Secret reference, \
-        even the default one, beats an inline value.",
+    versions: "gitops-runtime 0.18.0 and later, with `argo-cd.enabled: false`. Before 0.26 a password's Secret \
+        reference, even the default one, beats an inline value.",
     remedy: "Use `auth.type: token` with a token that does not expire. For a password, add `accounts.USER: apiKey, \
         login` to `argocd-cm`.",
     example: "

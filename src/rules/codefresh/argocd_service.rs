@@ -15,7 +15,8 @@ pub const RULE: Rule = Rule {
     summary: "The runtime names an Argo CD server, repo server or Redis Service that does not exist.",
     symptom: "The install succeeds, and then the runtime reports that it could not connect to Argo CD.",
     cause: "The chart detects nothing: an omitted `svc` means a default name, and no step checks that the Service \
-        exists. The defaults from 0.26.0 on (`argo-cd-server`, `argo-cd-repo-server`) match no standard Argo CD install.",
+        exists. The defaults from 0.26.0 on (`argo-cd-server`, `argo-cd-repo-server`) match no standard Argo CD \
+        install.",
     versions: "gitops-runtime 0.18.0 and later, with `argo-cd.enabled: false`. The keys are under \
         `global.external-argo-cd` up to 0.25, and under `global.integrations.argo-cd` from 0.26.",
     remedy: "Name the Services that Argo CD has, and install the runtime in Argo CD's namespace. `NAME.NAMESPACE` and \

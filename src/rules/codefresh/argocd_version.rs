@@ -89,7 +89,8 @@ fn check(runtime: &Runtime, context: &mut Context<'_>) -> Outcome {
             "the Argo CD in namespace {} is version {version}, and this chart needs {range}.",
             runtime.namespace
         );
-        let remedy = "Bring Argo CD into that range, or choose a chart version for it: `forecheck explain codefresh-argocd-version` lists them.";
+        let remedy = "Bring Argo CD into that range, or choose a chart version for it: `forecheck explain \
+            codefresh-argocd-version` lists them.";
         context.report(runtime.finding("argo-cd.enabled", message, remedy).doubt_if(is_skipped));
     }
     Ok(())

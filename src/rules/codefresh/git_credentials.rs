@@ -34,8 +34,9 @@ fn check(runtime: &Runtime, context: &mut Context<'_>) -> Outcome {
     }
     let mut findings = Vec::from_iter(context.known(runtime.unresolved(&password, context)).flatten());
     // The Job takes an empty password for none.
-    let is_empty = matches!(password, Credential::Reference { name, field, .. } if runtime.is_local()
-        && matches!(context.secret(&runtime.namespace, name), Ok(Found::Present(it)) if it.data(field) == Some(Vec::new())));
+    let holds_nothing = |name, field| matches!(context.secret(&runtime.namespace, name), Ok(Found::Present(it)) if it.data(field) == Some(Vec::new()));
+    let is_empty = runtime.is_local()
+        && matches!(password, Credential::Reference { name, field, .. } if holds_nothing(name, field));
     if !is_empty && context.known(runtime.text(USERNAME)).is_some_and(|name| name.is_empty()) {
         findings.push(runtime.finding(
             USERNAME,

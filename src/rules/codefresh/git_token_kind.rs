@@ -11,8 +11,8 @@ pub const RULE: Rule = Rule {
     symptom: "`helm install` ends in \"Job has reached the specified backoff limit\", or Codefresh shows \"Invalid Git \
         token\".",
     cause: "Validation reads a token's scopes from a header that GitHub sends only for classic tokens.",
-    versions: "The validation Job of charts before 0.27.4, on a first install; later ones are not judged. Up to 0.18.0, \
-        app-proxy too.",
+    versions: "The validation Job of charts before 0.27.4, on a first install; later ones are not judged. Up to \
+        0.18.0, app-proxy too.",
     remedy: "Use a classic token, or set `installer.skipValidation`. Up to 0.18.0 also set \
         `app-proxy.config.skipGitPermissionValidation: \"true\"`.",
     example: "

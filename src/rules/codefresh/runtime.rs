@@ -191,10 +191,11 @@ impl Runtime {
         }
         let is_secret = |word: &str| {
             let word = word.to_lowercase();
-            // A long value is quoted cut short.
+            // In quotes, an escaped line break runs into the next word.
+            let unescaped = word.strip_prefix(['n', 'r', 't']).filter(|rest| rest.len() > 3);
             self.secret_words.contains(&word)
-                // In quotes, an escaped line break runs into the next word.
-                || word.strip_prefix(['n', 'r', 't']).is_some_and(|rest| rest.len() > 3 && self.secret_words.contains(rest))
+                || unescaped.is_some_and(|rest| self.secret_words.contains(rest))
+                // A long value is quoted cut short.
                 || (word.len() > 20 && self.secret_words.iter().any(|it| it.starts_with(&word)))
         };
         let pieces =

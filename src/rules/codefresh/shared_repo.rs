@@ -25,7 +25,8 @@ pub const RULE: Rule = Rule {
 };
 
 fn check(runtime: &Runtime, context: &mut Context<'_>) -> Outcome {
-    if matches!(platform::me(runtime, context)?, Said::Answer(me) if !me.at("activeAccount.sharedConfigRepo").is_truthy())
+    if let Said::Answer(me) = platform::me(runtime, context)?
+        && !me.at("activeAccount.sharedConfigRepo").is_truthy()
     {
         let remedy = "Set one in Codefresh before you configure this runtime as an Argo CD Application.";
         context.report(runtime.finding(

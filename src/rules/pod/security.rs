@@ -59,7 +59,7 @@ pub fn is_enforced(namespace: &str, facts: Facts<'_>) -> Result<bool, Unknown> {
         .is_some_and(|it| matches!(it.label(LEVEL), "baseline" | "restricted")))
 }
 
-/// Why `namespace` would refuse the pods of `template`. `pods` names them in the message. The path is from the template.
+/// Why `namespace` would refuse the pods of `template`. `pods` names them in the message. Paths start at `template`.
 pub fn refusal(template: &Value, namespace: &str, pods: &str, facts: Facts<'_>) -> Result<Option<Finding>, Unknown> {
     let Some(object) = facts.get(kind::NAMESPACE, "", namespace)? else { return Ok(None) };
     let level = object.label(LEVEL);

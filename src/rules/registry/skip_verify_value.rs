@@ -42,7 +42,8 @@ fn check(trust: &Trust, context: &mut Context<'_>) -> Outcome {
         }
         Trust::KappConfig(config) => {
             for entry in skipped_hosts(config).into_iter().filter(|entry| !is_host(&entry.value)) {
-                let remedy = "List exact hosts, such as \"harbor.example.com, apps.example.com:8443\": no boolean, wildcard, scheme or path.";
+                let remedy = "List exact hosts, such as \"harbor.example.com, apps.example.com:8443\": no boolean, \
+                    wildcard, scheme or path.";
                 context.report(
                     entry.finding(format_args!("this is a list of hosts, and {} matches none", entry.quoted()), remedy),
                 );

@@ -10,7 +10,7 @@ use crate::model::{Json, Object, Path, SourceLine};
 use crate::yaml::outline::{self, Shape as Yaml};
 
 pub const KIND: &str = "Tanzu config";
-pub const REPOSITORY: &str = "TKG_CUSTOM_IMAGE_REPOSITORY";
+const REPOSITORY: &str = "TKG_CUSTOM_IMAGE_REPOSITORY";
 pub const AUTHORITY: &str = "TKG_CUSTOM_IMAGE_REPOSITORY_CA_CERTIFICATE";
 pub const SKIP: &str = "TKG_CUSTOM_IMAGE_REPOSITORY_SKIP_TLS_VERIFY";
 /// The first that is set is the only CA that the CLI uses.

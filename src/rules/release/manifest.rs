@@ -16,7 +16,7 @@ use crate::rules::{Context, Outcome};
 
 pub struct Manifest {
     source: Source,
-    pub users: Vec<User>,
+    users: Vec<User>,
 }
 
 enum Source {

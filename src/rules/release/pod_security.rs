@@ -13,8 +13,8 @@ pub const RULE: Rule = Rule {
     summary: "The namespace's Pod Security level would refuse a workload's pods.",
     symptom: "The install succeeds and no pod appears. The ReplicaSet's events say \"violates PodSecurity\".",
     cause: "Pod Security is enforced on pods, not on the workloads that make them.",
-    versions: "Judged at a Helm release, in `audit`, and in `check` with `--cluster` or `--complete`. A cluster-wide default \
-        or exemption in the API server's own configuration cannot be seen.",
+    versions: "Judged at a Helm release, in `audit`, and in `check` with `--cluster` or `--complete`. A cluster-wide \
+        default or exemption in the API server's own configuration cannot be seen.",
     remedy: "Change the pods, or give the namespace the level that they need.",
     example: "
  apiVersion: v1

@@ -17,8 +17,9 @@ pub const RULE: Rule = Rule {
     symptom: "Pods stay Pending with \"0/3 nodes are available\", or a ReplicaSet reports \"exceeded quota\".",
     cause: "The pod's requests, node selector, affinity and tolerations are held against what each node offers when \
         it is empty. An autoscaler may still add a node of another kind.",
-    versions: "Judged at a Helm release, in `audit`, and in `check` with `--cluster` or `--complete`. Nodes are not judged \
-        in a cluster that has none or that Karpenter scales, nor for a pod with its own scheduler or RuntimeClass.",
+    versions: "Judged at a Helm release, in `audit`, and in `check` with `--cluster` or `--complete`. Nodes are not \
+        judged in a cluster that has none or that Karpenter scales, nor for a pod with its own scheduler or \
+        RuntimeClass.",
     remedy: "Lower the requests, correct the placement, or add a node or quota that fits.",
     example: "
  apiVersion: v1
@@ -94,7 +95,9 @@ fn misfit(workload: &Workload<'_>, capacity: &Capacity<'_>) -> Option<String> {
     }
     // A DaemonSet for nodes that the cluster does not have makes no pods, and is meant not to.
     let is_idle = || {
-        let placement = json!({"nodeSelector": pod["nodeSelector"], "affinity": pod["affinity"], "tolerations": pod["tolerations"]});
+        let placement = json!({
+            "nodeSelector": pod["nodeSelector"], "affinity": pod["affinity"], "tolerations": pod["tolerations"],
+        });
         workload.object.kind() == "DaemonSet" && capacity.misfit(&placement).is_some()
     };
     capacity.misfit(pod).filter(|_| !is_idle())

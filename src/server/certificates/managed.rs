@@ -95,8 +95,10 @@ impl Managed {
         if stale.is_empty() {
             return Ok(());
         }
-        let version = json!({"op": "replace", "path": "/metadata/resourceVersion", "value": configuration.at("metadata.resourceVersion")});
-        let add = |index| json!({"op": "add", "path": format!("/webhooks/{index}/clientConfig/caBundle"), "value": BASE64_STANDARD.encode(bundle)});
+        let (version, bundle) = (configuration.at("metadata.resourceVersion"), BASE64_STANDARD.encode(bundle));
+        let version = json!({"op": "replace", "path": "/metadata/resourceVersion", "value": version});
+        let path = |index| format!("/webhooks/{index}/clientConfig/caBundle");
+        let add = |index| json!({"op": "add", "path": path(index), "value": bundle});
         let patch: Value = std::iter::once(version).chain(stale.into_iter().map(add)).collect();
         match self.api.call(Method::PATCH, &format!("{}/{NAME}", api::collection(kind, "")), Some(&patch)).await {
             Err(error) if error.is(StatusCode::CONFLICT) => Ok(()),

@@ -37,7 +37,8 @@ mod tests {
     #[test]
     fn metadata_and_link_local_are_always_refused_and_loopback_unless_listed() {
         let verdicts = |address: &str| [false, true].map(|is_listed| vet(address.parse().unwrap(), is_listed).is_ok());
-        let never = "169.254.169.254 ::ffff:169.254.169.254 64:ff9b::a9fe:a9fe fe80::1 fd00:ec2::254 100.100.100.200 168.63.129.16 0.0.0.0 :: 224.0.0.1";
+        let never = "169.254.169.254 ::ffff:169.254.169.254 64:ff9b::a9fe:a9fe fe80::1 fd00:ec2::254 100.100.100.200 \
+            168.63.129.16 0.0.0.0 :: 224.0.0.1";
         never.split(' ').for_each(|address| assert_eq!(verdicts(address), [false, false], "{address}"));
         "127.0.0.1 127.9.9.9 ::1 ::ffff:127.0.0.1"
             .split(' ')
