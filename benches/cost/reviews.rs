@@ -11,8 +11,9 @@ use crate::support::objects::{base64, review, runner_set};
 use crate::support::{Scene, in_parallel};
 use crate::{idle, samples};
 
-const ROUNDS: usize = 4;
-const ROUND: Duration = Duration::from_secs(2);
+/// Many short rounds, so that a busy neighbour slows both servers alike.
+const ROUNDS: usize = 16;
+const ROUND: Duration = Duration::from_millis(500);
 const ALLOWED: &str = r#""allowed":true}}"#;
 
 struct Case {
@@ -91,7 +92,7 @@ fn measure(scene: &Scene, case: &Case) {
     assert!(answer.contains(case.verdict) && !answer.contains("unchecked"), "{}: {answer}", case.name);
     let request = request("POST", case.route, "Content-Type: application/json\r\n", &body);
     let ((_idle, address), mut own, mut idle) = (idle::start(), Timings::default(), Timings::default());
-    load::run(webhook.listen, request.as_bytes(), answer.as_bytes(), ROUND / 4);
+    load::run(webhook.listen, request.as_bytes(), answer.as_bytes(), ROUND);
     let lookups_before = lookups(scene);
     for _ in 0..ROUNDS {
         own.add(load::run(webhook.listen, request.as_bytes(), answer.as_bytes(), ROUND));

@@ -10,12 +10,13 @@ use crate::model::{Edit, Step, Unknown};
 
 /// Makes all of the edits or none, and returns the operations that did it.
 pub fn apply(object: &mut Value, edits: &[Edit]) -> Result<Vec<PatchOperation>, Unknown> {
-    // Planning first means that a later edit cannot fail after an earlier one is made.
-    edits.iter().try_for_each(|edit| plan(object, edit).map(drop))?;
+    // Planning the later edits first means that none can fail after an earlier one is made.
+    edits.iter().skip(1).try_for_each(|edit| plan(object, edit).map(drop))?;
     let mut operations = Vec::new();
     for edit in edits {
         let Some(operation) = plan(object, edit)? else { continue };
-        json_patch::patch(object, std::slice::from_ref(&operation)).map_err(Unknown::because)?;
+        // The variant without an undo log, which a single operation does not need.
+        json_patch::patch_unsafe(object, std::slice::from_ref(&operation)).map_err(Unknown::because)?;
         operations.push(operation);
     }
     Ok(operations)

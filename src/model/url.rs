@@ -20,7 +20,7 @@ pub struct Host<'a> {
 impl<'a> Url<'a> {
     /// The error completes the sentence "it ...".
     pub fn parse(text: &'a str) -> Result<Self, &'static str> {
-        if text.contains(|c: char| c.is_whitespace() || c.is_control() || "<>\"".contains(c)) {
+        if text.contains(|c: char| c.is_whitespace() || c.is_control() || matches!(c, '<' | '>' | '"')) {
             return Err("holds a space, a quote or an angle bracket");
         }
         let (scheme, rest) = text.split_once("://").unwrap_or_default();
@@ -62,7 +62,7 @@ impl<'a> Host<'a> {
 }
 
 fn is_host_name(name: &str) -> bool {
-    name.starts_with(char::is_alphanumeric) && name.chars().all(|c| c.is_alphanumeric() || "-._".contains(c))
+    name.starts_with(char::is_alphanumeric) && name.chars().all(|c| c.is_alphanumeric() || matches!(c, '-' | '.' | '_'))
 }
 
 #[cfg(test)]

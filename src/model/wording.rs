@@ -13,14 +13,20 @@ pub fn quote(value: &str) -> String {
 }
 
 pub fn shortened(mut text: String, characters: usize) -> String {
-    if let Some((cut, _)) = text.char_indices().nth(characters) {
+    if text.len() > characters
+        && let Some((cut, _)) = text.char_indices().nth(characters)
+    {
         text.replace_range(cut.., "...");
     }
     text
 }
 
 fn without_token(mut text: String) -> String {
-    let token = TOKEN_PREFIXES.iter().filter_map(|prefix| Some(text.find(prefix)? + prefix.len()));
+    // `contains` is much cheaper than `find`, and nearly always says no.
+    let token = TOKEN_PREFIXES
+        .iter()
+        .filter(|prefix| text.contains(**prefix))
+        .filter_map(|prefix| Some(text.find(prefix)? + prefix.len()));
     let query = text.find('?').filter(|_| text.contains("://")).map(|mark| mark + 1);
     if let Some(start) = token.chain(query).min() {
         text.replace_range(start.., "***");

@@ -61,6 +61,8 @@ pub struct Controller {
     pub deployment: Arc<Object>,
     /// `None` when nothing tells the version.
     pub build: Option<Build>,
+    /// The namespaces that `--watch-single-namespace` and `--watch-namespace` confine it to.
+    pub scopes: [Option<String>; 2],
 }
 
 /// How a controller stands to the sets of one namespace.
@@ -74,8 +76,10 @@ pub enum Reach {
 
 impl Controller {
     pub fn of(deployment: Arc<Object>, config: &Config) -> Option<Self> {
-        let build = Build::of(&deployment, manager(&deployment)?, config);
-        Some(Self { deployment, build })
+        let container = manager(&deployment)?;
+        let scope = |name| pod::flag(container, name).filter(|it| !it.is_empty()).map(str::to_owned);
+        let scopes = ["watch-single-namespace", "watch-namespace"].map(scope);
+        Some(Self { build: Build::of(&deployment, container, config), scopes, deployment })
     }
 
     /// All that watch `namespace`. Nothing assigns a set to one of them: each judges it.
@@ -111,14 +115,8 @@ impl Controller {
         !matches!(pod::flag(self.container(), "listener-metrics-addr"), Some("0" | ""))
     }
 
-    /// The namespaces that its flags confine it to.
-    pub fn scopes(&self) -> [Option<&str>; 2] {
-        let container = self.container();
-        ["watch-single-namespace", "watch-namespace"].map(|name| pod::flag(container, name).filter(|it| !it.is_empty()))
-    }
-
     pub fn reach(&self, namespace: &str) -> Reach {
-        match self.scopes() {
+        match self.scopes.each_ref().map(Option::as_deref) {
             [None, None] => Reach::Full,
             scopes if scopes.contains(&Some(namespace)) => Reach::Full,
             scopes if scopes.iter().flatten().any(|scope| scope.contains('$')) => Reach::Doubtful,

@@ -62,7 +62,7 @@ fn check(ControllerDeployment(deployment): &ControllerDeployment, context: &mut 
     let accepted = [deployment.annotation(ACCEPT), deployment.at("spec.template.metadata.annotations")[ACCEPT].text()];
     let same_build = old.as_ref().filter(|old| old.build.as_ref().is_some_and(|it| it.version == build.version));
     let (was_running, starts) = (old.as_ref().is_some_and(Controller::is_running), new.is_running());
-    let is_plain_edit = same_build.is_some_and(|old| old.scopes() == new.scopes());
+    let is_plain_edit = same_build.is_some_and(|old| old.scopes == new.scopes);
     if accepted.contains(&build.version.as_str()) || (is_plain_edit && (was_running || !starts)) {
         return Ok(());
     }

@@ -7,7 +7,7 @@ use crate::model::Json;
 /// The words of `command` and `args`, including those inside a `sh -c` script.
 pub fn words(container: &Value) -> impl Iterator<Item = &str> {
     let arguments = container["command"].items().iter().chain(container["args"].items());
-    arguments.flat_map(|argument| argument.text().split(' ')).map(|word| word.trim_end_matches('\n'))
+    arguments.flat_map(|argument| argument.text().split([' '])).map(|word| word.trim_end_matches('\n'))
 }
 
 /// The value of `--name=value` or `--name value`. The last one wins.

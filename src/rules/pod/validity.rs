@@ -1,6 +1,6 @@
 //! The slips in a pod template that a CRD lets through and the API server refuses in the pod.
 
-use std::collections::HashSet;
+use std::collections::BTreeSet;
 
 use serde_json::Value;
 
@@ -20,14 +20,14 @@ pub struct BuiltIn {
 /// Paths are from the pod's `spec`.
 pub fn problems(spec: &Value, built_in: &BuiltIn) -> Vec<Finding> {
     let mut findings = Vec::new();
-    let mut volumes: HashSet<&str> = built_in.volume.into_iter().collect();
+    let mut volumes: BTreeSet<&str> = built_in.volume.into_iter().collect();
     for (index, name) in spec["volumes"].items().iter().map(|volume| volume["name"].text()).enumerate() {
         if !volumes.insert(name) {
             let message = format!("the pod would have two volumes named {}.", quote(name));
             findings.push(Finding::new(Path::from("volumes").index(index), message, "Rename or remove this one."));
         }
     }
-    let mut names = HashSet::new();
+    let mut names = BTreeSet::new();
     for container in containers(spec) {
         let is_built_in = built_in.container == Some(container.name());
         if !names.insert(container.value["name"].text()) {
@@ -50,8 +50,8 @@ pub fn problems(spec: &Value, built_in: &BuiltIn) -> Vec<Finding> {
     findings
 }
 
-fn mounts(container: Container<'_>, volumes: &HashSet<&str>, taken: Option<&str>, findings: &mut Vec<Finding>) {
-    let mut paths: HashSet<&str> = taken.into_iter().collect();
+fn mounts(container: Container<'_>, volumes: &BTreeSet<&str>, taken: Option<&str>, findings: &mut Vec<Finding>) {
+    let mut paths: BTreeSet<&str> = taken.into_iter().collect();
     for (index, mount) in container.value["volumeMounts"].items().iter().enumerate() {
         let (volume, at) = (mount["name"].text(), mount["mountPath"].text());
         let path = |field| container.path().key("volumeMounts").index(index).key(field);
@@ -61,12 +61,10 @@ fn mounts(container: Container<'_>, volumes: &HashSet<&str>, taken: Option<&str>
                 quote(container.name()),
                 quote(volume)
             );
-            let mut known: Vec<_> = volumes.iter().copied().take(100).collect();
-            known.sort_unstable();
             let remedy = format!(
                 "Add it under volumes, such as {{name: {}, emptyDir: {{}}}}.{}",
                 quote(volume),
-                did_you_mean(volume, known)
+                did_you_mean(volume, volumes.iter().copied().take(100))
             );
             findings.push(Finding::new(path("name"), message, remedy));
         }
