@@ -199,8 +199,12 @@ fn f24_unique_names_a_blocked_log_and_bad_configs_leave_no_mark() {
         }
     };
     let series = || scene.webhook().get("/metrics").body.lines().count();
+    let is_config_bad = || scene.webhook().metric(r#"forecheck_reload_failing{what="config"}"#) == 1.0;
+    // The code that refuses a config is paged in on its first use, which is no growth.
+    scene.file("config.yaml", "rules: {no-such-rule: off}");
+    eventually(5, "the bad config is noticed", is_config_bad);
     run(0, scaled(2_500, 20_000));
-    let (memory, series_before) = (scene.webhook().mebibytes("VmRSS"), series());
+    let (series_before, memory) = (series(), scene.webhook().mebibytes("VmRSS"));
     let (rounds, reviews) = scaled((2, 500), (100, 10_000));
     for round in 1..=rounds {
         scene.file("config.yaml", format!("rules: {{no-such-rule-{round}: off}}"));
@@ -208,9 +212,7 @@ fn f24_unique_names_a_blocked_log_and_bad_configs_leave_no_mark() {
         run(round, reviews);
         std::thread::sleep(Duration::from_secs(1).saturating_sub(started.elapsed()));
     }
-    eventually(5, "the bad config is noticed", || {
-        scene.webhook().metric(r#"forecheck_reload_failing{what="config"}"#) == 1.0
-    });
+    assert!(is_config_bad());
     let growth = (scene.webhook().mebibytes("VmRSS") / memory - 1.0) * 100.0;
     assert!(growth < 5.0 && series() == series_before, "{growth}%");
     measured(
