@@ -108,9 +108,12 @@ impl Class<'_> {
         };
         let missing =
             if name.is_empty() { format!("default {}", kind.name) } else { format!("{} {}", kind.name, quote(name)) };
-        let remedy = match () {
-            () if all.is_empty() => "Install it; the cluster has no other to name.".to_owned(),
-            () => format!("Install it, or name one of the cluster's: {}.", list(all.iter().map(|class| class.name()))),
+        let others = list(all.iter().map(|class| class.name()));
+        let remedy = match (name.is_empty(), all.is_empty()) {
+            (true, true) => "Install one, and make it the default.".to_owned(),
+            (true, false) => format!("Name one of the cluster's, or make it the default: {others}."),
+            (false, true) => "Install it; the cluster has no other to name.".to_owned(),
+            (false, false) => format!("Install it, or name one of the cluster's: {others}."),
         };
         Ok(Some(Finding::new(path.clone(), format!("there is no {missing}, so {effect}."), remedy).absence()))
     }
