@@ -3,6 +3,7 @@ image:
   # Defaults to the chart's appVersion.
   tag: ""
   pullPolicy: IfNotPresent
+  # For example [{name: registry-login}].
   pullSecrets: []
 
 replicas: 2

@@ -16,6 +16,7 @@ use crate::model::wording::{count, list};
 use crate::model::{Action, Request, Version};
 use crate::report::Results;
 use crate::review::review;
+use crate::rules::codefresh::carriers::VALUES_FILE;
 use crate::source::Source;
 
 #[derive(clap::Args)]
@@ -72,6 +73,7 @@ pub async fn run(mut arguments: Arguments) -> anyhow::Result<ExitCode> {
             "add those objects with --with, ask the cluster with --cluster, or count them as absent with --complete",
         );
     }
+    note_idle_input(&arguments, &input, &mut results);
     let request = Request { namespace: defaults.namespace, received: Some(SystemTime::now()), ..Request::default() };
     let check = Check {
         engine: Engine { config: &config, request: &request, files: Some(&input.objects) },
@@ -95,6 +97,22 @@ pub async fn run(mut arguments: Arguments) -> anyhow::Result<ExitCode> {
     }
     let is_filter = arguments.fix && arguments.paths.iter().any(|path| path.as_os_str() == "-");
     arguments.judge.finish(&results, is_filter)
+}
+
+/// Says what was given but has no effect, lest "no findings" be taken for more than it is.
+fn note_idle_input(arguments: &Arguments, input: &Input, results: &mut Results) {
+    results.is_pipe_empty = input.files.iter().any(|(file, _)| file.path.is_none() && file.text.trim().is_empty());
+    let names_cluster = arguments.connection.kubeconfig.is_some() || arguments.connection.context.is_some();
+    let has_values = || input.objects.entries().iter().any(|entry| entry.reference.kind == VALUES_FILE);
+    let notes = [
+        (results.is_pipe_empty, "standard input is empty. Did the command before the pipe fail?"),
+        (names_cluster && !arguments.cluster, "no cluster was asked: --kubeconfig and --context need --cluster."),
+        (
+            arguments.chart_version.is_some() && !has_values(),
+            "--chart-version has no effect: no file was recognised as a Codefresh runtime's values.",
+        ),
+    ];
+    results.notes.extend(notes.into_iter().filter(|(applies, _)| *applies).map(|(_, note)| note.to_owned()));
 }
 
 struct Check<'a> {

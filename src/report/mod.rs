@@ -30,6 +30,8 @@ pub struct Results {
     pub problems: Vec<Problem>,
     /// Advice for the reader, such as why a file was left alone.
     pub notes: Vec<String>,
+    /// Whether a pipe delivered nothing, as when the command before it fails.
+    pub is_pipe_empty: bool,
     /// What was looked at, as in "3 objects in 2 files".
     pub extent: String,
     /// What would settle the unchecked rules.
@@ -71,7 +73,7 @@ impl Results {
         let is_open = self.findings.iter().any(|entry| !entry.is_fixed) || !self.unchecked.is_empty();
         match () {
             () if !self.problems.is_empty() => 2,
-            () if self.count(Action::Deny, false) > 0 || (is_strict && is_open) => 1,
+            () if self.count(Action::Deny, false) > 0 || (is_strict && (is_open || self.is_pipe_empty)) => 1,
             () => 0,
         }
     }

@@ -263,3 +263,15 @@ fn usage_errors_exit_with_2_and_say_what_to_do() {
     assert_says(&printed(&forecheck(&["completions", "bash"], "")), &["--chart-version", "arc-version-label"]);
     assert_says(&printed(&forecheck(&["--version"], "")), &[env!("CARGO_PKG_VERSION")]);
 }
+
+#[test]
+fn what_has_no_effect_is_said_and_an_empty_pipe_fails_strict() {
+    let (lenient, strict) = (check(&[], ""), check(&["--strict"], ""));
+    assert_eq!((lenient.status.code(), strict.status.code()), (Some(0), Some(1)));
+    assert_says(&printed(&lenient), &["standard input is empty"]);
+
+    let set = stream(&[runner_set("runners", "0.14.2")]);
+    let said = printed(&check(&["--context", "prod", "--chart-version", "0.30.0"], &set));
+    assert_says(&said, &["--context need --cluster", "--chart-version has no effect"]);
+    assert!(!printed(&check(&[], &set)).contains("note:"));
+}

@@ -19,7 +19,7 @@ use crate::yaml;
 /// The pre-install hook that holds the merged values. It was renamed in 0.20.0.
 const HOOK_NAMES: [&str; 2] = ["helm-values-config", "validate-values-config"];
 pub const CHART: &str = "gitops-runtime";
-const VALUES_FILE: &str = "runtime values";
+pub const VALUES_FILE: &str = "runtime values";
 const HOOK_KEY: &str = "values.yaml";
 const APP_PROXY_CONFIG: &str = "cap-app-proxy-cm";
 /// What tends to be kept in a second values file.

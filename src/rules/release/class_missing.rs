@@ -111,7 +111,7 @@ impl Class<'_> {
         let others = list(all.iter().map(|class| class.name()));
         let remedy = match (name.is_empty(), all.is_empty()) {
             (true, true) => "Install one, and make it the default.".to_owned(),
-            (true, false) => format!("Name one of the cluster's, or make it the default: {others}."),
+            (true, false) => format!("Make one the default, or name one of the cluster's: {others}."),
             (false, true) => "Install it; the cluster has no other to name.".to_owned(),
             (false, false) => format!("Install it, or name one of the cluster's: {others}."),
         };
