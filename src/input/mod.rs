@@ -55,9 +55,9 @@ impl Input {
                 match found.and_then(File::read) {
                     Ok(file) if patches.contains(&file) => input.patches += 1,
                     Ok(file) if file.is_in_folder && fragment::is_helm_template(&file) => input.templates += 1,
-                    Ok(file) if tanzu::is_config(&file.text) && fragment::has_actions(&file) => input.templates += 1,
-                    Ok(file) if tanzu::is_config(&file.text) => tanzu_files.push((file, is_judged)),
-                    Ok(file) => input.add(file, is_judged, defaults),
+                    Ok(file) if !tanzu::is_config(&file.text) => input.add(file, is_judged, defaults),
+                    Ok(file) if fragment::has_actions(&file) => input.templates += 1,
+                    Ok(file) => tanzu_files.push((file, is_judged)),
                     Err(problem) => input.problems.push(problem),
                 }
             }

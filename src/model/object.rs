@@ -103,12 +103,12 @@ impl Object {
         DATA_FIELDS.into_iter().flat_map(|field| self.0[field].entries()).map(|(key, _)| key.as_str())
     }
 
-    /// Its identity, its type, and the keys of its data and annotations, with none of their values.
+    /// Its identity and the keys of its data and annotations, with none of their values.
     pub fn keys_only(&self) -> Self {
         let blank = |keys: &mut dyn Iterator<Item = &str>| keys.map(|key| (key, "")).collect::<Value>();
         let annotations = blank(&mut self.0["metadata"]["annotations"].entries().map(|(key, _)| key.as_str()));
         Self(json!({
-            "kind": self.kind(), "type": self.0["type"], "data": blank(&mut self.data_keys()),
+            "kind": self.kind(), "data": blank(&mut self.data_keys()),
             "metadata": {"name": self.name(), "namespace": self.namespace(), "annotations": annotations},
         }))
     }

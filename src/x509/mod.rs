@@ -19,8 +19,10 @@ pub fn parse(der: &[u8]) -> Option<X509Certificate<'_>> {
     X509Certificate::from_der(der).ok().filter(|(rest, _)| rest.is_empty()).map(|(_, certificate)| certificate)
 }
 
-pub fn expiry(der: &[u8]) -> Option<OffsetDateTime> {
-    Some(parse(der)?.validity().not_after.to_datetime())
+/// From when and until when.
+pub fn validity(der: &[u8]) -> Option<(OffsetDateTime, OffsetDateTime)> {
+    let (_, certificate) = X509Certificate::from_der(der).ok()?;
+    Some((certificate.validity().not_before.to_datetime(), certificate.validity().not_after.to_datetime()))
 }
 
 /// As `openssl x509 -fingerprint -sha256` prints it.

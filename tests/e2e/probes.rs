@@ -2,8 +2,6 @@
 
 use std::sync::Arc;
 
-use rustls::pki_types::pem::PemObject;
-use rustls::pki_types::{CertificateDer, PrivateKeyDer};
 use serde_json::Value;
 
 use crate::cli::forecheck_with;
@@ -128,12 +126,9 @@ fn a_stored_token_leaves_only_for_a_verified_caller_and_a_requester_who_may_read
     assert_eq!(outside.take_requests(), [""; 0]);
 
     let callers = Authority::new("Callers");
-    let (path, (certificate, key)) = (scene.file("callers.crt", &callers.pem), callers.issue("kube-apiserver"));
+    let (path, (chain, key)) = (scene.file("callers.crt", &callers.pem), callers.identity("kube-apiserver"));
     scene.configure_probes(&outside, HOSTS, &["--client-ca", &path]);
-    let tls = trusting(&std::fs::read(scene.lab.dir.join("tls/ca.crt")).unwrap()).with_client_auth_cert(
-        vec![CertificateDer::from_pem_slice(certificate.as_bytes()).unwrap()],
-        PrivateKeyDer::from_pem_slice(key.as_bytes()).unwrap(),
-    );
+    let tls = trusting(&std::fs::read(scene.lab.dir.join("tls/ca.crt")).unwrap()).with_client_auth_cert(chain, key);
     let mut connection = Connection::tls(scene.lab.listen, SERVICE_NAME, &Arc::new(tls.unwrap())).unwrap();
     let as_admin = review(&scene.namespace, &write);
     let as_tenant = as_admin.replace("system:masters", "tenants");

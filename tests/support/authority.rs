@@ -1,6 +1,8 @@
 //! Certificates for tests.
 
 use rcgen::{BasicConstraints, CertificateParams, DnType, IsCa, Issuer, KeyPair};
+use rustls::pki_types::pem::PemObject;
+use rustls::pki_types::{CertificateDer, PrivateKeyDer};
 
 pub struct Authority {
     pub pem: String,
@@ -22,6 +24,13 @@ impl Authority {
         parameters.is_ca = IsCa::Ca(BasicConstraints::Unconstrained);
         adjust(&mut parameters);
         Self { pem: parameters.self_signed(&key).unwrap().pem(), key: key.serialize_pem() }
+    }
+
+    /// Like [`Self::issue`], as rustls takes them, with this CA at the end of the chain.
+    pub fn identity(&self, host: &str) -> (Vec<CertificateDer<'static>>, PrivateKeyDer<'static>) {
+        let (certificate, key) = self.issue(host);
+        let chain = CertificateDer::pem_slice_iter((certificate + &self.pem).as_bytes()).flatten().collect();
+        (chain, PrivateKeyDer::from_pem_slice(key.as_bytes()).unwrap())
     }
 
     /// A certificate for `host` and its key, in PEM.

@@ -5,8 +5,6 @@ use std::io::{self, Write};
 use std::net::TcpStream;
 use std::sync::{Arc, Mutex};
 
-use rustls::pki_types::pem::PemObject;
-use rustls::pki_types::{CertificateDer, PrivateKeyDer};
 use rustls::{ServerConfig, ServerConnection, StreamOwned};
 use serde_json::json;
 use tempfile::NamedTempFile;
@@ -99,10 +97,8 @@ impl State {
 }
 
 fn session(authority: &Authority, host: &str) -> ServerConnection {
-    let (certificate, key) = authority.issue(host);
-    let chain = CertificateDer::pem_slice_iter((certificate + &authority.pem).as_bytes()).flatten().collect();
+    let (chain, key) = authority.identity(host);
     let config = ServerConfig::builder_with_provider(provider()).with_safe_default_protocol_versions().unwrap();
-    let key = PrivateKeyDer::from_pem_slice(key.as_bytes()).unwrap();
     ServerConnection::new(Arc::new(config.with_no_client_auth().with_single_cert(chain, key).unwrap())).unwrap()
 }
 

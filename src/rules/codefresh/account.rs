@@ -41,7 +41,7 @@ fn check(runtime: &Runtime, context: &mut Context<'_>) -> Outcome {
             let account = &me["activeAccount"];
             if account["admins"].is_array() && me["id"].is_string() && !account["admins"].items().contains(&me["id"]) {
                 let finding = runtime.finding(TOKEN, "its user is no admin of the account.", "Use an admin's token.");
-                findings.push(finding.doubt_if(runtime.is_on("installer.skipValidation").unwrap_or(true)));
+                findings.push(finding.doubt_if(runtime.may_skip_validation()));
             }
             let given = context.known(runtime.text(ACCOUNT)).unwrap_or_default();
             if !given.is_empty() && account["id"].is_string() && account["id"] != given {

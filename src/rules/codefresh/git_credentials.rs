@@ -34,7 +34,10 @@ fn check(runtime: &Runtime, context: &mut Context<'_>) -> Outcome {
     }
     let mut findings = Vec::from_iter(context.known(runtime.unresolved(&password, context)).flatten());
     // The Job takes an empty password for none.
-    let holds_nothing = |name, field| matches!(context.secret(&runtime.namespace, name), Ok(Found::Present(it)) if it.data(field) == Some(Vec::new()));
+    let holds_nothing = |name, field| match context.secret(&runtime.namespace, name) {
+        Ok(Found::Present(secret)) => secret.data(field).is_some_and(|content| content.is_empty()),
+        _ => false,
+    };
     let is_empty = runtime.is_local()
         && matches!(password, Credential::Reference { name, field, .. } if holds_nothing(name, field));
     if !is_empty && context.known(runtime.text(USERNAME)).is_some_and(|name| name.is_empty()) {
@@ -44,7 +47,7 @@ fn check(runtime: &Runtime, context: &mut Context<'_>) -> Outcome {
             "Set it; for a token, any name will do.",
         ));
     }
-    let is_skipped = runtime.is_on("installer.skipValidation").unwrap_or(true);
+    let is_skipped = runtime.may_skip_validation();
     context.findings.extend(findings.into_iter().map(|finding| finding.doubt_if(is_skipped || is_empty)));
     Ok(())
 }

@@ -91,11 +91,7 @@ fn check(runtime: &Runtime, context: &mut Context<'_>) -> Outcome {
             format!("the token {problem}."),
             "Make one with the scopes in `forecheck explain codefresh-git-scopes`.",
         );
-        context.report(
-            runtime
-                .unless_installed(finding, context)
-                .doubt_if(runtime.is_on("installer.skipValidation").unwrap_or(true)),
-        );
+        context.report(runtime.unless_installed(finding, context).doubt_if(runtime.may_skip_validation()));
     }
     Ok(())
 }

@@ -91,6 +91,11 @@ impl Runtime {
         }
     }
 
+    /// Whether the chart's validation Job is off, or may be for all that can be seen.
+    pub fn may_skip_validation(&self) -> bool {
+        self.is_on("installer.skipValidation").unwrap_or(true)
+    }
+
     pub fn is_on(&self, key: &str) -> Result<bool, Unknown> {
         Ok(self.value(key)?.is_truthy())
     }

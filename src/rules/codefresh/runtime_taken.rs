@@ -59,6 +59,6 @@ fn check(runtime: &Runtime, context: &mut Context<'_>) -> Outcome {
         }
         _ => return Ok(()),
     };
-    context.report(finding.doubt_if(runtime.is_on("installer.skipValidation").unwrap_or(true)));
+    context.report(finding.doubt_if(runtime.may_skip_validation()));
     Ok(())
 }

@@ -27,7 +27,8 @@ const NOTICE: time::Duration = time::Duration::days(30);
 
 fn check(trust: &Trust, context: &mut Context<'_>) -> Outcome {
     let (settings, now) = (trust.settings(context)?, context.request.now());
-    let expiry = |authority: &Authority| authority.certificates.iter().filter_map(|der| x509::expiry(der)).max();
+    let expiry =
+        |authority: &Authority| authority.certificates.iter().filter_map(|der| Some(x509::validity(der)?.1)).max();
     let has_current = settings.authorities.iter().any(|authority| expiry(authority).is_some_and(|last| last >= now));
     for authority in &settings.authorities {
         let Some(last) = expiry(authority).filter(|last| *last - now < NOTICE) else { continue };

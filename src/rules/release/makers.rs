@@ -117,8 +117,7 @@ impl Makers {
             self.announced.extend(words.difference(&own).cloned());
         }
         self.mentioned.extend(words);
-        let claim = |template: &Value| format!("{}-{}", template.at("metadata.name").text(), workload.object.name());
-        self.stems.extend(workload.object.at("spec.volumeClaimTemplates").items().iter().map(claim));
+        self.stems.extend(workload.claim_templates().map(|(stem, _)| stem));
     }
 }
 

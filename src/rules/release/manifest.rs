@@ -1,5 +1,6 @@
 //! The view of a release's objects, or of one object in a stream: all that they name, read once.
 
+use std::collections::HashMap;
 use std::sync::Arc;
 
 use serde_json::Value;
@@ -10,7 +11,7 @@ use super::tally::Site;
 use super::workload::Workload;
 use crate::facts::Facts;
 use crate::helm::Release;
-use crate::model::{Json, Kind, Object, Origin, Path, kind};
+use crate::model::{Json, Kind, Object, Origin, Path, Unknown, kind};
 use crate::rules::pod::needs::{self, Effect, Need};
 use crate::rules::{Context, Outcome};
 
@@ -65,21 +66,25 @@ impl Manifest {
         self.users.iter().filter(move |user| !is_audit || user.stage == Stage::Main)
     }
 
-    /// Calls `visit` with each workload among [`Self::users`] for whose namespace `concerns` holds.
-    pub fn for_each_workload(
-        &self,
-        context: &Context<'_>,
-        concerns: impl Fn(&str) -> bool,
-        mut visit: impl FnMut(&Site, &Workload<'_>) -> Outcome,
+    /// Calls `visit` with each workload among [`Self::users`], and with what `bounds` found for its namespace.
+    /// Where that is nothing, the workload is not even read.
+    pub fn for_each_workload<'a, Bounds>(
+        &'a self,
+        context: &mut Context<'_>,
+        bounds: impl Fn(&'a str) -> Result<Option<Bounds>, Unknown>,
+        mut visit: impl FnMut(&Site, &Workload<'_>, &Bounds) -> Outcome,
     ) -> Outcome {
-        let mut outcome = Ok(());
-        for User { site, .. } in self.users(context).filter(|user| concerns(&user.site.object.namespace)) {
+        let (mut outcome, mut by_namespace) = (Ok(()), HashMap::new());
+        for User { site, .. } in self.users(context).filter(|user| Workload::is_kind(&user.site.object.kind)) {
+            let namespace = site.object.namespace.as_str();
+            let found = by_namespace.entry(namespace).or_insert_with(|| context.known(bounds(namespace)).flatten());
+            let Some(found) = found else { continue };
             let object = match &self.source {
                 Source::Release(release) => release.objects.read(&site.object),
                 Source::Object(object) => Some(object.clone()),
             };
             if let Some(workload) = object.as_deref().and_then(Workload::of) {
-                outcome = outcome.and(visit(site, &workload));
+                outcome = outcome.and(visit(site, &workload, found));
             }
         }
         outcome
@@ -119,15 +124,15 @@ impl User {
     }
 
     fn add_workload(&mut self, workload: &Workload<'_>) {
-        let (root, templates) =
-            (workload.template_path.key("spec"), workload.object.at("spec.volumeClaimTemplates").items());
+        let root = workload.template_path.key("spec");
+        let templates: Vec<_> = workload.claim_templates().collect();
         let volumes = workload.pod()["volumes"].items();
         // The driver makes Secrets from a SecretProviderClass while it mounts the volume.
         let syncs_secrets = volumes.iter().any(|volume| volume.at("csi.driver").text().starts_with("secrets-store"));
         let is_met = |need: &Need| {
             let is_templated = || {
                 let volume = volumes.iter().find(|it| it.at("persistentVolumeClaim.claimName") == need.name.as_str());
-                volume.is_some_and(|volume| templates.iter().any(|it| *it.at("metadata.name") == volume["name"]))
+                volume.is_some_and(|volume| templates.iter().any(|(_, it)| *it.at("metadata.name") == volume["name"]))
             };
             (need.kind == kind::SECRET && syncs_secrets)
                 || (need.kind == kind::CLAIM && !templates.is_empty() && is_templated())
@@ -135,9 +140,8 @@ impl User {
         let needs = needs::of(workload.pod()).into_iter().filter(|need| !is_met(need));
         self.needs = needs.map(|need| Need { path: root.join(need.path.clone()), ..need }).collect();
         self.is_task = workload.is_task();
-        for (index, template) in templates.iter().enumerate() {
-            let name = format!("{}-{}-0", template.at("metadata.name").text(), workload.object.name());
-            self.add_claim(name, template, Path::from("spec.volumeClaimTemplates").index(index));
+        for (index, (stem, template)) in templates.iter().enumerate() {
+            self.add_claim(format!("{stem}-0"), template, Path::from("spec.volumeClaimTemplates").index(index));
         }
         for (index, volume) in volumes.iter().enumerate().filter(|(_, volume)| volume["ephemeral"].is_object()) {
             const TEMPLATE: &str = "ephemeral.volumeClaimTemplate";

@@ -1,8 +1,5 @@
-use std::collections::HashMap;
-
 use super::Manifest;
 use super::tally::Tally;
-use super::workload::Workload;
 use crate::model::{Finding, Mode};
 use crate::rules::pod::security;
 use crate::rules::{Check, Context, Outcome, Rule};
@@ -41,15 +38,11 @@ pub const RULE: Rule = Rule {
 };
 
 fn check(manifest: &Manifest, context: &mut Context<'_>) -> Outcome {
-    let (facts, mut enforced, mut tally) = (context.facts, HashMap::new(), Tally::new());
-    for site in manifest.users(context).map(|user| &user.site).filter(|site| Workload::is_kind(&site.object.kind)) {
-        let namespace = site.object.namespace.as_str();
-        enforced.entry(namespace).or_insert_with(|| context.known(security::is_enforced(namespace, facts)));
-    }
+    let (facts, mut tally) = (context.facts, Tally::new());
     let outcome = manifest.for_each_workload(
         context,
-        |namespace| enforced.get(namespace) == Some(&Some(true)),
-        |site, workload| {
+        |namespace| Ok(security::is_enforced(namespace, facts)?.then_some(())),
+        |site, workload, ()| {
             if let Some(refusal) = security::refusal(workload.template, &site.object.namespace, "its pods", facts)? {
                 let (topic, path) = (refusal.message.clone(), workload.template_path.join(refusal.path.clone()));
                 tally.add(topic, (), site, Finding { path, ..refusal });

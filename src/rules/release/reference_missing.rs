@@ -83,7 +83,7 @@ fn judge(manifest: &Manifest, user: &User, need: &Need, tally: &mut Tally<Rank>,
             finding.absence().doubt_if(need.effect >= Effect::PullMayFail),
         );
     };
-    let maker = || context.secret_maker(namespace, &need.name).filter(|_| need.kind == kind::SECRET);
+    let maker = || if need.kind == kind::SECRET { context.secret_maker(namespace, &need.name) } else { None };
     let created = context.facts.get_local(need.kind, namespace, &need.name).or_else(maker);
     let stage = created.map(|object| Stage::of(&object, manifest.is_upgrade()));
     if let Some(stage) = stage.filter(|stage| *stage == Stage::Never || (is_awaited && *stage > user.stage)) {

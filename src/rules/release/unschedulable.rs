@@ -1,5 +1,3 @@
-use std::collections::HashMap;
-
 use serde_json::json;
 
 use super::Manifest;
@@ -46,13 +44,6 @@ pub const RULE: Rule = Rule {
 };
 
 fn check(manifest: &Manifest, context: &mut Context<'_>) -> Outcome {
-    let mut capacities = HashMap::new();
-    for site in manifest.users(context).map(|user| &user.site).filter(|site| Workload::is_kind(&site.object.kind)) {
-        let namespace = site.object.namespace.as_str();
-        let capacity = || context.known(Capacity::of(namespace, context.facts)).filter(Capacity::has_bounds);
-        capacities.entry(namespace).or_insert_with(capacity);
-    }
-    let capacity = |namespace: &str| capacities.get(namespace).and_then(Option::as_ref);
     let (mut tally, is_new) = (Tally::new(), context.request.origin == Origin::Admission && !manifest.is_upgrade());
     let facts = context.facts;
     let brings_quota = |site: &Site| {
@@ -60,9 +51,8 @@ fn check(manifest: &Manifest, context: &mut Context<'_>) -> Outcome {
     };
     let outcome = manifest.for_each_workload(
         context,
-        |namespace| capacity(namespace).is_some(),
-        |site, workload| {
-            let Some(capacity) = capacity(&site.object.namespace) else { return Ok(()) };
+        |namespace| Ok(Some(Capacity::of(namespace, facts)?).filter(Capacity::has_bounds)),
+        |site, workload, capacity| {
             let (problem, remedy) = match misfit(workload, capacity) {
                 Some(misfit) => {
                     (Some(misfit), "Change its requests or placement, or add such a node if no autoscaler will.")

@@ -37,6 +37,13 @@ impl<'a> Workload<'a> {
         &self.template["spec"]
     }
 
+    /// A StatefulSet's claim templates, each with the name of its claims before their `-ORDINAL`.
+    pub fn claim_templates(&self) -> impl Iterator<Item = (String, &'a Value)> + use<'a> {
+        let object = self.object;
+        let templates = object.at("spec.volumeClaimTemplates").items().iter();
+        templates.map(move |template| (format!("{}-{}", template.at("metadata.name").text(), object.name()), template))
+    }
+
     pub fn replicas(&self) -> u32 {
         self.object.at("spec.replicas").as_u64().and_then(|replicas| replicas.try_into().ok()).unwrap_or(1)
     }

@@ -11,7 +11,8 @@ use rcgen::{
 use time::OffsetDateTime;
 use x509_parser::parse_x509_certificate;
 
-use super::{certificates, pair, validity};
+use super::{certificates, pair};
+use crate::x509::validity;
 
 /// How many serving certificates' lifetimes a CA lasts.
 const AUTHORITY_LIFETIMES: u32 = 10;

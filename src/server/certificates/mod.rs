@@ -18,6 +18,7 @@ use tokio_rustls::TlsAcceptor;
 
 use crate::metrics::METRICS;
 use crate::tls;
+use crate::x509::validity;
 
 /// The pair that new connections get. Connections that are open keep theirs.
 #[derive(Debug, Default)]
@@ -98,11 +99,6 @@ fn pair(chain: &[u8], key: &[u8]) -> Result<(CertifiedKey, OffsetDateTime), Flaw
 
 fn certificates(pem: &[u8]) -> Vec<CertificateDer<'static>> {
     CertificateDer::pem_slice_iter(pem).flatten().collect()
-}
-
-fn validity(der: &[u8]) -> Option<(OffsetDateTime, OffsetDateTime)> {
-    let (_, certificate) = x509_parser::parse_x509_certificate(der).ok()?;
-    Some((certificate.validity().not_before.to_datetime(), certificate.validity().not_after.to_datetime()))
 }
 
 fn read(path: &Path) -> anyhow::Result<Vec<u8>> {

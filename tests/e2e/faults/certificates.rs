@@ -5,8 +5,6 @@ use std::sync::Arc;
 use std::thread::sleep;
 use std::time::Duration;
 
-use rustls::pki_types::pem::PemObject;
-use rustls::pki_types::{CertificateDer, PrivateKeyDer};
 use serde_json::{Value, json};
 
 use super::{Load, measured, scaled};
@@ -191,12 +189,9 @@ fn with_a_client_authority_only_its_callers_are_answered() {
     scene.restart(&["--client-ca", &path]);
     let is_answered = |authority: Option<&Authority>| {
         let config = trusting(lab_authority().as_bytes());
-        let config = match authority.map(|authority| authority.issue("kube-apiserver")) {
+        let config = match authority.map(|authority| authority.identity("kube-apiserver")) {
             None => config.with_no_client_auth(),
-            Some((certificate, key)) => {
-                let chain = vec![CertificateDer::from_pem_slice(certificate.as_bytes()).unwrap()];
-                config.with_client_auth_cert(chain, PrivateKeyDer::from_pem_slice(key.as_bytes()).unwrap()).unwrap()
-            }
+            Some((chain, key)) => config.with_client_auth_cert(chain, key).unwrap(),
         };
         let connection = Connection::tls(scene.lab.listen, SERVICE_NAME, &Arc::new(config));
         connection.and_then(|mut it| it.send("POST", "/validate", "", &review("a", "null"))).is_ok()
