@@ -137,3 +137,21 @@ fn a_stored_token_leaves_only_for_a_verified_caller_and_a_requester_who_may_read
     assert!(!connection.send("POST", "/validate", "", &as_admin).unwrap().body.contains("could not check"));
     assert_says(&outside.take_requests().concat(), &[&format!("authorization: {PLANTED}")]);
 }
+
+#[test]
+fn what_the_validation_job_would_not_refuse_is_not_denied() {
+    let outside = Outside::start();
+    let git = |token: &str| format!("global: {{runtime: {{gitCredentials: {{password: {{value: {token}}}}}}}}}");
+    for (user, change, rule) in [
+        ("token-of-a-member", "{}".to_owned(), "codefresh-account"),
+        (PLANTED, "global: {runtime: {name: production}}".to_owned(), "codefresh-runtime-taken"),
+        (PLANTED, git("token-with-repo"), "codefresh-git-scopes"),
+    ] {
+        let validated = values(user, &change);
+        assert_says(&check(&outside, std::slice::from_ref(&validated)).1, &[&format!("error[{rule}]")]);
+        let (code, said) = check(&outside, &[merged(validated, "installer: {skipValidation: true}")]);
+        assert!(code == 0 && said.contains(&format!("warning[{rule}]")), "{said}");
+    }
+    let fine_grained = merged(values(PLANTED, &git("github_pat_no_scopes")), "installer: {skipValidation: true}");
+    assert_says(&check(&outside, &[fine_grained]).1, &["no findings"]);
+}

@@ -157,3 +157,36 @@ fn no_proxy_holds() {
     assert_eq!(rules_in(&json_of(&output)), ["registry-untrusted"]);
     assert_eq!(outside.take_requests()[0], "connection to 127.0.0.1:0");
 }
+
+#[test]
+fn working_settings_that_resemble_a_slip_are_not_denied() {
+    let outside = Outside::start();
+    let check = |variables: &[(&'static str, String)], input: String| {
+        let environment = [&outside.environment()[..], variables].concat();
+        let output = forecheck_with(&environment, &["check", "--allow-host", "harbor.example.test"], input);
+        assert_eq!(output.status.code(), Some(0), "{}", printed(&output));
+        printed(&output)
+    };
+    let tanzu = "TKG_CUSTOM_IMAGE_REPOSITORY: harbor.example.test/tkg\n";
+    check(&[(SKIP, "true".to_owned())], format!("# {SKIP}:\"true\"\n{tanzu}{SKIP}: True\nVSPHERE_PASSWORD: a=b:c\n"));
+    for hosts in ["false", "a.test:8443, 10.0.0.5,"] {
+        let config = one("{apiVersion: v1, kind: ConfigMap, metadata: {name: kapp-controller-config}}");
+        check(&[], merged(config, &format!("data: {{dangerousSkipTLSVerify: '{hosts}'}}")).to_string());
+    }
+
+    let own_meaning = cluster("our-own-class", "{name: imageRepository, value: {host: 'https://harbor.test'}}");
+    assert_says(&check(&[], own_meaning.to_string()), &["warning[registry-host]"]);
+    let mirror = "{name: additionalImageRegistries, value: [{host: mirror.test, skipTlsVerify: true}]}";
+    let repeated = format!("spec: {{topology: {{controlPlane: {{variables: {{overrides: [{mirror}]}}}}}}}}");
+    check(&[], merged(cluster("tkg-vsphere-default", mirror), &repeated).to_string());
+
+    // The proxy serves nodes a certificate of its own, which forecheck does not see.
+    let behind_proxy = format!(
+        "{{name: proxy, value: {{httpsProxy: 'http://proxy.test'}}}},
+         {{name: imageRepository, value: {{host: harbor.example.test/tkg}}}},
+         {{name: trust, value: {{additionalTrustedCAs: [{{name: proxy, data: {}}}]}}}}",
+        base64(Authority::new("Proxy CA").pem)
+    );
+    let said = check(&[], cluster("tkg-vsphere-default", &behind_proxy).to_string());
+    assert_says(&said, &["warning[registry-untrusted]"]);
+}
