@@ -4,8 +4,11 @@ use std::collections::HashMap;
 
 use serde_json::Value;
 
-use crate::model::wording::{did_you_mean, list, quote};
-use crate::model::{AllowedHost, Json, Mode, Object, Path, names};
+use crate::finding::Mode;
+use crate::json::{Json, Path};
+use crate::k8s::{Object, names};
+use crate::rules::AllowedHost;
+use crate::wording::{did_you_mean, list, quote};
 use crate::yaml;
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -145,7 +148,7 @@ impl<'a> Setting<'a> {
     }
 
     fn error(&self, problem: impl Into<String>) -> Error {
-        let path = if self.path.steps().is_empty() { Path::from("top-level") } else { self.path.clone() };
+        let path = if self.path.segments().is_empty() { Path::from("top-level") } else { self.path.clone() };
         Error::Setting { path, problem: problem.into() }
     }
 

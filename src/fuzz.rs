@@ -8,11 +8,13 @@ use serde_json::{Value, json};
 
 use crate::config::Config;
 use crate::engine::{Engine, Previous, Subject, Task, Verdict};
-use crate::facts::{Inventory, Ledger};
+use crate::finding::Edit;
 use crate::input::fix::{self, Change};
-use crate::model::{Edit, Image, Json, Object, Origin, Path, Request, names};
+use crate::json::{Json, Path};
+use crate::k8s::{Image, Object, names};
 use crate::server::{envelope, response};
 use crate::source::Source;
+use crate::world::{Inventory, Ledger, Origin, Request};
 use crate::{input, rules, yaml};
 
 const CONTROLLER: &str = include_str!("../tests/fixtures/arc-controller.yaml");

@@ -10,9 +10,11 @@ use serde::Deserialize;
 use serde_json::Value;
 use serde_json::value::RawValue;
 
-use crate::facts::Inventory;
-use crate::model::tree::{self, Budget};
-use crate::model::{Json, Object, ObjectRef, Unknown, kind, names};
+use crate::json::Json;
+use crate::json::tree::{self, Budget};
+use crate::k8s::{Object, ObjectRef, kind, names};
+use crate::unknown::Unknown;
+use crate::world::Inventory;
 use crate::yaml;
 
 const MAX_UNPACKED_BYTES: usize = 32 << 20;
@@ -71,7 +73,8 @@ pub fn is_storage(object: &Object) -> bool {
 impl Release {
     /// No error quotes the release, which holds secrets.
     pub fn decode(storage: &Object) -> Result<Self, Unknown> {
-        let unreadable = |cause: String| Unknown(format!("the Helm release in {} {cause}", storage.reference()));
+        let unreadable =
+            |cause: String| Unknown::because(format!("the Helm release in {} {cause}", storage.reference()));
         let json = unpack(storage).map_err(unreadable)?;
         let stored: Stored<'_> = serde_json::from_slice(&json)
             .map_err(|error| unreadable(format!("is not the JSON that Helm writes (at column {})", error.column())))?;
@@ -194,7 +197,7 @@ pub mod tests {
     }
 
     fn error(packed: &[u8]) -> String {
-        Release::decode(&storage(packed)).err().unwrap().0
+        Release::decode(&storage(packed)).err().unwrap().reason
     }
 
     #[test]

@@ -7,20 +7,26 @@
 mod cli;
 mod config;
 mod engine;
-mod facts;
+mod finding;
+mod formats;
 #[cfg(any(test, feature = "fuzzing"))]
 #[doc(hidden)]
 pub mod fuzz;
 mod helm;
 mod input;
+mod json;
+mod k8s;
 mod metrics;
-mod model;
+
 mod report;
 mod review;
 mod rules;
 mod server;
 mod source;
 mod tls;
+mod unknown;
+mod wording;
+mod world;
 mod x509;
 mod yaml;
 

@@ -8,9 +8,9 @@ use futures_util::stream::FuturesUnordered;
 use tokio::time::{Instant, timeout_at};
 
 use crate::engine::{Engine, Subject, Task, Verdict};
-use crate::facts::Ledger;
-use crate::model::Unknown;
 use crate::source::Source;
+use crate::unknown::Unknown;
+use crate::world::Ledger;
 
 const MAX_LOOKUPS: usize = 2_000;
 /// How long answers that have come wait for slower ones, so that a slow host holds up only its own rules.
@@ -36,7 +36,7 @@ pub async fn review(engine: Engine<'_>, subject: &Subject, task: Task, source: &
         }
         for query in wanted.into_iter().filter(|query| asked.insert(query.clone())) {
             if ledger.len() + fetching.len() >= MAX_LOOKUPS {
-                ledger.record(query, Err(Unknown(format!("it takes more than {MAX_LOOKUPS} lookups"))));
+                ledger.record(query, Err(Unknown::because(format!("it takes more than {MAX_LOOKUPS} lookups"))));
                 continue;
             }
             fetching.push(async move { (source.fetch(&query, window.since).await, query) });

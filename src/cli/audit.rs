@@ -12,12 +12,14 @@ use tokio::time::Instant;
 use super::options::{self, ClusterOptions, JudgeOptions};
 use crate::engine::{Engine, Previous, Subject, Task, Verdict};
 use crate::helm;
-use crate::model::wording::count;
-use crate::model::{Kind, Object, ObjectRef, Origin, Request, Unknown, kind};
+use crate::k8s::{Kind, Object, ObjectRef, kind};
 use crate::report::Results;
 use crate::review::review;
 use crate::rules::{AUDITED, AUDITED_SECRETS};
 use crate::source::{Api, Source, api};
+use crate::unknown::Unknown;
+use crate::wording::count;
+use crate::world::{Origin, Request};
 
 const CONCURRENT_REVIEWS: usize = 4;
 
@@ -83,7 +85,7 @@ impl Audit<'_> {
                 Err(api::Error::NotServed) => {}
                 Err(error) => {
                     let objects = ObjectRef { kind: kind.name.to_owned(), ..ObjectRef::default() };
-                    let unknown = Unknown(format!("the {} cannot be listed: {error}", kind.plural));
+                    let unknown = Unknown::because(format!("the {} cannot be listed: {error}", kind.plural));
                     return self.results.add(Verdict::unreadable(objects, unknown), Vec::new(), None);
                 }
             }

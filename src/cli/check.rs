@@ -10,14 +10,16 @@ use tokio::time::Instant;
 
 use super::options::{self, ClusterOptions, JudgeOptions};
 use crate::engine::{Engine, Previous, Subject, Task, Verdict};
+use crate::finding::Action;
+use crate::formats::Version;
 use crate::input::fix::{self, Change};
 use crate::input::{Defaults, File, Input, Item, Locator, Problem};
-use crate::model::wording::{count, list};
-use crate::model::{Action, Request, Version};
 use crate::report::Results;
 use crate::review::review;
 use crate::rules::codefresh::carriers::VALUES_FILE;
 use crate::source::Source;
+use crate::wording::{count, list};
+use crate::world::Request;
 
 #[derive(clap::Args)]
 pub struct Arguments {

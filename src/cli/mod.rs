@@ -11,9 +11,9 @@ use std::process::ExitCode;
 use anyhow::Context as _;
 use clap::{CommandFactory, Parser, Subcommand, ValueEnum};
 
-use crate::model::wording::{did_you_mean, quote};
 use crate::report::reference;
 use crate::rules;
+use crate::wording::{did_you_mean, quote};
 
 /// Input or usage is wrong.
 const FAILURE: u8 = 2;

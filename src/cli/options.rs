@@ -8,10 +8,11 @@ use anyhow::Context as _;
 use tokio::time::Instant;
 
 use crate::config::Config;
-use crate::model::{AllowedHost, names};
+use crate::k8s::names;
 use crate::report::{Format, Results};
 use crate::review::Window;
 use crate::rules;
+use crate::rules::AllowedHost;
 use crate::source::Api;
 
 #[derive(clap::Args)]

@@ -6,9 +6,12 @@ use super::skips::Skips;
 use super::subject::{Part, Scope};
 use super::{Previous, Report, Subject, Unchecked, Verdict, patch};
 use crate::config::Config;
-use crate::facts::{Facts, Inventory, Ledger};
-use crate::model::{Action, Basis, Finding, Mode, Object, Origin, Request, Unknown, kind, placeholder};
+use crate::finding::{Action, Basis, Finding, Mode};
+use crate::formats::placeholder;
+use crate::k8s::{Object, kind};
 use crate::rules::{self, Context, Rule, View};
+use crate::unknown::Unknown;
+use crate::world::{Facts, Inventory, Ledger, Origin, Request};
 
 const IGNORE_LABEL: &str = "forecheck.dev/ignore";
 
@@ -192,7 +195,7 @@ impl Pass<'_> {
         self.facts.ledger.forget_recalled();
         let (mut findings, mut unknowns) = self.check(rule, view, self.old.as_deref(), false);
         let unfilled = findings.extract_if(.., |finding| self.is_on_placeholder(finding));
-        unknowns.extend(unfilled.map(|finding| Unknown(format!("{} holds a placeholder", finding.path))));
+        unknowns.extend(unfilled.map(|finding| Unknown::because(format!("{} holds a placeholder", finding.path))));
         findings.retain(|finding| !(is_repaired && mode == Mode::Fix && finding.repair.is_some()));
         if !findings.is_empty()
             && let Err(unknown) = self.facts.ledger.confirm_recalled()

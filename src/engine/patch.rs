@@ -6,7 +6,9 @@ use json_patch::jsonptr::PointerBuf;
 use json_patch::{AddOperation, PatchOperation, RemoveOperation};
 use serde_json::{Value, json};
 
-use crate::model::{Edit, Step, Unknown};
+use crate::finding::Edit;
+use crate::json::Segment;
+use crate::unknown::Unknown;
 
 /// Makes all of the edits or none, and returns the operations that did it.
 pub fn apply(object: &mut Value, edits: &[Edit]) -> Result<Vec<PatchOperation>, Unknown> {
@@ -25,8 +27,8 @@ pub fn apply(object: &mut Value, edits: &[Edit]) -> Result<Vec<PatchOperation>, 
 /// `None` if the object is already as the edit wants it.
 fn plan(object: &Value, edit: &Edit) -> Result<Option<PatchOperation>, Unknown> {
     let (Edit::Set(path, _) | Edit::Remove(path)) = edit;
-    let keys: Option<Vec<&str>> = path.steps().iter().map(Step::as_key).collect();
-    let keys = keys.ok_or_else(|| Unknown(format!("{path} lies in a list, which is never edited")))?;
+    let keys: Option<Vec<&str>> = path.segments().iter().map(Segment::as_key).collect();
+    let keys = keys.ok_or_else(|| Unknown::because(format!("{path} lies in a list, which is never edited")))?;
     let pointer = |length: usize| PointerBuf::from_tokens(keys[..length].iter().copied());
     let mut node = object;
     for (depth, key) in keys.iter().enumerate() {
@@ -38,7 +40,9 @@ fn plan(object: &Value, edit: &Edit) -> Result<Option<PatchOperation>, Unknown> 
             }
             (Some(Some(child)), _) if !is_leaf && !child.is_null() => node = child,
             (_, Edit::Remove(_)) => return Ok(None),
-            (None, Edit::Set(..)) => return Err(Unknown(format!("{path} cannot be set, since its parent is no map"))),
+            (None, Edit::Set(..)) => {
+                return Err(Unknown::because(format!("{path} cannot be set, since its parent is no map")));
+            }
             (Some(_), Edit::Set(_, value)) => {
                 let value = keys[depth + 1..].iter().rev().fold(value.clone(), |inner, key| json!({*key: inner}));
                 return Ok(Some(PatchOperation::Add(AddOperation { path: pointer(depth + 1), value })));

@@ -3,9 +3,10 @@
 use serde_json::Value;
 
 use crate::helm::Release;
-use crate::model::wording::{did_you_mean, quote};
-use crate::model::{Json, Object};
+use crate::json::Json;
+use crate::k8s::Object;
 use crate::rules;
+use crate::wording::{did_you_mean, quote};
 
 const ANNOTATION: &str = "forecheck.dev/skip";
 

@@ -5,11 +5,12 @@ use std::sync::{Arc, OnceLock};
 use serde_json::json;
 
 use super::skips::Skips;
-use crate::facts::Facts;
 use crate::helm::{self, Release};
-use crate::model::selector::Selector;
-use crate::model::{Object, Unknown, kind};
+use crate::k8s::selector::Selector;
+use crate::k8s::{Object, kind};
 use crate::rules::View;
+use crate::unknown::Unknown;
+use crate::world::Facts;
 
 /// A release around a single object is read outside the server's memory budget, so it has to be small.
 const MAX_ENCLOSING_BYTES: usize = 8 << 20;

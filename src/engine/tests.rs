@@ -8,8 +8,10 @@ use serde_json::{Value, json};
 
 use super::{Engine, Previous, Subject, Task, Verdict};
 use crate::config::Config;
-use crate::facts::{Inventory, Ledger, Memory, Query, Recall};
-use crate::model::{Json, Object, Origin, Request, Unknown, names};
+use crate::json::Json;
+use crate::k8s::{Object, names};
+use crate::unknown::Unknown;
+use crate::world::{Inventory, Ledger, Memory, Origin, Query, Recall, Request};
 use crate::{rules, yaml};
 
 const LABEL: &str = "app.kubernetes.io/version";

@@ -2,8 +2,10 @@
 
 use json_patch::PatchOperation;
 
-use crate::model::wording::one_line;
-use crate::model::{Action, Finding, ObjectRef, Unknown};
+use crate::finding::{Action, Finding};
+use crate::k8s::ObjectRef;
+use crate::unknown::Unknown;
+use crate::wording::one_line;
 
 #[derive(Debug, Default)]
 pub struct Verdict {

@@ -12,8 +12,9 @@ use serde_json::value::RawValue;
 use super::encoding::{self, Encoding};
 use super::walk::Found;
 use super::{Defaults, fragment};
-use crate::model::tree::{self, Budget};
-use crate::model::{Json, Object};
+use crate::json::Json;
+use crate::json::tree::{self, Budget};
+use crate::k8s::Object;
 use crate::rules::codefresh::carriers;
 use crate::yaml::{self, Document};
 

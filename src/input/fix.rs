@@ -10,7 +10,7 @@ use serde_json::Value;
 
 use super::file::documents;
 use crate::engine::patch;
-use crate::model::Edit;
+use crate::finding::Edit;
 use crate::yaml::edit::{apply, splice};
 use crate::yaml::outline::outline;
 

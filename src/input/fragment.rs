@@ -4,7 +4,7 @@ use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
 use super::File;
-use crate::model::Json;
+use crate::json::Json;
 use crate::yaml;
 
 /// How many folders above a patch its kustomization is looked for.

@@ -15,9 +15,10 @@ pub use file::documents;
 pub use file::{File, Problem};
 pub use place::{Locator, Place};
 
-use crate::facts::Inventory;
-use crate::model::{Object, Version};
+use crate::formats::Version;
+use crate::k8s::Object;
 use crate::rules::registry::tanzu;
+use crate::world::Inventory;
 
 /// What is needed to make objects of documents.
 pub struct Defaults {

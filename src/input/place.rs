@@ -4,8 +4,9 @@ use std::cell::LazyCell;
 use std::ops::Range;
 
 use super::{File, Item};
-use crate::model::wording::TOKEN_PREFIXES;
-use crate::model::{Finding, Object, SourceLine};
+use crate::finding::{Finding, SourceLine};
+use crate::k8s::Object;
+use crate::wording::TOKEN_PREFIXES;
 use crate::yaml::outline::{line_end, line_start, outline};
 
 const MAX_EXCERPT_BYTES: usize = 300;
@@ -54,7 +55,7 @@ impl<'a> Locator<'a> {
                 return start.map_or_else(elsewhere, |start| self.place(*start..line_end(text, *start), true));
             }
             let path = finding.within.join(finding.path.clone());
-            match outlines.iter().map(|root| root.locate(text, path.steps())).max_by_key(|located| located.depth) {
+            match outlines.iter().map(|root| root.locate(text, path.segments())).max_by_key(|located| located.depth) {
                 Some(located) => self.place(located.span, !located.is_opaque && object.kind() != "Secret"),
                 None => self.start_of(item),
             }

@@ -3,7 +3,7 @@
 use std::io::{self, Write};
 
 use super::{Results, text};
-use crate::model::Action;
+use crate::finding::Action;
 
 pub fn write(results: &Results, output: &mut impl Write) -> io::Result<()> {
     for entry in &results.findings {

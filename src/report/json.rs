@@ -71,7 +71,7 @@ pub fn write(results: &Results, output: &mut impl Write) -> io::Result<()> {
     let unchecked = results.unchecked.iter().map(|(gap, place)| Unchecked {
         rule: gap.rule,
         object: gap.object.to_string(),
-        reason: &gap.reason.0,
+        reason: &gap.reason.reason,
         place: line(place.as_ref()),
     });
     let errors = results.problems.iter().map(|it| Error { file: &it.file, line: it.line, message: &it.cause });

@@ -10,8 +10,8 @@ use std::collections::HashSet;
 use std::io::{self, Write};
 
 use crate::engine::{Report, Unchecked, Verdict};
+use crate::finding::Action;
 use crate::input::{Place, Problem};
-use crate::model::Action;
 
 #[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
 pub enum Format {

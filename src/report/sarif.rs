@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use serde_json::{Value, json};
 
 use super::{Entry, Results, text};
-use crate::model::Action;
+use crate::finding::Action;
 use crate::rules;
 use crate::source::api::escape;
 

@@ -7,8 +7,8 @@ use annotate_snippets::{AnnotationKind, Level, Origin, Renderer, Snippet};
 
 use super::{Entry, Results};
 use crate::engine::Unchecked;
-use crate::model::Action;
-use crate::model::wording::{count, list, one_line};
+use crate::finding::Action;
+use crate::wording::{count, list, one_line};
 
 const MAX_REASONS: usize = 12;
 
@@ -59,8 +59,8 @@ fn render(entry: &Entry, renderer: &Renderer) -> String {
 pub(super) fn unchecked_lines(results: &Results) -> Vec<String> {
     let (mut reasons, mut rules) = (Vec::new(), HashMap::<&str, Vec<&str>>::new());
     for (gap, _) in &results.unchecked {
-        let rules = rules.entry(&gap.reason.0).or_insert_with(|| {
-            reasons.push(gap.reason.0.as_str());
+        let rules = rules.entry(&gap.reason.reason).or_insert_with(|| {
+            reasons.push(gap.reason.reason.as_str());
             Vec::new()
         });
         let rule = if gap.rule == Unchecked::ALL_RULES { "any rule" } else { gap.rule };

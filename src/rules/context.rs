@@ -1,8 +1,11 @@
 //! All that a rule can see and say.
 
 use crate::config::Config;
-use crate::facts::Facts;
-use crate::model::{Finding, Object, Path, Request, Unknown};
+use crate::finding::Finding;
+use crate::json::Path;
+use crate::k8s::Object;
+use crate::unknown::Unknown;
+use crate::world::{Facts, Request};
 
 /// `Err` means that the rule could not finish. What it reported before still counts.
 pub type Outcome = Result<(), Unknown>;

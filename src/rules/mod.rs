@@ -1,6 +1,7 @@
 //! The rules. Each is one file: its ID, its explanation, an example, and a pure check.
 
 mod addcluster;
+mod allowed_host;
 mod arc;
 mod argocd;
 pub mod codefresh;
@@ -14,13 +15,14 @@ mod secrets;
 mod values;
 mod view;
 
+pub use allowed_host::AllowedHost;
 pub use arc::recovery_note;
 pub use context::{Context, Outcome};
 pub use rule::{Check, Rule};
 pub use view::{AUDITED, AUDITED_SECRETS, View};
 
 use crate::config::KnownRule;
-use crate::facts::Catalog;
+use crate::world::Catalog;
 
 /// What nearly every review of a runner set or a release asks for.
 pub static WATCHED: &[&Catalog] = &[&arc::CONTROLLERS, &arc::RUNNER_SETS, &pod::scheduling::NODES];

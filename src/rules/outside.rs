@@ -5,9 +5,9 @@ use std::sync::Arc;
 use http::Method;
 
 use super::Context;
-use crate::facts::{Answer, Channel, Probe, Query, Response};
-use crate::model::url::Host;
-use crate::model::{Origin, Unknown};
+use crate::formats::url::Host;
+use crate::unknown::Unknown;
+use crate::world::{Answer, Channel, Origin, Probe, Query, Response};
 
 /// A host that the operator has listed.
 pub struct Listed<'a> {
@@ -49,7 +49,7 @@ impl Context<'_> {
     pub fn require_right_to_send(&self, to: &Listed<'_>, namespace: &str, secret: &str) -> Result<(), Unknown> {
         // An object's author picks the host, and may well own one below a listed suffix.
         if !to.is_exact {
-            return Err(Unknown(format!(
+            return Err(Unknown::because(format!(
                 "a token from a Secret goes to {} only if that very name is listed",
                 to.host.name
             )));

@@ -1,7 +1,7 @@
 //! The shape of a rule.
 
 use super::{Context, Outcome, View, addcluster, arc, argocd, codefresh, registry, release};
-use crate::model::Mode;
+use crate::finding::Mode;
 
 pub struct Rule {
     pub id: &'static str,

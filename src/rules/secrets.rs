@@ -3,9 +3,12 @@
 use std::sync::Arc;
 
 use super::Context;
-use crate::facts::{Access, Detail, Inventory, Need, Needs};
-use crate::model::wording::{did_you_mean, quote};
-use crate::model::{Json, Object, Origin, Unknown, kind, placeholder};
+use crate::formats::placeholder;
+use crate::json::Json;
+use crate::k8s::{Object, kind};
+use crate::unknown::{Cause, Unknown};
+use crate::wording::{did_you_mean, quote};
+use crate::world::{Access, Detail, Inventory, Need, Needs, Origin};
 
 static READ_SECRET: Needs = Needs("read a Secret", &[Need { group: "", resource: "secrets", verbs: &["get"] }]);
 
@@ -57,7 +60,7 @@ impl Context<'_> {
         };
         match self.facts.stored().missing_rights(access)?[..] {
             [] => Ok(()),
-            _ => Err(Unknown(format!("the requester may not read Secret {namespace}/{name}"))),
+            _ => Err(Unknown::new(Cause::Forbidden, format!("the requester may not read Secret {namespace}/{name}"))),
         }
     }
 

@@ -2,8 +2,10 @@
 
 use serde_json::{Value, json};
 
-use crate::model::tree::{MAX_DEPTH, overlay};
-use crate::model::{Json, Path, Unknown, placeholder};
+use crate::formats::placeholder;
+use crate::json::tree::{MAX_DEPTH, overlay};
+use crate::json::{Json, Path};
+use crate::unknown::Unknown;
 
 /// Helm's own limit is 65,536; no chart has a list of this length.
 const MAX_INDEX: usize = 100;
@@ -49,7 +51,7 @@ impl Overrides {
             return Err(Unknown::because("some of the chart's values are in files that cannot be seen from here"));
         }
         if !self.is_final && placeholder::is_in(value) {
-            return Err(Unknown(format!("{key} holds a placeholder")));
+            return Err(Unknown::because(format!("{key} holds a placeholder")));
         }
         Ok(value)
     }

@@ -8,9 +8,10 @@ use super::argocd::{Application, ClusterSecret, Rollouts};
 use super::codefresh::{self, Runtime};
 use super::registry::Trust;
 use super::release::Manifest;
-use crate::facts::{Entry, Facts};
 use crate::helm::Release;
-use crate::model::{Kind, Object, Unknown, kind};
+use crate::k8s::{Kind, Object, kind};
+use crate::unknown::Unknown;
+use crate::world::{Entry, Facts};
 
 pub enum View {
     RunnerSet(RunnerSet),
@@ -95,7 +96,7 @@ impl View {
     /// The reason without any word that came from a Secret.
     pub fn masked(&self, unknown: Unknown) -> Unknown {
         match self {
-            Self::Runtime(runtime) => Unknown(runtime.masked(&unknown.0)),
+            Self::Runtime(runtime) => Unknown::because(runtime.masked(&unknown.reason)),
             _ => unknown,
         }
     }

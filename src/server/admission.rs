@@ -14,8 +14,10 @@ use super::limits::{Refusal, Reservation};
 use super::{Server, record, response};
 use crate::engine::{Engine, Subject, Task, Verdict};
 use crate::helm;
-use crate::model::{ObjectRef, Request, kind, tree};
+use crate::json::tree;
+use crate::k8s::{ObjectRef, kind};
 use crate::review::{Window, review};
+use crate::world::Request;
 
 /// The API server rounds its time-out up to a second, and the answer has to travel.
 const MARGIN: Duration = Duration::from_millis(1_500);

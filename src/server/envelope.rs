@@ -10,8 +10,10 @@ use serde_json::value::RawValue;
 
 use crate::engine::{Previous, Task};
 use crate::helm;
-use crate::model::tree::{self, Budget, Inline};
-use crate::model::{Object, Origin, Request, Unknown, User};
+use crate::json::tree::{self, Budget, Inline};
+use crate::k8s::{Object, User};
+use crate::unknown::Unknown;
+use crate::world::{Origin, Request};
 
 pub const API_VERSION: &str = "admission.k8s.io/v1";
 /// The objects in a body of this size cannot come near the memory budget.
@@ -101,8 +103,8 @@ fn write<O>(
     }
     let read = |object: Option<O>, title: &str| match object.map_or(Ok(Value::Null), &read) {
         Ok(value) if Object::is_object(&value) => Ok(Arc::new(Object::new(value, namespace))),
-        Ok(_) => Err(Unknown(format!("the review's {title} is no Kubernetes object"))),
-        Err(error) => Err(Unknown(format!("the review's {title} cannot be read: {error}"))),
+        Ok(_) => Err(Unknown::because(format!("the review's {title} is no Kubernetes object"))),
+        Err(error) => Err(Unknown::because(format!("the review's {title} cannot be read: {error}"))),
     };
     let object = read(call.object.take(), "object")?;
     let starts_release = !is_update && matches!(object.label("status"), "pending-install" | "pending-upgrade");

@@ -13,10 +13,12 @@ use tokio::sync::mpsc;
 use tokio::time::Instant;
 
 use crate::engine::{Report, Verdict};
+use crate::finding::Action;
+use crate::json::Json;
+use crate::k8s::{Object, kind, names};
 use crate::metrics::METRICS;
-use crate::model::wording::shortened;
-use crate::model::{Action, Json, Object, kind, names};
 use crate::source::api::{self, Api};
+use crate::wording::shortened;
 
 const BURST: u32 = 30;
 const ONE_EVERY: Duration = Duration::from_secs(1);

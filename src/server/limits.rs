@@ -13,7 +13,7 @@ use hyper::body::Body as _;
 use tokio::sync::{Semaphore, SemaphorePermit};
 use tokio::time::{Instant, timeout, timeout_at};
 
-use crate::model::tree;
+use crate::json::tree;
 
 const MAX_REVIEW_BYTES: usize = 16 << 20;
 /// A body up to this size is covered by the bound on connections.

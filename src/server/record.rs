@@ -4,9 +4,10 @@ use std::time::Duration;
 
 use super::limits::Refusal;
 use crate::engine::{Task, Unchecked, Verdict};
+use crate::finding::Action;
 use crate::metrics::METRICS;
-use crate::model::{Action, Request};
 use crate::rules;
+use crate::world::Request;
 
 const UNCHECKED: &str = "unchecked";
 

@@ -8,8 +8,9 @@ use serde::Serialize;
 
 use super::envelope::API_VERSION;
 use crate::engine::{Report, Task, Unchecked, Verdict};
-use crate::model::wording::{count, one_line, shortened};
-use crate::model::{Action, Unknown};
+use crate::finding::Action;
+use crate::unknown::Unknown;
+use crate::wording::{count, one_line, shortened};
 
 /// The API server mangles all warnings once one write has more than 4,096 characters of them.
 const WARNING_BUDGET: usize = 4_000;
@@ -143,7 +144,8 @@ fn could_not_check(unchecked: &[Unchecked]) -> Vec<String> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::model::{Finding, ObjectRef};
+    use crate::finding::Finding;
+    use crate::k8s::ObjectRef;
 
     #[test]
     fn many_warnings_fit_the_budget_and_keep_the_gaps() {

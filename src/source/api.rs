@@ -20,9 +20,10 @@ use serde_json::Value;
 use serde_json::value::RawValue;
 use tokio::sync::Semaphore;
 
-use crate::model::tree::{self, Budget};
-use crate::model::url::Host;
-use crate::model::{Json, Kind, Object, kind};
+use crate::formats::url::Host;
+use crate::json::Json;
+use crate::json::tree::{self, Budget};
+use crate::k8s::{Kind, Object, kind};
 
 const MAX_CONCURRENT_REQUESTS: usize = 16;
 const MAX_RESPONSE_BYTES: usize = 64 << 20;

@@ -7,11 +7,13 @@ use http::Method;
 use serde_json::json;
 
 use super::api::{Api, Error};
-use crate::facts::{Access, Answer, Detail, Index, Query, Reply, Right};
-use crate::model::{Json, Kind, Object, Unknown};
+use crate::json::Json;
+use crate::k8s::{Kind, Object};
+use crate::unknown::Unknown;
+use crate::world::{Access, Answer, Detail, Index, Query, Reply, Right};
 
 pub async fn read(api: &Api, query: &Query) -> Reply {
-    answer(api, query).await.map_err(|error| Unknown(format!("{query}: {error}")))
+    answer(api, query).await.map_err(|error| Unknown::because(format!("{query}: {error}")))
 }
 
 async fn answer(api: &Api, query: &Query) -> Result<Answer, Error> {

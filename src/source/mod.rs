@@ -14,9 +14,9 @@ use tokio::time::Instant;
 pub use self::api::Api;
 use self::recent::Recent;
 pub use self::watch::Watch;
-use crate::facts::{Answer, Catalog, Memory, Query, Recall, Reply};
 use crate::metrics::METRICS;
-use crate::model::Unknown;
+use crate::unknown::{Cause, Unknown};
+use crate::world::{Answer, Catalog, Memory, Query, Recall, Reply};
 
 const USER_AGENT: &str = concat!("forecheck/", env!("CARGO_PKG_VERSION"));
 /// How many answers a command keeps before it starts afresh.
@@ -87,7 +87,7 @@ impl Source {
     fn without_cluster(&self, query: &Query) -> Reply {
         match self.cluster {
             Cluster::Empty => Ok(query.absent()),
-            _ => Err(Unknown(format!("{query}: not in the input"))),
+            _ => Err(Unknown::new(Cause::NotInInput, format!("{query}: not in the input"))),
         }
     }
 

@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use tokio::time::Instant;
 
-use crate::facts::{Answer, Query, Reply};
+use crate::world::{Answer, Query, Reply};
 
 /// How long a fact that was present may be reused.
 const FRESH_FOR: Duration = Duration::from_secs(1);
@@ -96,8 +96,8 @@ mod tests {
     use futures_util::future::join_all;
 
     use super::*;
-    use crate::facts::Detail;
-    use crate::model::{Object, kind};
+    use crate::k8s::{Object, kind};
+    use crate::world::Detail;
 
     fn query() -> Query {
         Query::Get { kind: kind::SERVICE, namespace: "a".to_owned(), name: "b".to_owned(), detail: Detail::Whole }

@@ -12,8 +12,9 @@ use serde_json::value::RawValue;
 use tokio::time::{Instant, sleep, sleep_until, timeout};
 
 use super::api::{self, Api, Error};
-use crate::facts::{Catalog, Index};
-use crate::model::{Json, Object};
+use crate::json::Json;
+use crate::k8s::Object;
+use crate::world::{Catalog, Index};
 
 /// A quiet watch and a dead one look alike, so each is asked to end, and is given up if it does not.
 const WATCH_FOR: Duration = Duration::from_secs(15);

@@ -1,7 +1,7 @@
 //! Go's `AppendCertsFromPEM`, which skips in silence whatever it cannot read.
 
 use super::Der;
-use crate::model::base64;
+use crate::formats::base64;
 
 pub fn load(pem: &[u8]) -> Vec<Der> {
     let (mut certificates, mut body) = (Vec::new(), None::<String>);

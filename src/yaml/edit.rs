@@ -9,7 +9,8 @@ use serde_json::Value;
 
 use super::outline::{Entry, Node, Shape, line_end, line_start};
 use super::scalar;
-use crate::model::{Edit, Step};
+use crate::finding::Edit;
+use crate::json::Segment;
 
 pub struct Splice {
     bytes: Range<usize>,
@@ -19,7 +20,7 @@ pub struct Splice {
 /// `None` if the field lies where it cannot be edited, such as behind an alias.
 pub fn splice(text: &str, root: &Node, edit: &Edit) -> Option<Vec<Splice>> {
     let (Edit::Set(path, _) | Edit::Remove(path)) = edit;
-    let keys: Option<Vec<&str>> = path.steps().iter().map(Step::as_key).collect();
+    let keys: Option<Vec<&str>> = path.segments().iter().map(Segment::as_key).collect();
     let (mut keys, mut node, mut layout) = (keys.as_deref()?, root, Layout { text, step: 2, is_json: false });
     while let (Shape::Map { is_flow, entries }, [key, rest @ ..]) = (&node.shape, keys) {
         if let Some(first) = entries.first() {

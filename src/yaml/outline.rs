@@ -7,8 +7,8 @@ use std::rc::Rc;
 use granit_parser::{Event, ScalarStyle, Span, StructureStyle};
 
 use super::{Parser, offset};
-use crate::model::Step;
-use crate::model::tree::MAX_DEPTH;
+use crate::json::Segment;
+use crate::json::tree::MAX_DEPTH;
 
 /// How many merged maps are searched for one key. Merges of merges can multiply without bound.
 const MAX_MERGED: usize = 1_000;
@@ -145,7 +145,7 @@ impl Entry {
 
 impl Node {
     /// Follows `steps` as far as they go: through aliases, merge keys, and YAML inside a block scalar.
-    pub fn locate(&self, text: &str, steps: &[Step]) -> Located {
+    pub fn locate(&self, text: &str, steps: &[Segment]) -> Located {
         let here = |is_opaque| Located { span: self.span.clone(), depth: 0, is_opaque };
         let Some((step, rest)) = steps.split_first() else { return here(false) };
         let (own_span, child) = match (&self.shape, step) {
@@ -155,10 +155,10 @@ impl Node {
                 return inner.map_or_else(|| here(true), |inner| inner.locate(text, steps));
             }
             (Shape::Scalar(value, _), _) => return here(value.contains(':')),
-            (Shape::List(items), Step::Index(index)) if *index < items.len() => {
+            (Shape::List(items), Segment::Index(index)) if *index < items.len() => {
                 (items[*index].span.clone(), &items[*index])
             }
-            (Shape::Map { .. }, Step::Key(key)) => match self.entry(key, &mut { MAX_MERGED }) {
+            (Shape::Map { .. }, Segment::Key(key)) => match self.entry(key, &mut { MAX_MERGED }) {
                 Some(entry) => (entry.key.span.start..entry.end(), &entry.value),
                 None => return here(false),
             },
@@ -186,10 +186,10 @@ impl Node {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::model::Path;
+    use crate::json::Path;
 
     fn found(text: &str, path: Path) -> &str {
-        &text[outline(text, 0..text.len()).unwrap().locate(text, path.steps()).span]
+        &text[outline(text, 0..text.len()).unwrap().locate(text, path.segments()).span]
     }
 
     #[test]

@@ -7,8 +7,9 @@ use granit_parser::{Event, ScalarStyle, Span};
 use serde_json::{Map, Value};
 
 use super::{Error, Parser, offset, scalar};
-use crate::model::tree::{Budget, MAP_COST, MAX_DEPTH, VALUE_COST};
-use crate::model::{Json, Object, tree};
+use crate::json::tree::{Budget, MAP_COST, MAX_DEPTH, VALUE_COST};
+use crate::json::{Json, tree};
+use crate::k8s::Object;
 
 /// What aliases may add to one document. Real charts stay below a hundredth of it.
 const MAX_ALIAS_BYTES: usize = 16 << 20;

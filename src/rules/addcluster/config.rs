@@ -1,9 +1,10 @@
 use super::AddCluster;
 use super::install::Setting;
-use crate::model::url::Url;
-use crate::model::wording::quote;
-use crate::model::{Finding, Mode, names};
+use crate::finding::{Finding, Mode};
+use crate::formats::url::Url;
+use crate::k8s::names;
 use crate::rules::{Check, Context, Outcome, Rule};
+use crate::wording::quote;
 use crate::yaml;
 
 pub const RULE: Rule = Rule {

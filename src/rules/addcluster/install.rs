@@ -4,8 +4,10 @@ use std::sync::Arc;
 
 use serde_json::Value;
 
-use crate::facts::Facts;
-use crate::model::{Image, Json, Object, Path, Unknown, kind};
+use crate::json::{Json, Path};
+use crate::k8s::{Image, Object, kind};
+use crate::unknown::Unknown;
+use crate::world::Facts;
 
 /// In the names of its chart, its image and its objects.
 pub const NAME: &str = "csdp-add-cluster";

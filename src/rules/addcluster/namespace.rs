@@ -1,7 +1,8 @@
 use super::AddCluster;
-use crate::model::wording::quote;
-use crate::model::{Finding, Mode, kind};
+use crate::finding::{Finding, Mode};
+use crate::k8s::kind;
 use crate::rules::{Check, Context, Outcome, Rule};
+use crate::wording::quote;
 
 pub const RULE: Rule = Rule {
     id: "addcluster-namespace",

@@ -1,8 +1,11 @@
 use super::AddCluster;
 use super::install::{ACCOUNT, Job};
-use crate::facts::{Access, Described, Facts, Need, Needs};
-use crate::model::{Finding, Json, Mode, Origin, Unknown, User, kind};
+use crate::finding::{Finding, Mode};
+use crate::json::Json;
+use crate::k8s::{User, kind};
 use crate::rules::{Check, Context, Outcome, Rule};
+use crate::unknown::Unknown;
+use crate::world::{Access, Described, Facts, Need, Needs, Origin};
 
 pub const RULE: Rule = Rule {
     id: "addcluster-permissions",

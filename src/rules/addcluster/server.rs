@@ -1,8 +1,8 @@
 use super::AddCluster;
-use crate::model::url::Url;
-use crate::model::wording::quote;
-use crate::model::{Finding, Mode};
+use crate::finding::{Finding, Mode};
+use crate::formats::url::Url;
 use crate::rules::{Check, Context, Outcome, Rule};
+use crate::wording::quote;
 
 pub const RULE: Rule = Rule {
     id: "addcluster-server",

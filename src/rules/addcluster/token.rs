@@ -1,5 +1,6 @@
 use super::AddCluster;
-use crate::model::{Finding, Json, Mode};
+use crate::finding::{Finding, Mode};
+use crate::json::Json;
 use crate::rules::{Check, Context, Outcome, Rule};
 
 pub const RULE: Rule = Rule {

@@ -6,7 +6,9 @@ use serde_json::Value;
 
 use super::runner_set::VERSION_LABEL;
 use crate::config::Config;
-use crate::model::{Image, Json, Object, Version, names};
+use crate::formats::Version;
+use crate::json::Json;
+use crate::k8s::{Image, Object, names};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Build {

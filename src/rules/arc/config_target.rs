@@ -1,7 +1,8 @@
 //! What a `githubConfigUrl` points at, as ARC's `ParseGitHubConfigFromURL` reads it.
 
-use crate::model::url::Url;
-use crate::model::{Json, Object};
+use crate::formats::url::Url;
+use crate::json::Json;
+use crate::k8s::Object;
 
 pub const FIELD: &str = "spec.githubConfigUrl";
 

@@ -1,8 +1,9 @@
 use super::RunnerSet;
 use super::config_target::{FIELD, Target};
-use crate::model::wording::quote;
-use crate::model::{Finding, Json, Mode};
+use crate::finding::{Finding, Mode};
+use crate::json::Json;
 use crate::rules::{Check, Context, Outcome, Rule};
+use crate::wording::quote;
 
 pub const RULE: Rule = Rule {
     id: "arc-config-url-suspect",

@@ -7,9 +7,12 @@ use serde_json::{Value, json};
 
 use super::build::{self, Build};
 use crate::config::Config;
-use crate::facts::Catalog;
-use crate::model::{Image, Json, Object, Unknown, Version, kind};
+use crate::formats::Version;
+use crate::json::Json;
+use crate::k8s::{Image, Object, kind};
 use crate::rules::{Context, pod};
+use crate::unknown::Unknown;
+use crate::world::Catalog;
 
 /// The same binary without this flag is the legacy controller, which ignores runner sets.
 pub const CONTROLLER_FLAG: &str = "auto-scaling-runner-set-only";
@@ -136,7 +139,7 @@ impl Controller {
             Some(build) if build.is_certain() => Ok(build.keeps(label)),
             _ if Image::parse(image).tag.is_some_and(build::is_development) => Ok(true),
             Some(build) => Ok(build.keeps(label)),
-            None => Err(Unknown(format!(
+            None => Err(Unknown::because(format!(
                 "nothing tells the version of {self}; set arc.controllerVersion in forecheck's config"
             ))),
         }

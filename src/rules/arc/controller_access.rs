@@ -1,8 +1,9 @@
 use super::RunnerSet;
 use super::controller::Controller;
-use crate::facts::{Access, Described, Need, Needs};
-use crate::model::{Finding, Mode, User};
+use crate::finding::{Finding, Mode};
+use crate::k8s::User;
 use crate::rules::{Check, Context, Outcome, Rule};
+use crate::world::{Access, Described, Need, Needs};
 
 pub const RULE: Rule = Rule {
     id: "arc-controller-access",

@@ -1,8 +1,8 @@
 use super::RunnerSet;
 use super::controller::Controller;
-use crate::model::wording::quote;
-use crate::model::{Finding, Mode};
+use crate::finding::{Finding, Mode};
 use crate::rules::{Check, Context, Outcome, Rule};
+use crate::wording::quote;
 
 pub const RULE: Rule = Rule {
     id: "arc-controller-missing",

@@ -1,9 +1,10 @@
 use super::ControllerDeployment;
 use super::controller::{Controller, Reach};
 use super::runner_set::sets_deleted_by;
-use crate::model::wording::{count, list};
-use crate::model::{Finding, Json, Mode, Path};
+use crate::finding::{Finding, Mode};
+use crate::json::{Json, Path};
 use crate::rules::{Check, Context, Outcome, Rule};
+use crate::wording::{count, list};
 
 pub const RULE: Rule = Rule {
     id: "arc-controller-upgrade",

@@ -1,8 +1,11 @@
 use super::RunnerSet;
-use crate::model::wording::{did_you_mean, list, quote};
-use crate::model::{Finding, Json, Mode, Object, Version};
+use crate::finding::{Finding, Mode};
+use crate::formats::Version;
+use crate::json::Json;
+use crate::k8s::Object;
 use crate::rules::secrets::Found;
 use crate::rules::{Check, Context, Outcome, Rule};
+use crate::wording::{did_you_mean, list, quote};
 
 pub const RULE: Rule = Rule {
     id: "arc-credentials",

@@ -1,8 +1,10 @@
 use super::RunnerSet;
 use super::runner_set::{RUNNER_SETS, identity};
-use crate::model::wording::quote;
-use crate::model::{Finding, Json, Mode, Origin, Path};
+use crate::finding::{Finding, Mode};
+use crate::json::{Json, Path};
 use crate::rules::{Check, Context, Outcome, Rule};
+use crate::wording::quote;
+use crate::world::Origin;
 
 pub const RULE: Rule = Rule {
     id: "arc-duplicate-scale-set",

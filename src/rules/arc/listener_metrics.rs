@@ -1,6 +1,7 @@
 use super::RunnerSet;
 use super::controller::Controller;
-use crate::model::{Finding, Mode, Version};
+use crate::finding::{Finding, Mode};
+use crate::formats::Version;
 use crate::rules::{Check, Context, Outcome, Rule};
 
 pub const RULE: Rule = Rule {

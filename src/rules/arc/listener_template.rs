@@ -1,9 +1,11 @@
 use serde_json::Value;
 
 use super::RunnerSet;
-use crate::model::wording::list;
-use crate::model::{Edit, Finding, Json, Mode, Origin};
+use crate::finding::{Edit, Finding, Mode};
+use crate::json::Json;
 use crate::rules::{Check, Context, Outcome, Rule};
+use crate::wording::list;
+use crate::world::Origin;
 
 pub const RULE: Rule = Rule {
     id: "arc-listener-template",

@@ -1,6 +1,8 @@
 use super::RunnerSet;
 use super::controller::Controller;
-use crate::model::{Finding, Json, Mode, Path, Version};
+use crate::finding::{Finding, Mode};
+use crate::formats::Version;
+use crate::json::{Json, Path};
 use crate::rules::pod::validity::{self, BuiltIn};
 use crate::rules::{Check, Context, Outcome, Rule};
 

@@ -1,8 +1,9 @@
 use super::RunnerSet;
 use super::controller::Controller;
-use crate::model::wording::quote;
-use crate::model::{Finding, Json, Mode, Path};
+use crate::finding::{Finding, Mode};
+use crate::json::{Json, Path};
 use crate::rules::{Check, Context, Outcome, Rule};
+use crate::wording::quote;
 
 pub const RULE: Rule = Rule {
     id: "arc-listener-template-risky",

@@ -1,9 +1,11 @@
 use super::RunnerSet;
 use super::config_target::{FIELD, Target};
 use super::controller::Controller;
-use crate::model::wording::quote;
-use crate::model::{Finding, Mode, Version, names};
+use crate::finding::{Finding, Mode};
+use crate::formats::Version;
+use crate::k8s::names;
 use crate::rules::{Check, Context, Outcome, Rule};
+use crate::wording::quote;
 
 pub const RULE: Rule = Rule {
     id: "arc-name",

@@ -1,5 +1,5 @@
 use super::RunnerSet;
-use crate::model::Mode;
+use crate::finding::Mode;
 use crate::rules::pod::validity::{self, BuiltIn};
 use crate::rules::{Check, Context, Outcome, Rule};
 

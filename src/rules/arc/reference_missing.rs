@@ -1,8 +1,10 @@
 use super::RunnerSet;
-use crate::model::wording::{did_you_mean, quote};
-use crate::model::{Finding, Json, Mode, kind};
+use crate::finding::{Finding, Mode};
+use crate::json::Json;
+use crate::k8s::kind;
 use crate::rules::secrets::Found;
 use crate::rules::{Check, Context, Outcome, Rule};
+use crate::wording::{did_you_mean, quote};
 
 pub const RULE: Rule = Rule {
     id: "arc-reference-missing",

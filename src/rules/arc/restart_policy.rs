@@ -1,5 +1,6 @@
 use super::RunnerSet;
-use crate::model::{Edit, Finding, Json, Mode};
+use crate::finding::{Edit, Finding, Mode};
+use crate::json::Json;
 use crate::rules::{Check, Context, Outcome, Rule};
 
 pub const RULE: Rule = Rule {

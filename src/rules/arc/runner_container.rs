@@ -1,7 +1,8 @@
 use super::RunnerSet;
-use crate::model::wording::{list, quote};
-use crate::model::{Finding, Json, Mode};
+use crate::finding::{Finding, Mode};
+use crate::json::Json;
 use crate::rules::{Check, Context, Outcome, Rule};
+use crate::wording::{list, quote};
 
 pub const RULE: Rule = Rule {
     id: "arc-runner-container",

@@ -6,8 +6,10 @@ use std::sync::Arc;
 
 use serde_json::{Value, json};
 
-use crate::facts::{Catalog, Facts};
-use crate::model::{Json, Object, Unknown, kind};
+use crate::json::Json;
+use crate::k8s::{Object, kind};
+use crate::unknown::Unknown;
+use crate::world::{Catalog, Facts};
 
 pub const VERSION_LABEL: &str = "app.kubernetes.io/version";
 /// Holds the version that admission put into the label, which tells its label from a user's.

@@ -1,9 +1,12 @@
 use super::RunnerSet;
 use super::controller::{Controller, agreed_build};
 use super::runner_set::{INJECTED_MARK, VERSION_LABEL};
-use crate::model::wording::{list, quote};
-use crate::model::{Edit, Finding, Mode, Object, Origin, Path};
+use crate::finding::{Edit, Finding, Mode};
+use crate::json::Path;
+use crate::k8s::Object;
 use crate::rules::{Check, Context, Outcome, Rule};
+use crate::wording::{list, quote};
+use crate::world::Origin;
 
 pub const RULE: Rule = Rule {
     id: "arc-version-label",

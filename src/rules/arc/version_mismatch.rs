@@ -1,9 +1,10 @@
 use super::RunnerSet;
 use super::controller::{Controller, Reach, agreed_build};
 use super::runner_set::{INJECTED_MARK, VERSION_LABEL};
-use crate::model::wording::quote;
-use crate::model::{Edit, Finding, Mode, Path};
+use crate::finding::{Edit, Finding, Mode};
+use crate::json::Path;
 use crate::rules::{Check, Context, Outcome, Rule};
+use crate::wording::quote;
 
 pub const RULE: Rule = Rule {
     id: "arc-version-mismatch",

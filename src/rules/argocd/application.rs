@@ -5,9 +5,12 @@ use std::sync::Arc;
 
 use serde_json::{Value, json};
 
-use crate::model::url::Url;
-use crate::model::{Json, Object, Path, Unknown, Version};
+use crate::formats::Version;
+use crate::formats::url::Url;
+use crate::json::{Json, Path};
+use crate::k8s::Object;
 use crate::rules::values::Overrides;
+use crate::unknown::Unknown;
 use crate::yaml;
 
 pub struct Application(pub Arc<Object>);
@@ -83,7 +86,7 @@ impl Source<'_> {
             Value::Null => (
                 "values",
                 yaml::values(helm["values"].text())
-                    .map_err(|it| Unknown(format!("{}.helm.values, {it}", self.path)))?,
+                    .map_err(|it| Unknown::because(format!("{}.helm.values, {it}", self.path)))?,
             ),
             object => ("valuesObject", object.clone()),
         };

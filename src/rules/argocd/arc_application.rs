@@ -1,10 +1,14 @@
 use super::Application;
 use super::application::Source;
-use crate::model::selector::Selector;
-use crate::model::wording::{count, list};
-use crate::model::{Finding, Image, Json, Mode, Unknown, Version, kind};
+use crate::finding::{Finding, Mode};
+use crate::formats::Version;
+use crate::json::Json;
+use crate::k8s::selector::Selector;
+use crate::k8s::{Image, kind};
 use crate::rules::arc::{Build, Controller, sets_deleted_by};
 use crate::rules::{Check, Context, Outcome, Rule, pod};
+use crate::unknown::Unknown;
+use crate::wording::{count, list};
 
 pub const RULE: Rule = Rule {
     id: "argocd-arc-application",

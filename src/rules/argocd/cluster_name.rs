@@ -1,7 +1,7 @@
 use super::ClusterSecret;
-use crate::model::wording::quote;
-use crate::model::{Finding, Mode};
+use crate::finding::{Finding, Mode};
 use crate::rules::{Check, Context, Outcome, Rule};
+use crate::wording::quote;
 
 pub const RULE: Rule = Rule {
     id: "argocd-cluster-name",

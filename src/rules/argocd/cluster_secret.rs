@@ -1,9 +1,11 @@
 use serde_json::Value;
 
 use super::ClusterSecret;
-use crate::model::tree::{self, Budget};
-use crate::model::url::Url;
-use crate::model::{Finding, Json, Mode, base64};
+use crate::finding::{Finding, Mode};
+use crate::formats::base64;
+use crate::formats::url::Url;
+use crate::json::Json;
+use crate::json::tree::{self, Budget};
 use crate::rules::{Check, Context, Outcome, Rule};
 
 pub const RULE: Rule = Rule {

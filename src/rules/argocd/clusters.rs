@@ -2,9 +2,11 @@
 
 use std::sync::Arc;
 
-use crate::facts::{Facts, Listing};
-use crate::model::selector::Selector;
-use crate::model::{Object, Path, Unknown, kind};
+use crate::json::Path;
+use crate::k8s::selector::Selector;
+use crate::k8s::{Object, kind};
+use crate::unknown::Unknown;
+use crate::world::{Facts, Listing};
 
 const TYPE_LABEL: &str = "argocd.argoproj.io/secret-type";
 

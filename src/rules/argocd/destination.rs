@@ -1,9 +1,12 @@
 use super::Application;
 use super::clusters::ClusterSecret;
-use crate::model::selector::Selector;
-use crate::model::wording::quote;
-use crate::model::{Finding, Json, Mode, Unknown, kind};
+use crate::finding::{Finding, Mode};
+use crate::json::Json;
+use crate::k8s::kind;
+use crate::k8s::selector::Selector;
 use crate::rules::{Check, Context, Outcome, Rule};
+use crate::unknown::Unknown;
+use crate::wording::quote;
 
 pub const RULE: Rule = Rule {
     id: "argocd-destination",

@@ -1,5 +1,5 @@
 use super::Application;
-use crate::model::{Finding, Mode};
+use crate::finding::{Finding, Mode};
 use crate::rules::{Check, Context, Outcome, Rule};
 
 pub const RULE: Rule = Rule {

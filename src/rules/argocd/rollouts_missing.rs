@@ -1,7 +1,9 @@
 use std::sync::Arc;
 
 use super::Application;
-use crate::model::{Finding, Json, Mode, Object, kind};
+use crate::finding::{Finding, Mode};
+use crate::json::Json;
+use crate::k8s::{Object, kind};
 use crate::rules::{Check, Context, Outcome, Rule};
 
 pub const RULE: Rule = Rule {

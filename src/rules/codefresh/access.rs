@@ -2,7 +2,9 @@
 
 use super::Runtime;
 use super::chart::Schema;
-use crate::model::{Json, Unknown, Version};
+use crate::formats::Version;
+use crate::json::Json;
+use crate::unknown::Unknown;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Access {

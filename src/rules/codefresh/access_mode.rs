@@ -1,9 +1,10 @@
 use super::Runtime;
 use super::access::Access;
-use crate::model::url::{Host, Url};
-use crate::model::wording::quote;
-use crate::model::{Mode, kind};
+use crate::finding::Mode;
+use crate::formats::url::{Host, Url};
+use crate::k8s::kind;
 use crate::rules::{Check, Context, Outcome, Rule};
+use crate::wording::quote;
 
 pub const RULE: Rule = Rule {
     id: "codefresh-access-mode",

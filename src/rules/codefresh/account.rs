@@ -1,8 +1,9 @@
 use super::Runtime;
 use super::platform::{self, Said};
-use crate::model::wording::quote;
-use crate::model::{Json, Mode};
+use crate::finding::Mode;
+use crate::json::Json;
 use crate::rules::{Check, Context, Outcome, Rule};
+use crate::wording::quote;
 
 pub const RULE: Rule = Rule {
     id: "codefresh-account",

@@ -1,9 +1,12 @@
 use super::Runtime;
 use super::chart::Schema;
 use super::runtime::Credential;
-use crate::model::wording::quote;
-use crate::model::{Json, Mode, Unknown, kind};
+use crate::finding::Mode;
+use crate::json::Json;
+use crate::k8s::kind;
 use crate::rules::{Check, Context, Outcome, Rule};
+use crate::unknown::Unknown;
+use crate::wording::quote;
 
 pub const RULE: Rule = Rule {
     id: "codefresh-argocd-auth",

@@ -2,8 +2,9 @@ use serde_json::{Value, json};
 
 use super::Runtime;
 use super::chart::{Schema, nested};
-use crate::model::tree::overlay;
-use crate::model::{Json, Mode};
+use crate::finding::Mode;
+use crate::json::Json;
+use crate::json::tree::overlay;
 use crate::rules::{Check, Context, Outcome, Rule};
 
 pub const RULE: Rule = Rule {

@@ -2,9 +2,11 @@ use serde_json::Value;
 
 use super::Runtime;
 use super::endpoint::{Endpoint, has_port};
-use crate::model::wording::{list, quote};
-use crate::model::{Json, Mode, Object};
+use crate::finding::Mode;
+use crate::json::Json;
+use crate::k8s::Object;
 use crate::rules::{Check, Context, Outcome, Rule};
+use crate::wording::{list, quote};
 
 pub const RULE: Rule = Rule {
     id: "codefresh-argocd-port",

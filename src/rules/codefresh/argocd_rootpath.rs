@@ -2,10 +2,13 @@ use serde_json::Value;
 
 use super::Runtime;
 use super::endpoint::{Endpoint, PARAMETERS, pods_behind, server_container};
-use crate::facts::Facts;
-use crate::model::wording::quote;
-use crate::model::{Json, Mode, Unknown, kind};
+use crate::finding::Mode;
+use crate::json::Json;
+use crate::k8s::kind;
 use crate::rules::{Check, Context, Outcome, Rule, pod};
+use crate::unknown::Unknown;
+use crate::wording::quote;
+use crate::world::Facts;
 
 pub const RULE: Rule = Rule {
     id: "codefresh-argocd-rootpath",

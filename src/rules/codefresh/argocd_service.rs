@@ -3,11 +3,13 @@ use std::sync::Arc;
 
 use super::Runtime;
 use super::endpoint::{Endpoint, PARAMETERS, REDIS, SERVER, Target, has_port};
-use crate::facts::Facts;
-use crate::model::selector::Selector;
-use crate::model::wording::{list, quote};
-use crate::model::{Json, Mode, Object, kind};
+use crate::finding::Mode;
+use crate::json::Json;
+use crate::k8s::selector::Selector;
+use crate::k8s::{Object, kind};
 use crate::rules::{Check, Context, Outcome, Rule};
+use crate::wording::{list, quote};
+use crate::world::Facts;
 
 pub const RULE: Rule = Rule {
     id: "codefresh-argocd-service",

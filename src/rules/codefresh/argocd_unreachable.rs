@@ -2,11 +2,14 @@ use serde_json::{Value, json};
 
 use super::Runtime;
 use super::endpoint::{Endpoint, pods_behind};
-use crate::facts::Facts;
-use crate::model::selector::{Selector, selects};
-use crate::model::wording::{list, quote};
-use crate::model::{Json, Mode, Object, Unknown, kind};
+use crate::finding::Mode;
+use crate::json::Json;
+use crate::k8s::selector::{Selector, selects};
+use crate::k8s::{Object, kind};
 use crate::rules::{Check, Context, Outcome, Rule};
+use crate::unknown::Unknown;
+use crate::wording::{list, quote};
+use crate::world::Facts;
 
 pub const RULE: Rule = Rule {
     id: "codefresh-argocd-unreachable",

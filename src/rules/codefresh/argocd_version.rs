@@ -1,8 +1,10 @@
-use super::Runtime;
 use super::endpoint::{pods_behind, server_container};
-use super::version_range;
-use crate::model::selector::Selector;
-use crate::model::{Image, Json, Mode, Version, kind, names};
+use super::{Runtime, version_range};
+use crate::finding::Mode;
+use crate::formats::Version;
+use crate::json::Json;
+use crate::k8s::selector::Selector;
+use crate::k8s::{Image, kind, names};
 use crate::rules::{Check, Context, Outcome, Rule};
 
 pub const RULE: Rule = Rule {

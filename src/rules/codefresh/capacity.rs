@@ -1,9 +1,11 @@
 use serde_json::{Value, json};
 
 use super::Runtime;
-use crate::model::{Json, Mode, Unknown};
+use crate::finding::Mode;
+use crate::json::Json;
 use crate::rules::pod::scheduling::Capacity;
 use crate::rules::{Check, Context, Outcome, Rule};
+use crate::unknown::Unknown;
 
 pub const RULE: Rule = Rule {
     id: "codefresh-capacity",

@@ -8,12 +8,15 @@ use serde_json::{Value, json};
 
 use super::chart::{Schema, nested};
 use super::{Runtime, gitops};
-use crate::facts::Facts;
+use crate::formats::Version;
 use crate::helm::Release;
-use crate::model::tree::overlay;
-use crate::model::{Json, Object, Path, Unknown, Version, kind};
+use crate::json::tree::overlay;
+use crate::json::{Json, Path};
+use crate::k8s::{Object, kind};
 use crate::rules::argocd::Application;
 use crate::rules::values::Overrides;
+use crate::unknown::Unknown;
+use crate::world::Facts;
 use crate::yaml;
 
 /// The pre-install hook that holds the merged values. It was renamed in 0.20.0.
@@ -96,7 +99,7 @@ fn in_hook(hook: &Object, facts: Facts<'_>, version: Option<Version>) -> Result<
     let values = match yaml::values(text) {
         Ok(values) if is_runtime_values(&values) => values,
         Err(error) if text.contains("codefresh") => {
-            return Err(Unknown(format!("{HOOK_KEY} cannot be read at {error}")));
+            return Err(Unknown::because(format!("{HOOK_KEY} cannot be read at {error}")));
         }
         _ => return Ok(None),
     };

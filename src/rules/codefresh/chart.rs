@@ -2,8 +2,9 @@
 
 use serde_json::{Value, json};
 
-use crate::model::tree::overlay;
-use crate::model::{Json, Version};
+use crate::formats::Version;
+use crate::json::Json;
+use crate::json::tree::overlay;
 
 /// Where the chart looks for an existing Argo CD. It ignores the other place without a word.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

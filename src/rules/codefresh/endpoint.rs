@@ -6,10 +6,12 @@ use serde_json::Value;
 
 use super::Runtime;
 use super::chart::Schema;
-use crate::facts::Facts;
-use crate::model::selector::{self, Selector};
-use crate::model::{Json, Object, Unknown, kind, names};
+use crate::json::Json;
+use crate::k8s::selector::{self, Selector};
+use crate::k8s::{Object, kind, names};
 use crate::rules::pod;
+use crate::unknown::Unknown;
+use crate::world::Facts;
 
 pub const PARAMETERS: &str = "argocd-cmd-params-cm";
 

@@ -1,6 +1,6 @@
 use super::Runtime;
 use super::runtime::Credential;
-use crate::model::Mode;
+use crate::finding::Mode;
 use crate::rules::secrets::Found;
 use crate::rules::{Check, Context, Outcome, Rule};
 

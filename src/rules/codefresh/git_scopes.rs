@@ -5,10 +5,12 @@ use http::Method;
 use super::Runtime;
 use super::platform::{self, Said};
 use super::runtime::Credential;
-use crate::facts::Response;
-use crate::model::wording::list;
-use crate::model::{Json, Mode, Unknown};
+use crate::finding::Mode;
+use crate::json::Json;
 use crate::rules::{Check, Context, Outcome, Rule};
+use crate::unknown::Unknown;
+use crate::wording::list;
+use crate::world::Response;
 use crate::x509;
 
 pub const RULE: Rule = Rule {
@@ -101,7 +103,7 @@ fn lacking(response: &Response, needs: &[&[&str]]) -> Result<Option<String>, Unk
     let scopes: Vec<_> = match response.header("x-oauth-scopes") {
         _ if response.status == 401 => return Ok(Some("is refused by the Git provider".to_owned())),
         None => {
-            return Err(Unknown(format!(
+            return Err(Unknown::because(format!(
                 "the Git provider answered HTTP {} without the token's scopes",
                 response.status
             )));

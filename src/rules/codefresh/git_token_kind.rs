@@ -1,6 +1,7 @@
 use super::Runtime;
 use super::runtime::Credential;
-use crate::model::{Mode, Version};
+use crate::finding::Mode;
+use crate::formats::Version;
 use crate::rules::secrets::Found;
 use crate::rules::{Check, Context, Outcome, Rule};
 

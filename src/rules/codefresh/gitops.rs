@@ -7,10 +7,13 @@ use serde_json::Value;
 use super::Runtime;
 use super::carriers::{CHART, is_runtime_values};
 use super::runtime::{Delivery, is_word_end};
-use crate::facts::Facts;
-use crate::model::{Json, Object, Unknown, Version, kind};
+use crate::formats::Version;
+use crate::json::Json;
+use crate::k8s::{Object, kind};
 use crate::rules::argocd::Application;
 use crate::rules::values::Overrides;
+use crate::unknown::Unknown;
+use crate::world::Facts;
 use crate::yaml;
 
 pub fn in_application(application: &Application) -> Result<Vec<Runtime>, Unknown> {

@@ -2,11 +2,11 @@ use http::Method;
 
 use super::Runtime;
 use super::access::Access;
-use crate::facts::Channel;
-use crate::model::Mode;
-use crate::model::url::Host;
-use crate::model::wording::quote;
+use crate::finding::Mode;
+use crate::formats::url::Host;
 use crate::rules::{Check, Context, Outcome, Rule};
+use crate::wording::quote;
+use crate::world::Channel;
 
 pub const RULE: Rule = Rule {
     id: "codefresh-ingress-unreachable",

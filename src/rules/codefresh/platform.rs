@@ -7,12 +7,13 @@ use serde_json::{Value, json};
 
 use super::Runtime;
 use super::runtime::Credential;
-use crate::facts::{Channel, Response};
-use crate::model::url::Url;
-use crate::model::{Json, Unknown};
+use crate::formats::url::Url;
+use crate::json::Json;
 use crate::rules::Context;
 use crate::rules::outside::Listed;
 use crate::rules::secrets::Found;
+use crate::unknown::Unknown;
+use crate::world::{Channel, Response};
 use crate::x509::{self, Der};
 
 const ME: &str = "query Me { me { id name activeAccount { id name admins gitProvider gitApiUrl sharedConfigRepo } } }";
@@ -89,7 +90,7 @@ fn ask<'a, T>(
         200 => read(&response.json)
             .map(Said::Answer)
             .ok_or_else(|| Unknown::because("Codefresh answered with an error, or with nothing")),
-        status => Err(Unknown(format!("Codefresh answered HTTP {status}"))),
+        status => Err(Unknown::because(format!("Codefresh answered HTTP {status}"))),
     }
 }
 
@@ -104,7 +105,7 @@ pub fn call(
 ) -> Result<Option<Arc<Response>>, Unknown> {
     let Some((url, listed)) = listed(url, context) else { return Ok(None) };
     if !url.is_https {
-        return Err(Unknown(format!("{}: a token is never sent over plain HTTP", url.host.name)));
+        return Err(Unknown::because(format!("{}: a token is never sent over plain HTTP", url.host.name)));
     }
     let path = if url.path.is_empty() { "/" } else { url.path };
     let response = context.probe(
@@ -115,7 +116,7 @@ pub fn call(
         json.map(|it| it.to_string()),
     )?;
     match &response.failure {
-        Some(failure) => Err(Unknown(format!("{}: {failure}", url.host.name))),
+        Some(failure) => Err(Unknown::because(format!("{}: {failure}", url.host.name))),
         None => Ok(Some(response)),
     }
 }

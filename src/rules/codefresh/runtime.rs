@@ -5,11 +5,15 @@ use std::collections::HashSet;
 use serde_json::Value;
 
 use super::chart::{self, Schema};
-use crate::model::tree::overlay;
-use crate::model::{Finding, Json, Origin, Unknown, Version};
+use crate::finding::Finding;
+use crate::formats::Version;
+use crate::json::Json;
+use crate::json::tree::overlay;
 use crate::rules::Context;
 use crate::rules::secrets::Found;
 use crate::rules::values::Overrides;
+use crate::unknown::Unknown;
+use crate::world::Origin;
 
 /// The runtime writes this Secret for itself once it is installed.
 pub const RUNTIME_TOKEN: &str = "codefresh-token";

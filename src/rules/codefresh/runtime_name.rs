@@ -1,8 +1,9 @@
 use super::Runtime;
 use super::access::Access;
-use crate::model::wording::quote;
-use crate::model::{Mode, names};
+use crate::finding::Mode;
+use crate::k8s::names;
 use crate::rules::{Check, Context, Outcome, Rule};
+use crate::wording::quote;
 
 pub const RULE: Rule = Rule {
     id: "codefresh-runtime-name",

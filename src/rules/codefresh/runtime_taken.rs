@@ -1,9 +1,9 @@
 use super::Runtime;
 use super::platform::{self, Said};
 use super::runtime::{Credential, RUNTIME_TOKEN};
-use crate::model::Mode;
-use crate::model::wording::quote;
+use crate::finding::Mode;
 use crate::rules::{Check, Context, Outcome, Rule};
+use crate::wording::quote;
 
 pub const RULE: Rule = Rule {
     id: "codefresh-runtime-taken",

@@ -1,6 +1,7 @@
 use super::Runtime;
 use super::platform::{self, Said};
-use crate::model::{Json, Mode};
+use crate::finding::Mode;
+use crate::json::Json;
 use crate::rules::{Check, Context, Outcome, Rule};
 
 pub const RULE: Rule = Rule {

@@ -1,6 +1,6 @@
 use super::Runtime;
 use super::runtime::{Credential, RUNTIME_TOKEN};
-use crate::model::Mode;
+use crate::finding::Mode;
 use crate::rules::{Check, Context, Outcome, Rule};
 
 pub const RULE: Rule = Rule {

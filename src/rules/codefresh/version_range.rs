@@ -3,8 +3,8 @@
 use super::Runtime;
 use super::carriers::validation_setting;
 use super::chart::Schema;
-use crate::facts::Facts;
-use crate::model::Version;
+use crate::formats::Version;
+use crate::world::Facts;
 
 /// Each range holds from its chart version on. The chart's README disagrees with its Job, and the Job decides.
 const RANGES: [(Version, &str); 6] = [

@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use crate::model::Json;
+use crate::json::Json;
 
 /// The words of `command` and `args`, including those inside a `sh -c` script.
 pub fn words(container: &Value) -> impl Iterator<Item = &str> {

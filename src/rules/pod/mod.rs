@@ -9,7 +9,7 @@ pub mod validity;
 use serde_json::Value;
 
 pub use self::flags::{flag, flags, has_switch, words};
-use crate::model::{Json, Path};
+use crate::json::{Json, Path};
 
 #[derive(Clone, Copy)]
 pub struct Container<'a> {

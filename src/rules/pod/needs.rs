@@ -5,7 +5,8 @@ use std::collections::HashSet;
 use serde_json::Value;
 
 use super::containers;
-use crate::model::{Json, Kind, Path, kind};
+use crate::json::{Json, Path};
+use crate::k8s::{Kind, kind};
 
 pub struct Need {
     pub kind: &'static Kind,

@@ -8,10 +8,12 @@ use std::sync::Arc;
 use serde_json::{Value, json};
 
 use super::containers;
-use crate::facts::{Catalog, Facts};
-use crate::model::selector::{self, Selector};
-use crate::model::wording::{count, list, quote};
-use crate::model::{Json, Object, Unknown, kind, quantity};
+use crate::json::Json;
+use crate::k8s::selector::{self, Selector};
+use crate::k8s::{Object, kind, quantity};
+use crate::unknown::Unknown;
+use crate::wording::{count, list, quote};
+use crate::world::{Catalog, Facts};
 
 pub static NODES: Catalog = Catalog { name: "nodes", kind: kind::NODE, selector: "", entry };
 

@@ -3,9 +3,12 @@
 use serde_json::Value;
 
 use super::containers;
-use crate::facts::Facts;
-use crate::model::wording::list;
-use crate::model::{Finding, Json, Unknown, kind};
+use crate::finding::Finding;
+use crate::json::Json;
+use crate::k8s::kind;
+use crate::unknown::Unknown;
+use crate::wording::list;
+use crate::world::Facts;
 
 const LEVEL: &str = "pod-security.kubernetes.io/enforce";
 const VERSION: &str = "pod-security.kubernetes.io/enforce-version";

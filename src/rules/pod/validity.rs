@@ -5,8 +5,10 @@ use std::collections::BTreeSet;
 use serde_json::Value;
 
 use super::{Container, containers};
-use crate::model::wording::{did_you_mean, quote};
-use crate::model::{Finding, Json, Path, quantity};
+use crate::finding::Finding;
+use crate::json::{Json, Path};
+use crate::k8s::quantity;
+use crate::wording::{did_you_mean, quote};
 
 /// What a controller adds to the pod that it builds from the template.
 #[derive(Default)]

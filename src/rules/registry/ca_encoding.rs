@@ -1,6 +1,7 @@
 use super::Trust;
 use super::settings::{Authority, Encoding};
-use crate::model::{Mode, base64};
+use crate::finding::Mode;
+use crate::formats::base64;
 use crate::rules::{Check, Context, Outcome, Rule};
 use crate::x509;
 

@@ -1,6 +1,6 @@
 use super::Trust;
 use super::settings::{Authority, Registry};
-use crate::model::Mode;
+use crate::finding::Mode;
 use crate::rules::{Check, Context, Outcome, Rule};
 use crate::x509;
 

@@ -5,10 +5,12 @@ use std::sync::Arc;
 use serde_json::Value;
 
 use super::settings::{Authority, Encoding, Field, Registry, Settings, Shape};
-use crate::model::url::Host;
-use crate::model::{Json, Object, Path, Unknown, kind};
+use crate::formats::url::Host;
+use crate::json::{Json, Path};
+use crate::k8s::{Object, kind};
 use crate::rules::secrets::Found;
 use crate::rules::{Context, pod};
+use crate::unknown::Unknown;
 
 pub const KAPP_CONFIG: &str = "kapp-controller-config";
 pub const TKR_CONFIG: &str = "tkr-controller-config";

@@ -5,10 +5,13 @@ use std::io::Read;
 use serde_json::Value;
 
 use super::settings::{Authority, Encoding, Field, Registry, Settings, Shape};
-use crate::model::wording::quote;
-use crate::model::{Json, Object, Path, Unknown, base64};
+use crate::formats::base64;
+use crate::json::{Json, Path};
+use crate::k8s::Object;
 use crate::rules::Context;
 use crate::rules::secrets::Found;
+use crate::unknown::Unknown;
+use crate::wording::quote;
 
 /// Variables belong to a class, and only these are known to give them these meanings.
 const TANZU_CLASSES: [&str; 3] = ["tkg-", "tanzu", "builtin-generic-"];

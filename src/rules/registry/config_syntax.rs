@@ -2,7 +2,8 @@ use std::collections::HashSet;
 
 use super::Trust;
 use super::tanzu::File;
-use crate::model::{Finding, Mode, Path, SourceLine};
+use crate::finding::{Finding, Mode, SourceLine};
+use crate::json::Path;
 use crate::rules::{Check, Context, Outcome, Rule};
 use crate::yaml;
 

@@ -1,8 +1,8 @@
 use super::Trust;
 use super::tanzu::{AUTHORITY, SKIP};
-use crate::model::Mode;
-use crate::model::wording::quote;
+use crate::finding::Mode;
 use crate::rules::{Check, Context, Outcome, Rule};
+use crate::wording::quote;
 
 pub const RULE: Rule = Rule {
     id: "registry-env-conflict",

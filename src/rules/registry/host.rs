@@ -1,7 +1,7 @@
 use super::Trust;
 use super::settings::Shape;
-use crate::model::Mode;
-use crate::model::url::Host;
+use crate::finding::Mode;
+use crate::formats::url::Host;
 use crate::rules::{Check, Context, Outcome, Rule};
 
 pub const RULE: Rule = Rule {
@@ -36,8 +36,9 @@ fn check(trust: &Trust, context: &mut Context<'_>) -> Outcome {
         let (host, path) =
             field.value.split_once('/').map_or((field.value.as_str(), None), |(host, path)| (host, Some(path)));
         let is_plain = |c: char| c.is_ascii_alphanumeric() || "-._/".contains(c);
-        let is_sibling =
-            |other: &crate::model::Path| other.steps().iter().rev().skip(2).eq(field.path.steps().iter().rev().skip(2));
+        let is_sibling = |other: &crate::json::Path| {
+            other.segments().iter().rev().skip(2).eq(field.path.segments().iter().rev().skip(2))
+        };
         let problem = match shape {
             _ if field.value.contains("://") => "has a scheme",
             Shape::Image => continue,

@@ -2,7 +2,10 @@
 
 use std::sync::Arc;
 
-use crate::model::{Finding, Path, SourceLine, Unknown, base64, placeholder};
+use crate::finding::{Finding, SourceLine};
+use crate::formats::{base64, placeholder};
+use crate::json::Path;
+use crate::unknown::Unknown;
 use crate::x509::{self, Der};
 
 /// A Secret or a gzipped file can be named many times over, so what one object brings in is bounded.
@@ -75,7 +78,7 @@ impl Settings {
     pub fn require_room(&self) -> Result<(), Unknown> {
         let bytes: usize = self.authorities.iter().map(|it| it.field.value.len()).sum();
         if self.authorities.len().max(self.addresses.len()) > MAX_ENTRIES || bytes > MAX_BYTES {
-            return Err(Unknown(format!(
+            return Err(Unknown::because(format!(
                 "it names more than {MAX_ENTRIES} CAs or registries, or {} MiB of CAs",
                 MAX_BYTES >> 20
             )));
@@ -100,7 +103,7 @@ impl Field {
 
     /// Its value for a message.
     pub fn quoted(&self) -> String {
-        if self.is_secret { "its value".to_owned() } else { crate::model::wording::quote(&self.value) }
+        if self.is_secret { "its value".to_owned() } else { crate::wording::quote(&self.value) }
     }
 }
 

@@ -1,6 +1,6 @@
 use super::Trust;
 use super::carvel::{is_host, skipped_hosts};
-use crate::model::Mode;
+use crate::finding::Mode;
 use crate::rules::{Check, Context, Outcome, Rule};
 
 pub const RULE: Rule = Rule {

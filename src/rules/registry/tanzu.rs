@@ -6,7 +6,9 @@ use granit_parser::ScalarStyle;
 use serde_json::{Value, json};
 
 use super::settings::{Authority, Encoding, Field, Registry, Settings, Shape};
-use crate::model::{Json, Object, Path, SourceLine};
+use crate::finding::SourceLine;
+use crate::json::{Json, Path};
+use crate::k8s::Object;
 use crate::yaml::outline::{self, Shape as Yaml};
 
 pub const KIND: &str = "Tanzu config";

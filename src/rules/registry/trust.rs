@@ -7,10 +7,11 @@ use http::Method;
 use super::settings::{Registry, Settings};
 use super::tanzu::{self, Tanzu};
 use super::{carvel, cluster_api};
-use crate::facts::{Channel, Response};
-use crate::model::url::Host;
-use crate::model::{Object, Unknown, kind};
+use crate::formats::url::Host;
+use crate::k8s::{Object, kind};
 use crate::rules::Context;
+use crate::unknown::Unknown;
+use crate::world::{Channel, Response};
 
 pub enum Trust {
     Tanzu(Box<Tanzu>),

@@ -1,5 +1,5 @@
 use super::Trust;
-use crate::model::Mode;
+use crate::finding::Mode;
 use crate::rules::{Check, Context, Outcome, Rule};
 
 pub const RULE: Rule = Rule {

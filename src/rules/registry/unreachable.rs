@@ -1,6 +1,6 @@
 use super::Trust;
-use crate::model::Mode;
-use crate::model::url::Url;
+use crate::finding::Mode;
+use crate::formats::url::Url;
 use crate::rules::{Check, Context, Outcome, Rule};
 
 pub const RULE: Rule = Rule {

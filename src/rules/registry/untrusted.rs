@@ -1,7 +1,8 @@
 use super::Trust;
 use super::settings::Registry;
-use crate::model::{Finding, Mode, Unknown};
+use crate::finding::{Finding, Mode};
 use crate::rules::{Check, Context, Outcome, Rule};
+use crate::unknown::Unknown;
 use crate::x509::{self, Distrust};
 
 pub const RULE: Rule = Rule {
@@ -55,7 +56,7 @@ fn distrust(registry: &Registry, context: &Context<'_>) -> Result<Option<Finding
     let reason = match (x509::verify(&response.chain, roots, host.name, context.request.now()), &registry.authority) {
         (Ok(()), _) => return Ok(None),
         (Err(Distrust::Unverifiable(reason)), _) => {
-            return Err(Unknown(format!("the certificate of {name}: {reason}")));
+            return Err(Unknown::because(format!("the certificate of {name}: {reason}")));
         }
         (Err(Distrust::Refused(reason)), _) => reason,
         (Err(Distrust::UnknownAuthority), None) => {

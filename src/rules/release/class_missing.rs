@@ -3,11 +3,14 @@ use serde_json::json;
 use super::Manifest;
 use super::manifest::Claim;
 use super::tally::{Site, Tally};
-use crate::facts::{Catalog, Detail};
-use crate::model::selector::Selector;
-use crate::model::wording::{list, quote};
-use crate::model::{Finding, Json, Kind, Mode, Object, Path, Unknown, kind};
+use crate::finding::{Finding, Mode};
+use crate::json::{Json, Path};
+use crate::k8s::selector::Selector;
+use crate::k8s::{Kind, Object, kind};
 use crate::rules::{Check, Context, Outcome, Rule};
+use crate::unknown::Unknown;
+use crate::wording::{list, quote};
+use crate::world::{Catalog, Detail};
 
 pub const RULE: Rule = Rule {
     id: "release-class-missing",

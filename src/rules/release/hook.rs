@@ -1,6 +1,6 @@
 //! When Helm, or Argo CD in its place, creates an object.
 
-use crate::model::Object;
+use crate::k8s::Object;
 
 /// In the order of time.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]

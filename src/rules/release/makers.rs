@@ -7,10 +7,11 @@ use std::collections::HashSet;
 use serde_json::Value;
 
 use super::workload::Workload;
-use crate::facts::Inventory;
-use crate::model::{Json, Kind, Object, kind};
+use crate::json::Json;
+use crate::k8s::{Kind, Object, kind};
 use crate::rules::pod::{containers, needs};
 use crate::rules::secrets;
+use crate::world::Inventory;
 
 /// Groups whose resources only ever use Secrets and ConfigMaps.
 const PASSIVE_GROUPS: [&str; 9] = [

@@ -9,11 +9,13 @@ use super::hook::Stage;
 use super::makers::Makers;
 use super::tally::Site;
 use super::workload::Workload;
-use crate::facts::Facts;
 use crate::helm::Release;
-use crate::model::{Json, Kind, Object, Origin, Path, Unknown, kind};
+use crate::json::{Json, Path};
+use crate::k8s::{Kind, Object, kind};
 use crate::rules::pod::needs::{self, Effect, Need};
 use crate::rules::{Context, Outcome};
+use crate::unknown::Unknown;
+use crate::world::{Facts, Origin};
 
 pub struct Manifest {
     source: Source,

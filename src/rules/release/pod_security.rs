@@ -1,6 +1,6 @@
 use super::Manifest;
 use super::tally::Tally;
-use crate::model::{Finding, Mode};
+use crate::finding::{Finding, Mode};
 use crate::rules::pod::security;
 use crate::rules::{Check, Context, Outcome, Rule};
 

@@ -2,12 +2,15 @@ use super::Manifest;
 use super::hook::Stage;
 use super::manifest::User;
 use super::tally::Tally;
-use crate::facts::Detail;
-use crate::model::wording::{did_you_mean, quote};
-use crate::model::{Finding, Json, Mode, Object, Unknown, kind};
+use crate::finding::{Finding, Mode};
+use crate::json::Json;
+use crate::k8s::{Object, kind};
 use crate::rules::pod::needs::{Effect, Need};
 use crate::rules::secrets::Found;
 use crate::rules::{Check, Context, Outcome, Rule};
+use crate::unknown::Unknown;
+use crate::wording::{did_you_mean, quote};
+use crate::world::Detail;
 
 pub const RULE: Rule = Rule {
     id: "release-reference-missing",

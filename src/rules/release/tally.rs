@@ -3,9 +3,10 @@
 use std::cmp::Reverse;
 use std::collections::HashMap;
 
-use crate::model::wording::count;
-use crate::model::{Finding, ObjectRef};
+use crate::finding::Finding;
+use crate::k8s::ObjectRef;
 use crate::rules::Context;
+use crate::wording::count;
 
 /// The object that a finding is in.
 pub struct Site {

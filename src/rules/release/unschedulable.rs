@@ -4,9 +4,12 @@ use super::Manifest;
 use super::hook::Stage;
 use super::tally::{Site, Tally};
 use super::workload::Workload;
-use crate::model::{Finding, Json, Mode, Origin, kind};
+use crate::finding::{Finding, Mode};
+use crate::json::Json;
+use crate::k8s::kind;
 use crate::rules::pod::scheduling::Capacity;
 use crate::rules::{Check, Context, Outcome, Rule};
+use crate::world::Origin;
 
 pub const RULE: Rule = Rule {
     id: "release-unschedulable",

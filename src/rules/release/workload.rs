@@ -2,7 +2,8 @@
 
 use serde_json::Value;
 
-use crate::model::{Json, Object, Path};
+use crate::json::{Json, Path};
+use crate::k8s::Object;
 
 /// Group, kind, and the way to the pod template.
 const KINDS: [(&str, &str, &str); 8] = [

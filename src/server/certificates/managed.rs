@@ -13,7 +13,8 @@ use time::OffsetDateTime;
 
 use super::Serving;
 use super::authority::{Material, Policy};
-use crate::model::{Json, Kind, Object, kind};
+use crate::json::Json;
+use crate::k8s::{Kind, Object, kind};
 use crate::source::api::{self, Api};
 
 const NAME: &str = "forecheck";

@@ -10,7 +10,7 @@ use tokio::net::{TcpStream, lookup_host};
 
 use super::Failure;
 use super::vet::vet;
-use crate::facts::{Channel, Probe};
+use crate::world::{Channel, Probe};
 
 /// From forecheck's own environment, never from an object.
 static PROXIES: LazyLock<Matcher> = LazyLock::new(Matcher::from_env);

@@ -15,9 +15,9 @@ use tokio::io::{AsyncRead, AsyncWrite};
 use tokio::sync::Semaphore;
 use tokio::time::timeout;
 
-use crate::facts::{Channel, Probe, Response};
-use crate::model::Unknown;
-use crate::model::tree::{self, Budget};
+use crate::json::tree::{self, Budget};
+use crate::unknown::Unknown;
+use crate::world::{Channel, Probe, Response};
 use crate::x509::Der;
 
 /// Short enough to leave an admission review time to say that the host was slow.
@@ -42,7 +42,7 @@ pub async fn send(probe: &Probe) -> Result<Response, Unknown> {
     match timeout(TIME_LIMIT, attempt(probe, &mut response)).await.unwrap_or_else(|_| Err(slow())) {
         Ok(()) => Ok(response),
         Err(Failure::Host(failure)) => Ok(Response { failure: Some(failure), ..response }),
-        Err(Failure::Own(reason)) => Err(Unknown(format!("{probe}: {reason}"))),
+        Err(Failure::Own(reason)) => Err(Unknown::because(format!("{probe}: {reason}"))),
     }
 }
 

@@ -13,7 +13,7 @@ use tokio_rustls::TlsConnector;
 use tokio_rustls::client::TlsStream;
 
 use super::Failure;
-use crate::facts::Probe;
+use crate::world::Probe;
 use crate::x509::Der;
 
 /// Accepts any server, and hands out its chain even if the handshake then fails. Nothing secret may be sent over it.

@@ -6,7 +6,9 @@ use std::hash::{Hash, Hasher};
 use serde_json::Value;
 
 use super::{Answer, Facts, Query};
-use crate::model::{Json, Object, Unknown, User, kind};
+use crate::json::Json;
+use crate::k8s::{Object, User, kind};
+use crate::unknown::Unknown;
 
 /// Some verbs on one resource.
 #[derive(Debug)]

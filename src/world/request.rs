@@ -1,10 +1,10 @@
 //! The circumstances of a review.
 
-use std::collections::BTreeMap;
 use std::time::SystemTime;
 
-use serde::Deserialize;
 use time::OffsetDateTime;
+
+use crate::k8s::User;
 
 #[derive(Clone, Debug, Default)]
 pub struct Request {
@@ -31,28 +31,4 @@ pub enum Origin {
     #[default]
     File,
     Audit,
-}
-
-#[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Deserialize)]
-#[serde(default)]
-pub struct User {
-    pub username: String,
-    pub uid: String,
-    pub groups: Vec<String>,
-    pub extra: BTreeMap<String, Vec<String>>,
-}
-
-impl User {
-    pub fn account_name(namespace: &str, name: &str) -> String {
-        ["system:serviceaccount:", namespace, ":", name].concat()
-    }
-
-    pub fn service_account(namespace: &str, name: &str) -> Self {
-        let groups = vec![
-            "system:authenticated".to_owned(),
-            "system:serviceaccounts".to_owned(),
-            ["system:serviceaccounts:", namespace].concat(),
-        ];
-        Self { username: Self::account_name(namespace, name), groups, ..Self::default() }
-    }
 }

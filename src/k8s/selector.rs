@@ -4,7 +4,7 @@ use std::fmt;
 
 use serde_json::Value;
 
-use super::Json;
+use crate::json::Json;
 
 /// Every label must have one of the values listed for it.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]

@@ -4,7 +4,7 @@ use std::cell::RefCell;
 use std::collections::HashMap;
 
 use super::{Answer, Query, Reply};
-use crate::model::Unknown;
+use crate::unknown::{Cause, Unknown};
 
 /// Answers that are at hand without I/O.
 pub trait Memory: Sync {
@@ -42,7 +42,7 @@ impl<'a> Ledger<'a> {
                 Ok(answer)
             }
             Recall::Nothing => {
-                let unknown = Unknown(format!("{query}: no answer in time"));
+                let unknown = Unknown::new(Cause::TimedOut, format!("{query}: no answer in time"));
                 self.wanted.borrow_mut().push(query);
                 Err(unknown)
             }
@@ -58,7 +58,7 @@ impl<'a> Ledger<'a> {
     pub fn confirm_recalled(&self) -> Result<(), Unknown> {
         let mut recalled = self.recalled.borrow_mut();
         let Some(first) = recalled.first() else { return Ok(()) };
-        let unknown = Unknown(format!("{first}: no confirmation in time"));
+        let unknown = Unknown::because(format!("{first}: no confirmation in time"));
         self.wanted.borrow_mut().append(&mut recalled);
         Err(unknown)
     }

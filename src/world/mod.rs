@@ -8,6 +8,7 @@ mod inventory;
 mod ledger;
 mod probe;
 mod query;
+mod request;
 
 use std::sync::Arc;
 
@@ -16,9 +17,11 @@ pub use inventory::{Entry, Inventory};
 pub use ledger::{Ledger, Memory, Recall};
 pub use probe::{Channel, Probe, Response};
 pub use query::{Answer, Catalog, Detail, Index, Query, Reply};
+pub use request::{Origin, Request};
 
-use crate::model::selector::Selector;
-use crate::model::{Kind, Object, Unknown, kind, names};
+use crate::k8s::selector::Selector;
+use crate::k8s::{Kind, Object, kind, names};
+use crate::unknown::Unknown;
 
 /// `Ok(None)` is absent, `Err` is unknown.
 pub type Fact = Result<Option<Arc<Object>>, Unknown>;

@@ -4,7 +4,7 @@ use serde_json::Value;
 
 /// `500m`, `2Gi` or `1e3` in thousandths, rounded up as Kubernetes does.
 pub fn millis(value: &Value) -> Option<i128> {
-    let text = super::Json::printed(value);
+    let text = crate::json::Json::printed(value);
     let (number, suffix) = text.split_at(text.trim_end_matches(char::is_alphabetic).len());
     let binary = ["Ki", "Mi", "Gi", "Ti", "Pi", "Ei"].iter().zip(1..).find(|(unit, _)| **unit == suffix);
     let decimal = ["n", "u", "m", "", "k", "M", "G", "T", "P", "E"].iter().zip(-3..).find(|(unit, _)| **unit == suffix);

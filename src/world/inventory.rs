@@ -5,8 +5,8 @@ use std::collections::{BTreeMap, HashMap};
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use super::{Catalog, Index};
-use crate::model::tree::{self, Budget};
-use crate::model::{Kind, Object, ObjectRef};
+use crate::json::tree::{self, Budget};
+use crate::k8s::{Kind, Object, ObjectRef};
 
 #[derive(Default)]
 pub struct Inventory {

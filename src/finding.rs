@@ -1,10 +1,9 @@
 //! What a rule reports, and what can become of it.
 
-use std::fmt;
-
 use serde_json::Value;
 
-use super::{ObjectRef, Path};
+use crate::json::Path;
+use crate::k8s::ObjectRef;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Finding {
@@ -75,11 +74,6 @@ pub enum Action {
     Warn,
 }
 
-/// Why a fact is neither present nor absent.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("{0}")]
-pub struct Unknown(pub String);
-
 impl Finding {
     pub fn new(path: impl Into<Path>, message: impl Into<String>, remedy: impl Into<String>) -> Self {
         let (path, message, remedy) = (path.into(), message.into(), remedy.into());
@@ -147,11 +141,5 @@ impl Action {
             Self::Fix => "fix",
             Self::Warn => "warn",
         }
-    }
-}
-
-impl Unknown {
-    pub fn because(reason: impl fmt::Display) -> Self {
-        Self(reason.to_string())
     }
 }

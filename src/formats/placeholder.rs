@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use super::Json;
+use crate::json::Json;
 
 /// envsubst, Flux and clusterctl; the Argo CD Vault plugin; SOPS; vals.
 const MARKS: [&str; 4] = ["${", "<path:", "ENC[", "ref+"];

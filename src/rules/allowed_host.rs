@@ -2,7 +2,7 @@
 
 use std::str::FromStr;
 
-use super::url::Host;
+use crate::formats::url::Host;
 
 /// `host`, `host:port`, `*.suffix` or `*.suffix:port`. Without a port it stands for the scheme's own.
 #[derive(Clone, Debug, PartialEq, Eq)]

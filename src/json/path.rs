@@ -5,10 +5,10 @@ use std::fmt;
 use serde_json::Value;
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct Path(Vec<Step>);
+pub struct Path(Vec<Segment>);
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Step {
+pub enum Segment {
     Key(String),
     Index(usize),
 }
@@ -24,11 +24,11 @@ impl Path {
 
     /// One key further down, which may itself hold dots.
     pub fn key(&self, key: &str) -> Self {
-        self.followed_by([Step::Key(key.to_owned())])
+        self.followed_by([Segment::Key(key.to_owned())])
     }
 
     pub fn index(&self, index: usize) -> Self {
-        self.followed_by([Step::Index(index)])
+        self.followed_by([Segment::Index(index)])
     }
 
     pub fn join(&self, rest: impl Into<Path>) -> Self {
@@ -37,22 +37,22 @@ impl Path {
 
     /// What lies there in `root`, or null.
     pub fn value_in<'a>(&self, root: &'a Value) -> &'a Value {
-        self.0.iter().fold(root, |value, step| match step {
-            Step::Key(key) => &value[key],
-            Step::Index(index) => &value[index],
+        self.0.iter().fold(root, |value, segment| match segment {
+            Segment::Key(key) => &value[key],
+            Segment::Index(index) => &value[index],
         })
     }
 
-    pub fn steps(&self) -> &[Step] {
+    pub fn segments(&self) -> &[Segment] {
         &self.0
     }
 
-    fn followed_by(&self, steps: impl IntoIterator<Item = Step>) -> Self {
-        Self(self.0.iter().cloned().chain(steps).collect())
+    fn followed_by(&self, segments: impl IntoIterator<Item = Segment>) -> Self {
+        Self(self.0.iter().cloned().chain(segments).collect())
     }
 }
 
-impl Step {
+impl Segment {
     pub fn as_key(&self) -> Option<&str> {
         if let Self::Key(key) = self { Some(key) } else { None }
     }
@@ -61,19 +61,19 @@ impl Step {
 /// Splits at dots.
 impl From<&str> for Path {
     fn from(dotted: &str) -> Self {
-        Self(dotted.split('.').filter(|key| !key.is_empty()).map(|key| Step::Key(key.to_owned())).collect())
+        Self(dotted.split('.').filter(|key| !key.is_empty()).map(|key| Segment::Key(key.to_owned())).collect())
     }
 }
 
 impl fmt::Display for Path {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         let is_plain = |key: &str| key.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"-_".contains(&byte));
-        for (position, step) in self.0.iter().enumerate() {
-            match step {
-                Step::Index(index) => write!(formatter, "[{index}]")?,
-                Step::Key(key) if !is_plain(key) => write!(formatter, "[{key:?}]")?,
-                Step::Key(key) if position == 0 => formatter.write_str(key)?,
-                Step::Key(key) => write!(formatter, ".{key}")?,
+        for (position, segment) in self.0.iter().enumerate() {
+            match segment {
+                Segment::Index(index) => write!(formatter, "[{index}]")?,
+                Segment::Key(key) if !is_plain(key) => write!(formatter, "[{key:?}]")?,
+                Segment::Key(key) if position == 0 => formatter.write_str(key)?,
+                Segment::Key(key) => write!(formatter, ".{key}")?,
             }
         }
         Ok(())

@@ -5,7 +5,9 @@ use std::ops::Deref;
 
 use serde_json::{Value, json};
 
-use super::{Json, Kind, base64, kind};
+use super::{Kind, kind};
+use crate::formats::base64;
+use crate::json::Json;
 
 const DATA_FIELDS: [&str; 3] = ["data", "stringData", "binaryData"];
 

@@ -6,8 +6,9 @@ use std::hash::{Hash, Hasher};
 use std::sync::Arc;
 
 use super::{Access, Probe, Response, Right};
-use crate::model::selector::Selector;
-use crate::model::{Kind, Object, Unknown};
+use crate::k8s::selector::Selector;
+use crate::k8s::{Kind, Object};
+use crate::unknown::Unknown;
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Query {

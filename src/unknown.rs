@@ -1,0 +1,33 @@
+//! The third value of every fact, beside present and absent.
+
+use std::fmt;
+
+/// Why a fact is neither present nor absent.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{reason}")]
+pub struct Unknown {
+    pub cause: Cause,
+    /// Completes the sentence "could not check RULE: ...".
+    pub reason: String,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Cause {
+    /// The input files do not hold the object, and no cluster was asked.
+    NotInInput,
+    /// The API server refused the lookup, or the requester has no permission for it.
+    Forbidden,
+    /// The answer had not come by the deadline.
+    TimedOut,
+    Other,
+}
+
+impl Unknown {
+    pub fn new(cause: Cause, reason: impl fmt::Display) -> Self {
+        Self { cause, reason: reason.to_string() }
+    }
+
+    pub fn because(reason: impl fmt::Display) -> Self {
+        Self::new(Cause::Other, reason)
+    }
+}
