@@ -24,7 +24,7 @@ pub struct Arguments {
     /// A serving certificate in PEM, reloaded when it changes [default: forecheck makes and renews its own]
     #[arg(long, value_name = "FILE", requires = "tls_key")]
     tls_cert: Option<PathBuf>,
-    /// Its private key
+    /// The private key of --tls-cert
     #[arg(long, value_name = "FILE", requires = "tls_cert")]
     tls_key: Option<PathBuf>,
     /// How long forecheck's own serving certificate lasts; its CA lasts ten times as long
@@ -78,24 +78,26 @@ pub fn run(arguments: Arguments) -> anyhow::Result<ExitCode> {
     Ok(ExitCode::SUCCESS)
 }
 
-/// The pod's namespace, unless a kubeconfig points at another cluster.
+/// Returns the pod's namespace, unless a kubeconfig points at another cluster.
 fn own_namespace(cluster: &ClusterOptions) -> String {
     let is_in_cluster = cluster.kubeconfig.is_none() && std::env::var_os("KUBECONFIG").is_none();
     let of_pod = std::fs::read_to_string("/var/run/secrets/kubernetes.io/serviceaccount/namespace").ok();
     of_pod.filter(|_| is_in_cluster).map_or("forecheck".to_owned(), |namespace| namespace.trim().to_owned())
 }
 
+/// A bare number means seconds.
 fn duration(text: &str) -> Result<Duration, &'static str> {
-    let units = [("s", 1), ("m", 60), ("h", 3_600), ("d", 86_400), ("", 1)];
-    let seconds = units
-        .iter()
-        .find_map(|(unit, seconds)| Some(u64::from(text.strip_suffix(unit)?.parse::<u32>().ok()?) * seconds));
-    seconds.map(Duration::from_secs).ok_or("expected a whole number and s, m, h or d, such as 30s")
+    let text = text.strip_prefix('+').unwrap_or(text);
+    match text.parse() {
+        Ok(seconds) => Ok(Duration::from_secs(seconds)),
+        Err(_) => humantime::parse_duration(text).map_err(|_| "expected a duration such as 30s, 5m, 12h or 90d"),
+    }
 }
 
 fn lifetime(text: &str) -> Result<Duration, &'static str> {
+    let lifetime = duration(text)?;
     let allowed = Duration::from_secs(10)..=Duration::from_hours(24 * 3_650);
-    Some(duration(text)?).filter(|lifetime| allowed.contains(lifetime)).ok_or("expected between 10s and 3650d")
+    if allowed.contains(&lifetime) { Ok(lifetime) } else { Err("expected a duration between 10s and 3650d") }
 }
 
 fn address(text: &str) -> Result<SocketAddr, String> {
@@ -104,4 +106,29 @@ fn address(text: &str) -> Result<SocketAddr, String> {
     every_interface
         .or_else(|| text.to_socket_addrs().ok()?.next())
         .ok_or_else(|| "expected HOST:PORT, or :PORT for every interface".to_owned())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_duration_has_a_unit_or_is_a_number_of_seconds() {
+        for (text, seconds) in [
+            ("0", 0),
+            ("45", 45),
+            ("08s", 8),
+            ("+8s", 8),
+            ("5m", 300),
+            ("2h", 7_200),
+            ("90d", 7_776_000),
+            ("1m30s", 90),
+        ] {
+            assert_eq!(duration(text), Ok(Duration::from_secs(seconds)), "{text}");
+        }
+        for text in ["", "s", "-1s", "5x", "99999999999999999999", "9999999999999999999d"] {
+            assert!(duration(text).is_err(), "{text}");
+        }
+        assert_eq!(["9", "10", "3650d", "3651d"].map(|text| lifetime(text).is_ok()), [false, true, true, false]);
+    }
 }

@@ -66,12 +66,11 @@ pub fn markdown() -> String {
 }
 
 fn wrapped(paragraph: &str) -> String {
-    let mut lines = vec![" ".to_owned()];
-    for word in paragraph.split_whitespace() {
-        match lines.last_mut() {
-            Some(line) if line.len() + word.len() < WIDTH => *line += &format!(" {word}"),
-            _ => lines.push(format!("  {word}")),
-        }
-    }
-    lines.join("\n") + "\n"
+    // Flags, rule IDs and URLs stay whole, so that they can be copied.
+    let options = textwrap::Options::new(WIDTH)
+        .initial_indent("  ")
+        .subsequent_indent("  ")
+        .break_words(false)
+        .word_splitter(textwrap::WordSplitter::NoHyphenation);
+    textwrap::fill(paragraph, options) + "\n"
 }

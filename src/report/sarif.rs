@@ -2,12 +2,14 @@
 
 use std::io::{self, Write};
 
+use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use serde_json::{Value, json};
 
 use super::{Entry, Results, text};
 use crate::finding::Action;
 use crate::rules;
-use crate::source::api::escape;
+
+const ESCAPED_IN_PATH: &AsciiSet = &NON_ALPHANUMERIC.remove(b'/').remove(b'-').remove(b'.').remove(b'_');
 
 pub fn write(results: &Results, output: &mut impl Write) -> io::Result<()> {
     let rules = rules::all().map(|rule| {
@@ -44,7 +46,7 @@ fn result(entry: &Entry) -> Value {
     let mut location =
         json!({"logicalLocations": [{"fullyQualifiedName": report.object.to_string(), "kind": "resource"}]});
     if let Some(place) = &entry.place {
-        let path = place.file.split('/').map(escape).collect::<Vec<_>>().join("/");
+        let path = utf8_percent_encode(&place.file, ESCAPED_IN_PATH).to_string();
         let uri = if path.starts_with('/') { format!("file://{path}") } else { path };
         location["physicalLocation"] =
             json!({"artifactLocation": {"uri": uri}, "region": {"startLine": place.line, "startColumn": place.column}});
