@@ -5,7 +5,6 @@ use std::hash::{BuildHasher, RandomState};
 use std::sync::{Mutex, PoisonError};
 use std::time::Duration;
 
-use http::Method;
 use k8s_openapi::apimachinery::pkg::apis::meta::v1::Time;
 use k8s_openapi::jiff::Timestamp;
 use serde_json::{Value, json};
@@ -45,7 +44,7 @@ impl Events {
         tokio::spawn(async move {
             while let Some(event) = waiting.recv().await {
                 let url = api::collection(kind::EVENT, event["metadata"]["namespace"].text());
-                let sent = api.call(Method::POST, &url, Some(&event)).await;
+                let sent = api.create(&url, &event).await;
                 count(if sent.inspect_err(|error| tracing::debug!(%error, "cannot create an Event")).is_ok() {
                     "sent"
                 } else {

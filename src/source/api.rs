@@ -1,20 +1,21 @@
 //! Plain requests to the API server.
 //!
-//! kube supplies the connection and the credentials. Its typed calls are not used: they retry for minutes,
-//! fail a whole list on one odd object, and log the body of a Secret that they cannot decode.
+//! kube builds the requests and supplies the connection and the credentials. Its typed calls are not used: they retry
+//! for minutes, fail a whole list on one odd object, and log the body of a Secret that they cannot decode.
 
-use std::fmt::Write as _;
 use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::Context as _;
-use http::{Method, Request, Response, StatusCode, header};
+use http::{HeaderValue, Method, Response, StatusCode, header};
 use http_body_util::{BodyExt, Limited};
 use hyper::body::Bytes;
 use hyper_util::client::proxy::matcher::Matcher;
 use kube::client::Body;
 use kube::config::{KubeConfigOptions, Kubeconfig};
+use kube::core::params::{GetParams, ListParams, Patch, PatchParams, PostParams, WatchParams};
+use kube::core::{ApiResource, DynamicObject, Request, Resource};
 use serde::Deserialize;
 use serde_json::Value;
 use serde_json::value::RawValue;
@@ -28,6 +29,8 @@ use crate::k8s::{Kind, Object, kind};
 const MAX_CONCURRENT_REQUESTS: usize = 16;
 const MAX_RESPONSE_BYTES: usize = 64 << 20;
 const REQUEST_TIMEOUT: Duration = Duration::from_secs(20);
+
+type HttpRequest = http::Request<Vec<u8>>;
 
 #[derive(Clone)]
 pub struct Api {
@@ -46,8 +49,16 @@ pub enum Error {
     Unreachable(String),
     #[error("the API server's answer cannot be read")]
     Unreadable,
-    #[error("an authorizer failed")]
+    #[error("the API server could not evaluate the permission check")]
     Undecided,
+    #[error("the request is not valid ({0})")]
+    InvalidRequest(kube::core::request::Error),
+}
+
+impl From<kube::core::request::Error> for Error {
+    fn from(error: kube::core::request::Error) -> Self {
+        Self::InvalidRequest(error)
+    }
 }
 
 impl Error {
@@ -56,8 +67,7 @@ impl Error {
     }
 
     fn unreachable(error: &(dyn std::error::Error + 'static)) -> Self {
-        let root = std::iter::successors(Some(error), |error| error.source()).last().unwrap_or(error);
-        Self::Unreachable(root.to_string())
+        Self::Unreachable(root_cause(error))
     }
 }
 
@@ -65,8 +75,9 @@ impl Error {
 pub struct Pages<'a> {
     api: &'a Api,
     kind: &'a Kind,
-    url: String,
-    next: Option<String>,
+    collection: Request,
+    parameters: ListParams,
+    is_finished: bool,
     pub resource_version: String,
 }
 
@@ -92,7 +103,7 @@ impl Api {
             Some(found) => kube::Config::from_custom_kubeconfig(found, &options).await.map_err(kubeconfig_error)?,
             None => kube::Config::incluster().context("cannot use the pod's service account")?,
         };
-        if is_proxy_uncalled_for(&config) {
+        if should_bypass_proxy(&config) {
             config.proxy_url = None;
         }
         config.default_retry = false;
@@ -101,13 +112,14 @@ impl Api {
         Ok(Self { client, slots: Arc::new(Semaphore::new(MAX_CONCURRENT_REQUESTS)) })
     }
 
-    /// The namespace of the kubeconfig's context, or of the pod.
+    /// Returns the namespace of the kubeconfig's context, or of the pod.
     pub fn default_namespace(&self) -> &str {
         self.client.default_namespace()
     }
 
     pub async fn get(&self, kind: &Kind, namespace: &str, name: &str) -> Result<Option<Object>, Error> {
-        match self.call(Method::GET, &format!("{}/{name}", collection(kind, namespace)), None).await {
+        let request = Request::new(collection(kind, namespace)).get(name, &GetParams::default())?;
+        match self.fetch_json(request).await {
             Ok(object) => Ok(Some(Object::new(object, ""))),
             Err(error) if error.is(StatusCode::NOT_FOUND) => Ok(None),
             Err(Error::NotServed) if kind.is_custom() => Ok(None),
@@ -115,77 +127,116 @@ impl Api {
         }
     }
 
-    /// An empty `namespace` stands for all.
+    /// An empty `namespace` stands for all namespaces, and an empty `selector` for all labels.
     pub fn list<'a>(&'a self, kind: &'a Kind, namespace: &str, selector: &str) -> Pages<'a> {
-        // A Helm release can take a megabyte.
+        // Secrets and ConfigMaps hold Helm releases, which can take a megabyte each.
         let limit = if kind == kind::SECRET || kind == kind::CONFIG_MAP { 40 } else { 200 };
-        let url = format!("{}?limit={limit}&labelSelector={}", collection(kind, namespace), escape(selector));
-        Pages { api: self, kind, url, next: Some(String::new()), resource_version: String::new() }
+        Pages {
+            api: self,
+            kind,
+            collection: Request::new(collection(kind, namespace)),
+            parameters: ListParams::default().labels(selector).limit(limit),
+            is_finished: false,
+            resource_version: String::new(),
+        }
     }
 
-    pub async fn call(&self, method: Method, url: &str, body: Option<&Value>) -> Result<Value, Error> {
-        parse(&self.exchange(method, url, body).await?)
+    /// Posts `object` to the path of a [`collection`].
+    pub async fn create(&self, collection: &str, object: &Value) -> Result<Value, Error> {
+        self.fetch_json(Request::new(collection).create(&PostParams::default(), object.to_string().into())?).await
     }
 
-    /// A response that goes on, and so takes none of the slots.
-    pub async fn stream(&self, url: &str) -> Result<Body, Error> {
-        let response = self.send(Method::GET, url, None).await?;
+    pub async fn replace(&self, collection: &str, name: &str, object: &Value) -> Result<Value, Error> {
+        let request = Request::new(collection).replace(name, &PostParams::default(), object.to_string().into())?;
+        self.fetch_json(request).await
+    }
+
+    pub async fn patch(
+        &self,
+        collection: &str,
+        name: &str,
+        parameters: &PatchParams,
+        patch: &Patch<Value>,
+    ) -> Result<Value, Error> {
+        self.fetch_json(Request::new(collection).patch(name, parameters, patch)?).await
+    }
+
+    /// Sends plain JSON to a path that is not a resource, such as `/version`.
+    pub async fn call(&self, method: Method, path: &str, body: Option<&Value>) -> Result<Value, Error> {
+        let request = http::Request::builder()
+            .method(method)
+            .uri(path)
+            .header(header::CONTENT_TYPE, "application/json")
+            .body(body.map(Value::to_string).unwrap_or_default().into_bytes())
+            .map_err(kube::core::request::Error::BuildRequest)?;
+        self.fetch_json(request).await
+    }
+
+    /// Watches all namespaces. A watch stays open, so it does not count against the limit on concurrent requests.
+    pub async fn watch(&self, kind: &Kind, parameters: &WatchParams, resource_version: &str) -> Result<Body, Error> {
+        let response = self.send(Request::new(collection(kind, "")).watch(parameters, resource_version)?).await?;
         if response.status().is_success() { Ok(response.into_body()) } else { Err(Error::Status(response.status())) }
     }
 
-    async fn exchange(&self, method: Method, url: &str, body: Option<&Value>) -> Result<Bytes, Error> {
+    async fn fetch_json(&self, request: HttpRequest) -> Result<Value, Error> {
+        parse(&self.fetch(request).await?)
+    }
+
+    async fn fetch(&self, request: HttpRequest) -> Result<Bytes, Error> {
         let attempt = async {
             let _slot = self.slots.acquire().await;
-            let response = match self.send(method.clone(), url, body).await {
+            let response = match self.send(request.clone()).await {
                 // A pooled connection may have died with the API server's last restart.
-                Err(_) if method == Method::GET => self.send(method, url, body).await?,
+                Err(_) if request.method() == Method::GET => self.send(request).await?,
                 response => response?,
             };
             let status = response.status();
             let body = Limited::new(response.into_body(), MAX_RESPONSE_BYTES).collect().await;
             let body = body.map_err(|error| Error::unreachable(&*error))?.to_bytes();
-            match status {
-                _ if status.is_success() => Ok(body),
-                // Only a Status object says that the object is absent, and not the whole resource.
-                StatusCode::NOT_FOUND if !parse(&body).is_ok_and(|it| it["kind"] == "Status") => Err(Error::NotServed),
-                _ => Err(Error::Status(status)),
+            if status.is_success() {
+                return Ok(body);
             }
+            // A 404 for one missing object carries a Status. A 404 for a kind that is not served does not.
+            if status == StatusCode::NOT_FOUND && !parse(&body).is_ok_and(|answer| answer["kind"] == "Status") {
+                return Err(Error::NotServed);
+            }
+            Err(Error::Status(status))
         };
-        let timed_out = || Error::Unreachable(format!("no answer in {} s", REQUEST_TIMEOUT.as_secs()));
+        let timed_out = || Error::Unreachable(format!("there was no answer in {} s", REQUEST_TIMEOUT.as_secs()));
         tokio::time::timeout(REQUEST_TIMEOUT, attempt).await.unwrap_or_else(|_| Err(timed_out()))
     }
 
-    async fn send(&self, method: Method, url: &str, body: Option<&Value>) -> Result<Response<Body>, Error> {
-        let content_type = match body {
-            Some(Value::Array(_)) if method == Method::PATCH => "application/json-patch+json",
-            Some(_) if method == Method::PATCH => "application/apply-patch+yaml",
-            _ => "application/json",
-        };
-        let request = Request::builder()
-            .method(method)
-            .uri(url)
-            .header(header::CONTENT_TYPE, content_type)
-            .header(header::USER_AGENT, super::USER_AGENT)
-            .body(body.map_or_else(Body::empty, |body| body.to_string().into_bytes().into()))
-            .map_err(|error| Error::unreachable(&error))?;
-        self.client.send(request).await.map_err(|error| Error::unreachable(&error))
+    async fn send(&self, mut request: HttpRequest) -> Result<Response<Body>, Error> {
+        request.headers_mut().insert(header::USER_AGENT, HeaderValue::from_static(super::USER_AGENT));
+        self.client.send(request.map(Body::from)).await.map_err(|error| Error::unreachable(&error))
     }
 }
 
 impl Pages<'_> {
-    /// Narrows the list to objects of one name, unless that is empty.
-    pub fn named(mut self, name: &str) -> Self {
-        if !name.is_empty() {
-            self.url += &format!("&fieldSelector=metadata.name%3D{}", escape(name));
+    /// Narrows the list by a field selector, such as `type=helm.sh/release.v1`, in addition to any earlier one.
+    pub fn with_fields(mut self, selector: &str) -> Self {
+        if !selector.is_empty() {
+            self.parameters.field_selector = Some(match self.parameters.field_selector.take() {
+                Some(earlier) => format!("{earlier},{selector}"),
+                None => selector.to_owned(),
+            });
         }
         self
     }
 
+    /// Narrows the list to objects of one name, unless `name` is empty.
+    pub fn named(self, name: &str) -> Self {
+        if name.is_empty() { self } else { self.with_fields(&format!("metadata.name={name}")) }
+    }
+
     /// Hands the next page's objects to `visit`, one by one. Returns whether there was a page.
     pub async fn next(&mut self, mut visit: impl FnMut(Object)) -> Result<bool, Error> {
-        let Some(token) = self.next.take() else { return Ok(false) };
-        let url = format!("{}&continue={}", self.url, escape(&token));
-        let body = match self.api.exchange(Method::GET, &url, None).await {
+        if self.is_finished {
+            return Ok(false);
+        }
+        // An error ends the list too.
+        self.is_finished = true;
+        let body = match self.api.fetch(self.collection.list(&self.parameters)?).await {
             Err(error) if error.is(StatusCode::NOT_FOUND) => Err(Error::NotServed),
             body => body,
         }?;
@@ -193,8 +244,10 @@ impl Pages<'_> {
         for item in page.items.unwrap_or_default() {
             visit(object(self.kind, item)?);
         }
+        let token = page.metadata["continue"].text();
+        self.is_finished = token.is_empty();
+        self.parameters.continue_token = Some(token.to_owned());
         self.resource_version = page.metadata["resourceVersion"].text().to_owned();
-        self.next = Some(page.metadata["continue"].text().to_owned()).filter(|token| !token.is_empty());
         Ok(true)
     }
 
@@ -204,28 +257,29 @@ impl Pages<'_> {
     }
 }
 
-/// An item of a list or a watch. Those of built-in kinds come without their kind.
+/// Parses an item of a list or a watch, and adds the `apiVersion` and `kind` that lists of built-in kinds leave out.
 pub fn object(kind: &Kind, raw: &RawValue) -> Result<Object, Error> {
     let Value::Object(mut item) = parse(raw.get().as_bytes())? else { return Err(Error::Unreadable) };
-    item.insert("apiVersion".to_owned(), kind.api_version.into());
-    item.insert("kind".to_owned(), kind.name.into());
+    item.insert("apiVersion".to_owned(), kind.api_version.to_string().into());
+    item.insert("kind".to_owned(), kind.name.to_string().into());
     Ok(Object::new(item.into(), ""))
 }
 
+/// Returns the path of a kind's objects. An empty `namespace` stands for all namespaces, or for a cluster-scoped kind.
 pub fn collection(kind: &Kind, namespace: &str) -> String {
-    let root = if kind.group().is_empty() { "api" } else { "apis" };
-    let scope = if namespace.is_empty() { String::new() } else { format!("/namespaces/{namespace}") };
-    format!("/{root}/{}{scope}/{}", kind.api_version, kind.plural)
+    let resource = ApiResource {
+        group: kind.group().to_owned(),
+        version: kind.api_version.rsplit('/').next().unwrap_or_default().to_owned(),
+        api_version: kind.api_version.to_string(),
+        kind: kind.name.to_string(),
+        plural: kind.plural.to_string(),
+    };
+    DynamicObject::url_path(&resource, Some(namespace).filter(|namespace| !namespace.is_empty()))
 }
 
-pub fn escape(text: &str) -> String {
-    text.bytes().fold(String::new(), |mut escaped, byte| {
-        match byte {
-            b'0'..=b'9' | b'a'..=b'z' | b'A'..=b'Z' | b'-' | b'.' | b'_' => escaped.push(byte.into()),
-            _ => write!(escaped, "%{byte:02X}").unwrap_or_default(),
-        }
-        escaped
-    })
+/// Returns the innermost cause, since the outer errors of an HTTP client only name its layers.
+pub(super) fn root_cause(error: &(dyn std::error::Error + 'static)) -> String {
+    std::iter::successors(Some(error), |error| error.source()).last().unwrap_or(error).to_string()
 }
 
 fn parse(body: &[u8]) -> Result<Value, Error> {
@@ -233,20 +287,67 @@ fn parse(body: &[u8]) -> Result<Value, Error> {
     tree::read(text, &Budget::default()).map_err(|_| Error::Unreadable)
 }
 
-/// kube sends everything to the proxy in the environment; kubectl leaves out loopback and NO_PROXY.
-fn is_proxy_uncalled_for(config: &kube::Config) -> bool {
-    let in_environment = ["HTTPS_PROXY", "https_proxy"]
+/// kubectl bypasses the environment's proxy for loopback, and for the subdomains of a name in `NO_PROXY`. kube does
+/// neither: to it, `NO_PROXY=example.com` does not cover `api.example.com`.
+fn should_bypass_proxy(config: &kube::Config) -> bool {
+    let is_from_environment = ["HTTPS_PROXY", "https_proxy"]
         .iter()
-        .any(|name| std::env::var(name).ok().and_then(|it| it.parse().ok()) == config.proxy_url);
+        .any(|name| std::env::var(name).ok().and_then(|url| url.parse().ok()) == config.proxy_url);
     let is_loopback = config.cluster_url.host().and_then(Host::parse).is_some_and(|host| host.is_loopback());
-    in_environment && (is_loopback || Matcher::from_env().intercept(&config.cluster_url).is_none())
+    is_from_environment && (is_loopback || Matcher::from_env().intercept(&config.cluster_url).is_none())
 }
 
-/// Only the first line: a parse error goes on to quote the file, credentials and all.
+/// Keeps only the first line, because a parse error goes on to quote the file with its credentials.
 fn kubeconfig_error(error: kube::config::KubeconfigError) -> anyhow::Error {
     let cause = error.to_string();
     anyhow::anyhow!(
         "found no cluster: {}. Set KUBECONFIG, or give --kubeconfig and --context",
         cause.lines().next().unwrap_or_default()
     )
+}
+
+#[cfg(test)]
+mod tests {
+    use std::collections::VecDeque;
+
+    use parking_lot::Mutex;
+    use serde_json::json;
+
+    use super::*;
+
+    /// Returns a client whose server gives `answers` in turn, and the log of the requests that the server got.
+    fn api_answering<const N: usize>(answers: [Value; N]) -> (Api, Arc<Mutex<Vec<String>>>) {
+        let answers = Arc::new(Mutex::new(VecDeque::from(answers)));
+        let requests = Arc::new(Mutex::new(Vec::new()));
+        let log = requests.clone();
+        let server = axum::Router::new().fallback(move |uri: http::Uri| async move {
+            log.lock().push(uri.to_string());
+            answers.lock().pop_front().unwrap().to_string()
+        });
+        (Api { client: kube::Client::new(server, "default"), slots: Arc::new(Semaphore::new(1)) }, requests)
+    }
+
+    #[tokio::test]
+    async fn every_page_is_requested_with_all_selectors() {
+        let (api, requests) = api_answering([
+            json!({"metadata": {"continue": "a+b="}, "items": [{"metadata": {"name": "one"}}]}),
+            json!({"metadata": {"resourceVersion": "7"}, "items": [{"metadata": {"name": "two"}}]}),
+        ]);
+        let mut pages = api.list(kind::SECRET, "team", "owner=helm").with_fields("type=x").with_fields("").named("web");
+        let mut names = Vec::new();
+        pages.for_each(|object| names.push(object.name().to_owned())).await.unwrap();
+        assert_eq!(names, ["one", "two"]);
+        assert_eq!(pages.resource_version, "7");
+        let first = "/api/v1/namespaces/team/secrets?&fieldSelector=type%3Dx%2Cmetadata.name%3Dweb\
+            &labelSelector=owner%3Dhelm&limit=40";
+        assert_eq!(*requests.lock(), [first.to_owned(), format!("{first}&continue=a%2Bb%3D")]);
+    }
+
+    #[tokio::test]
+    async fn a_name_or_a_namespace_cannot_change_the_path() {
+        let (api, requests) = api_answering([json!({})]);
+        assert!(matches!(api.get(kind::JOB, "team", "../secrets").await, Err(Error::InvalidRequest(_))));
+        api.get(kind::JOB, "a/b", "c?d").await.unwrap();
+        assert_eq!(*requests.lock(), ["/apis/batch/v1/namespaces/a%2Fb/jobs/c%3Fd"]);
+    }
 }

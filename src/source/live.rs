@@ -3,7 +3,6 @@
 use std::sync::Arc;
 
 use futures_util::future::try_join_all;
-use http::Method;
 use serde_json::json;
 
 use super::api::{Api, Error};
@@ -62,7 +61,7 @@ async fn is_allowed(api: &Api, access: &Access, right: Right) -> Result<bool, Er
         "/apis/authorization.k8s.io/v1/{}subjectaccessreviews",
         if access.user.is_some() { "" } else { "self" }
     );
-    let review = api.call(Method::POST, &url, Some(&json!({"spec": spec}))).await?;
+    let review = api.create(&url, &json!({"spec": spec})).await?;
     let (is_allowed, error) = (review["status"]["allowed"] == true, review["status"]["evaluationError"].text());
     // RBAC reports a binding to a missing role as an error too, and its refusal still stands.
     if is_allowed || error.is_empty() || error.contains("not found") { Ok(is_allowed) } else { Err(Error::Undecided) }

@@ -1,9 +1,10 @@
 //! Merges identical lookups in flight, and spares the API server when one fact is asked for again and again.
 
 use std::collections::HashMap;
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::Arc;
 use std::time::Duration;
 
+use parking_lot::Mutex;
 use tokio::time::Instant;
 
 use crate::world::{Answer, Query, Reply};
@@ -20,27 +21,29 @@ pub struct Recent {
 
 #[derive(Default)]
 struct Slot {
-    /// Held while a read is in flight. It lives for as long as anyone waits for that read.
+    /// This lock is held while a read is in flight, and lives for as long as anyone waits for that read.
     flight: std::sync::Weak<tokio::sync::Mutex<Option<(Instant, Reply)>>>,
     last_started: Option<Instant>,
     reusable: Option<Answer>,
-    /// How often it has been asked for since `counted_since`.
+    /// How often the query has been asked since `counted_since`.
     demand: u32,
     counted_since: Option<Instant>,
 }
 
 impl Recent {
     pub fn recall(&self, query: &Query) -> Option<Answer> {
-        let mut slots = self.slots();
+        let mut slots = self.slots.lock();
         let slot = slots.get_mut(query).filter(|slot| slot.is_younger_than(FRESH_FOR))?;
-        slot.demand = slot.demand.saturating_add(slot.reusable.is_some().into());
+        if slot.reusable.is_some() {
+            slot.demand = slot.demand.saturating_add(1);
+        }
         slot.reusable.clone()
     }
 
     /// Runs `read`, unless another caller's read of the same thing starts at or after `since`.
     pub async fn share(&self, query: &Query, since: Instant, read: impl Future<Output = Reply>) -> Reply {
         let flight = {
-            let mut slots = self.slots();
+            let mut slots = self.slots.lock();
             let slot = slots.entry(query.clone()).or_default();
             let flight = slot.flight.upgrade().unwrap_or_default();
             slot.demand = slot.demand.saturating_add(1);
@@ -53,8 +56,8 @@ impl Recent {
         }
         let started = Instant::now();
         let reply = read.await;
-        if let Some(slot) = self.slots().get_mut(query) {
-            // An outside host is spared a second call whatever the demand.
+        if let Some(slot) = self.slots.lock().get_mut(query) {
+            // A probe's answer is reused whatever the demand, to spare the outside host.
             let is_busy = slot.is_busy() || matches!(query, Query::Probe(_));
             slot.last_started = Some(started);
             slot.reusable = reply.as_ref().ok().filter(|answer| is_busy && answer.is_present()).cloned();
@@ -64,13 +67,9 @@ impl Recent {
     }
 
     pub fn sweep(&self) {
-        let mut slots = self.slots();
+        let mut slots = self.slots.lock();
         slots.retain(|_, slot| slot.flight.strong_count() > 0 || slot.is_younger_than(FRESH_FOR * 2));
         slots.shrink_to(64);
-    }
-
-    fn slots(&self) -> MutexGuard<'_, HashMap<Query, Slot>> {
-        self.slots.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
 
@@ -111,7 +110,9 @@ mod tests {
 
     #[tokio::test(start_paused = true)]
     async fn latecomers_share_a_new_read_and_never_join_an_older_one() {
-        let (recent, reads, query) = (Recent::default(), AtomicUsize::new(0), query());
+        let recent = Recent::default();
+        let reads = AtomicUsize::new(0);
+        let query = query();
         let ask = async |delay| {
             tokio::time::sleep(Duration::from_millis(delay)).await;
             recent.share(&query, Instant::now(), read(&reads, true)).await
@@ -123,7 +124,9 @@ mod tests {
     #[tokio::test(start_paused = true)]
     async fn only_a_busy_and_present_fact_is_reused_and_only_briefly() {
         for is_present in [true, false] {
-            let (recent, reads, query) = (Recent::default(), AtomicUsize::new(0), query());
+            let recent = Recent::default();
+            let reads = AtomicUsize::new(0);
+            let query = query();
             for _ in 0..BUSY_PER_SECOND {
                 assert!(recent.recall(&query).is_none());
                 recent.share(&query, Instant::now(), read(&reads, is_present)).await.unwrap();

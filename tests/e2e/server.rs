@@ -56,7 +56,7 @@ fn a_bad_config_or_certificate_stops_start_up_and_names_the_place() {
         ),
         (vec!["--tls-cert", &junk, "--tls-key", key], vec![&junk, "CERTIFICATE"]),
         (vec!["--tls-cert", authority, "--tls-key", &junk], vec![&junk, "PRIVATE KEY"]),
-        (vec!["--tls-cert", authority, "--tls-key", key], vec![authority, key, "no usable pair"]),
+        (vec!["--tls-cert", authority, "--tls-key", key], vec![authority, key, "not a valid pair"]),
     ] {
         let mut webhook = Webhook::launch(free_address(), Webhook::command_without_certificate().args(arguments));
         assert_eq!(webhook.exit_status().code(), Some(2));

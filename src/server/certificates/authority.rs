@@ -9,9 +9,10 @@ use rcgen::{
     BasicConstraints, CertificateParams, DnType, ExtendedKeyUsagePurpose, IsCa, Issuer, KeyPair, KeyUsagePurpose,
 };
 use time::OffsetDateTime;
+use x509_parser::extensions::GeneralName;
 use x509_parser::parse_x509_certificate;
 
-use super::{certificates, pair};
+use super::{certificates, parse_pair};
 use crate::x509::validity;
 
 /// How many serving certificates' lifetimes a CA lasts.
@@ -21,7 +22,7 @@ const PEM_END: &str = "-----END CERTIFICATE-----";
 /// What the Secret holds, all in PEM.
 #[derive(Clone, Default, PartialEq, Eq)]
 pub struct Material {
-    /// The CAs to trust, the signing one first.
+    /// The CAs to trust. The first one signs new certificates.
     pub bundle: String,
     pub authority_key: String,
     pub certificate: String,
@@ -34,14 +35,16 @@ pub struct Policy {
 }
 
 impl Material {
-    /// The next step, which is often to stay as it is. Whatever is missing, broken or expired is replaced at once.
+    /// Takes the next step of the rotation, if one is due. Whatever is missing, broken or expired is replaced at once.
     pub fn renewed(&self, policy: &Policy, is_bundle_trusted: bool, now: OffsetDateTime) -> Result<Self, rcgen::Error> {
         let mut next = self.clone();
         let blocks = self.bundle.split_inclusive(PEM_END).map(str::trim);
-        next.bundle =
-            blocks.filter(|pem| life(pem).is_some_and(|(_, until)| until > now)).flat_map(|pem| [pem, "\n"]).collect();
+        next.bundle = blocks
+            .filter(|pem| first_validity(pem).is_some_and(|(_, until)| until > now))
+            .flat_map(|pem| [pem, "\n"])
+            .collect();
         let is_new_authority =
-            pair(next.bundle.as_bytes(), next.authority_key.as_bytes()).is_err() || is_due(&next.bundle, now);
+            parse_pair(next.bundle.as_bytes(), next.authority_key.as_bytes()).is_err() || is_due(&next.bundle, now);
         if is_new_authority {
             next.add_authority(policy, now)?;
         }
@@ -54,16 +57,14 @@ impl Material {
         Ok(next)
     }
 
-    /// The position in the bundle of the CA behind a serving certificate that still does its job.
+    /// Returns the position in the bundle of the CA that signed the serving certificate, if that is still usable.
     fn signer(&self, policy: &Policy) -> Option<usize> {
-        let (pair, _) = pair(self.certificate.as_bytes(), self.key.as_bytes()).ok()?;
+        let (pair, _) = parse_pair(self.certificate.as_bytes(), self.key.as_bytes()).ok()?;
         let (_, leaf) = parse_x509_certificate(pair.cert.first()?).ok()?;
         let names = leaf.subject_alternative_name().ok()??;
-        names
-            .value
-            .general_names
-            .contains(&x509_parser::extensions::GeneralName::DNSName(&policy.host))
-            .then_some(())?;
+        if !names.value.general_names.contains(&GeneralName::DNSName(&policy.host)) {
+            return None;
+        }
         certificates(self.bundle.as_bytes()).iter().position(|der| {
             parse_x509_certificate(der)
                 .is_ok_and(|(_, authority)| leaf.verify_signature(Some(authority.public_key())).is_ok())
@@ -88,7 +89,8 @@ impl Material {
         parameters.extended_key_usages = vec![ExtendedKeyUsagePurpose::ServerAuth];
         parameters.use_authority_key_identifier_extension = true;
         let key = KeyPair::generate()?;
-        (self.certificate, self.key) = (parameters.signed_by(&key, &issuer)?.pem(), key.serialize_pem());
+        self.certificate = parameters.signed_by(&key, &issuer)?.pem();
+        self.key = key.serialize_pem();
         Ok(())
     }
 }
@@ -101,20 +103,20 @@ fn parameters(
 ) -> Result<CertificateParams, rcgen::Error> {
     let mut parameters = CertificateParams::new(hosts)?;
     parameters.distinguished_name.push(DnType::CommonName, name);
-    // For an API server whose clock is behind.
+    // The start is backdated in case the API server's clock is behind.
     parameters.not_before = now - (lifetime / 20).min(Duration::from_hours(1));
     parameters.not_after = now + lifetime;
     Ok(parameters)
 }
 
-/// Of the first certificate in `pem`.
-fn life(pem: &str) -> Option<(OffsetDateTime, OffsetDateTime)> {
+/// Returns when the first certificate in `pem` becomes valid and when it expires.
+fn first_validity(pem: &str) -> Option<(OffsetDateTime, OffsetDateTime)> {
     validity(certificates(pem.as_bytes()).first()?)
 }
 
-/// In the last third of its life.
+/// A certificate is due for renewal in the last third of its lifetime.
 fn is_due(pem: &str, now: OffsetDateTime) -> bool {
-    life(pem).is_none_or(|(from, until)| until - now < (until - from) / 3)
+    first_validity(pem).is_none_or(|(from, until)| until - now < (until - from) / 3)
 }
 
 #[cfg(test)]
@@ -129,7 +131,8 @@ mod tests {
 
     #[test]
     fn a_new_authority_signs_only_once_it_is_trusted_and_the_old_one_stays_until_it_expires() {
-        let (policy, start) = (policy(), OffsetDateTime::now_utc());
+        let policy = policy();
+        let start = OffsetDateTime::now_utc();
         let on_day = |material: &Material, day: u32, is_trusted| {
             material.renewed(&policy, is_trusted, start + DAY * day).unwrap()
         };
@@ -149,12 +152,12 @@ mod tests {
 
     #[test]
     fn whatever_is_broken_is_replaced_at_once() {
-        let (policy, now) = (policy(), OffsetDateTime::now_utc());
+        let policy = policy();
+        let now = OffsetDateTime::now_utc();
         let good = Material::default().renewed(&policy, false, now).unwrap();
         let expired = Material::default().renewed(&policy, false, now - DAY * 1000).unwrap();
         let elsewhere =
             Material::default().renewed(&Policy { host: "other.svc".to_owned(), ..policy }, false, now).unwrap();
-        let policy = self::policy();
         for broken in [
             expired,
             elsewhere,

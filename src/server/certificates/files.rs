@@ -4,32 +4,41 @@ use std::path::PathBuf;
 
 use anyhow::anyhow;
 
-use super::{Flaw, Serving, read};
+use super::{LoadError, Serving, read};
 
 pub struct Files {
     certificate: PathBuf,
     key: PathBuf,
-    /// Contents are compared, since a Secret volume changes by swapping a link.
-    loaded: [Vec<u8>; 3],
+    /// Contents are compared instead of timestamps, because a Secret volume changes by swapping a link.
+    loaded: Contents,
+}
+
+#[derive(Default, PartialEq)]
+struct Contents {
+    certificate: Vec<u8>,
+    key: Vec<u8>,
+    authority: Vec<u8>,
 }
 
 impl Files {
     pub fn new(certificate: PathBuf, key: PathBuf) -> Self {
-        Self { certificate, key, loaded: Default::default() }
+        Self { certificate, key, loaded: Contents::default() }
     }
 
-    /// Returns whether there was a new pair. On an error the last good one stays.
+    /// Returns whether there was a new pair. On an error the last good pair stays in use.
     pub fn refresh(&mut self, serving: &Serving) -> anyhow::Result<bool> {
-        let authority = read(&self.certificate.with_file_name("ca.crt")).unwrap_or_default();
-        let found = [read(&self.certificate)?, read(&self.key)?, authority];
+        let found = Contents {
+            certificate: read(&self.certificate)?,
+            key: read(&self.key)?,
+            authority: read(&self.certificate.with_file_name("ca.crt")).unwrap_or_default(),
+        };
         if found == self.loaded && serving.is_loaded() {
             return Ok(false);
         }
-        let (certificate, key) = (self.certificate.display(), self.key.display());
-        serving.load(&found[0], &found[1], &found[2]).map_err(|flaw| match flaw {
-            Flaw::Certificate | Flaw::Expired(_) => anyhow!("{certificate}: {flaw}"),
-            Flaw::Key => anyhow!("{key}: {flaw}"),
-            Flaw::Pair(_) => anyhow!("{certificate} and {key}: {flaw}"),
+        serving.load(&found.certificate, &found.key, &found.authority).map_err(|error| match error {
+            LoadError::NoCertificate | LoadError::Expired(_) => anyhow!("{}: {error}", self.certificate.display()),
+            LoadError::NoKey => anyhow!("{}: {error}", self.key.display()),
+            LoadError::UnusablePair(_) => anyhow!("{} and {}: {error}", self.certificate.display(), self.key.display()),
         })?;
         self.loaded = found;
         Ok(true)

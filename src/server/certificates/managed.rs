@@ -1,13 +1,14 @@
 //! Keeps forecheck's own certificates in a Secret, and its CA in both webhook configurations.
 //!
-//! Every replica does the same, and the Secret's resource version decides between them.
+//! Every replica does this, and the Secret's resource version decides whose write wins.
 
 use std::time::Duration;
 
 use anyhow::{Context as _, bail};
 use base64::Engine as _;
 use base64::prelude::BASE64_STANDARD;
-use http::{Method, StatusCode};
+use http::StatusCode;
+use kube::core::params::{Patch, PatchParams};
 use serde_json::{Value, json};
 use time::OffsetDateTime;
 
@@ -26,7 +27,7 @@ pub struct Managed {
     namespace: String,
     policy: Policy,
     served: Material,
-    /// The bundle that both configurations held at the last look, and that the API server has taken up since.
+    /// The bundle that both configurations held at the last refresh. The API server has had time to load it.
     published: String,
 }
 
@@ -38,17 +39,20 @@ impl Managed {
 
     /// Returns whether the certificates changed.
     pub async fn refresh(&mut self, serving: &Serving) -> anyhow::Result<bool> {
-        // Read before the Secret, so that a patch made from an outdated Secret is always a conflict.
+        // The configurations are read before the Secret, so that a patch made from an outdated Secret is always a conflict.
         let [validating, mutating] = CONFIGURATIONS.map(|kind| self.api.get(kind, "", NAME));
         let configurations = <[_; 2]>::from(tokio::join!(validating, mutating));
         let published = std::mem::take(&mut self.published);
-        let holds = |bundle: &str| {
-            configurations.iter().all(|it| matches!(it, Ok(Some(it)) if stale_entries(it, bundle).is_empty()))
+        let is_in_both = |bundle: &str| {
+            configurations
+                .iter()
+                .all(|read| matches!(read, Ok(Some(configuration)) if has_bundle(configuration, bundle)))
         };
-        let trusted = if holds(&published) { published } else { String::new() };
+        let trusted = if is_in_both(&published) { published } else { String::new() };
 
-        let material = self.agree(&trusted).await.with_context(|| format!("Secret {}/{SECRET}", self.namespace))?;
-        if holds(&material.bundle) {
+        let material = self.reconcile_secret(&trusted).await;
+        let material = material.with_context(|| format!("Secret {}/{SECRET}", self.namespace))?;
+        if is_in_both(&material.bundle) {
             self.published = material.bundle.clone();
         }
         let mut publication = Ok(());
@@ -64,53 +68,56 @@ impl Managed {
         publication.map(|()| has_changed)
     }
 
-    /// What the Secret holds once it is in order, whichever replica put it there.
-    async fn agree(&self, trusted: &str) -> anyhow::Result<Material> {
-        let url = format!("{}/{SECRET}", api::collection(kind::SECRET, &self.namespace));
+    /// Brings the Secret up to date and returns its contents, whichever replica wrote them.
+    async fn reconcile_secret(&self, trusted: &str) -> anyhow::Result<Material> {
+        let secrets = api::collection(kind::SECRET, &self.namespace);
         for _ in 0..5 {
             let Some(secret) = self.api.get(kind::SECRET, &self.namespace, SECRET).await? else {
                 // Unlike a POST, an apply names the object, so RBAC can allow this one Secret alone.
                 let empty = json!({"apiVersion": "v1", "kind": "Secret", "metadata": {"name": SECRET}});
-                self.api.call(Method::PATCH, &format!("{url}?fieldManager=forecheck-create"), Some(&empty)).await?;
+                self.api.patch(&secrets, SECRET, &PatchParams::apply("forecheck-create"), &Patch::Apply(empty)).await?;
                 continue;
             };
             let stored = material_of(&secret);
-            // If the Secret was deleted, putting back what is being served needs no change-over.
+            // If the Secret was deleted, restoring the certificates that are in use avoids a rotation.
             let current = if stored == Material::default() { &self.served } else { &stored };
             let next = current.renewed(&self.policy, current.bundle == trusted, OffsetDateTime::now_utc())?;
             if next == stored {
                 return Ok(next);
             }
-            match self.api.call(Method::PUT, &url, Some(&with_material(secret, &next))).await {
+            match self.api.replace(&secrets, SECRET, &with_material(secret, &next)).await {
                 Err(error) if error.is(StatusCode::CONFLICT) => {}
                 result => return Ok(result.map(|_| next)?),
             }
         }
-        bail!("it keeps changing")
+        bail!("another writer keeps changing the Secret")
     }
 
-    /// A missing configuration is no error: deleting it is the operator's way out.
+    /// A missing configuration is not an error, because deleting it is how an operator turns the webhook off.
     async fn publish(&self, kind: &Kind, configuration: Option<Object>, bundle: &str) -> Result<(), api::Error> {
         let Some(configuration) = configuration else { return Ok(()) };
-        let stale = stale_entries(&configuration, bundle);
-        if stale.is_empty() {
+        if has_bundle(&configuration, bundle) {
             return Ok(());
         }
-        let (version, bundle) = (configuration.at("metadata.resourceVersion"), BASE64_STANDARD.encode(bundle));
-        let version = json!({"op": "replace", "path": "/metadata/resourceVersion", "value": version});
-        let path = |index| format!("/webhooks/{index}/clientConfig/caBundle");
-        let add = |index| json!({"op": "add", "path": path(index), "value": bundle});
-        let patch: Value = std::iter::once(version).chain(stale.into_iter().map(add)).collect();
-        match self.api.call(Method::PATCH, &format!("{}/{NAME}", api::collection(kind, "")), Some(&patch)).await {
+        // A strategic merge patch matches webhooks by name. Listing all of them keeps their order.
+        let client_config = json!({"caBundle": BASE64_STANDARD.encode(bundle)});
+        let webhooks: Value = configuration["webhooks"]
+            .items()
+            .iter()
+            .map(|webhook| json!({"name": webhook["name"], "clientConfig": client_config}))
+            .collect();
+        let version = configuration.at("metadata.resourceVersion");
+        let patch = Patch::Strategic(json!({"metadata": {"resourceVersion": version}, "webhooks": webhooks}));
+        match self.api.patch(&api::collection(kind, ""), NAME, &PatchParams::default(), &patch).await {
             Err(error) if error.is(StatusCode::CONFLICT) => Ok(()),
-            result => result.map(|_| tracing::info!(configuration = kind.name, "wrote caBundle")),
+            result => result.map(|_| tracing::info!(configuration = %kind.name, "wrote caBundle")),
         }
     }
 }
 
-fn stale_entries(configuration: &Object, bundle: &str) -> Vec<usize> {
-    let (entries, encoded) = (configuration["webhooks"].items().iter().enumerate(), BASE64_STANDARD.encode(bundle));
-    entries.filter(|(_, entry)| entry["clientConfig"]["caBundle"] != encoded).map(|(index, _)| index).collect()
+fn has_bundle(configuration: &Object, bundle: &str) -> bool {
+    let encoded = BASE64_STANDARD.encode(bundle);
+    configuration["webhooks"].items().iter().all(|webhook| webhook["clientConfig"]["caBundle"] == encoded)
 }
 
 fn material_of(secret: &Object) -> Material {

@@ -5,9 +5,10 @@ pub mod files;
 pub mod managed;
 
 use std::path::Path;
-use std::sync::{Arc, PoisonError, RwLock};
+use std::sync::Arc;
 
 use anyhow::{Context as _, bail};
+use parking_lot::RwLock;
 use rustls::pki_types::pem::PemObject;
 use rustls::pki_types::{CertificateDer, PrivateKeyDer};
 use rustls::server::{ClientHello, ResolvesServerCert, WebPkiClientVerifier};
@@ -20,28 +21,28 @@ use crate::metrics::METRICS;
 use crate::tls;
 use crate::x509::validity;
 
-/// The pair that new connections get. Connections that are open keep theirs.
+/// The certificate and key that new connections get. Open connections keep the ones that they started with.
 #[derive(Debug, Default)]
 pub struct Serving(RwLock<Option<Arc<CertifiedKey>>>);
 
 #[derive(Debug, thiserror::Error)]
-enum Flaw {
-    #[error("no whole PEM block \"CERTIFICATE\" found")]
-    Certificate,
+enum LoadError {
+    #[error("there is no complete PEM block \"CERTIFICATE\"")]
+    NoCertificate,
     #[error("the certificate expired on {}", .0.date())]
     Expired(OffsetDateTime),
-    #[error("no whole, unencrypted PEM block \"PRIVATE KEY\" found")]
-    Key,
-    #[error("no usable pair: {0}")]
-    Pair(rustls::Error),
+    #[error("there is no complete, unencrypted PEM block \"PRIVATE KEY\"")]
+    NoKey,
+    #[error("the certificate and the key are not a valid pair: {0}")]
+    UnusablePair(rustls::Error),
 }
 
 impl Serving {
     pub fn is_loaded(&self) -> bool {
-        self.0.read().unwrap_or_else(PoisonError::into_inner).is_some()
+        self.0.read().is_some()
     }
 
-    /// With `client_authority`, only callers that hold a certificate from it get through.
+    /// With `client_authority`, only callers with a client certificate from that CA can connect.
     pub fn acceptor(self: Arc<Self>, client_authority: Option<&Path>) -> anyhow::Result<TlsAcceptor> {
         let provider = Arc::new(tls::provider());
         let builder = ServerConfig::builder_with_provider(provider.clone()).with_safe_default_protocol_versions()?;
@@ -49,8 +50,9 @@ impl Serving {
             None => builder.with_no_client_auth(),
             Some(path) => {
                 let mut roots = RootCertStore::empty();
-                if roots.add_parsable_certificates(certificates(&read(path)?)).0 == 0 {
-                    bail!("{}: {}", path.display(), Flaw::Certificate);
+                roots.add_parsable_certificates(certificates(&read(path)?));
+                if roots.is_empty() {
+                    bail!("{}: {}", path.display(), LoadError::NoCertificate);
                 }
                 builder.with_client_cert_verifier(
                     WebPkiClientVerifier::builder_with_provider(roots.into(), provider).build()?,
@@ -63,9 +65,9 @@ impl Serving {
         Ok(Arc::new(config).into())
     }
 
-    /// All in PEM. `authority` is only read for its expiry.
-    fn load(&self, chain: &[u8], key: &[u8], authority: &[u8]) -> Result<(), Flaw> {
-        let (pair, expiry) = pair(chain, key)?;
+    /// All arguments are PEM. `authority` is read only to report its expiry.
+    fn load(&self, chain: &[u8], key: &[u8], authority: &[u8]) -> Result<(), LoadError> {
+        let (pair, expiry) = parse_pair(chain, key)?;
         let report = |name, expiry: OffsetDateTime| {
             METRICS.certificate_expiry.get_or_create(&[("certificate", name)]).set(expiry.unix_timestamp());
         };
@@ -74,27 +76,27 @@ impl Serving {
         if let Some(expiry) = issuers.filter_map(|issuer| validity(&issuer)).map(|(_, until)| until).max() {
             report("ca", expiry);
         }
-        *self.0.write().unwrap_or_else(PoisonError::into_inner) = Some(Arc::new(pair));
+        *self.0.write() = Some(Arc::new(pair));
         Ok(())
     }
 }
 
 impl ResolvesServerCert for Serving {
     fn resolve(&self, _: ClientHello<'_>) -> Option<Arc<CertifiedKey>> {
-        self.0.read().unwrap_or_else(PoisonError::into_inner).clone()
+        self.0.read().clone()
     }
 }
 
-/// A matching, unexpired pair, and when it expires.
-fn pair(chain: &[u8], key: &[u8]) -> Result<(CertifiedKey, OffsetDateTime), Flaw> {
+/// Returns the pair and its expiry, if the key matches the certificate and the certificate has not expired.
+fn parse_pair(chain: &[u8], key: &[u8]) -> Result<(CertifiedKey, OffsetDateTime), LoadError> {
     let chain: Vec<_> =
-        CertificateDer::pem_slice_iter(chain).collect::<Result<_, _>>().map_err(|_| Flaw::Certificate)?;
-    let (_, expiry) = chain.first().and_then(|leaf| validity(leaf)).ok_or(Flaw::Certificate)?;
+        CertificateDer::pem_slice_iter(chain).collect::<Result<_, _>>().map_err(|_| LoadError::NoCertificate)?;
+    let (_, expiry) = chain.first().and_then(|leaf| validity(leaf)).ok_or(LoadError::NoCertificate)?;
     if expiry <= OffsetDateTime::now_utc() {
-        return Err(Flaw::Expired(expiry));
+        return Err(LoadError::Expired(expiry));
     }
-    let key = PrivateKeyDer::from_pem_slice(key).map_err(|_| Flaw::Key)?;
-    Ok((CertifiedKey::from_der(chain, key, &tls::provider()).map_err(Flaw::Pair)?, expiry))
+    let key = PrivateKeyDer::from_pem_slice(key).map_err(|_| LoadError::NoKey)?;
+    Ok((CertifiedKey::from_der(chain, key, &tls::provider()).map_err(LoadError::UnusablePair)?, expiry))
 }
 
 fn certificates(pem: &[u8]) -> Vec<CertificateDer<'static>> {
