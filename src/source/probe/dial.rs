@@ -1,60 +1,92 @@
 //! Opens a connection to a vetted address, or a tunnel through the operator's proxy.
 
-use std::io;
 use std::net::SocketAddr;
 use std::sync::LazyLock;
 
+use http::Uri;
+use hyper::service::Service;
+use hyper_util::client::legacy::connect::HttpConnector;
+use hyper_util::client::legacy::connect::proxy::Tunnel;
 use hyper_util::client::proxy::matcher::{Intercept, Matcher};
-use tokio::io::{AsyncReadExt, AsyncWriteExt};
+use hyper_util::service::TowerToHyperService;
 use tokio::net::{TcpStream, lookup_host};
 
 use super::Failure;
 use super::vet::vet;
+use crate::source::api::root_cause;
 use crate::world::{Channel, Probe};
 
-/// From forecheck's own environment, never from an object.
+/// Proxies come from forecheck's own environment, never from an object.
 static PROXIES: LazyLock<Matcher> = LazyLock::new(Matcher::from_env);
 
 pub async fn connect(probe: &Probe) -> Result<TcpStream, Failure> {
     let check = |address| {
-        vet(address, probe.may_be_loopback)
-            .map_err(|kind| Failure::Own(format!("it is {kind}, which is never dialled")))
+        vet(address, probe.may_be_loopback).map_err(|kind| Failure::Own(format!("forecheck never connects to {kind}")))
     };
     let scheme = if probe.channel == Channel::Plain { "http" } else { "https" };
-    if let Some(proxy) = format!("{scheme}://{probe}").parse().ok().and_then(|uri| PROXIES.intercept(&uri)) {
-        // The proxy resolves a name, and so is what vets it.
-        probe.host.parse().map_or(Ok(()), check)?;
-        return tunnel(probe, &proxy)
-            .await
-            .map_err(|error| Failure::Own(format!("the proxy gives no way there ({error})")));
+    if let Ok(destination) = format!("{scheme}://{probe}").parse()
+        && let Some(proxy) = PROXIES.intercept(&destination)
+    {
+        // The proxy resolves host names, so only a literal address can be vetted here.
+        if let Ok(address) = probe.host.parse() {
+            check(address)?;
+        }
+        return tunnel(destination, &proxy).await;
     }
     let resolved = lookup_host((probe.host.as_str(), probe.port)).await;
     let addresses: Vec<SocketAddr> =
-        resolved.map_err(|_| Failure::Host("its name does not resolve".to_owned()))?.collect();
+        resolved.map_err(|_| Failure::Host("the host name does not resolve".to_owned()))?.collect();
     addresses.iter().try_for_each(|address| check(address.ip()))?;
     TcpStream::connect(&addresses[..])
         .await
-        .map_err(|error| Failure::Host(format!("it cannot be reached ({})", error.kind())))
+        .map_err(|error| Failure::Host(format!("the host cannot be reached ({})", error.kind())))
 }
 
-async fn tunnel(probe: &Probe, proxy: &Intercept) -> io::Result<TcpStream> {
-    let uri = proxy.uri();
-    let host = uri
-        .host()
-        .filter(|_| uri.scheme_str() == Some("http"))
-        .ok_or(io::Error::other("only http:// proxies are supported"))?;
-    let mut stream = TcpStream::connect((host.trim_matches(['[', ']']), uri.port_u16().unwrap_or(80))).await?;
-    let login = proxy.basic_auth().and_then(|it| it.to_str().ok()).map(|it| format!("Proxy-Authorization: {it}\r\n"));
-    stream
-        .write_all(format!("CONNECT {probe} HTTP/1.1\r\nHost: {probe}\r\n{}\r\n", login.unwrap_or_default()).as_bytes())
-        .await?;
-    // Byte by byte, so that nothing of the tunnel itself is read.
-    let mut head = Vec::new();
-    while !head.ends_with(b"\r\n\r\n") && head.len() < 8 << 10 {
-        head.push(stream.read_u8().await?);
+async fn tunnel(destination: Uri, proxy: &Intercept) -> Result<TcpStream, Failure> {
+    if proxy.uri().scheme_str() != Some("http") {
+        return Err(Failure::Own("only http:// proxies are supported".to_owned()));
     }
-    match String::from_utf8_lossy(&head).split(' ').nth(1).and_then(|status| status.get(..3)?.parse::<u16>().ok()) {
-        Some(200..300) => Ok(stream),
-        status => Err(io::Error::other(format!("it answered {}", status.unwrap_or_default()))),
+    let mut tunnel = Tunnel::new(proxy.uri().clone(), HttpConnector::new());
+    if let Some(credentials) = proxy.basic_auth() {
+        tunnel = tunnel.with_auth(credentials.clone());
+    }
+    match TowerToHyperService::new(tunnel).call(destination).await {
+        Ok(stream) => Ok(stream.into_inner()),
+        Err(error) => Err(Failure::Own(format!("the proxy did not open a connection ({})", root_cause(&error)))),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use tokio::io::{AsyncBufReadExt, AsyncWriteExt, BufReader};
+    use tokio::net::TcpListener;
+
+    use super::*;
+
+    /// Asks a proxy on loopback that answers with `status` for a tunnel. Returns the request's head and the result.
+    async fn tunnel_with_answer(status: u16) -> (String, Result<TcpStream, Failure>) {
+        let listener = TcpListener::bind("127.0.0.1:0").await.unwrap();
+        let destination = Uri::from_static("https://registry.test:5000");
+        let matcher = Matcher::builder().https(format!("http://me:hush@{}", listener.local_addr().unwrap())).build();
+        let proxy = matcher.intercept(&destination).unwrap();
+        let answer = async {
+            let mut stream = BufReader::new(listener.accept().await.unwrap().0);
+            let mut head = String::new();
+            while stream.read_line(&mut head).await.unwrap() > 2 {}
+            stream.write_all(format!("HTTP/1.1 {status} -\r\n\r\n").as_bytes()).await.unwrap();
+            head
+        };
+        tokio::join!(answer, tunnel(destination, &proxy))
+    }
+
+    #[tokio::test]
+    async fn the_proxy_gets_its_credentials_and_a_refusal_is_not_blamed_on_the_host() {
+        let (head, opened) = tunnel_with_answer(200).await;
+        assert!(opened.is_ok());
+        assert!(head.starts_with("CONNECT registry.test:5000 HTTP/1.1\r\n"), "{head}");
+        assert!(head.contains("Proxy-Authorization: Basic bWU6aHVzaA==\r\n"), "{head}");
+
+        let (_, refused) = tunnel_with_answer(407).await;
+        assert!(matches!(refused, Err(Failure::Own(reason)) if reason.contains("authorization required")));
     }
 }

@@ -1,4 +1,4 @@
-//! The one guarded way out of the process: a single request, with no redirect followed.
+//! Sends requests to hosts outside the cluster. A probe is a single request, and follows no redirect.
 
 mod dial;
 mod tls;
@@ -20,7 +20,7 @@ use crate::unknown::Unknown;
 use crate::world::{Channel, Probe, Response};
 use crate::x509::Der;
 
-/// Short enough to leave an admission review time to say that the host was slow.
+/// The limit is short enough to leave an admission review time to say that the host was slow.
 const TIME_LIMIT: Duration = Duration::from_millis(2_500);
 const MAX_BYTES: usize = 64 << 10;
 
@@ -29,17 +29,17 @@ static SYSTEM_ROOTS: LazyLock<Arc<[Der]>> =
     LazyLock::new(|| rustls_native_certs::load_native_certs().certs.iter().map(|der| der.to_vec()).collect());
 
 enum Failure {
-    /// The host's doing, which is a fact about it.
+    /// The host failed, which a rule may report.
     Host(String),
-    /// forecheck's own refusal or inability, which says nothing about the host.
+    /// forecheck refused or was unable to ask, which says nothing about the host.
     Own(String),
 }
 
 pub async fn send(probe: &Probe) -> Result<Response, Unknown> {
     let _slot = SLOTS.acquire().await;
     let mut response = Response { system_roots: SYSTEM_ROOTS.clone(), ..Response::default() };
-    let slow = || Failure::Host(format!("there was no answer in {:.1} s", TIME_LIMIT.as_secs_f32()));
-    match timeout(TIME_LIMIT, attempt(probe, &mut response)).await.unwrap_or_else(|_| Err(slow())) {
+    let timed_out = || Failure::Host(format!("there was no answer in {:.1} s", TIME_LIMIT.as_secs_f32()));
+    match timeout(TIME_LIMIT, attempt(probe, &mut response)).await.unwrap_or_else(|_| Err(timed_out())) {
         Ok(()) => Ok(response),
         Err(Failure::Host(failure)) => Ok(Response { failure: Some(failure), ..response }),
         Err(Failure::Own(reason)) => Err(Unknown::because(format!("{probe}: {reason}"))),
@@ -78,25 +78,26 @@ async fn exchange(
     }
     let request = request.body(Full::new(Bytes::from(probe.json.clone().unwrap_or_default())));
     let request = request
-        .map_err(|_| Failure::Own("the token or the path holds a character that HTTP cannot carry".to_owned()))?;
+        .map_err(|_| Failure::Own("the token or the path contains a character that is not valid in HTTP".to_owned()))?;
 
-    let no_http = |_| Failure::Host("it gave no HTTP answer".to_owned());
+    let not_http = |_| Failure::Host("the host did not send an HTTP response".to_owned());
     let mut client = hyper::client::conn::http1::Builder::new();
     let (mut sender, connection) =
-        client.max_buf_size(MAX_BYTES).handshake(TokioIo::new(stream)).await.map_err(no_http)?;
-    let converse = async move {
-        let (head, body) = sender.send_request(request).await.map_err(no_http)?.into_parts();
-        (response.status, response.headers) = (head.status.as_u16(), head.headers);
+        client.max_buf_size(MAX_BYTES).handshake(TokioIo::new(stream)).await.map_err(not_http)?;
+    let read_response = async move {
+        let (head, body) = sender.send_request(request).await.map_err(not_http)?.into_parts();
+        response.status = head.status.as_u16();
+        response.headers = head.headers;
         if matches!(probe.channel, Channel::Verified { .. }) {
             let body = Limited::new(body, MAX_BYTES).collect().await.map(|body| body.to_bytes()).unwrap_or_default();
             response.json = tree::read(&String::from_utf8_lossy(&body), &Budget::default()).unwrap_or_default();
         }
         Ok(())
     };
-    // The connection only has to be driven; its end is seen in the conversation.
+    // The connection only has to be polled. If it fails, reading the response fails too.
     let drive = async {
         connection.await.ok();
         std::future::pending().await
     };
-    tokio::select! { result = converse => result, never = drive => never }
+    tokio::select! { result = read_response => result, never = drive => never }
 }

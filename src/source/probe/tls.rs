@@ -16,7 +16,7 @@ use super::Failure;
 use crate::world::Probe;
 use crate::x509::Der;
 
-/// Accepts any server, and hands out its chain even if the handshake then fails. Nothing secret may be sent over it.
+/// Accepts any server, and records its chain even if the handshake then fails. No secret may be sent on this stream.
 pub async fn collecting(
     probe: &Probe,
     stream: TcpStream,
@@ -46,16 +46,16 @@ fn builder() -> Result<ConfigBuilder<ClientConfig, WantsVerifier>, Failure> {
 
 async fn handshake(probe: &Probe, stream: TcpStream, config: ClientConfig) -> Result<TlsStream<TcpStream>, Failure> {
     let name = ServerName::try_from(probe.host.clone())
-        .map_err(|_| Failure::Own("it is no name that TLS can ask for".to_owned()))?;
+        .map_err(|_| Failure::Own("the host name is not a valid TLS server name".to_owned()))?;
     TlsConnector::from(Arc::new(config)).connect(name, stream).await.map_err(|error: io::Error| {
         match error.get_ref().and_then(|inner| inner.downcast_ref()) {
             Some(Error::InvalidCertificate(_)) => {
-                Failure::Own("its certificate does not verify, so no token was sent".to_owned())
+                Failure::Own("the host's certificate does not verify, so no token was sent".to_owned())
             }
-            Some(Error::InvalidMessage(_)) => Failure::Host("it does not speak TLS".to_owned()),
-            // Go still speaks cipher suites that rustls has dropped.
-            Some(_) => Failure::Own("it agrees on no TLS version or cipher suite with forecheck".to_owned()),
-            None => Failure::Host("it broke off the TLS handshake".to_owned()),
+            Some(Error::InvalidMessage(_)) => Failure::Host("the host does not use TLS on this port".to_owned()),
+            // Go still supports cipher suites that rustls has dropped.
+            Some(_) => Failure::Own("the host and forecheck have no TLS version or cipher suite in common".to_owned()),
+            None => Failure::Host("the host closed the connection during the TLS handshake".to_owned()),
         }
     })
 }

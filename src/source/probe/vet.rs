@@ -1,4 +1,4 @@
-//! The addresses that no listing makes reachable. Private ranges are not among them: registries live there.
+//! The addresses that a probe refuses even for an allowed host. Private ranges pass, because registries live there.
 
 use std::net::{IpAddr, Ipv4Addr, Ipv6Addr};
 
@@ -19,14 +19,20 @@ pub fn vet(address: IpAddr, may_be_loopback: bool) -> Result<(), &'static str> {
         IpAddr::V6(v6) if v6.segments()[..2] == [0x64, 0xff9b] => Ipv4Addr::from_bits(v6.to_bits() as u32).into(),
         address => address,
     };
-    match address {
-        _ if METADATA.contains(&address) => Err("a cloud metadata address"),
-        _ if address.is_loopback() && !may_be_loopback => Err("a loopback address that is not listed as such"),
-        _ if address.is_unspecified() || address.is_multicast() => Err("no single host's address"),
-        IpAddr::V4(v4) if v4.is_broadcast() || v4.octets()[0] == 0 => Err("no single host's address"),
-        IpAddr::V4(v4) if v4.is_link_local() => Err("a link-local address"),
-        IpAddr::V6(v6) if v6.is_unicast_link_local() => Err("a link-local address"),
-        _ => Ok(()),
+    let (is_link_local, is_broadcast_or_zero_network) = match address {
+        IpAddr::V4(v4) => (v4.is_link_local(), v4.is_broadcast() || v4.octets()[0] == 0),
+        IpAddr::V6(v6) => (v6.is_unicast_link_local(), false),
+    };
+    if METADATA.contains(&address) {
+        Err("a cloud metadata address")
+    } else if address.is_loopback() && !may_be_loopback {
+        Err("a loopback address unless it is allowed literally")
+    } else if address.is_unspecified() || address.is_multicast() || is_broadcast_or_zero_network {
+        Err("an address that is not unicast")
+    } else if is_link_local {
+        Err("a link-local address")
+    } else {
+        Ok(())
     }
 }
 
