@@ -20,8 +20,12 @@ pub struct Change {
     pub edits: Vec<Edit>,
 }
 
-/// The edited text, if it is certain to mean the old one with just those edits.
+/// Returns the edited text, but only if it parses to the old documents with exactly those edits.
 pub fn rewrite(text: &str, changes: &[Change]) -> Option<String> {
+    // This character stands for bytes that could not be decoded, and saving the text would destroy them.
+    if text.contains(char::REPLACEMENT_CHARACTER) {
+        return None;
+    }
     let mut splices = Vec::new();
     for change in changes {
         let root = outline(text, change.bytes.clone())?;
@@ -30,12 +34,12 @@ pub fn rewrite(text: &str, changes: &[Change]) -> Option<String> {
         }
     }
     let edited = apply(text, splices)?;
-    // An anchor could carry an edit into another place, and an odd layout could swallow it.
-    (meaning(text, changes)? == meaning(&edited, &[])?).then_some(edited)
+    // An anchor could carry an edit into another place, and an unusual layout could change its meaning.
+    (document_digests(text, changes)? == document_digests(&edited, &[])?).then_some(edited)
 }
 
-/// A digest of each document after `changes`.
-fn meaning(text: &str, changes: &[Change]) -> Option<Vec<u64>> {
+/// Returns a digest of each document as it is after `changes`.
+fn document_digests(text: &str, changes: &[Change]) -> Option<Vec<u64>> {
     let edits: HashMap<usize, &[Edit]> = changes.iter().map(|change| (change.bytes.start, &change.edits[..])).collect();
     let mut digests = Vec::new();
     let digest = |mut value: Value, edits: &[Edit]| {
@@ -44,8 +48,11 @@ fn meaning(text: &str, changes: &[Change]) -> Option<Vec<u64>> {
         value.hash(&mut hasher);
         Some(hasher.finish())
     };
-    documents(text, |it| digests.push(digest(it.value, edits.get(&it.bytes.start).copied().unwrap_or_default())))
-        .ok()?;
+    documents(text, |document| {
+        let edits = edits.get(&document.bytes.start).copied().unwrap_or_default();
+        digests.push(digest(document.value, edits));
+    })
+    .ok()?;
     digests.into_iter().collect()
 }
 
@@ -54,14 +61,14 @@ pub fn replace(path: &Path, old: &[u8], new: &[u8]) -> io::Result<()> {
     let path = path.canonicalize()?;
     let metadata = path.metadata()?;
     if !metadata.is_file() || metadata.permissions().readonly() {
-        return Err(io::Error::other("it is read-only or no regular file"));
+        return Err(io::Error::other("the file is read-only or is not a regular file"));
     }
     if std::fs::read(&path)? != old {
-        return Err(io::Error::other("it has changed since it was read"));
+        return Err(io::Error::other("the file has changed since it was read"));
     }
     let mut file = tempfile::NamedTempFile::new_in(path.parent().unwrap_or(&path))?;
     file.write_all(new)?;
-    // Only root may give a file away; anyone else was replacing their own.
+    // Only root may change a file's owner, so a failure is expected for everyone else.
     fchown(file.as_file(), Some(metadata.uid()), Some(metadata.gid())).ok();
     file.as_file().set_permissions(metadata.permissions())?;
     file.as_file().sync_all()?;

@@ -126,6 +126,7 @@ fn files_as_people_save_them_give_the_same_result() {
         .replace("  name: runners", "  labels: {<<: *common}\n  name: runners");
     let variants = [
         format!("\u{feff}{clean}").into_bytes(),
+        [b"# caf\xe9\n", clean.as_bytes()].concat(),
         clean.replace('\n', "\r\n").into_bytes(),
         utf16(&clean.replace('\n', "\r\n")),
         format!("Pulled: example.test/charts/set:1.0.0\nDigest: sha256:ab\n---\n# empty\n---\n{clean}---\n...\n")
@@ -147,7 +148,7 @@ fn files_as_people_save_them_give_the_same_result() {
 fn a_folder_s_strangers_are_counted_and_a_broken_file_hides_nothing() {
     let dir = TempDir::new().unwrap();
     write(&dir, "a/broken.yaml", "kind: Service\nmetadata:\n  name: a\n bad: 1\n");
-    write(&dir, "a/latin1.yaml", b"a: 1\nb: caf\xe9\n");
+    write(&dir, "a/binary.yaml", b"a: 1\nb: \0\n");
     write(&dir, "chart/templates/set.yaml", "kind: AutoscalingRunnerSet\nspec: '{{ .Values.spec }}'\n");
     write(&dir, "chart/Chart.yaml", "name: chart\n");
     write(&dir, "overlay/kustomization.yaml", "patches: [{path: more/size.yaml}]\n");
@@ -160,7 +161,7 @@ fn a_folder_s_strangers_are_counted_and_a_broken_file_hides_nothing() {
     assert_eq!(output.status.code(), Some(2));
     let words = [
         "broken.yaml:4: ",
-        "latin1.yaml:2: ",
+        "binary.yaml:2: ",
         "missing.yaml: No such file",
         "arc-version-mismatch",
         "skipped 4 unrelated files, 2 templates and 1 patch file",
@@ -238,14 +239,15 @@ fn fix_changes_only_the_bytes_of_the_repair() {
 fn fix_leaves_alone_what_it_cannot_edit_safely() {
     let set = fixture_text("runner-set.yaml");
     let shared = set.replace("  name: runners\n", "  name: runners\n  labels: &all {team: a}\n  annotations: *all\n");
-    for text in [shared, format!("{set}---\nbroken: [\n")] {
+    let latin1 = [b"# caf\xe9\n", set.as_bytes()].concat();
+    for text in [shared.into_bytes(), format!("{set}---\nbroken: [\n").into_bytes(), latin1] {
         let dir = TempDir::new().unwrap();
         let path = write(&dir, "set.yaml", &text);
         assert_says(&printed(&check(&[&path, "--fix"], "")), &["left alone", "2 repairs pending"]);
-        assert_eq!(std::fs::read_to_string(&path).unwrap(), text);
-        assert_eq!(check(&["-", "--fix"], &text).stdout, text.as_bytes());
+        assert_eq!(std::fs::read(&path).unwrap(), text);
+        assert_eq!(check(&["-", "--fix"], &text).stdout, text);
     }
-    assert_eq!(check(&["-", "--fix"], b"a: caf\xe9\n").stdout, b"a: caf\xe9\n");
+    assert_eq!(check(&["-", "--fix"], b"a\0:\0").stdout, b"a\0:\0");
 }
 
 #[test]
