@@ -3,6 +3,8 @@
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
+use ignore::{DirEntry, WalkBuilder};
+
 use super::Problem;
 
 pub enum Found {
@@ -11,18 +13,20 @@ pub enum Found {
     InFolder(PathBuf),
 }
 
-/// In the order given, and by name within a folder. No file comes twice.
+/// Returns each file once, in the order given and by name within a folder.
 pub fn files(paths: &[PathBuf]) -> Vec<Result<Found, Problem>> {
     let mut found = Vec::new();
     for path in paths {
-        match path {
-            _ if path.as_os_str() == "-" => found.push(Ok(Found::StandardInput)),
-            _ if path.is_dir() => descend(path, &mut found),
-            _ => found.push(Ok(Found::Named(path.clone()))),
+        if path.as_os_str() == "-" {
+            found.push(Ok(Found::StandardInput));
+        } else if path.is_dir() {
+            found.extend(manifests_in(path));
+        } else {
+            found.push(Ok(Found::Named(path.clone())));
         }
     }
     let mut seen = HashSet::new();
-    found.retain(|found| match found {
+    found.retain(|file| match file {
         Ok(Found::Named(path) | Found::InFolder(path)) => {
             seen.insert(path.canonicalize().unwrap_or_else(|_| path.clone()))
         }
@@ -32,23 +36,73 @@ pub fn files(paths: &[PathBuf]) -> Vec<Result<Found, Problem>> {
     found
 }
 
-fn descend(folder: &Path, found: &mut Vec<Result<Found, Problem>>) {
-    let entries = std::fs::read_dir(folder).and_then(|entries| entries.map(|entry| Ok(entry?.path())).collect());
-    let mut paths: Vec<PathBuf> = match entries {
-        Ok(paths) => paths,
-        Err(error) => return found.push(Err(Problem::new(folder.display(), error))),
-    };
-    paths.sort();
-    for path in paths {
-        let name = path.file_name().unwrap_or_default().to_string_lossy().to_lowercase();
-        if name.starts_with('.') || name == "node_modules" {
-            continue;
+/// Follows links to files, but not links to folders, which could form a cycle.
+fn manifests_in(folder: &Path) -> impl Iterator<Item = Result<Found, Problem>> {
+    // Ignore files are not honoured, because rendered manifests are often in .gitignore.
+    let walk = WalkBuilder::new(folder)
+        .standard_filters(false)
+        .filter_entry(|entry| !is_skipped(entry))
+        .sort_by_file_name(Ord::cmp)
+        .build();
+    walk.filter_map(move |entry| match entry {
+        Ok(entry) if is_manifest(&entry) => {
+            Some(Ok(Found::InFolder(entry.path().strip_prefix(".").unwrap_or(entry.path()).to_owned())))
         }
-        // A link to a folder could lead in a circle.
-        if path.is_dir() && !path.is_symlink() {
-            descend(&path, found);
-        } else if path.is_file() && [".yaml", ".yml", ".json"].iter().any(|ending| name.ends_with(ending)) {
-            found.push(Ok(Found::InFolder(path.strip_prefix(".").map_or(path.clone(), Path::to_owned))));
+        Ok(_) => None,
+        Err(error) => Some(Err(problem(folder, &error))),
+    })
+}
+
+fn is_skipped(entry: &DirEntry) -> bool {
+    let name = entry.file_name().to_string_lossy();
+    name.starts_with('.') || name.eq_ignore_ascii_case("node_modules")
+}
+
+fn is_manifest(entry: &DirEntry) -> bool {
+    let name = entry.file_name().to_string_lossy().to_lowercase();
+    [".yaml", ".yml", ".json"].iter().any(|ending| name.ends_with(ending)) && entry.path().is_file()
+}
+
+/// Takes the error apart, since its own text names the path twice.
+fn problem(folder: &Path, error: &ignore::Error) -> Problem {
+    match error {
+        ignore::Error::WithPath { path, err } => problem(path, err),
+        ignore::Error::WithDepth { err, .. } => problem(folder, err),
+        ignore::Error::Io(error) => Problem::new(folder.display(), error.kind()),
+        other => Problem::new(folder.display(), other),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::os::unix::fs::symlink;
+
+    use super::*;
+
+    #[test]
+    fn a_folder_yields_its_manifests_by_name_whatever_gitignore_says() {
+        let scratch = tempfile::tempdir().unwrap();
+        // A hidden folder and a link to a folder are searched if they are named.
+        let folder = scratch.path().join(".deploy");
+        let names = "b.YML a/z.json a.yaml notes.txt .hidden.yaml .git/a.yaml node_modules/a.json ../outside/a.yaml";
+        for name in names.split(' ') {
+            std::fs::create_dir_all(folder.join(name).parent().unwrap()).unwrap();
+            std::fs::write(folder.join(name), "").unwrap();
         }
+        std::fs::write(folder.join(".gitignore"), "*.yaml").unwrap();
+        std::fs::write(folder.join(".ignore"), "*.json").unwrap();
+        symlink("../outside/a.yaml", folder.join("linked.yaml")).unwrap();
+        symlink("../outside", folder.join("c")).unwrap();
+        symlink("missing", folder.join("dangling.yaml")).unwrap();
+
+        let found_in = |path: PathBuf| -> Vec<PathBuf> {
+            let relative = |file| match file {
+                Ok(Found::InFolder(path)) => path.strip_prefix(&folder).unwrap().to_owned(),
+                _ => panic!("only files in the folder were expected"),
+            };
+            files(&[path]).into_iter().map(relative).collect()
+        };
+        assert_eq!(found_in(folder.clone()), ["a/z.json", "a.yaml", "b.YML", "linked.yaml"].map(PathBuf::from));
+        assert_eq!(found_in(folder.join("c")), [PathBuf::from("c/a.yaml")]);
     }
 }
