@@ -7,26 +7,20 @@ const MAX_LISTED: usize = 10;
 /// How the tokens of GitHub and GitLab begin. People paste them where a Secret's name belongs.
 pub const TOKEN_PREFIXES: [&str; 6] = ["ghp_", "gho_", "ghs_", "ghu_", "github_pat_", "glpat-"];
 
-/// A value as found: quoted, escaped, cut to length, and without a token or a URL's login and query.
+/// Quotes, escapes and shortens a value, and hides any token and a URL's credentials and query.
 pub fn quote(value: &str) -> String {
     format!("{:?}", shortened(without_token(without_credentials(value)), MAX_QUOTED))
 }
 
 pub fn shortened(mut text: String, characters: usize) -> String {
-    if text.len() > characters
-        && let Some((cut, _)) = text.char_indices().nth(characters)
-    {
+    if let Some((cut, _)) = text.char_indices().nth(characters) {
         text.replace_range(cut.., "...");
     }
     text
 }
 
 fn without_token(mut text: String) -> String {
-    // `contains` is much cheaper than `find`, and nearly always says no.
-    let token = TOKEN_PREFIXES
-        .iter()
-        .filter(|prefix| text.contains(**prefix))
-        .filter_map(|prefix| Some(text.find(prefix)? + prefix.len()));
+    let token = TOKEN_PREFIXES.iter().filter_map(|prefix| Some(text.find(prefix)? + prefix.len()));
     let query = text.find('?').filter(|_| text.contains("://")).map(|mark| mark + 1);
     if let Some(start) = token.chain(query).min() {
         text.replace_range(start.., "***");
@@ -45,7 +39,7 @@ fn without_credentials(value: &str) -> String {
     }
 }
 
-/// `a, b and c`, with a count in place of a long tail.
+/// Joins items as `a, b and c`, with a count in place of a long tail.
 pub fn list<T: Display>(items: impl IntoIterator<Item = T>) -> String {
     let mut items: Vec<String> = items.into_iter().map(|item| item.to_string()).collect();
     if items.len() > MAX_LISTED + 1 {
@@ -59,12 +53,12 @@ pub fn list<T: Display>(items: impl IntoIterator<Item = T>) -> String {
     }
 }
 
-/// `1 file`, `2 files`.
+/// Returns `1 file` or `2 files`.
 pub fn count(number: usize, noun: &str) -> String {
     format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
 }
 
-/// The candidate that `word` is probably a slip for.
+/// Returns the candidate of which `word` is probably a misspelling.
 pub fn nearest<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
     let word: String = word.chars().take(MAX_QUOTED).collect::<String>().to_lowercase();
     let scored = candidates
@@ -73,17 +67,13 @@ pub fn nearest<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str>) ->
     scored.filter(|(score, _)| *score >= 0.6).max_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, candidate)| candidate)
 }
 
-/// ` Did you mean "x"?`, or nothing.
+/// Returns ` Did you mean "x"?`, or an empty string.
 pub fn did_you_mean<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str>) -> String {
     nearest(word, candidates).map(|candidate| format!(" Did you mean {}?", quote(candidate))).unwrap_or_default()
 }
 
-/// The API server drops a warning that holds a control character, and a terminal would obey it.
+/// Replaces control characters: the API server drops a warning that holds one, and a terminal would obey it.
 pub fn one_line(text: &str) -> String {
-    // Unlike a search, this compiles to vector instructions.
-    if text.bytes().fold(true, |is_plain, byte| is_plain & (b' '..=b'~').contains(&byte)) {
-        return text.to_owned();
-    }
     text.replace(char::is_control, " ")
 }
 

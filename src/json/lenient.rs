@@ -17,9 +17,9 @@ pub trait Json {
     fn printed(&self) -> Cow<'_, str>;
     fn items(&self) -> &[Value];
     fn entries(&self) -> impl Iterator<Item = (&String, &Value)>;
-    /// Whether a Go template's `if` would take it.
+    /// Whether a Go template's `if` would treat the value as true.
     fn is_truthy(&self) -> bool;
-    /// Calls `visit` with every string in it, at any depth.
+    /// Calls `visit` with every string in the value, at any depth.
     fn for_each_text<'a>(&'a self, visit: &mut dyn FnMut(&'a str));
     /// The first item of a list whose `name` is `name`, with its index.
     fn named(&self, name: &str) -> Option<(usize, &Value)>;
@@ -27,12 +27,7 @@ pub trait Json {
 
 impl Json for Value {
     fn at(&self, dotted: &str) -> &Value {
-        let (mut value, mut rest) = (self, dotted);
-        // For keys this short, a plain scan beats `split`.
-        while let Some(dot) = rest.bytes().position(|byte| byte == b'.') {
-            (value, rest) = (&value[&rest[..dot]], &rest[dot + 1..]);
-        }
-        &value[rest]
+        dotted.split('.').fold(self, |value, key| &value[key])
     }
 
     fn text(&self) -> &str {
@@ -66,8 +61,12 @@ impl Json for Value {
     }
 
     fn for_each_text<'a>(&'a self, visit: &mut dyn FnMut(&'a str)) {
-        self.as_str().into_iter().for_each(&mut *visit);
-        self.items().iter().chain(self.entries().map(|(_, inner)| inner)).for_each(|inner| inner.for_each_text(visit));
+        match self {
+            Value::String(text) => visit(text),
+            Value::Array(items) => items.iter().for_each(|item| item.for_each_text(visit)),
+            Value::Object(map) => map.values().for_each(|value| value.for_each_text(visit)),
+            _ => {}
+        }
     }
 
     fn named(&self, name: &str) -> Option<(usize, &Value)> {

@@ -48,13 +48,8 @@ impl Budget {
 
 /// An upper estimate of what [`read`] would spend on `json`.
 pub fn estimate(json: &[u8]) -> usize {
-    // Byte-wide sums over short chunks compile to vector instructions.
-    let count = |wanted: fn(u8) -> bool| -> usize {
-        let in_chunk = |chunk: &[u8]| chunk.iter().map(|&byte| u8::from(wanted(byte))).sum::<u8>();
-        json.chunks(u8::MAX.into()).map(|chunk| usize::from(in_chunk(chunk))).sum()
-    };
-    let maps = count(|byte| byte == b'{');
-    let values = count(|byte| byte == b',' || byte == b'[');
+    let maps = json.iter().filter(|byte| **byte == b'{').count();
+    let values = json.iter().filter(|byte| matches!(byte, b',' | b'[')).count();
     json.len() + maps * (MAP_COST + VALUE_COST) + values * VALUE_COST
 }
 

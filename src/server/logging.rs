@@ -1,8 +1,5 @@
 //! Structured logs on standard error.
 
-use std::io::{self, BufWriter, Stderr, Write};
-use std::time::Duration;
-
 use tracing::level_filters::LevelFilter;
 use tracing_appender::non_blocking::{NonBlockingBuilder, WorkerGuard};
 use tracing_subscriber::filter::Targets;
@@ -10,7 +7,6 @@ use tracing_subscriber::prelude::*;
 
 /// Lines beyond this are dropped, so that a blocked log pipe cannot block a review.
 const BUFFERED_LINES: usize = 2_048;
-const BATCH_EVERY: Duration = Duration::from_millis(5);
 
 /// Flushes the log when dropped.
 pub struct Logging {
@@ -19,28 +15,12 @@ pub struct Logging {
 
 impl Logging {
     pub fn start(level: LevelFilter) -> Self {
-        let (writer, guard) = NonBlockingBuilder::default()
-            .buffered_lines_limit(BUFFERED_LINES)
-            .finish(Batches(BufWriter::with_capacity(64 << 10, io::stderr())));
+        let (writer, guard) =
+            NonBlockingBuilder::default().buffered_lines_limit(BUFFERED_LINES).lossy(true).finish(std::io::stderr());
         let format = tracing_subscriber::fmt::layer().json().flatten_event(true).with_target(false).with_writer(writer);
-        // Libraries stay silent at every level: some log headers or bodies.
+        // Libraries stay silent at every level, because some log headers or bodies.
         let own_lines = Targets::new().with_target(env!("CARGO_CRATE_NAME"), level);
         tracing_subscriber::registry().with(own_lines).with(format).init();
         Self { _writer: guard }
-    }
-}
-
-/// Rests after each flush, so that under load a line costs neither a wake-up nor a system call.
-struct Batches(BufWriter<Stderr>);
-
-impl Write for Batches {
-    fn write(&mut self, line: &[u8]) -> io::Result<usize> {
-        self.0.write(line)
-    }
-
-    fn flush(&mut self) -> io::Result<()> {
-        let flushed = self.0.flush();
-        std::thread::sleep(BATCH_EVERY);
-        flushed
     }
 }
