@@ -52,6 +52,9 @@ IP SAN                           | $CA / subjectAltName=IP:127.0.0.1 | host=127.
 name constraint met              | $CA nameConstraints=permitted;DNS:localhost / $NAMED |
 ";
 
+/// The chains that forecheck cannot check, because rustls or ring lacks the algorithm.
+const UNKNOWN: &[&str] = &["P-521 root", "only a CBC suite"];
+
 const SIGNER: &str = "[ca]\ndefault_ca=own\n[own]\ndatabase=index\nnew_certs_dir=.\nserial=serial\npolicy=any\n\
     unique_subject=no\n[any]\ncommonName=supplied\n";
 
@@ -112,11 +115,14 @@ impl Pki {
 
 /// Whether helm trusts the chain, and whether forecheck does. `None` stands for "could not check".
 fn verdicts(certificates: &str, options: &str) -> (bool, Option<bool>) {
-    let option = |name: &str| options.split_whitespace().find_map(|it| it.strip_prefix(name)?.strip_prefix('='));
+    let option = |name: &str| options.split_whitespace().find_map(|word| word.strip_prefix(name)?.strip_prefix('='));
     let certificates = certificates.replace("$CA", CA).replace("$NAMED", NAMED);
     let certificates: Vec<_> = certificates.split('/').collect();
-    let (pki, leaf, address) = (Pki::new(&certificates), certificates.len() - 1, free_address());
-    let others: String = option("serve").iter().flat_map(|it| it.split(',')).skip(1).map(|it| pki.pem(it)).collect();
+    let pki = Pki::new(&certificates);
+    let leaf = certificates.len() - 1;
+    let address = free_address();
+    let others: String =
+        option("serve").iter().flat_map(|list| list.split(',')).skip(1).map(|index| pki.pem(index)).collect();
     pki.write("others", &others);
     let serve = format!(
         "s_server -www -accept {address} -cert {leaf}.crt -key {leaf}.key {} -cipher {}:@SECLEVEL=0 {}",
@@ -127,8 +133,8 @@ fn verdicts(certificates: &str, options: &str) -> (bool, Option<bool>) {
     let _server = Process::start(pki.openssl(&serve).stdout(Stdio::null()).stderr(Stdio::null()));
     eventually(10, "the server listens", || TcpStream::connect(address).is_ok());
 
-    let (host, trusted) =
-        (format!("{}:{}", option("host").unwrap_or("localhost"), address.port()), option("trust").unwrap_or("0"));
+    let host = format!("{}:{}", option("host").unwrap_or("localhost"), address.port());
+    let trusted = option("trust").unwrap_or("0");
     let mut helm = Lab::tool("helm");
     helm.current_dir(&pki.0).args([
         "pull",
@@ -149,14 +155,18 @@ fn verdicts(certificates: &str, options: &str) -> (bool, Option<bool>) {
 
 #[test]
 fn the_probe_judges_every_chain_as_go_does() {
-    let (mut trusted, mut unknown) = (0, Vec::new());
+    let mut trusted = 0;
+    let mut unknown = Vec::new();
     for case in CASES.trim().lines() {
         let [name, certificates, options] = case.split('|').collect::<Vec<_>>()[..] else { panic!("{case}") };
         let (go, own) = verdicts(certificates, options);
         assert!(own.is_none_or(|own| own == go), "{}: Go says {go}", name.trim());
         trusted += usize::from(go);
-        unknown.extend(own.is_none().then_some(name.trim()));
+        if own.is_none() {
+            unknown.push(name.trim());
+        }
     }
     println!("{} chains, of which Go trusts {trusted}; unknown: {unknown:?}", CASES.trim().lines().count());
-    assert!((15..=19).contains(&trusted) && unknown.len() <= 5, "{trusted} trusted; unknown: {unknown:?}");
+    assert!((15..=19).contains(&trusted), "Go trusts {trusted} chains");
+    assert_eq!(unknown, UNKNOWN);
 }

@@ -46,14 +46,12 @@ fn f01_what_was_just_created_is_never_missing() {
 }
 
 #[test]
-fn f02_a_stale_admission_ends_within_a_second() {
+fn f02_an_upgrade_is_noticed_at_once_and_a_deletion_within_a_second() {
     let scene = Scene::with_arc("0.14.2");
-    let mut stale = 0;
     let rounds = scaled(4, 200);
     for version in ["0.13.1", "0.14.2"].iter().cycle().take(rounds) {
         replace_controller(&scene, version);
-        stale += usize::from(injected(&scene) != *version);
-        eventually(1, "the new version is injected", || injected(&scene) == *version);
+        assert_eq!(injected(&scene), *version, "a stale version was injected");
     }
     scene.given(&fixture("argo-cd.yaml"));
     let values = hook(&runtime_values("{}"));
@@ -61,7 +59,7 @@ fn f02_a_stale_admission_ends_within_a_second() {
     scene.delete(&fixture("argo-cd.yaml")[0]).admitted();
     sleep(Duration::from_secs(1));
     scene.dry_run(&values).warned(&["codefresh-argocd-service"]);
-    measured(2, format_args!("{stale} stale versions in {rounds} upgrades; a deleted Service is missed within 1 s"));
+    measured(2, format_args!("0 stale versions in {rounds} upgrades; a deleted Service is noticed within 1 s"));
 }
 
 #[test]
@@ -123,7 +121,8 @@ fn f05_a_stalled_watch_is_noticed_and_denies_nothing() {
 #[test]
 fn f06_restarts_and_expired_watches_heal_by_themselves() {
     let mut scene = Scene::with_arc("0.14.2");
-    let (idle, mut slowest) = (scene.webhook().mebibytes("VmRSS"), Duration::ZERO);
+    let idle = scene.webhook().mebibytes("VmRSS");
+    let mut slowest = Duration::ZERO;
     let rounds = scaled(1, 20);
     for version in ["0.13.1", "0.14.2"].iter().cycle().take(rounds) {
         scene.lab.restart_api_server();
@@ -147,19 +146,23 @@ fn f06_restarts_and_expired_watches_heal_by_themselves() {
 fn f07_a_failing_lookup_is_unknown_and_never_missing() {
     let mut scene = Scene::new();
     let path = FaultyPath::insert(&mut scene);
+    // The server sets its deadline by the time-out in the URL.
+    let seconds = scaled(2, 5);
+    let url = format!("/validate?timeout={seconds}s");
+    let in_time = Duration::from_secs(seconds) * 4 / 5;
     for fault in [Fault::Status(403), Fault::Status(429), Fault::Status(500), Fault::Hang] {
         path.set(fault);
         for object in [hook(&runtime_values("{}")), runner_set("runners", "")] {
             let started = Instant::now();
-            let answer = scene.webhook().post("/validate?timeout=5s", &review(&scene.namespace, object)).json();
+            let answer = scene.webhook().post(&url, &review(&scene.namespace, object)).json();
             let warnings = answer["response"]["warnings"].as_array().unwrap();
-            assert!(answer["response"]["allowed"] == true && started.elapsed() < Duration::from_secs(4), "{answer}");
+            assert!(answer["response"]["allowed"] == true && started.elapsed() < in_time, "{answer}");
             assert!(
                 warnings.iter().all(|warning| warning.as_str().unwrap().starts_with("could not check")),
                 "{answer}"
             );
             if fault == Fault::Hang {
-                measured(7, format_args!("answered after {:.1?} of 5 s", started.elapsed()));
+                measured(7, format_args!("answered after {:.1?} of {seconds} s", started.elapsed()));
             }
         }
     }
@@ -169,14 +172,16 @@ fn f07_a_failing_lookup_is_unknown_and_never_missing() {
 #[test]
 fn f08_a_crd_may_come_and_go() {
     let mut scene = Scene::with_arc("0.14.2");
-    let (crds, crd) = (scene.file("crds.yaml", fixture_text("crds.yaml")), &fixture("crds.yaml")[0]);
+    let crds = scene.file("crds.yaml", fixture_text("crds.yaml"));
+    let crd = &fixture("crds.yaml")[0];
     scene.succeeds("kubectl", &["delete", "crd", crd["metadata"]["name"].as_str().unwrap()]);
     let path = FaultyPath::insert(&mut scene);
     let watches = |requests: Vec<String>| {
         requests.into_iter().filter(|line| line.contains("autoscalingrunnersets")).collect::<Vec<_>>()
     };
     path.take_requests();
-    let waited = scaled(5, 60);
+    // The server asks again every 6 s. A short wait lets the CRD be back before the first retry.
+    let waited = scaled(2, 60);
     sleep(Duration::from_secs(waited));
     let polls = watches(path.take_requests()).len();
     let was_ready = scene.webhook().get("/readyz").status == 200;
@@ -199,7 +204,7 @@ fn f22_deleting_gets_stuck_on_nothing() {
     fixture("arc-namespace.yaml")
         .iter()
         .chain([&controller("0.14.2")])
-        .for_each(|it| drop(scene.delete(it).admitted()));
+        .for_each(|object| drop(scene.delete(object).admitted()));
     // No controller manager runs here, so this does what the namespace controller would.
     scene.lab.call("DELETE", &format!("/api/v1/namespaces/{}", scene.namespace), &Value::Null).admitted();
     scene.lab.call("DELETE", &scene.collection(&sets[0]), &Value::Null).admitted();

@@ -41,23 +41,33 @@ fn f14_a_large_review_is_judged_and_a_larger_one_refused() {
 fn f15_bodies_of_tiny_objects_stay_within_the_memory_limit() {
     let scene = Scene::with_arc("0.14.2");
     let tiny = format!("[{}0]", r#"{"a":1},"#.repeat(380_000));
-    let bodies = [
-        review(&scene.namespace, set_holding("0.14.2", &tiny)),
-        review(&scene.namespace, set_holding("0.14.2", &format!("[{}0]", r#"{"a":1},"#.repeat(85_000)))),
-        review(
-            &scene.namespace,
-            release_of(format!(r#"{{"config":{tiny},"pad":"{}"}}"#, " ".repeat(28 << 20)).as_bytes()),
-        ),
+    let fewer = format!("[{}0]", r#"{"a":1},"#.repeat(85_000));
+    let release = release_of(format!(r#"{{"config":{tiny},"pad":"{}"}}"#, " ".repeat(28 << 20)).as_bytes());
+    // Both sets have a wrong label. Only the one that fits the memory budget can be denied for it.
+    let cases = [
+        (review(&scene.namespace, set_holding("0.9.2", &tiny)), true, "more values than fit"),
+        (review(&scene.namespace, set_holding("0.9.2", &fewer)), false, "arc-version-mismatch"),
+        (review(&scene.namespace, release), true, "more values than fit"),
     ];
+    let is_answered = |index: usize| {
+        let (body, is_allowed, words) = &cases[index % cases.len()];
+        let response = scene.webhook().post("/validate?timeout=30s", body);
+        if response.status == 429 {
+            assert_eq!(response.header("retry-after").unwrap(), "1");
+            return false;
+        }
+        assert_eq!(response.json()["response"]["allowed"], *is_allowed, "{}", response.body);
+        assert_says(&response.body, &[words]);
+        true
+    };
     let shed = AtomicUsize::new(0);
     let calls = scaled(20, 200);
     in_parallel(20, calls, |index| {
-        let response = scene.webhook().post("/validate", &bodies[if index < 20 { 0 } else { index % 3 }]);
-        match response.status {
-            429 => shed.fetch_add(usize::from(response.header("retry-after").unwrap() == "1"), Ordering::Relaxed),
-            _ => usize::from(response.json()["response"]["allowed"].as_bool().unwrap()),
-        };
+        if !is_answered(index) {
+            shed.fetch_add(1, Ordering::Relaxed);
+        }
     });
+    assert!((0..cases.len()).all(is_answered), "a review was shed although the server was idle");
     let peak = scene.webhook().mebibytes("VmHWM");
     assert!(peak < MEMORY_LIMIT, "{peak} MiB");
     measured(15, format_args!("{calls} calls, 20 at a time, {shed:?} shed, peak {peak:.0} MiB"));
@@ -94,8 +104,8 @@ fn f17_hostile_values_are_admitted_unchecked() {
 #[test]
 fn f19_an_idle_server_is_small() {
     let scene = Scene::with_arc("0.14.2");
-    let (body, mut connection) =
-        (review(&scene.namespace, hook(&json!({"unrelated": true}))), scene.webhook().connect());
+    let body = review(&scene.namespace, hook(&json!({"unrelated": true})));
+    let mut connection = scene.webhook().connect();
     let idle = scene.webhook().mebibytes("VmRSS");
     let mut times: Vec<_> = (0..scaled(100, 20_000))
         .map(|_| {
@@ -133,7 +143,8 @@ fn f20_idle_and_slow_connections_hold_up_nobody_and_are_closed() {
         }
     };
     let stalled: Vec<_> = (0..scaled(100, 1_000)).map(stall).collect();
-    let (writes, started) = (scaled(40, 500), Instant::now());
+    let writes = scaled(40, 500);
+    let started = Instant::now();
     assert_eq!(scene.webhook().get("/readyz").status, 200);
     let probe = started.elapsed();
     in_parallel(writes, writes, |index| drop(scene.dry_run(&runner_set(&format!("set-{index}"), "")).admitted()));
@@ -154,7 +165,8 @@ fn f20_idle_and_slow_connections_hold_up_nobody_and_are_closed() {
 #[test]
 fn f21_memory_does_not_follow_the_secrets() {
     let mut scene = Scene::with_arc("0.14.2");
-    let (secrets, collection) = (scaled(200, 30_000), format!("/api/v1/namespaces/{}/secrets", scene.namespace));
+    let secrets = scaled(200, 30_000);
+    let collection = format!("/api/v1/namespaces/{}/secrets", scene.namespace);
     in_parallel(4, secrets, |index| {
         let labels = json!({"owner": "helm", "status": "superseded", "bulk": "true"});
         let secret = json!({"metadata": {"name": format!("s-{index}"), "labels": labels}, "stringData": {"release": PLANTED.repeat(300)}});
@@ -204,7 +216,8 @@ fn f24_unique_names_a_blocked_log_and_bad_configs_leave_no_mark() {
     scene.file("config.yaml", "rules: {no-such-rule: off}");
     eventually(5, "the bad config is noticed", is_config_bad);
     run(0, scaled(2_500, 20_000));
-    let (series_before, memory) = (series(), scene.webhook().mebibytes("VmRSS"));
+    let series_before = series();
+    let memory = scene.webhook().mebibytes("VmRSS");
     let (rounds, reviews) = scaled((2, 500), (100, 10_000));
     for round in 1..=rounds {
         scene.file("config.yaml", format!("rules: {{no-such-rule-{round}: off}}"));
