@@ -1,4 +1,4 @@
-//! Web addresses, read as Go reads them: nothing is normalised, so what is judged is what was written.
+//! URLs, parsed as Go parses them. Nothing is normalised, so rules see exactly what was written.
 
 use std::net::IpAddr;
 
@@ -6,7 +6,7 @@ use std::net::IpAddr;
 pub struct Url<'a> {
     pub is_https: bool,
     pub host: Host<'a>,
-    /// From its first slash, without query or fragment.
+    /// The path starts at its first slash, and has no query or fragment.
     pub path: &'a str,
 }
 
@@ -21,7 +21,7 @@ impl<'a> Url<'a> {
     /// The error completes the sentence "it ...".
     pub fn parse(text: &'a str) -> Result<Self, &'static str> {
         if text.contains(|c: char| c.is_whitespace() || c.is_control() || matches!(c, '<' | '>' | '"')) {
-            return Err("holds a space, a quote or an angle bracket");
+            return Err("contains a space, a quote or an angle bracket");
         }
         let (scheme, rest) = text.split_once("://").unwrap_or_default();
         let is_https = scheme.eq_ignore_ascii_case("https");
@@ -30,7 +30,8 @@ impl<'a> Url<'a> {
         }
         let rest = rest.split(['?', '#']).next().unwrap_or_default();
         let (authority, path) = rest.split_at(rest.find('/').unwrap_or(rest.len()));
-        let host = Host::parse(authority.rsplit('@').next().unwrap_or_default()).ok_or("has no valid host and port")?;
+        let host = Host::parse(authority.rsplit('@').next().unwrap_or_default())
+            .ok_or("does not have a valid host and port")?;
         Ok(Self { is_https, host, path })
     }
 }

@@ -1,4 +1,4 @@
-//! Release numbers, for telling which upstream behaviour applies.
+//! Version numbers, which tell rules which upstream behaviour applies.
 
 use std::fmt;
 
@@ -16,7 +16,7 @@ impl Version {
         }
     }
 
-    /// The version in a `helm.sh/chart` label, such as `gitops-runtime-0.30.0`.
+    /// Reads the version in a `helm.sh/chart` label, such as `gitops-runtime-0.30.0`.
     pub fn of_chart_label(label: &str) -> Option<Self> {
         label.match_indices('-').find_map(|(dash, _)| Self::parse(&label[dash + 1..]))
     }

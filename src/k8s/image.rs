@@ -1,6 +1,6 @@
 //! Container image references.
 
-/// `registry:5000/path/name:tag@sha256:...`, taken apart.
+/// The parts of a reference such as `registry:5000/path/name:tag@sha256:...`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Image<'a> {
     pub repository: &'a str,

@@ -1,19 +1,26 @@
-//! Go's `AppendCertsFromPEM`, which skips in silence whatever it cannot read.
+//! Loads certificates like Go's `AppendCertsFromPEM`, which silently skips whatever it cannot read.
 
 use super::Der;
 use crate::formats::base64;
 
 pub fn load(pem: &[u8]) -> Vec<Der> {
-    let (mut certificates, mut body) = (Vec::new(), None::<String>);
+    let mut certificates = Vec::new();
+    let mut body: Option<String> = None;
     for line in String::from_utf8_lossy(pem).split('\n') {
         match line.trim_end_matches([' ', '\t', '\r']) {
             "-----BEGIN CERTIFICATE-----" => body = Some(String::new()),
             "-----END CERTIFICATE-----" => {
-                certificates.extend(
-                    body.take().and_then(|body| base64::decode(&body)).filter(|der| super::parse(der).is_some()),
-                );
+                if let Some(der) = body.take().and_then(|body| base64::decode(&body))
+                    && super::parse(&der).is_some()
+                {
+                    certificates.push(der);
+                }
             }
-            line => body.iter_mut().for_each(|body| body.extend(line.split([' ', '\t']))),
+            line => {
+                if let Some(body) = &mut body {
+                    body.extend(line.split([' ', '\t']));
+                }
+            }
         }
     }
     certificates

@@ -92,9 +92,11 @@ fn file(index: usize) -> impl Strategy<Value = String> {
 fn comparable(value: &Value) -> Value {
     match value {
         Value::Number(number) => number.as_f64().map_or(Value::Null, |number| (number + 0.0).into()),
-        Value::Object(map) => {
-            map.iter().filter(|(_, it)| !it.is_null()).map(|(key, it)| (key.clone(), comparable(it))).collect()
-        }
+        Value::Object(map) => map
+            .iter()
+            .filter(|(_, inner)| !inner.is_null())
+            .map(|(key, inner)| (key.clone(), comparable(inner)))
+            .collect(),
         other => other.clone(),
     }
 }

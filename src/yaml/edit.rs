@@ -1,6 +1,6 @@
 //! Makes an edit in a document's text, and touches no other byte.
 //!
-//! It knows the usual layouts, not all of YAML, so the caller reads the result back before trusting it.
+//! The editor knows the usual layouts, not all of YAML, so the caller reads the result back before trusting it.
 
 use std::ops::Range;
 
@@ -17,11 +17,13 @@ pub struct Splice {
     text: String,
 }
 
-/// `None` if the field lies where it cannot be edited, such as behind an alias.
+/// Returns `None` if the field lies where it cannot be edited, such as behind an alias.
 pub fn splice(text: &str, root: &Node, edit: &Edit) -> Option<Vec<Splice>> {
     let (Edit::Set(path, _) | Edit::Remove(path)) = edit;
     let keys: Option<Vec<&str>> = path.segments().iter().map(Segment::as_key).collect();
-    let (mut keys, mut node, mut layout) = (keys.as_deref()?, root, Layout { text, step: 2, is_json: false });
+    let mut keys = keys.as_deref()?;
+    let mut node = root;
+    let mut layout = Layout { text, step: 2, is_json: false };
     while let (Shape::Map { is_flow, entries }, [key, rest @ ..]) = (&node.shape, keys) {
         if let Some(first) = entries.first() {
             layout.is_json = *is_flow && matches!(first.key.shape, Shape::Scalar(_, ScalarStyle::DoubleQuoted));
@@ -39,7 +41,8 @@ pub fn splice(text: &str, root: &Node, edit: &Edit) -> Option<Vec<Splice>> {
             }
             (_, Some((_, entry))) => {
                 layout.learn_step(entry);
-                (node, keys) = (&entry.value, rest);
+                node = &entry.value;
+                keys = rest;
                 continue;
             }
         };
@@ -48,10 +51,11 @@ pub fn splice(text: &str, root: &Node, edit: &Edit) -> Option<Vec<Splice>> {
     None
 }
 
-/// `None` if two of the splices overlap.
+/// Returns `None` if two of the splices overlap.
 pub fn apply(text: &str, mut splices: Vec<Splice>) -> Option<String> {
     splices.sort_by_key(|splice| (splice.bytes.start, splice.bytes.end));
-    let (mut edited, mut done) = (String::with_capacity(text.len()), 0);
+    let mut edited = String::with_capacity(text.len());
+    let mut done = 0;
     for splice in splices {
         edited += text.get(done..splice.bytes.start)?;
         edited += &splice.text;
@@ -60,7 +64,7 @@ pub fn apply(text: &str, mut splices: Vec<Splice>) -> Option<String> {
     Some(edited + text.get(done..)?)
 }
 
-/// The document's own habits, which new text follows.
+/// The document's formatting, which new text follows.
 struct Layout<'a> {
     text: &'a str,
     /// How much deeper each level is indented.
@@ -81,9 +85,10 @@ impl Layout<'_> {
         node.span.start - line_start(self.text, node.span.start)
     }
 
-    /// The white space before a node that starts its line.
+    /// Returns the white space before a node that starts its line.
     fn indent_before(&self, node: &Node) -> Option<&str> {
-        Some(&self.text[line_start(self.text, node.span.start)..node.span.start]).filter(|it| it.trim().is_empty())
+        Some(&self.text[line_start(self.text, node.span.start)..node.span.start])
+            .filter(|indent| indent.trim().is_empty())
     }
 
     fn line_break(&self, near: usize) -> &str {
@@ -127,23 +132,24 @@ impl Layout<'_> {
             return Some(Splice { bytes: entry.value.span.clone(), text });
         }
         let colon = entry.key.span.end + self.text[entry.key.span.end..].find(':')?;
-        let (at, text) = match keys.is_empty() || is_flow {
-            true => (colon + 1, format!(" {text}")),
-            false => {
-                (line_end(self.text, colon), self.block_lines(colon, self.column(&entry.key) + self.step, keys, value))
-            }
-        };
-        Some(Splice { bytes: at..at, text })
+        if keys.is_empty() || is_flow {
+            return Some(Splice { bytes: colon + 1..colon + 1, text: format!(" {text}") });
+        }
+        let end = line_end(self.text, colon);
+        Some(Splice {
+            bytes: end..end,
+            text: self.block_lines(colon, self.column(&entry.key) + self.step, keys, value),
+        })
     }
 
     fn remove(&self, entries: &[Entry], position: usize, is_flow: bool) -> Splice {
         let entry = &entries[position];
-        // Where the first comment in the gap between two entries starts, or else its end.
+        // Finds where the first comment in the gap between two entries starts, or else where the gap ends.
         let comment_in = |gap: Range<usize>| {
-            self.text.get(gap.clone()).and_then(|it| it.find('#')).map_or(gap.end, |at| gap.start + at)
+            self.text.get(gap.clone()).and_then(|between| between.find('#')).map_or(gap.end, |at| gap.start + at)
         };
         let bytes = match (entries.get(position + 1), position.checked_sub(1)) {
-            // From the break before it, which works at the end of a text without a last line break too.
+            // Removing the line break before the entry also works when the text does not end in one.
             _ if !is_flow => {
                 let start = line_start(self.text, entry.key.span.start);
                 let previous_break = if self.text[..start].ends_with("\r\n") { 2 } else { 1 };

@@ -1,4 +1,4 @@
-//! Where each part of a document lies in its text.
+//! Records where each part of a document lies in its text.
 
 use std::collections::HashMap;
 use std::ops::Range;
@@ -16,7 +16,7 @@ const MAX_MERGED: usize = 1_000;
 pub struct Node {
     pub span: Range<usize>,
     pub shape: Shape,
-    /// How deep it goes, through aliases too.
+    /// How many levels the node has, including those behind aliases.
     height: usize,
 }
 
@@ -66,7 +66,7 @@ pub fn line_start(text: &str, position: usize) -> usize {
     text[..position].rfind(['\n', '\r']).map_or(0, |end| end + 1)
 }
 
-/// The position of the line break, or of the end of the text.
+/// Returns the position of the line break, or of the end of the text.
 pub fn line_end(text: &str, position: usize) -> usize {
     text[position..].find(['\n', '\r']).map_or(text.len(), |length| position + length)
 }
@@ -110,10 +110,12 @@ impl<'a> Builder<'a> {
             Shape::Scalar(..) => None,
             Shape::Alias(target) => target.as_ref().map(|target| target.height),
             Shape::List(items) => items.iter().map(|item| item.height).max(),
-            Shape::Map { entries, .. } => entries.iter().map(|it| it.key.height.max(it.value.height)).max(),
+            Shape::Map { entries, .. } => entries.iter().map(|entry| entry.key.height.max(entry.value.height)).max(),
         };
         let node = Rc::new(Node { span, shape, height: below.unwrap_or(0) + 1 });
-        self.anchors.extend(anchor.map(|anchor| (anchor, node.clone())));
+        if let Some(anchor) = anchor {
+            self.anchors.insert(anchor, node.clone());
+        }
         Some(node)
     }
 
@@ -122,7 +124,8 @@ impl<'a> Builder<'a> {
         loop {
             match self.next()? {
                 (Event::SequenceEnd | Event::MappingEnd, end) => {
-                    let last = children.iter().rfind(|child| !child.span.is_empty()).map_or(span.end, |it| it.span.end);
+                    let last =
+                        children.iter().rfind(|child| !child.span.is_empty()).map_or(span.end, |child| child.span.end);
                     span.end = if style == StructureStyle::Flow { end.start + 1 } else { last }.min(self.text.len());
                     return Some(children);
                 }
@@ -137,7 +140,7 @@ impl Entry {
         matches!(&self.key.shape, Shape::Scalar(text, _) if text == key)
     }
 
-    /// The end of its last character.
+    /// Returns the position after the entry's last character.
     pub fn end(&self) -> usize {
         if self.value.span.is_empty() { self.key.span.end } else { self.value.span.end }
     }
@@ -168,15 +171,14 @@ impl Node {
         Located { span: if deeper.depth == 0 { own_span } else { deeper.span }, depth: deeper.depth + 1, ..deeper }
     }
 
-    /// The entry that gives `key` its value: the last one, whether written here or merged in.
+    /// Returns the entry that gives `key` its value: the last one, whether written here or merged in.
     fn entry(&self, key: &str, visits_left: &mut usize) -> Option<&Entry> {
         *visits_left = visits_left.checked_sub(1)?;
         match &self.shape {
             Shape::Alias(target) => target.as_ref()?.entry(key, visits_left),
             Shape::List(merged) => merged.iter().find_map(|source| source.entry(key, visits_left)),
-            Shape::Map { entries, .. } => entries.iter().rev().find_map(|entry| match entry.is("<<") {
-                true => entry.value.entry(key, visits_left),
-                false => entry.is(key).then_some(entry),
+            Shape::Map { entries, .. } => entries.iter().rev().find_map(|entry| {
+                if entry.is("<<") { entry.value.entry(key, visits_left) } else { entry.is(key).then_some(entry) }
             }),
             Shape::Scalar(..) => None,
         }

@@ -1,4 +1,4 @@
-//! Builds JSON trees from YAML, within a memory budget that aliases cannot get round.
+//! Builds JSON trees from YAML, within a memory budget that aliases cannot bypass.
 
 use std::collections::HashMap;
 use std::ops::Range;
@@ -11,17 +11,17 @@ use crate::json::tree::{Budget, MAP_COST, MAX_DEPTH, VALUE_COST};
 use crate::json::{Json, tree};
 use crate::k8s::Object;
 
-/// What aliases may add to one document. Real charts stay below a hundredth of it.
+/// The memory that aliases may add to one document. Real charts stay below a hundredth of it.
 const MAX_ALIAS_BYTES: usize = 16 << 20;
 
 #[derive(Debug)]
 pub struct Document {
     pub value: Value,
-    /// Where it lies in the text.
+    /// The document's position in the text.
     pub bytes: Range<usize>,
 }
 
-/// Hands over each document of a stream, up to the first error. Empty ones are left out.
+/// Hands over each document of a stream, up to the first error. Empty documents are left out.
 ///
 /// The objects in a List come one by one, each within its own budget, so that a List can be of any length.
 pub fn documents(text: &str, mut visit: impl FnMut(Document)) -> Result<(), Error> {
@@ -36,9 +36,10 @@ pub fn documents(text: &str, mut visit: impl FnMut(Document)) -> Result<(), Erro
     Ok(())
 }
 
-/// A Helm values file, in which later documents are merged over earlier ones.
+/// Reads a Helm values file, in which later documents are merged over earlier ones.
 pub fn values(text: &str) -> Result<Value, Error> {
-    let (mut reader, mut merged) = (Reader::new(text, None), Value::Null);
+    let mut reader = Reader::new(text, None);
+    let mut merged = Value::Null;
     while let Some(document) = reader.next_document()? {
         tree::overlay(&mut merged, document.value);
     }
@@ -109,7 +110,8 @@ impl<'a> Reader<'a> {
     }
 
     fn node(&mut self, event: Event<'a>, depth: usize) -> Result<Value, Error> {
-        let (anchor, left_before) = (event.anchor_id(), self.budget.left());
+        let anchor = event.anchor_id();
+        let left_before = self.budget.left();
         let deepest_outside = std::mem::replace(&mut self.deepest, depth);
         self.spend(VALUE_COST)?;
         let value = match event {
@@ -141,7 +143,9 @@ impl<'a> Reader<'a> {
         self.deepest = depth + anchored.height;
         if self.alias_bytes > MAX_ALIAS_BYTES || self.deepest > MAX_DEPTH {
             let limit = MAX_ALIAS_BYTES >> 20;
-            return Err(self.error(format_args!("its aliases expand past {limit} MiB or {MAX_DEPTH} levels")));
+            return Err(
+                self.error(format_args!("the document's aliases expand past {limit} MiB or {MAX_DEPTH} levels"))
+            );
         }
         self.spend(anchored.cost)?;
         Ok(anchored.value.clone())
@@ -157,7 +161,7 @@ impl<'a> Reader<'a> {
         }
     }
 
-    /// Like [`Self::sequence`], but gives away the items that are objects.
+    /// Like [`Self::sequence`], but hands the items that are objects to the visitor instead of keeping them.
     fn list_items(&mut self) -> Result<Value, Error> {
         let mut others = Vec::new();
         loop {
@@ -165,13 +169,16 @@ impl<'a> Reader<'a> {
                 Event::SequenceEnd => return Ok(Value::Array(others)),
                 event => event,
             };
-            let (start, left, anchors) = (offset(self.span.start), self.budget.left(), self.anchors.len());
+            let start = offset(self.span.start);
+            let left_before = self.budget.left();
+            let anchors_before = self.anchors.len();
             let value = self.node(event, 2)?;
             match &mut self.visit_item {
                 Some(visit) if Object::is_object(&value) => {
                     visit(Document { value, bytes: start..offset(self.span.end) });
-                    if self.anchors.len() == anchors {
-                        self.budget.refund(left - self.budget.left());
+                    // An anchored value stays in memory, so an item that defines one is not refunded.
+                    if self.anchors.len() == anchors_before {
+                        self.budget.refund(left_before - self.budget.left());
                     }
                 }
                 _ => others.push(value),
@@ -192,7 +199,7 @@ impl<'a> Reader<'a> {
             let key = match key {
                 Value::String(text) => text,
                 Value::Bool(_) | Value::Number(_) => key.printed().into_owned(),
-                _ => return Err(self.error("a map key is no string; is this a template that was not rendered?")),
+                _ => return Err(self.error("a map key is not a string; is this a template that was not rendered?")),
             };
             let value = match self.next_event()? {
                 Event::SequenceStart(_, 0, _) if depth == 1 && key == "items" => self.list_items()?,

@@ -22,7 +22,7 @@ fn number(plain: &str) -> Option<Number> {
     }
 }
 
-/// Go's `ParseInt` with base 0.
+/// Parses like Go's `ParseInt` with base 0.
 fn integer(text: &str) -> Option<Number> {
     let unsigned = text.strip_prefix(['+', '-']).unwrap_or(text);
     let (radix, digits) = match unsigned.as_bytes() {
@@ -40,7 +40,7 @@ fn integer(text: &str) -> Option<Number> {
 }
 
 fn float(text: &str) -> Option<Number> {
-    // Rust would also take `inf` and `nan`.
+    // Rust would also accept `inf` and `nan`.
     if !text.bytes().all(|byte| byte.is_ascii_digit() || b"+-.eE".contains(&byte)) {
         return None;
     }
