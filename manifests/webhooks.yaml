@@ -290,3 +290,41 @@ webhooks:
       - name: data-changed
         expression: oldObject == null || object.?data != oldObject.?data
 
+  # Workloads, claims and Ingresses that are written one by one. Its time-out is short, since every deployment meets it.
+  - name: workloads.forecheck.dev
+    failurePolicy: Ignore
+    admissionReviewVersions: [v1]
+    sideEffects: NoneOnDryRun
+    timeoutSeconds: 3
+    clientConfig:
+      service: {namespace: forecheck, name: forecheck, port: 8443, path: /validate}
+    namespaceSelector:
+      matchExpressions:
+        - {key: forecheck.dev/ignore, operator: NotIn, values: ["true"]}
+        - {key: kubernetes.io/metadata.name, operator: NotIn, values: [forecheck]}
+    rules:
+      - {apiGroups: [apps], apiVersions: [v1], resources: [daemonsets, deployments, replicasets, statefulsets], operations: [CREATE, UPDATE]}
+      - {apiGroups: [batch], apiVersions: [v1], resources: [cronjobs, jobs], operations: [CREATE, UPDATE]}
+      - {apiGroups: [networking.k8s.io], apiVersions: [v1], resources: [ingresses], operations: [CREATE, UPDATE]}
+      - {apiGroups: [""], apiVersions: [v1], resources: [replicationcontrollers], operations: [CREATE, UPDATE]}
+      - {apiGroups: [""], apiVersions: [v1], resources: [persistentvolumeclaims, pods], operations: [CREATE]}
+    matchConditions:
+      - name: not-terminating
+        expression: "!has(object.metadata.deletionTimestamp)"
+      # A StatefulSet's claims have no owner, so they are known by who writes them.
+      - name: not-made-by-a-controller
+        expression: >-
+          !object.metadata.?ownerReferences.orValue([]).exists(owner, owner.?controller.orValue(false))
+          && !(request.userInfo.username in ['system:kube-controller-manager', 'system:serviceaccount:kube-system:statefulset-controller'])
+      - name: more-than-replicas-changed
+        expression: >-
+          oldObject == null
+          || object.spec.exists(key, key != 'replicas' && object.spec[?key] != oldObject.spec[?key])
+          || oldObject.spec.exists(key, key != 'replicas' && !(key in object.spec))
+      - name: not-sent-by-another-entry
+        expression: >-
+          request.resource.resource == 'deployments'
+          ? !(object.metadata.?labels[?'app.kubernetes.io/part-of'].orValue('') in ['gha-rs-controller', 'gha-runner-scale-set-controller'])
+          : request.resource.resource != 'jobs' || oldObject != null
+          || !object.spec.template.spec.containers.exists(it, it.?image.orValue('').contains('csdp-add-cluster'))
+

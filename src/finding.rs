@@ -1,27 +1,33 @@
 //! What a rule reports, and what can become of it.
 
+use std::hash::{DefaultHasher, Hash, Hasher};
+
 use serde_json::Value;
 
 use crate::json::Path;
-use crate::k8s::ObjectRef;
 
+/// A finding is identified by its rule, its subject, its location and its key, and never by its wording.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Finding {
-    pub path: Path,
-    /// The field that holds the document in which `path` lies, for values embedded in an object.
-    pub within: Path,
-    /// Its line, where the rule knows that better than `path` can tell.
-    pub line: Option<SourceLine>,
-    /// The object in which `path` lies, for a finding on a release as a whole.
-    pub owner: Option<ObjectRef>,
-    /// What it is about, if that is to be said once however many objects have the same finding.
-    pub topic: Option<String>,
-    /// What is wrong, with the value found. One or more sentences.
+    pub location: Location,
+    /// Tells this finding from others at the same location. Without one, the field's value does that.
+    pub key: Option<Key>,
+    /// What is wrong, with the value found, in one or more sentences.
     pub message: String,
     /// What to do about it.
     pub remedy: String,
     pub basis: Basis,
     pub repair: Option<Repair>,
+    pub topic: Option<Topic>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Location {
+    pub path: Path,
+    /// The field that holds the document in which `path` lies, for values that are embedded in an object.
+    pub within: Path,
+    /// Its line, where the rule knows that better than `path` can tell.
+    pub line: Option<SourceLine>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -30,24 +36,38 @@ pub struct SourceLine {
     pub number: usize,
 }
 
-/// How much a finding may weigh.
+/// A digest, since what tells two findings apart may be a secret.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Key(u64);
+
+/// A cause that several objects can share. Findings of one rule, action and topic are reported once.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Topic {
+    pub key: Key,
+    /// Lower is worse, and is reported first.
+    pub rank: u8,
+}
+
+/// What a finding rests on, the strongest first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Basis {
     /// The install cannot work as written.
     Proof,
     /// Something is not there. A dry run stores nothing, so there it only warns.
     Absence,
-    /// It may well work. This never denies, whatever the rule's mode.
+    /// The install may well work. This never denies, whatever the rule's mode.
     Doubt,
+    /// Something is not there, but it may be the next write. This never denies, and its Event waits for a second look.
+    Awaited,
 }
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Repair {
     pub edits: Vec<Edit>,
-    /// Takes the remedy's place once the edits are made: what changed.
+    /// Says what forecheck changed. It takes the remedy's place once the edits are made.
     pub note: String,
     /// Whether the object is refused if it arrives unrepaired, as it does when mutation failed open.
-    pub essential: bool,
+    pub is_essential: bool,
 }
 
 /// A change to one field. Its path holds map keys only, so that no list which Git defines is touched.
@@ -76,18 +96,25 @@ pub enum Action {
 
 impl Finding {
     pub fn new(path: impl Into<Path>, message: impl Into<String>, remedy: impl Into<String>) -> Self {
-        let (path, message, remedy) = (path.into(), message.into(), remedy.into());
         Self {
-            path,
-            within: Path::default(),
-            line: None,
-            owner: None,
-            topic: None,
-            message,
-            remedy,
+            location: Location { path: path.into(), ..Location::default() },
+            key: None,
+            message: message.into(),
+            remedy: remedy.into(),
             basis: Basis::Proof,
             repair: None,
+            topic: None,
         }
+    }
+
+    pub fn keyed(self, key: impl Hash) -> Self {
+        Self { key: Some(Key::of(key)), ..self }
+    }
+
+    /// Has it reported once for all objects whose findings have this `topic`. The topic is its key as well.
+    pub fn shared(self, topic: impl Hash, rank: u8) -> Self {
+        let key = Key::of(topic);
+        Self { key: self.key.or(Some(key)), topic: Some(Topic { key, rank }), ..self }
     }
 
     pub fn absence(self) -> Self {
@@ -102,22 +129,49 @@ impl Finding {
         if in_doubt { self.doubt() } else { self }
     }
 
-    fn at_most(self, basis: Basis) -> Self {
+    pub fn at_most(self, basis: Basis) -> Self {
         Self { basis: self.basis.max(basis), ..self }
     }
 
-    pub fn within(self, within: Path) -> Self {
-        Self { within, ..self }
+    /// Puts `root` before its path.
+    pub fn under(mut self, root: &Path) -> Self {
+        self.location.path = root.join(self.location.path);
+        self
+    }
+
+    pub fn within(mut self, field: Path) -> Self {
+        self.location.within = field;
+        self
+    }
+
+    pub fn on_line(mut self, line: Option<SourceLine>) -> Self {
+        self.location.line = line;
+        self
     }
 
     /// Offers a repair without which the install fails.
     pub fn needs_repair(self, edits: Vec<Edit>, note: impl Into<String>) -> Self {
-        Self { repair: Some(Repair { edits, note: note.into(), essential: true }), ..self }
+        Self { repair: Some(Repair { edits, note: note.into(), is_essential: true }), ..self }
     }
 
     /// Offers a repair without which the install may still work.
     pub fn offers_repair(self, edits: Vec<Edit>, note: impl Into<String>) -> Self {
-        Self { repair: Some(Repair { edits, note: note.into(), essential: false }), ..self }
+        Self { repair: Some(Repair { edits, note: note.into(), is_essential: false }), ..self }
+    }
+}
+
+impl Location {
+    /// The path from the root of the object.
+    pub fn full_path(&self) -> Path {
+        self.within.join(self.path.clone())
+    }
+}
+
+impl Key {
+    pub fn of(value: impl Hash) -> Self {
+        let mut hasher = DefaultHasher::new();
+        value.hash(&mut hasher);
+        Self(hasher.finish())
     }
 }
 

@@ -7,15 +7,16 @@ use base64::prelude::BASE64_STANDARD;
 use serde_json::{Value, json};
 
 use crate::config::Config;
-use crate::engine::{Engine, Previous, Subject, Task, Verdict};
+use crate::engine::{Engine, Evaluation, Task, Verdict};
 use crate::finding::Edit;
 use crate::input::fix::{self, Change};
+use crate::install::{Install, ObjectSet, Phase, Release};
 use crate::json::{Json, Path};
 use crate::k8s::{Image, Object, names};
 use crate::server::{envelope, response};
 use crate::source::Source;
-use crate::world::{Inventory, Ledger, Origin, Request};
-use crate::{input, rules, yaml};
+use crate::world::{Lookups, Request};
+use crate::{input, yaml};
 
 const CONTROLLER: &str = include_str!("../tests/fixtures/arc-controller.yaml");
 const LABEL: &str = "app.kubernetes.io/version";
@@ -39,10 +40,9 @@ pub const TARGETS: [Target; 5] = [
 /// The answer is JSON with the review's uid, and its patch applies to the object as it was sent.
 fn review(body: &[u8]) {
     for task in [Task::Repair, Task::Judge] {
-        let Ok(admission) = envelope::parse(body, task) else { return };
+        let Ok(admission) = envelope::parse(body) else { return };
         let Ok(Some(write)) = admission.write else { continue };
-        let Ok(subject) = Subject::new(write.object, write.previous) else { continue };
-        let verdict = judge(&subject, task, &WITH_CONTROLLER);
+        let verdict = judge(Install::alone(write.object, write.old), task, &WITH_CONTROLLER);
         let answer = response::render(&admission.uid, &verdict, task, true);
         let answer: Value = serde_json::from_slice(&answer).expect("the answer is JSON");
         assert_eq!(answer["response"]["uid"], admission.uid);
@@ -61,9 +61,9 @@ fn release(packed: &[u8]) {
         "metadata": {"name": "sh.helm.release.v1.app.v1", "labels": {"owner": "helm", "status": "pending-install"}},
         "stringData": {"release": BASE64_STANDARD.encode(packed)},
     });
-    let Ok(subject) = Subject::new(Arc::new(Object::new(secret, "ci")), Previous::None) else { return };
-    for report in judge(&subject, Task::Judge, &WITH_CONTROLLER).reports {
-        assert!(!report.line().contains(char::is_control));
+    let Ok(release) = Release::decode(&Object::new(secret, "ci"), Phase::Create) else { return };
+    for decision in judge(Install::of_release(Arc::new(release)), Task::JudgeAsRepaired, &WITH_CONTROLLER).decisions {
+        assert!(!decision.line().contains(char::is_control));
     }
 }
 
@@ -91,8 +91,8 @@ fn image(bytes: &[u8]) {
     let mut controller = CONTROLLER_OBJECT.clone();
     controller["spec"]["template"]["spec"]["containers"][0]["image"] = reference.into();
     let mut set = json!({"apiVersion": "actions.github.com/v1alpha1", "kind": "AutoscalingRunnerSet", "metadata": {}});
-    let subject = Subject::new(Arc::new(Object::new(set.clone(), "ci")), Previous::None).expect("it is no release");
-    let verdict = judge(&subject, Task::Repair, &inventory(controller));
+    let install = Install::alone(Arc::new(Object::new(set.clone(), "ci")), None);
+    let verdict = judge(install, Task::Repair, &cluster_with(controller));
     json_patch::patch(&mut set, &verdict.patch).expect("the patch applies");
     assert!(names::is_label_value(set["metadata"]["labels"][LABEL].text()));
 }
@@ -116,23 +116,22 @@ fn editor(bytes: &[u8]) {
 }
 
 static CONTROLLER_OBJECT: LazyLock<Value> = LazyLock::new(|| yaml::values(CONTROLLER).expect("the fixture is YAML"));
-static WITH_CONTROLLER: LazyLock<Inventory> = LazyLock::new(|| inventory(CONTROLLER_OBJECT.clone()));
+static WITH_CONTROLLER: LazyLock<Arc<ObjectSet>> = LazyLock::new(|| cluster_with(CONTROLLER_OBJECT.clone()));
+static CONFIG: LazyLock<Config> = LazyLock::new(Config::default);
 
-fn inventory(controller: Value) -> Inventory {
-    let mut objects = Inventory::default();
-    objects.add(&Object::new(controller, "arc"));
-    objects
+fn cluster_with(controller: Value) -> Arc<ObjectSet> {
+    Arc::new(ObjectSet::of_one(Arc::new(Object::new(controller, "arc"))))
 }
 
-/// In a cluster that holds only `objects`. Nothing is fetched, so no probe is sent.
-fn judge(subject: &Subject, task: Task, objects: &Inventory) -> Verdict {
-    let request = Request { origin: Origin::Admission, namespace: "ci".to_owned(), ..Request::default() };
-    let engine = Engine { config: &Config::default(), request: &request, files: Some(objects) };
-    engine.evaluate(subject, task, &Ledger::new(&Source::offline(true)))
+/// Judges in a cluster that holds only `objects`. Nothing is fetched, so no probe is sent.
+fn judge(mut install: Install, task: Task, objects: &Arc<ObjectSet>) -> Verdict {
+    install.companions.push(objects.clone());
+    let engine = Engine { config: &CONFIG, request: &Request::new("ci") };
+    Evaluation::new(engine, &install, task).run(&Lookups::new(&Source::offline(true)))
 }
 
 fn examples() -> Vec<String> {
-    rules::all().map(|rule| rule.failing_example()).collect()
+    CONFIG.rules.iter().map(|rule| rule.docs.failing_example()).collect()
 }
 
 fn documents_in(example: &str) -> Vec<Value> {

@@ -1,10 +1,17 @@
 //! Install preconditions for Kubernetes. The supported interface is the `forecheck` binary.
 //!
-//! Each module uses only those before it: `model`, `yaml`, `x509`, `facts`, `helm`, `config`, `rules` and `engine` do
-//! no I/O; `source` answers queries; `review` joins the two; `input` reads files; `report`, `server` and `cli` are the
-//! front ends.
+//! The unit of judgement is an install: the objects that go out together, to one cluster.
+//!
+//! ```text
+//! collect (admission | files | cluster)  ->  Install  ->  rules, asking a World  ->  enforce  ->  report
+//! ```
+//!
+//! `install`, `world`, `rules` and `engine` do no I/O. A rule's question that has no answer yet comes back unknown and
+//! is noted; `review` has `source` fetch what was noted, and evaluates again. `docs/architecture.md` follows one
+//! review from end to end, and has a glossary.
 
 mod cli;
+mod collect;
 mod config;
 mod engine;
 mod finding;
@@ -12,16 +19,18 @@ mod formats;
 #[cfg(any(test, feature = "fuzzing"))]
 #[doc(hidden)]
 pub mod fuzz;
-mod helm;
 mod input;
+mod install;
 mod json;
 mod k8s;
 mod metrics;
-
 mod report;
 mod review;
 mod rules;
 mod server;
+#[cfg(feature = "simulation")]
+#[doc(hidden)]
+pub mod simulation;
 mod source;
 mod tls;
 mod unknown;

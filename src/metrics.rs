@@ -1,5 +1,6 @@
-//! Prometheus metrics. Every label value is a constant of the program, so the number of series is bounded.
+//! Prometheus metrics. Every label value comes from the program or its rule set, so the number of series is bounded.
 
+use std::borrow::Cow;
 use std::sync::LazyLock;
 
 use prometheus_client::metrics::counter::Counter;
@@ -11,14 +12,16 @@ use prometheus_client::registry::Registry;
 pub static METRICS: LazyLock<Metrics> = LazyLock::new(Metrics::new);
 
 type By<const LABELS: usize, M> = Family<[(&'static str, &'static str); LABELS], M>;
+/// For labels that name a rule or a kind, which are run-time values.
+type ByName<const LABELS: usize, M> = Family<[(&'static str, Cow<'static, str>); LABELS], M>;
 
 pub struct Metrics {
     pub reviews: By<2, Counter>,
-    pub decisions: By<2, Counter>,
+    pub decisions: ByName<2, Counter>,
     pub review_seconds: By<1, Histogram>,
-    pub lookups: By<2, Counter>,
+    pub lookups: ByName<2, Counter>,
     pub lookup_seconds: Histogram,
-    pub watch_healthy: By<1, Gauge>,
+    pub watch_healthy: ByName<1, Gauge>,
     pub certificate_expiry: By<1, Gauge>,
     pub reload_failing: By<1, Gauge>,
     pub events: By<1, Counter>,

@@ -17,6 +17,8 @@ pub enum Cause {
     NotInInput,
     /// The API server refused the lookup, or the requester has no permission for it.
     Forbidden,
+    /// Two different objects of the input have the same identity.
+    Ambiguous,
     /// The answer had not come by the deadline.
     TimedOut,
     Other,

@@ -21,6 +21,9 @@ certificates:
   # A CA in PEM. If given, only callers with a client certificate from it are answered.
   clientCA: ""
 
+# With false, workloads, claims and Ingresses are judged only in Helm releases, and not when they are written alone.
+judgeWorkloads: true
+
 # With false, forecheck may read no Secret of yours, and the rules that need one say "could not check".
 readSecrets: true
 

@@ -2,24 +2,25 @@
 
 use std::io::{IsTerminal, Write};
 use std::process::ExitCode;
-use std::sync::Arc;
-use std::time::SystemTime;
 
 use anyhow::bail;
 use futures_util::{StreamExt, stream};
+use http::Method;
 use tokio::time::Instant;
 
 use super::options::{self, ClusterOptions, JudgeOptions};
-use crate::engine::{Engine, Previous, Subject, Task, Verdict};
-use crate::helm;
-use crate::k8s::{Kind, Object, ObjectRef, kind};
-use crate::report::Results;
-use crate::review::review;
-use crate::rules::{AUDITED, AUDITED_SECRETS};
+use crate::collect::cluster::{DEPLOYED_RELEASES, List, LiveInstalls};
+use crate::engine::{Engine, Task, Verdict};
+use crate::install::release::{self, STORAGE_KINDS};
+use crate::install::{Install, Phase, Release, Subject};
+use crate::json::Json;
+use crate::k8s::{Kind, Object, ObjectKey, kind};
+use crate::report::Report;
+use crate::review::Review;
 use crate::source::{Api, Source, api};
 use crate::unknown::Unknown;
 use crate::wording::count;
-use crate::world::{Origin, Request};
+use crate::world::Request;
 
 const CONCURRENT_REVIEWS: usize = 4;
 
@@ -41,30 +42,36 @@ pub async fn run(arguments: Arguments) -> anyhow::Result<ExitCode> {
     if !namespace.is_empty() && matches!(api.get(kind::NAMESPACE, "", &namespace).await, Ok(None)) {
         bail!("there is no namespace {namespace}");
     }
-    let request = Request { origin: Origin::Audit, namespace, received: Some(SystemTime::now()), ..Request::default() };
+    let request = Request::new(&namespace);
     let mut audit = Audit {
-        engine: Engine { config: &config, request: &request, files: None },
-        source: Source::visiting(api.clone()),
+        engine: Engine { config: &config, request: &request },
+        source: Source::live(api.clone()),
         api,
         started: Instant::now(),
-        results: Results::default(),
-        objects: 0,
+        report: Report::default(),
+        installs: 0,
     };
-    for (versions, selector) in AUDITED {
-        audit.first_served(versions, selector, "").await;
+    let mut live = LiveInstalls::new(&config.rules);
+    for list in live.lists() {
+        audit.collect(&list, &mut live).await;
     }
-    for name in AUDITED_SECRETS {
-        audit.first_served(&[kind::SECRET], "", name).await;
+    let mut objects = live.object_count();
+    for kind in STORAGE_KINDS {
+        match audit.judge_releases(kind, &mut live).await {
+            Ok(releases) => objects += releases,
+            Err(error) => audit.note_unlisted(kind, &error),
+        }
     }
+    audit.judge(live.into_rest()).await;
     progress("");
-    let scope = if request.namespace.is_empty() {
-        "all namespaces".to_owned()
-    } else {
-        format!("namespace {}", request.namespace)
-    };
-    let mut results = Results { extent: format!("{} in {scope}", count(audit.objects, "object")), ..audit.results };
-    results.findings.sort_by(|a, b| a.report.object.cmp(&b.report.object));
-    arguments.judge.finish(&results, false)
+
+    let scope = if namespace.is_empty() { "all namespaces".to_owned() } else { format!("namespace {namespace}") };
+    let mut report = Report { coverage: format!("{} in {scope}", count(objects, "object")), ..audit.report };
+    report.findings.sort_by_cached_key(|entry| {
+        let subject = &entry.decision.subject;
+        (subject.namespace().to_owned(), subject.to_string())
+    });
+    arguments.judge.finish(&report, &config, false)
 }
 
 struct Audit<'a> {
@@ -72,49 +79,85 @@ struct Audit<'a> {
     api: Api,
     source: Source,
     started: Instant,
-    results: Results,
-    objects: usize,
+    report: Report,
+    installs: usize,
 }
 
 impl Audit<'_> {
     /// A kind whose CRD is missing has no objects to judge.
-    async fn first_served(&mut self, versions: &[&Kind], selector: &str, name: &str) {
-        for kind in versions {
-            match self.all_of(kind, selector, name).await {
-                Ok(()) => return,
-                Err(api::Error::NotServed) => {}
-                Err(error) => {
-                    let objects = ObjectRef { kind: kind.name.to_owned(), ..ObjectRef::default() };
-                    let unknown = Unknown::because(format!("the {} cannot be listed: {error}", kind.plural));
-                    return self.results.add(Verdict::unreadable(objects, unknown), Vec::new(), None);
+    async fn collect(&mut self, list: &List<'_>, live: &mut LiveInstalls<'_>) {
+        let mut outcome = self.collect_as(list.kind, list, live).await;
+        if matches!(outcome, Err(api::Error::NotServed)) {
+            for kind in self.other_versions(list.kind).await {
+                outcome = self.collect_as(&kind, list, live).await;
+                if !matches!(outcome, Err(api::Error::NotServed)) {
+                    break;
                 }
             }
         }
+        match outcome {
+            Ok(()) | Err(api::Error::NotServed) => {}
+            Err(error) => self.note_unlisted(list.kind, &error),
+        }
     }
 
-    async fn all_of(&mut self, kind: &Kind, selector: &str, name: &str) -> Result<(), api::Error> {
-        let (engine, source, started) = (self.engine, &self.source, self.started);
-        let judge = |object: Arc<Object>| async move {
-            match Subject::new(object.clone(), Previous::None) {
-                Ok(subject) => review(engine, &subject, Task::RepairAndJudge, source, options::window(started)).await,
-                Err(unknown) => Verdict::unreadable(object.reference(), unknown),
-            }
-        };
-        let (mut pages, mut page) = (self.api.list(kind, &engine.request.namespace, selector).named(name), Vec::new());
-        while pages.next(|object| page.extend(is_current(&object).then(|| Arc::new(object)))).await? {
-            let mut verdicts = stream::iter(std::mem::take(&mut page)).map(judge).buffered(CONCURRENT_REVIEWS);
-            while let Some(verdict) = verdicts.next().await {
-                self.results.add(verdict, Vec::new(), None);
-                self.objects += 1;
-                progress(&format!("Checking {}: {} so far", kind.plural, count(self.objects, "object")));
+    async fn collect_as(&self, kind: &Kind, list: &List<'_>, live: &mut LiveInstalls<'_>) -> Result<(), api::Error> {
+        progress(&format!("Reading {}: {} so far", kind.plural, count(live.object_count(), "object")));
+        let pages = self.api.list(kind, &self.engine.request.namespace, &list.labels);
+        pages.with_fields(list.fields).for_each(|object| live.add(&object)).await
+    }
+
+    /// The other versions of the kind's group that the cluster serves, the preferred one first.
+    async fn other_versions(&self, kind: &Kind) -> Vec<Kind> {
+        let group = self.api.call(Method::GET, &format!("/apis/{}", kind.group()), None).await.unwrap_or_default();
+        let served =
+            group["versions"].items().iter().filter_map(|version| kind.in_version(version["groupVersion"].text()));
+        served.filter(|other| other != kind).collect()
+    }
+
+    /// Only one page of releases is in memory at a time. Returns how many there were.
+    async fn judge_releases(&mut self, kind: &Kind, live: &mut LiveInstalls<'_>) -> Result<usize, api::Error> {
+        let api = self.api.clone();
+        let mut pages = api.list(kind, &self.engine.request.namespace, DEPLOYED_RELEASES);
+        let mut storages: Vec<Object> = Vec::new();
+        let mut releases = 0;
+        while pages.next(|storage| storages.push(storage)).await? {
+            storages.retain(release::is_storage);
+            releases += storages.len();
+            let mut unreadable = Vec::new();
+            let installs = storages.drain(..).filter_map(|storage| match Release::decode(&storage, Phase::Running) {
+                Ok(release) => Some(live.take_release(release)),
+                Err(unknown) => {
+                    unreadable.push(Verdict::unreadable(Subject::Object(storage.key()), unknown));
+                    None
+                }
+            });
+            self.judge(installs).await;
+            for verdict in unreadable {
+                self.report.add_live(verdict, None);
             }
         }
-        Ok(())
+        Ok(releases)
     }
-}
 
-fn is_current(object: &Object) -> bool {
-    !object.is_terminating() && (!helm::is_storage(object) || object.label("status") == "deployed")
+    async fn judge(&mut self, installs: impl Iterator<Item = Install>) {
+        let Self { engine, source, started, report, installs: judged, .. } = self;
+        let review = async |install: Install| {
+            let mut review = Review::new(&*source, options::allowance(&install, *started));
+            (review.judge(*engine, &install, Task::AdviseAndJudge).await, install.owner)
+        };
+        let mut verdicts = stream::iter(installs).map(&review).buffered(CONCURRENT_REVIEWS);
+        while let Some((verdict, owner)) = verdicts.next().await {
+            report.add_live(verdict, Some(&owner));
+            *judged += 1;
+            progress(&format!("Judging: {} so far", count(*judged, "install")));
+        }
+    }
+
+    fn note_unlisted(&mut self, kind: &Kind, error: &api::Error) {
+        let unknown = Unknown::because(format!("the {} cannot be listed: {error}", kind.plural));
+        self.report.add_live(Verdict::unreadable(Subject::Object(ObjectKey::new(kind, "", "")), unknown), None);
+    }
 }
 
 /// Overwrites one line, on a terminal only.

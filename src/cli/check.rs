@@ -1,22 +1,25 @@
 //! `forecheck check`.
 
+use std::collections::HashMap;
 use std::io::{IsTerminal, Read, Write};
 use std::path::PathBuf;
 use std::process::ExitCode;
-use std::time::SystemTime;
+use std::sync::Arc;
 
 use anyhow::bail;
 use tokio::time::Instant;
 
 use super::options::{self, ClusterOptions, JudgeOptions};
-use crate::engine::{Engine, Previous, Subject, Task, Verdict};
+use crate::collect::files::{self, Collected, Item};
+use crate::engine::{Decision, Engine, Task, Unchecked, Verdict};
 use crate::finding::Action;
 use crate::formats::Version;
 use crate::input::fix::{self, Change};
-use crate::input::{Defaults, File, Input, Item, Locator, Problem};
-use crate::report::Results;
-use crate::review::review;
-use crate::rules::codefresh::carriers::VALUES_FILE;
+use crate::input::{self, File, Locator, Problem};
+use crate::install::{Install, OldObjects, Part, Subject};
+use crate::k8s::kind;
+use crate::report::{Entry, Report};
+use crate::review::Review;
 use crate::source::Source;
 use crate::wording::{count, list};
 use crate::world::Request;
@@ -41,7 +44,7 @@ pub struct Arguments {
     /// Write repairs to the files; from standard input, write the repaired stream to standard output
     #[arg(long)]
     fix: bool,
-    /// The version of the gitops-runtime chart that a values file is for
+    /// The version of the chart that a values file is for
     #[arg(long, value_name = "VERSION", value_parser = version)]
     chart_version: Option<Version>,
     #[command(flatten)]
@@ -65,101 +68,141 @@ pub async fn run(mut arguments: Arguments) -> anyhow::Result<ExitCode> {
     let api = if arguments.cluster { Some(arguments.connection.reach().await?) } else { None };
     let namespace =
         arguments.namespace.as_deref().or(api.as_ref().map(|api| api.default_namespace())).unwrap_or("default");
-    let defaults = Defaults { namespace: namespace.to_owned(), chart_version: arguments.chart_version };
-    let mut input = Input::read(&arguments.paths, &arguments.with, &defaults);
-
-    let mut results =
-        Results { extent: extent(&input), problems: std::mem::take(&mut input.problems), ..Results::default() };
-    if !arguments.cluster && !arguments.complete {
-        results.hint = Some(
-            "add those objects with --with, ask the cluster with --cluster, or count them as absent with --complete",
-        );
-    }
-    note_idle_input(&arguments, &input, &mut results);
-    let request = Request { namespace: defaults.namespace, received: Some(SystemTime::now()), ..Request::default() };
-    let check = Check {
-        engine: Engine { config: &config, request: &request, files: Some(&input.objects) },
-        input: &input,
-        source: api.map_or_else(|| Source::offline(arguments.complete), Source::visiting),
-        previous: if arguments.cluster { Previous::Stored } else { Previous::None },
-        is_cluster_known: arguments.cluster || arguments.complete,
-        started: Instant::now(),
+    let request = Request { sees_cluster: arguments.cluster || arguments.complete, ..Request::new(namespace) };
+    let environment = std::env::vars_os()
+        .filter_map(|(name, value)| Some((name.into_string().ok()?, value.to_string_lossy().into_owned())));
+    let options = files::Options {
+        rules: &config.rules,
+        namespace: &request.namespace,
+        chart_version: arguments.chart_version,
+        environment: Arc::new(environment.collect()),
     };
-    for (file, items) in &input.files {
-        let first = results.findings.len();
-        let changes = check.file(file, items, &mut results).await;
-        if arguments.fix && write_repairs(file, &changes, &mut results)? {
-            results.findings[first..].iter_mut().for_each(|entry| entry.is_fixed = entry.report.action == Action::Fix);
+    let mut collected = files::collect(input::read(&arguments.paths), input::read(&arguments.with), &options);
+    let problems = std::mem::take(&mut collected.problems);
+    let mut report = Report { coverage: coverage(&collected), problems, ..Report::default() };
+    note_idle_input(&arguments, &collected, &mut report);
+
+    let source = api.map_or_else(|| Source::offline(arguments.complete), Source::live);
+    let engine = Engine { config: &config, request: &request };
+    let verdict = judge(&collected.install, engine, &source, arguments.cluster).await;
+    let mut by_part = ByPart::of(verdict, &mut report);
+    for (file, items) in &collected.files {
+        let first = report.findings.len();
+        let changes = by_part.report_file(file, items, &collected.install, &mut report);
+        if arguments.fix && write_repairs(file, &changes, &mut report)? {
+            for entry in &mut report.findings[first..] {
+                entry.is_fixed = entry.decision.action == Action::Fix;
+            }
         }
     }
-    for unusable in results.problems.iter().filter_map(|it| it.unusable_input.as_deref()).filter(|_| arguments.fix) {
-        super::unless_reader_left(
-            std::io::copy(&mut unusable.chain(std::io::stdin()), &mut std::io::stdout()).map(drop),
-        )?;
+    by_part.report_rest(&mut report);
+
+    if arguments.fix {
+        for unusable in report.problems.iter().filter_map(|problem| problem.unusable_input.as_deref()) {
+            let copied = std::io::copy(&mut unusable.chain(std::io::stdin()), &mut std::io::stdout());
+            super::unless_reader_left(copied.map(drop))?;
+        }
     }
     let is_filter = arguments.fix && arguments.paths.iter().any(|path| path.as_os_str() == "-");
-    arguments.judge.finish(&results, is_filter)
+    arguments.judge.finish(&report, &config, is_filter)
 }
 
-/// Says what was given but has no effect, lest "no findings" be taken for more than it is.
-fn note_idle_input(arguments: &Arguments, input: &Input, results: &mut Results) {
-    results.is_pipe_empty = input.files.iter().any(|(file, _)| file.path.is_none() && file.text.trim().is_empty());
+async fn judge(install: &Install, engine: Engine<'_>, source: &Source, has_cluster: bool) -> Verdict {
+    let started = Instant::now();
+    let judge_one = async |mut install: Install, task| {
+        if has_cluster {
+            install.previous.objects = OldObjects::InCluster;
+        }
+        Review::new(source, options::allowance(&install, started)).judge(engine, &install, task).await
+    };
+    let mut verdict = judge_one(install.clone(), Task::AdviseAndJudge).await;
+    for (part, stored) in files::stored_releases(install) {
+        let inner = match stored {
+            Ok(release) => judge_one(release, Task::JudgeAsRepaired).await,
+            Err(unknown) => Verdict::unreadable(install.subject(part), unknown),
+        };
+        // The file has only the Secret or ConfigMap, so that is where the release's findings point.
+        verdict.decisions.extend(inner.decisions.into_iter().map(|decision| Decision { part, ..decision }));
+        verdict.unchecked.extend(inner.unchecked.into_iter().map(|gap| Unchecked { part, ..gap }));
+        verdict.notes.extend(inner.notes);
+    }
+    verdict
+}
+
+/// Says what was given but has no effect, so that "no findings" is not taken for more than it is.
+fn note_idle_input(arguments: &Arguments, collected: &Collected, report: &mut Report) {
+    report.is_pipe_empty = collected.files.iter().any(|(file, _)| file.path.is_none() && file.text.trim().is_empty());
+    let mut note = |text: &str| report.notes.push(text.to_owned());
+    if report.is_pipe_empty {
+        note("standard input is empty. Did the command before the pipe fail?");
+    }
     let names_cluster = arguments.connection.kubeconfig.is_some() || arguments.connection.context.is_some();
-    let has_values = || input.objects.entries().iter().any(|entry| entry.reference.kind == VALUES_FILE);
-    let notes = [
-        (results.is_pipe_empty, "standard input is empty. Did the command before the pipe fail?"),
-        (names_cluster && !arguments.cluster, "no cluster was asked: --kubeconfig and --context need --cluster."),
-        (
-            arguments.chart_version.is_some() && !has_values(),
-            "--chart-version has no effect: no file was recognised as a Codefresh runtime's values.",
-        ),
-    ];
-    results.notes.extend(notes.into_iter().filter(|(applies, _)| *applies).map(|(_, note)| note.to_owned()));
+    if names_cluster && !arguments.cluster {
+        note("no cluster was asked: --kubeconfig and --context need --cluster.");
+    }
+    let has_values = collected.install.documents.iter().any(|document| document.values().is_some());
+    if arguments.chart_version.is_some() && !has_values {
+        note("--chart-version has no effect: no file was recognised as the values of a chart that forecheck knows.");
+    }
 }
 
-struct Check<'a> {
-    engine: Engine<'a>,
-    input: &'a Input,
-    source: Source,
-    previous: Previous,
-    is_cluster_known: bool,
-    started: Instant,
+/// A verdict that is sorted by the parts of the install, so that it can be reported file by file.
+struct ByPart {
+    decisions: HashMap<Part, Vec<Decision>>,
+    unchecked: HashMap<Part, Vec<Unchecked>>,
 }
 
-impl Check<'_> {
-    /// Adds the file's findings to `results`, and returns its repairs.
-    async fn file(&self, file: &File, items: &[Item], results: &mut Results) -> Vec<Change> {
-        let (locator, mut changes) = (Locator::new(file), Vec::new());
+impl ByPart {
+    fn of(verdict: Verdict, report: &mut Report) -> Self {
+        let mut sorted = Self { decisions: HashMap::new(), unchecked: HashMap::new() };
+        for decision in verdict.decisions {
+            sorted.decisions.entry(decision.part).or_default().push(decision);
+        }
+        for gap in verdict.unchecked {
+            sorted.unchecked.entry(gap.part).or_default().push(gap);
+        }
+        report.add_notes(verdict.notes);
+        sorted
+    }
+
+    /// Adds the file's findings to `report`, and returns its repairs.
+    fn report_file(&mut self, file: &File, items: &[Item], install: &Install, report: &mut Report) -> Vec<Change> {
+        let locator = Locator::new(file);
+        let mut changes = Vec::new();
         for item in items {
-            let object = self.input.objects.entries()[item.position].read();
-            let verdict = match Subject::new(object.clone(), self.previous.clone())
-                .map(|it| it.in_stream(self.is_cluster_known))
-            {
-                Ok(subject) => {
-                    review(self.engine, &subject, Task::RepairAndJudge, &self.source, options::window(self.started))
-                        .await
-                }
-                Err(unknown) => Verdict::unreadable(object.reference(), unknown),
-            };
-            let repairs = verdict.reports.iter().filter(|report| report.action == Action::Fix);
-            let edits: Vec<_> =
-                repairs.filter_map(|it| it.finding.repair.as_ref()).flat_map(|it| it.edits.clone()).collect();
-            changes.extend(
-                item.bytes.first().filter(|_| !edits.is_empty()).map(|bytes| Change { bytes: bytes.clone(), edits }),
-            );
-            let places = locator.places(item, &object, verdict.reports.iter().map(|report| &report.finding));
-            results.add(verdict, places, Some(&locator.start_of(item)));
+            for gap in self.unchecked.remove(&item.part).unwrap_or_default() {
+                report.unchecked.push((gap, Some(locator.start_of(&item.bytes))));
+            }
+            let Some(decisions) = self.decisions.remove(&item.part) else { continue };
+            let repaired = decisions.iter().filter(|decision| decision.action == Action::Fix);
+            let repairs = repaired.filter_map(|decision| decision.finding.repair.as_ref());
+            let edits: Vec<_> = repairs.flat_map(|repair| repair.edits.clone()).collect();
+            if let Some(bytes) = item.bytes.first().filter(|_| !edits.is_empty()) {
+                changes.push(Change { bytes: bytes.clone(), edits });
+            }
+            let is_secret = matches!(install.subject(item.part), Subject::Object(key) if key.kind == kind::SECRET.name);
+            let places = locator.places(&item.bytes, is_secret, decisions.iter().map(|decision| &decision.finding));
+            for (decision, place) in decisions.into_iter().zip(places) {
+                report.findings.push(Entry { decision, place: Some(place), owner: None, is_fixed: false });
+            }
         }
         changes
+    }
+
+    /// Adds what is about the input as a whole, and so lies in no file.
+    fn report_rest(self, report: &mut Report) {
+        let decisions = self.decisions.into_values().flatten().collect();
+        let unchecked = self.unchecked.into_values().flatten().collect();
+        report.add_live(Verdict { decisions, unchecked, ..Verdict::default() }, None);
     }
 }
 
 /// Returns whether the repairs were written. Standard input is passed on whole even if they were not.
-fn write_repairs(file: &File, changes: &[Change], results: &mut Results) -> anyhow::Result<bool> {
+fn write_repairs(file: &File, changes: &[Change], report: &mut Report) -> anyhow::Result<bool> {
     let edited = if changes.is_empty() { None } else { fix::rewrite(&file.text, changes) };
     if edited.is_none() && !changes.is_empty() {
-        let cause = "an anchor, a syntax error or its layout is in the way";
-        results.notes.push(format!(
+        let cause = "an anchor, a syntax error, bytes that are not valid text or its layout are in the way";
+        report.notes.push(format!(
             "{} was left alone: it cannot be edited safely, since {cause}. Repair it by hand.",
             file.name
         ));
@@ -171,7 +214,7 @@ fn write_repairs(file: &File, changes: &[Change], results: &mut Results) -> anyh
         }
         (Some(path), Some(edited)) => {
             if let Err(error) = fix::replace(path, &encode(&file.text), &encode(edited)) {
-                results
+                report
                     .problems
                     .push(Problem::new(&file.name, format_args!("left alone, since it cannot be rewritten: {error}")));
                 return Ok(false);
@@ -182,12 +225,12 @@ fn write_repairs(file: &File, changes: &[Change], results: &mut Results) -> anyh
     Ok(edited.is_some())
 }
 
-fn extent(input: &Input) -> String {
-    let objects = input.files.iter().map(|(_, items)| items.len()).sum();
-    let skipped =
-        [(input.unrelated_files, "unrelated file"), (input.templates, "template"), (input.patches, "patch file")];
+fn coverage(collected: &Collected) -> String {
+    let objects = collected.files.iter().map(|(_, items)| items.len()).sum();
+    let files::Skipped { unrelated, templates, patches } = collected.skipped;
+    let skipped = [(unrelated, "unrelated file"), (templates, "template"), (patches, "patch file")];
     let skipped: Vec<_> =
         skipped.iter().filter(|(number, _)| *number > 0).map(|(number, noun)| count(*number, noun)).collect();
     let skipped = if skipped.is_empty() { String::new() } else { format!(" (skipped {})", list(skipped)) };
-    format!("{} in {}{skipped}", count(objects, "object"), count(input.files.len(), "file"))
+    format!("{} in {}{skipped}", count(objects, "object"), count(collected.files.len(), "file"))
 }

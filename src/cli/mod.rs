@@ -12,8 +12,7 @@ use anyhow::Context as _;
 use clap::{CommandFactory, Parser, Subcommand, ValueEnum};
 
 use crate::report::reference;
-use crate::rules;
-use crate::wording::{did_you_mean, quote};
+use crate::rules::RuleSet;
 
 /// Input or usage is wrong.
 const FAILURE: u8 = 2;
@@ -59,9 +58,7 @@ pub fn run() -> ExitCode {
         Command::Serve(arguments) => serve::run(arguments),
         Command::Check(arguments) => block_on(check::run(arguments)),
         Command::Audit(arguments) => block_on(audit::run(arguments)),
-        Command::Rules { output: RulesFormat::Text } => print(reference::table()),
-        Command::Rules { output: RulesFormat::Json } => print(format!("{:#}\n", reference::json())),
-        Command::Rules { output: RulesFormat::Markdown } => print(reference::markdown()),
+        Command::Rules { output } => list_rules(output),
         Command::Explain { rule } => explain(&rule),
         Command::Completions { shell } => completions(shell),
     };
@@ -79,18 +76,26 @@ fn block_on(command: impl Future<Output = anyhow::Result<ExitCode>>) -> anyhow::
     result
 }
 
+fn list_rules(format: RulesFormat) -> anyhow::Result<ExitCode> {
+    let rules = RuleSet::default();
+    print(match format {
+        RulesFormat::Text => reference::table(&rules),
+        RulesFormat::Json => format!("{:#}\n", reference::json(&rules)),
+        RulesFormat::Markdown => reference::markdown(&rules),
+    })
+}
+
 fn explain(id: &str) -> anyhow::Result<ExitCode> {
-    let rule = rules::find(id.trim_matches(['[', ']'])).with_context(|| {
-        let suggestion = did_you_mean(id, rules::all().map(|rule| rule.id));
-        format!("there is no rule {}.{suggestion} `forecheck rules` lists them all.", quote(id))
-    })?;
+    let rules = RuleSet::default();
+    let rule = rules.find(id.trim_matches(['[', ']'])).with_context(|| rules.no_such_rule(id))?;
     print(reference::explanation(rule))
 }
 
 fn completions(shell: clap_complete::Shell) -> anyhow::Result<ExitCode> {
-    let ids = clap::builder::PossibleValuesParser::new(rules::all().map(|rule| rule.id));
-    let mut command =
-        Cli::command().mut_subcommand("explain", |explain| explain.mut_arg("rule", |it| it.value_parser(ids)));
+    let ids: Vec<String> = RuleSet::default().iter().map(|rule| rule.id.to_string()).collect();
+    let ids = clap::builder::PossibleValuesParser::new(ids);
+    let mut command = Cli::command()
+        .mut_subcommand("explain", |explain| explain.mut_arg("rule", |argument| argument.value_parser(ids)));
     let mut script = Vec::new();
     clap_complete::generate(shell, &mut command, "forecheck", &mut script);
     print(script)

@@ -8,10 +8,10 @@ use anyhow::Context as _;
 use tokio::time::Instant;
 
 use crate::config::Config;
+use crate::install::Install;
 use crate::k8s::names;
-use crate::report::{Format, Results};
-use crate::review::Window;
-use crate::rules;
+use crate::report::{Format, Report};
+use crate::review::Allowance;
 use crate::rules::AllowedHost;
 use crate::source::Api;
 
@@ -59,19 +59,22 @@ pub struct JudgeOptions {
 impl JudgeOptions {
     pub fn config(&self) -> anyhow::Result<Config> {
         let mut config = load_config(self.config.as_ref())?;
-        config.allowed_hosts.extend(self.allow_host.iter().cloned());
+        config.settings.allowed_hosts.extend(self.allow_host.iter().cloned());
         Ok(config)
     }
 
-    pub fn finish(&self, results: &Results, is_stdout_taken: bool) -> anyhow::Result<ExitCode> {
-        super::unless_reader_left(results.print(self.output, is_stdout_taken))?;
-        Ok(results.exit_code(self.strict).into())
+    pub fn finish(&self, report: &Report, config: &Config, is_stdout_taken: bool) -> anyhow::Result<ExitCode> {
+        super::unless_reader_left(report.print(self.output, &config.rules, is_stdout_taken))?;
+        Ok(report.exit_code(self.strict).into())
     }
 }
 
-/// The time for one object's review, in a command that started at `since`.
-pub fn window(since: Instant) -> Window {
-    Window { since, deadline: Instant::now() + Duration::from_secs(60) }
+/// What the review of `install` may spend, in a command that started at `since`. A larger install gets more.
+pub fn allowance(install: &Install, since: Instant) -> Allowance {
+    let objects = install.members.members().len();
+    let time =
+        Duration::from_secs(60) + Duration::from_millis(100).saturating_mul(objects.try_into().unwrap_or(u32::MAX));
+    Allowance { since, deadline: Instant::now() + time, max_lookups: 2_000 + 100 * objects }
 }
 
 pub fn namespace(text: &str) -> Result<String, &'static str> {
@@ -81,5 +84,5 @@ pub fn namespace(text: &str) -> Result<String, &'static str> {
 pub fn load_config(path: Option<&PathBuf>) -> anyhow::Result<Config> {
     let Some(path) = path else { return Ok(Config::default()) };
     let text = std::fs::read_to_string(path).with_context(|| format!("cannot read {}", path.display()))?;
-    Config::parse(&text, &rules::known()).with_context(|| path.display().to_string())
+    Config::parse(&text).with_context(|| path.display().to_string())
 }

@@ -42,6 +42,9 @@ pub struct Arguments {
     /// How long to keep answering after SIGTERM
     #[arg(long, value_name = "DURATION", default_value = "8s", value_parser = duration)]
     shutdown_delay: Duration,
+    /// How long the Event about something that a workload lacks waits for a second look
+    #[arg(long, value_name = "DURATION", default_value = "30s", value_parser = duration)]
+    second_look: Duration,
     /// error, warn, info, debug or trace
     #[arg(long, value_name = "LEVEL", default_value = "info", env = "FORECHECK_LOG")]
     log_level: LevelFilter,
@@ -69,6 +72,7 @@ pub fn run(arguments: Arguments) -> anyhow::Result<ExitCode> {
         client_authority: arguments.client_ca,
         load_config: Box::new(load_config),
         shutdown_delay: arguments.shutdown_delay,
+        second_look: arguments.second_look,
     };
     let _logging = Logging::start(arguments.log_level);
     let threads = std::thread::available_parallelism().map_or(1, usize::from).min(MAX_THREADS);

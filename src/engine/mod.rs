@@ -1,14 +1,41 @@
-//! Runs the rules over a subject and decides what becomes of their findings. Still no I/O.
+//! Runs the rules over an install and decides what becomes of their findings. There is no I/O here.
+//!
+//! One round of an [`Evaluation`] repairs the members, runs the rules, compares with the previous version whatever
+//! would be denied, enforces the modes, and only then merges findings that have one cause.
 
-mod evaluate;
+mod enforce;
+mod evaluation;
+mod history;
+mod merge;
 pub mod patch;
+mod repair;
+mod runner;
 mod skips;
-mod subject;
 mod verdict;
 
-pub use evaluate::{Engine, Task};
-pub use subject::{Previous, Subject};
-pub use verdict::{Report, Unchecked, Verdict};
+pub use evaluation::Evaluation;
+pub use verdict::{Decision, Unchecked, Verdict};
+
+use crate::config::Config;
+use crate::world::Request;
+
+#[derive(Clone, Copy)]
+pub struct Engine<'a> {
+    pub config: &'a Config,
+    pub request: &'a Request,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Task {
+    /// Only make the repairs, as the mutating webhook does.
+    Repair,
+    /// Judge objects that have passed the mutating webhook.
+    Judge,
+    /// Judge objects that have yet to pass it, as they will be then. Their repairs are reported when they are made.
+    JudgeAsRepaired,
+    /// Report the repairs that the objects need, and judge the rest.
+    AdviseAndJudge,
+}
 
 #[cfg(test)]
 mod tests;

@@ -6,39 +6,35 @@ use proptest::prelude::*;
 use proptest::test_runner::{Config as Cases, RngSeed};
 use serde_json::{Value, json};
 
-use super::{Engine, Previous, Subject, Task, Verdict};
+use super::{Engine, Evaluation, Task, Verdict};
 use crate::config::Config;
+use crate::install::{Install, ObjectSet};
 use crate::json::Json;
 use crate::k8s::{Object, names};
 use crate::unknown::Unknown;
-use crate::world::{Inventory, Ledger, Memory, Origin, Query, Recall, Request};
-use crate::{rules, yaml};
+use crate::world::{Cache, Cached, Lookups, Query, Request};
+use crate::yaml;
 
 const LABEL: &str = "app.kubernetes.io/version";
 const MARK: &str = "forecheck.dev/injected-version";
 
 struct NoCluster;
 
-impl Memory for NoCluster {
-    fn recall(&self, _: &Query) -> Recall {
-        Recall::Final(Err(Unknown::because("there is no cluster")))
+impl Cache for NoCluster {
+    fn cached(&self, _: &Query) -> Cached {
+        Cached::Final(Err(Unknown::because("there is no cluster")))
     }
 }
 
 fn repair(set: &Value, old: Option<&Value>, tag: &str, overwrite: bool) -> Verdict {
     let controller = include_str!("../../tests/fixtures/arc-controller.yaml").replace("0.14.2", tag);
-    let mut files = Inventory::default();
-    files.add(&Object::new(yaml::values(&controller).unwrap(), "arc"));
-    let config =
-        Config::parse(if overwrite { "rules: {arc-version-mismatch: fix}" } else { "" }, &rules::known()).unwrap();
-    let request = Request { origin: Origin::Admission, namespace: "ci".to_owned(), ..Request::default() };
+    let controller = Arc::new(Object::new(yaml::values(&controller).unwrap(), "arc"));
+    let config = Config::parse(if overwrite { "rules: {arc-version-mismatch: fix}" } else { "" }).unwrap();
     let object = |value: &Value| Arc::new(Object::new(value.clone(), "ci"));
-    let subject = Subject::new(object(set), old.map_or(Previous::None, |old| Previous::Given(object(old)))).unwrap();
-    Engine { config: &config, request: &request, files: Some(&files) }.evaluate(
-        &subject,
-        Task::Repair,
-        &Ledger::new(&NoCluster),
-    )
+    let mut install = Install::alone(object(set), old.map(object));
+    install.companions.push(Arc::new(ObjectSet::of_one(controller)));
+    let engine = Engine { config: &config, request: &Request::new("ci") };
+    Evaluation::new(engine, &install, Task::Repair).run(&Lookups::new(&NoCluster))
 }
 
 /// A map in which each field is absent, null or one of `values`, beside keys that need escaping.
@@ -109,7 +105,7 @@ proptest! {
         let mut patched = set.clone();
         json_patch::patch(&mut patched, &verdict.patch).unwrap();
 
-        prop_assert_eq!(verdict.patch.is_empty(), verdict.reports.is_empty());
+        prop_assert_eq!(verdict.patch.is_empty(), verdict.decisions.is_empty());
         prop_assert_eq!(untouched_part(&patched), untouched_part(&set));
         let label = patched["metadata"]["labels"][LABEL].text();
         prop_assert!(names::is_label_value(label));

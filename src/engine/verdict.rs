@@ -3,59 +3,88 @@
 use json_patch::PatchOperation;
 
 use crate::finding::{Action, Finding};
-use crate::k8s::ObjectRef;
+use crate::install::{Owner, Part, Subject, Tool};
+use crate::rules::RuleId;
 use crate::unknown::Unknown;
 use crate::wording::one_line;
 
 #[derive(Debug, Default)]
 pub struct Verdict {
-    pub reports: Vec<Report>,
+    pub decisions: Vec<Decision>,
     pub unchecked: Vec<Unchecked>,
     /// Advice that belongs to no single finding.
     pub notes: Vec<String>,
-    /// The repairs, already tried on the object.
+    /// The repairs of a single object, already tried on it.
     pub patch: Vec<PatchOperation>,
 }
 
+/// A finding, and what was done with it.
 #[derive(Debug)]
-pub struct Report {
-    pub rule: &'static str,
+pub struct Decision {
+    pub rule: RuleId,
     pub action: Action,
-    pub object: ObjectRef,
-    /// Whether `object` is one of the objects inside the release under review.
-    pub in_release: bool,
+    pub part: Part,
+    pub subject: Subject,
+    /// Whether the subject is one of several objects under review, so that a message has to name it.
+    pub is_one_of_several: bool,
     pub finding: Finding,
 }
 
 #[derive(Debug, PartialEq, Eq)]
 pub struct Unchecked {
-    /// [`Unchecked::ALL_RULES`] for an object that could not be read.
-    pub rule: &'static str,
-    pub object: ObjectRef,
-    pub reason: Unknown,
+    /// [`Unchecked::ALL_RULES`] for something that could not be read at all.
+    pub rule: RuleId,
+    pub part: Part,
+    pub subject: Subject,
+    pub unknown: Unknown,
 }
 
 impl Unchecked {
     pub const ALL_RULES: &str = "*";
+
+    /// No rule has run on `subject`.
+    pub fn entirely(subject: Subject, unknown: Unknown) -> Self {
+        Self { rule: Self::ALL_RULES.into(), part: Part::Whole, subject, unknown }
+    }
 }
 
 impl Verdict {
-    pub fn unreadable(object: ObjectRef, reason: Unknown) -> Self {
-        Self { unchecked: vec![Unchecked { rule: Unchecked::ALL_RULES, object, reason }], ..Self::default() }
+    pub fn unreadable(subject: Subject, unknown: Unknown) -> Self {
+        Self { unchecked: vec![Unchecked::entirely(subject, unknown)], ..Self::default() }
+    }
+
+    /// For input that does not even say which object it is about.
+    pub fn unreadable_in(namespace: &str, unknown: Unknown) -> Self {
+        Self::unreadable(Subject::Install(Owner::new(Tool::Unmarked, namespace, "")), unknown)
     }
 
     pub fn denies(&self) -> bool {
-        self.reports.iter().any(|report| report.action == Action::Deny)
+        self.decisions.iter().any(|decision| decision.action == Action::Deny)
+    }
+
+    pub fn is_silent(&self) -> bool {
+        self.decisions.is_empty() && self.unchecked.is_empty()
+    }
+
+    pub fn add_note(&mut self, note: String) {
+        if !self.notes.contains(&note) {
+            self.notes.push(note);
+        }
     }
 }
 
-impl Report {
-    /// `[rule-id] field: what is wrong. What to do.`, or what was done.
+impl Decision {
+    /// `[rule-id] field: what is wrong. What to do.` For a repair, the last sentence says what was done.
     pub fn line(&self) -> String {
-        let Finding { path, message, remedy, repair, .. } = &self.finding;
-        let owner =
-            if self.in_release { format!("{} {}, ", self.object.kind, self.object.name) } else { String::new() };
-        let advice = repair.as_ref().filter(|_| self.action == Action::Fix).map_or(remedy, |repair| &repair.note);
-        one_line(&format!("[{}] {owner}{path}: {message} {advice}", self.rule))
+        let Finding { location, message, remedy, repair, .. } = &self.finding;
+        let object = match &self.subject {
+            Subject::Object(key) if self.is_one_of_several => format!("{} {}, ", key.kind, key.name),
+            _ => String::new(),
+        };
+        let advice = match repair {
+            Some(repair) if self.action == Action::Fix => &repair.note,
+            _ => remedy,
+        };
+        one_line(&format!("[{}] {object}{}: {message} {advice}", self.rule, location.path))
     }
 }

@@ -10,15 +10,15 @@ use serde_json::Value;
 use serde_json::value::RawValue;
 
 use super::encoding::{self, Encoding};
+use super::fragment;
 use super::walk::Found;
-use super::{Defaults, fragment};
 use crate::json::Json;
 use crate::json::tree::{self, Budget};
 use crate::k8s::Object;
-use crate::rules::codefresh::carriers;
 use crate::yaml::{self, Document};
 
 const MAX_FILE_BYTES: u64 = 128 << 20;
+const NOT_TEXT: &str = "there is a NUL character, so this is neither UTF-8 nor UTF-16 with a byte order mark";
 const NO_KIND: &str = "an object needs both apiVersion and kind, in a List too";
 
 pub struct File {
@@ -29,6 +29,13 @@ pub struct File {
     pub is_in_folder: bool,
     pub text: String,
     pub encoding: Encoding,
+}
+
+/// The documents of a file that are not Kubernetes objects, merged as Helm merges values.
+#[derive(Default)]
+pub struct Rest {
+    pub values: Value,
+    pub bytes: Vec<Range<usize>>,
 }
 
 /// Why a file could not be read, or written.
@@ -63,55 +70,53 @@ impl File {
         };
         let name = path.as_ref().map_or("<stdin>".to_owned(), |path| path.display().to_string());
         let bytes = read_bounded(path.as_ref()).map_err(|error| Problem::new(&name, error))?;
-        let decoded = match bytes.len() as u64 > MAX_FILE_BYTES {
-            true => Err(Problem::new(&name, too_large())),
-            false => encoding::decode(&bytes).map_err(|line| Problem {
-                line: Some(line),
-                ..Problem::new(&name, "this is neither UTF-8 nor UTF-16 text")
-            }),
-        };
-        let (text, encoding) =
-            decoded.map_err(|it| Problem { unusable_input: path.is_none().then_some(bytes), ..it })?;
-        Ok(Self { name, path, is_in_folder, text, encoding })
+        Self::of_bytes(name, path, is_in_folder, bytes)
     }
 
-    /// Hands over each object with its place. A file without any may be a runtime's values as a whole.
-    pub(super) fn objects(
-        &self,
-        defaults: &Defaults,
-        mut visit: impl FnMut(Object, Vec<Range<usize>>),
-    ) -> Result<(), yaml::Error> {
-        let (mut values, mut places, mut damaged) = (Value::Null, Vec::new(), None);
-        documents(&self.text, |Document { value, bytes }| {
-            if Object::is_list(&value) {
-                damaged.get_or_insert(bytes.start);
-            } else if Object::is_object(&value) {
-                visit(Object::new(value, &defaults.namespace), vec![bytes]);
-            } else if value["kind"].is_string() != value["apiVersion"].is_string()
-                && value.at("metadata.name").is_string()
-            {
-                damaged.get_or_insert(bytes.start);
-            } else if value.is_object() {
-                tree::overlay(&mut values, value);
-                places.push(bytes);
+    pub fn of_bytes(name: String, path: Option<PathBuf>, is_in_folder: bool, bytes: Vec<u8>) -> Result<Self, Problem> {
+        let problem = if bytes.len() as u64 > MAX_FILE_BYTES {
+            Problem::new(&name, too_large())
+        } else {
+            match encoding::decode(&bytes) {
+                Ok((text, encoding)) => return Ok(Self { name, path, is_in_folder, text, encoding }),
+                Err(line) => Problem { line: Some(line), ..Problem::new(&name, NOT_TEXT) },
             }
-        })?;
-        if let Some(object) = carriers::values_file(values, defaults.chart_version, &defaults.namespace) {
-            visit(object, places);
-        }
-        // Skipping it would pass a file that kubectl refuses.
-        damaged.map_or(Ok(()), |start| {
-            let cause = NO_KIND.to_owned();
-            Err(yaml::Error { line: self.text[..start].matches('\n').count() + 1, cause })
-        })
+        };
+        Err(Problem { unusable_input: path.is_none().then_some(bytes), ..problem })
     }
 
-    pub(super) fn problem(&self, error: &yaml::Error) -> Problem {
+    /// Hands over each object with its place, and returns the rest of the file, which may be a chart's values.
+    pub fn read_objects(&self, mut visit: impl FnMut(Value, Range<usize>)) -> (Rest, Result<(), yaml::Error>) {
+        let mut rest = Rest::default();
+        let mut first_damaged = None;
+        let read = documents(&self.text, |Document { value, bytes }| {
+            let has_half_a_type = value["kind"].is_string() != value["apiVersion"].is_string();
+            if Object::is_list(&value) || (has_half_a_type && value.at("metadata.name").is_string()) {
+                first_damaged.get_or_insert(bytes.start);
+            } else if Object::is_object(&value) {
+                visit(value, bytes);
+            } else if value.is_object() {
+                tree::overlay(&mut rest.values, value);
+                rest.bytes.push(bytes);
+            }
+        });
+        if read.is_err() {
+            return (Rest::default(), read);
+        }
+        // Skipping a damaged object would pass a file that kubectl refuses.
+        let Some(start) = first_damaged else { return (rest, Ok(())) };
+        let line = self.text[..start].matches('\n').count() + 1;
+        (rest, Err(yaml::Error { line, cause: NO_KIND.to_owned() }))
+    }
+
+    pub fn problem(&self, error: &yaml::Error) -> Problem {
         let mut near = self.text.lines().take(error.line).skip(error.line.saturating_sub(2));
-        let hint = match () {
-            () if fragment::looks_templated(self, error.line) => ". Render a template first, as with `helm template`",
-            () if near.any(|line| line.contains('\u{a0}')) => ". There is a no-break space, as pasted from a web page",
-            () => "",
+        let hint = if fragment::looks_templated(self, error.line) {
+            ". Render a template first, as with `helm template`"
+        } else if near.any(|line| line.contains('\u{a0}')) {
+            ". There is a no-break space, as pasted from a web page"
+        } else {
+            ""
         };
         Problem { line: Some(error.line), ..Problem::new(&self.name, format_args!("{}{hint}", error.cause)) }
     }

@@ -3,9 +3,8 @@
 use std::cell::LazyCell;
 use std::ops::Range;
 
-use super::{File, Item};
+use super::File;
 use crate::finding::{Finding, SourceLine};
-use crate::k8s::Object;
 use crate::wording::TOKEN_PREFIXES;
 use crate::yaml::outline::{line_end, line_start, outline};
 
@@ -38,26 +37,32 @@ impl<'a> Locator<'a> {
         Self { file, line_starts: std::iter::once(0).chain(breaks).collect() }
     }
 
-    pub fn start_of(&self, item: &Item) -> Place {
-        let start = item.bytes.first().map_or(0, |bytes| bytes.start);
+    /// `documents` are the bytes of one object, or of the documents of a values file.
+    pub fn start_of(&self, documents: &[Range<usize>]) -> Place {
+        let start = documents.first().map_or(0, |bytes| bytes.start);
         self.place(start..start, false)
     }
 
     /// One place for each finding: its field, or the nearest parent that the file has.
-    pub fn places<'f>(&self, item: &Item, object: &Object, findings: impl Iterator<Item = &'f Finding>) -> Vec<Place> {
+    pub fn places<'f>(
+        &self,
+        documents: &[Range<usize>],
+        is_secret: bool,
+        findings: impl Iterator<Item = &'f Finding>,
+    ) -> Vec<Place> {
         let text = &self.file.text;
         let outlines =
-            LazyCell::new(|| item.bytes.iter().filter_map(|bytes| outline(text, bytes.clone())).collect::<Vec<_>>());
+            LazyCell::new(|| documents.iter().filter_map(|bytes| outline(text, bytes.clone())).collect::<Vec<_>>());
         let place = |finding: &Finding| {
-            if let Some(SourceLine { file, number }) = &finding.line {
+            if let Some(SourceLine { file, number }) = &finding.location.line {
                 let start = self.line_starts.get(number.saturating_sub(1)).filter(|_| *file == self.file.name);
                 let elsewhere = || Place { file: file.clone(), line: *number, column: 1, excerpt: None };
                 return start.map_or_else(elsewhere, |start| self.place(*start..line_end(text, *start), true));
             }
-            let path = finding.within.join(finding.path.clone());
+            let path = finding.location.full_path();
             match outlines.iter().map(|root| root.locate(text, path.segments())).max_by_key(|located| located.depth) {
-                Some(located) => self.place(located.span, !located.is_opaque && object.kind() != "Secret"),
-                None => self.start_of(item),
+                Some(located) => self.place(located.span, !located.is_opaque && !is_secret),
+                None => self.start_of(documents),
             }
         };
         findings.map(place).collect()

@@ -6,7 +6,7 @@
 use std::cell::Cell;
 use std::fmt;
 
-use serde::de::{self, Deserialize, DeserializeSeed, IgnoredAny, MapAccess, SeqAccess, Visitor};
+use serde::de::{self, DeserializeSeed, IgnoredAny, MapAccess, SeqAccess, Visitor};
 use serde_json::{Map, Value};
 
 /// Anything nested deeper reads as null. No rule looks that far, and no patch touches it.
@@ -55,22 +55,9 @@ pub fn estimate(json: &[u8]) -> usize {
 
 pub fn read(json: &str, budget: &Budget) -> serde_json::Result<Value> {
     let mut deserializer = serde_json::Deserializer::from_str(json);
-    let value = Node { budget, depth: 0, cut: Cut::Nothing }.deserialize(&mut deserializer)?;
+    let value = Node { budget, depth: 0 }.deserialize(&mut deserializer)?;
     deserializer.end()?;
     Ok(value)
-}
-
-/// A tree that is read in one pass with the document around it.
-///
-/// With `FOR_REPAIR`, the lists under `spec.template` read as null. They are most of a runner set, and no repair
-/// looks into them.
-pub struct Inline<const FOR_REPAIR: bool>(pub Value);
-
-impl<'de, const FOR_REPAIR: bool> Deserialize<'de> for Inline<FOR_REPAIR> {
-    fn deserialize<D: de::Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        let cut = if FOR_REPAIR { Cut::TemplateLists } else { Cut::Nothing };
-        Node { budget: &Budget::default(), depth: 0, cut }.deserialize(deserializer).map(Self)
-    }
 }
 
 /// Lays `over` on `base` as Helm merges values: maps key by key, anything else replaces.
@@ -89,14 +76,6 @@ pub fn overlay(base: &mut Value, over: Value) {
 struct Node<'a> {
     budget: &'a Budget,
     depth: usize,
-    cut: Cut,
-}
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Cut {
-    Nothing,
-    TemplateLists,
-    Lists,
 }
 
 impl Node<'_> {
@@ -155,9 +134,6 @@ impl<'de> Visitor<'de> for Node<'_> {
     }
 
     fn visit_seq<A: SeqAccess<'de>>(self, mut access: A) -> Result<Value, A::Error> {
-        if self.cut == Cut::Lists {
-            return IgnoredAny.visit_seq(access).map(|_| Value::Null);
-        }
         let mut items = Vec::new();
         while let Some(item) = access.next_element_seed(self.child())? {
             items.push(item);
@@ -175,9 +151,7 @@ impl<'de> Visitor<'de> for Node<'_> {
                 continue;
             }
             self.spend(key.len())?;
-            let is_cut = self.cut == Cut::TemplateLists && self.depth == 1 && key == "template";
-            let child = Self { cut: if is_cut { Cut::Lists } else { self.cut }, ..self.child() };
-            map.insert(key, access.next_value_seed(child)?);
+            map.insert(key, access.next_value_seed(self.child())?);
         }
         Ok(Value::Object(map))
     }

@@ -1,106 +1,131 @@
-//! The kinds of object that rules judge or look up. A list holds one kind's versions, newest first.
+//! Kinds of objects. Kubernetes' own are listed here; each family of rules declares those of its product.
 
-#[derive(Debug, PartialEq, Eq, Hash)]
+use std::borrow::Cow;
+
+use super::names;
+
+/// A kind in one API version. It is a run-time value, so that a config file can name one.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Kind {
-    pub api_version: &'static str,
-    pub name: &'static str,
-    pub plural: &'static str,
+    pub api_version: Cow<'static, str>,
+    pub name: Cow<'static, str>,
+    pub plural: Cow<'static, str>,
 }
 
-const fn kind(api_version: &'static str, name: &'static str, plural: &'static str) -> Kind {
-    Kind { api_version, name, plural }
-}
+pub const RBAC_GROUP: &str = "rbac.authorization.k8s.io";
 
-pub const CONFIG_MAP: &Kind = &kind("v1", "ConfigMap", "configmaps");
-pub const NAMESPACE: &Kind = &kind("v1", "Namespace", "namespaces");
-pub const SECRET: &Kind = &kind("v1", "Secret", "secrets");
-pub const SERVICE: &Kind = &kind("v1", "Service", "services");
-pub const DEPLOYMENT: &Kind = &kind("apps/v1", "Deployment", "deployments");
-pub const JOB: &Kind = &kind("batch/v1", "Job", "jobs");
-pub const RUNNER_SET: &Kind = &kind("actions.github.com/v1alpha1", "AutoscalingRunnerSet", "autoscalingrunnersets");
+pub const CLAIM: &Kind = &Kind::new("v1", "PersistentVolumeClaim", "persistentvolumeclaims");
+pub const CONFIG_MAP: &Kind = &Kind::new("v1", "ConfigMap", "configmaps");
+pub const EVENT: &Kind = &Kind::new("v1", "Event", "events");
+pub const LIMIT_RANGE: &Kind = &Kind::new("v1", "LimitRange", "limitranges");
+pub const NAMESPACE: &Kind = &Kind::new("v1", "Namespace", "namespaces");
+pub const NODE: &Kind = &Kind::new("v1", "Node", "nodes");
+pub const POD: &Kind = &Kind::new("v1", "Pod", "pods");
+pub const REPLICATION_CONTROLLER: &Kind = &Kind::new("v1", "ReplicationController", "replicationcontrollers");
+pub const RESOURCE_QUOTA: &Kind = &Kind::new("v1", "ResourceQuota", "resourcequotas");
+pub const SECRET: &Kind = &Kind::new("v1", "Secret", "secrets");
+pub const SERVICE: &Kind = &Kind::new("v1", "Service", "services");
+pub const SERVICE_ACCOUNT: &Kind = &Kind::new("v1", "ServiceAccount", "serviceaccounts");
+pub const VOLUME: &Kind = &Kind::new("v1", "PersistentVolume", "persistentvolumes");
 
-pub const SERVICE_ACCOUNT: &Kind = &kind("v1", "ServiceAccount", "serviceaccounts");
-pub const ROLE: &Kind = &kind("rbac.authorization.k8s.io/v1", "Role", "roles");
-pub const ROLE_BINDING: &Kind = &kind("rbac.authorization.k8s.io/v1", "RoleBinding", "rolebindings");
-pub const CLUSTER_ROLE: &Kind = &kind("rbac.authorization.k8s.io/v1", "ClusterRole", "clusterroles");
+pub const DAEMON_SET: &Kind = &Kind::new("apps/v1", "DaemonSet", "daemonsets");
+pub const DEPLOYMENT: &Kind = &Kind::new("apps/v1", "Deployment", "deployments");
+pub const REPLICA_SET: &Kind = &Kind::new("apps/v1", "ReplicaSet", "replicasets");
+pub const STATEFUL_SET: &Kind = &Kind::new("apps/v1", "StatefulSet", "statefulsets");
+pub const CRON_JOB: &Kind = &Kind::new("batch/v1", "CronJob", "cronjobs");
+pub const JOB: &Kind = &Kind::new("batch/v1", "Job", "jobs");
+
+pub const ROLE: &Kind = &Kind::new("rbac.authorization.k8s.io/v1", "Role", "roles");
+pub const ROLE_BINDING: &Kind = &Kind::new("rbac.authorization.k8s.io/v1", "RoleBinding", "rolebindings");
+pub const CLUSTER_ROLE: &Kind = &Kind::new("rbac.authorization.k8s.io/v1", "ClusterRole", "clusterroles");
 pub const CLUSTER_ROLE_BINDING: &Kind =
-    &kind("rbac.authorization.k8s.io/v1", "ClusterRoleBinding", "clusterrolebindings");
-pub const CRD: &Kind = &kind("apiextensions.k8s.io/v1", "CustomResourceDefinition", "customresourcedefinitions");
-pub const APPLICATION: &Kind = &kind("argoproj.io/v1alpha1", "Application", "applications");
-pub const NODE: &Kind = &kind("v1", "Node", "nodes");
-pub const RESOURCE_QUOTA: &Kind = &kind("v1", "ResourceQuota", "resourcequotas");
-pub const LIMIT_RANGE: &Kind = &kind("v1", "LimitRange", "limitranges");
-pub const NETWORK_POLICY: &Kind = &kind("networking.k8s.io/v1", "NetworkPolicy", "networkpolicies");
-pub const INGRESS_CLASS: &Kind = &kind("networking.k8s.io/v1", "IngressClass", "ingressclasses");
-pub const CLAIM: &Kind = &kind("v1", "PersistentVolumeClaim", "persistentvolumeclaims");
-pub const VOLUME: &Kind = &kind("v1", "PersistentVolume", "persistentvolumes");
-pub const STORAGE_CLASS: &Kind = &kind("storage.k8s.io/v1", "StorageClass", "storageclasses");
-pub const PRIORITY_CLASS: &Kind = &kind("scheduling.k8s.io/v1", "PriorityClass", "priorityclasses");
-pub const RUNTIME_CLASS: &Kind = &kind("node.k8s.io/v1", "RuntimeClass", "runtimeclasses");
-pub const HELM_RELEASES: &[&Kind] = &[
-    &kind("helm.toolkit.fluxcd.io/v2", "HelmRelease", "helmreleases"),
-    &kind("helm.toolkit.fluxcd.io/v2beta1", "HelmRelease", "helmreleases"),
-];
-pub const CLUSTERS: &[&Kind] = &[
-    &kind("cluster.x-k8s.io/v1beta2", "Cluster", "clusters"),
-    &kind("cluster.x-k8s.io/v1beta1", "Cluster", "clusters"),
-];
-pub const KUBEADM_CONTROL_PLANES: &[&Kind] = &[
-    &kind("controlplane.cluster.x-k8s.io/v1beta2", "KubeadmControlPlane", "kubeadmcontrolplanes"),
-    &kind("controlplane.cluster.x-k8s.io/v1beta1", "KubeadmControlPlane", "kubeadmcontrolplanes"),
-];
-pub const KUBEADM_CONTROL_PLANE_TEMPLATES: &[&Kind] = &[
-    &kind("controlplane.cluster.x-k8s.io/v1beta2", "KubeadmControlPlaneTemplate", "kubeadmcontrolplanetemplates"),
-    &kind("controlplane.cluster.x-k8s.io/v1beta1", "KubeadmControlPlaneTemplate", "kubeadmcontrolplanetemplates"),
-];
-pub const KUBEADM_CONFIG_TEMPLATES: &[&Kind] = &[
-    &kind("bootstrap.cluster.x-k8s.io/v1beta2", "KubeadmConfigTemplate", "kubeadmconfigtemplates"),
-    &kind("bootstrap.cluster.x-k8s.io/v1beta1", "KubeadmConfigTemplate", "kubeadmconfigtemplates"),
-];
-pub const TANZU_CLUSTER: &Kind =
-    &kind("run.tanzu.vmware.com/v1alpha3", "TanzuKubernetesCluster", "tanzukubernetesclusters");
-pub const KAPP_CONTROLLER_CONFIG: &Kind =
-    &kind("run.tanzu.vmware.com/v1alpha3", "KappControllerConfig", "kappcontrollerconfigs");
-pub const PACKAGE_REPOSITORY: &Kind =
-    &kind("packaging.carvel.dev/v1alpha1", "PackageRepository", "packagerepositories");
-pub const CARVEL_APP: &Kind = &kind("kappctrl.k14s.io/v1alpha1", "App", "apps");
-pub const EVENT: &Kind = &kind("v1", "Event", "events");
+    &Kind::new("rbac.authorization.k8s.io/v1", "ClusterRoleBinding", "clusterrolebindings");
+
+pub const INGRESS: &Kind = &Kind::new("networking.k8s.io/v1", "Ingress", "ingresses");
+pub const INGRESS_CLASS: &Kind = &Kind::new("networking.k8s.io/v1", "IngressClass", "ingressclasses");
+pub const NETWORK_POLICY: &Kind = &Kind::new("networking.k8s.io/v1", "NetworkPolicy", "networkpolicies");
+pub const PRIORITY_CLASS: &Kind = &Kind::new("scheduling.k8s.io/v1", "PriorityClass", "priorityclasses");
+pub const RUNTIME_CLASS: &Kind = &Kind::new("node.k8s.io/v1", "RuntimeClass", "runtimeclasses");
+pub const STORAGE_CLASS: &Kind = &Kind::new("storage.k8s.io/v1", "StorageClass", "storageclasses");
+
+pub const CRD: &Kind = &Kind::new("apiextensions.k8s.io/v1", "CustomResourceDefinition", "customresourcedefinitions");
 pub const MUTATING_WEBHOOKS: &Kind =
-    &kind("admissionregistration.k8s.io/v1", "MutatingWebhookConfiguration", "mutatingwebhookconfigurations");
+    &Kind::new("admissionregistration.k8s.io/v1", "MutatingWebhookConfiguration", "mutatingwebhookconfigurations");
 pub const VALIDATING_WEBHOOKS: &Kind =
-    &kind("admissionregistration.k8s.io/v1", "ValidatingWebhookConfiguration", "validatingwebhookconfigurations");
+    &Kind::new("admissionregistration.k8s.io/v1", "ValidatingWebhookConfiguration", "validatingwebhookconfigurations");
+
+/// The API groups that Kubernetes itself serves, each with its kinds that have no namespace.
+const BUILT_IN_GROUPS: [(&str, &[&str]); 23] = [
+    ("", &["Namespace", "Node", "PersistentVolume"]),
+    ("apps", &[]),
+    ("autoscaling", &[]),
+    ("batch", &[]),
+    ("extensions", &[]),
+    ("policy", &["PodSecurityPolicy"]),
+    (
+        "admissionregistration.k8s.io",
+        &[
+            "MutatingAdmissionPolicy",
+            "MutatingAdmissionPolicyBinding",
+            "MutatingWebhookConfiguration",
+            "ValidatingAdmissionPolicy",
+            "ValidatingAdmissionPolicyBinding",
+            "ValidatingWebhookConfiguration",
+        ],
+    ),
+    ("apiextensions.k8s.io", &["CustomResourceDefinition"]),
+    ("apiregistration.k8s.io", &["APIService"]),
+    ("authentication.k8s.io", &[]),
+    ("authorization.k8s.io", &[]),
+    ("certificates.k8s.io", &["CertificateSigningRequest", "ClusterTrustBundle"]),
+    ("coordination.k8s.io", &[]),
+    ("discovery.k8s.io", &[]),
+    ("events.k8s.io", &[]),
+    ("flowcontrol.apiserver.k8s.io", &["FlowSchema", "PriorityLevelConfiguration"]),
+    ("internal.apiserver.k8s.io", &["StorageVersion"]),
+    ("networking.k8s.io", &["IPAddress", "IngressClass", "ServiceCIDR"]),
+    ("node.k8s.io", &["RuntimeClass"]),
+    (RBAC_GROUP, &["ClusterRole", "ClusterRoleBinding"]),
+    ("resource.k8s.io", &["DeviceClass", "ResourceSlice"]),
+    ("scheduling.k8s.io", &["PriorityClass"]),
+    ("storage.k8s.io", &["CSIDriver", "CSINode", "StorageClass", "VolumeAttachment", "VolumeAttributesClass"]),
+];
 
 impl Kind {
-    pub fn group(&self) -> &'static str {
-        group_of(self.api_version)
+    pub const fn new(api_version: &'static str, name: &'static str, plural: &'static str) -> Self {
+        Self { api_version: Cow::Borrowed(api_version), name: Cow::Borrowed(name), plural: Cow::Borrowed(plural) }
+    }
+
+    pub fn group(&self) -> &str {
+        group_of(&self.api_version)
+    }
+
+    /// The same kind in another version of its group. `None` if `api_version` is not one, since it goes into a URL.
+    pub fn in_version(&self, api_version: &str) -> Option<Self> {
+        let version = api_version.rsplit('/').next()?;
+        let is_valid = group_of(api_version) == self.group() && names::is_dns_label(version);
+        is_valid.then(|| Self { api_version: api_version.to_owned().into(), ..self.clone() })
     }
 
     /// Whether the kind comes from a CRD, which a cluster may lack.
     pub fn is_custom(&self) -> bool {
         is_custom_group(self.group())
     }
-}
 
-pub fn is_custom_group(group: &str) -> bool {
-    group.contains('.') && !group.ends_with(".k8s.io")
+    pub fn is_cluster_scoped(&self) -> bool {
+        is_cluster_scoped(self.group(), &self.name)
+    }
 }
 
 pub fn group_of(api_version: &str) -> &str {
-    api_version.split_once('/').map_or("", |(group, _)| group)
+    api_version.rsplit_once('/').map_or("", |(group, _)| group)
 }
 
-pub fn is_cluster_scoped(kind: &str) -> bool {
-    matches!(
-        kind,
-        "Namespace"
-            | "Node"
-            | "PersistentVolume"
-            | "ClusterRole"
-            | "ClusterRoleBinding"
-            | "CustomResourceDefinition"
-            | "IngressClass"
-            | "PriorityClass"
-            | "RuntimeClass"
-            | "StorageClass"
-    )
+pub fn is_custom_group(group: &str) -> bool {
+    BUILT_IN_GROUPS.iter().all(|(built_in, _)| *built_in != group)
+}
+
+/// A custom kind is taken to have a namespace, since only its CRD could tell otherwise.
+pub fn is_cluster_scoped(group: &str, kind: &str) -> bool {
+    BUILT_IN_GROUPS.iter().any(|(built_in, kinds)| *built_in == group && kinds.contains(&kind))
 }

@@ -7,8 +7,10 @@ mod object;
 pub mod quantity;
 pub mod selector;
 mod user;
+mod workload;
 
 pub use image::Image;
 pub use kind::Kind;
-pub use object::{Object, ObjectRef};
+pub use object::{Object, ObjectKey};
 pub use user::User;
+pub use workload::Workload;

@@ -14,20 +14,22 @@ const DATA_FIELDS: [&str; 3] = ["data", "stringData", "binaryData"];
 #[derive(Clone, Debug, PartialEq)]
 pub struct Object(Value);
 
-/// Names an object in a report.
-#[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct ObjectRef {
+/// The identity of an object. The group is part of it, since many groups have a kind named Service or Secret.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct ObjectKey {
+    /// Empty for a cluster-scoped object.
     pub namespace: String,
     pub kind: String,
     pub name: String,
+    pub group: String,
 }
 
 impl Object {
     /// An object that names no namespace is taken to be in `namespace`.
     pub fn new(mut value: Value, namespace: &str) -> Self {
-        let belongs = !namespace.is_empty() && !kind::is_cluster_scoped(value["kind"].text());
-        if belongs
-            && value["metadata"]["namespace"].text().is_empty()
+        let lacks_namespace = !namespace.is_empty() && value["metadata"]["namespace"].text().is_empty();
+        if lacks_namespace
+            && !kind::is_cluster_scoped(kind::group_of(value["apiVersion"].text()), value["kind"].text())
             && let Some(Value::Object(metadata)) = value.get_mut("metadata")
         {
             metadata.insert("namespace".to_owned(), namespace.into());
@@ -83,6 +85,11 @@ impl Object {
         !self.0["metadata"]["deletionTimestamp"].is_null()
     }
 
+    /// Whether a controller made it from another object, which is the one that a user wrote.
+    pub fn is_controlled(&self) -> bool {
+        self.0["metadata"]["ownerReferences"].items().iter().any(|owner| owner["controller"] == true)
+    }
+
     /// The content under `key` of a Secret or ConfigMap.
     pub fn data(&self, key: &str) -> Option<Vec<u8>> {
         let (plain, encoded) = if self.kind() == "Secret" { ("stringData", "data") } else { ("data", "binaryData") };
@@ -110,14 +117,19 @@ impl Object {
         let blank = |keys: &mut dyn Iterator<Item = &str>| keys.map(|key| (key, "")).collect::<Value>();
         let annotations = blank(&mut self.0["metadata"]["annotations"].entries().map(|(key, _)| key.as_str()));
         Self(json!({
-            "kind": self.kind(), "data": blank(&mut self.data_keys()),
+            "apiVersion": self.0["apiVersion"], "kind": self.kind(), "data": blank(&mut self.data_keys()),
             "metadata": {"name": self.name(), "namespace": self.namespace(), "annotations": annotations},
         }))
     }
 
-    pub fn reference(&self) -> ObjectRef {
-        let name = if self.name().is_empty() { self.0["metadata"]["generateName"].text() } else { self.name() };
-        ObjectRef { namespace: self.namespace().to_owned(), kind: self.kind().to_owned(), name: name.to_owned() }
+    /// An object that has no name yet goes by its `generateName`.
+    pub fn key(&self) -> ObjectKey {
+        ObjectKey {
+            namespace: self.namespace().to_owned(),
+            kind: self.kind().to_owned(),
+            name: self.0["metadata"]["name"].text_or(self.0["metadata"]["generateName"].text()).to_owned(),
+            group: self.group().to_owned(),
+        }
     }
 }
 
@@ -129,7 +141,22 @@ impl Deref for Object {
     }
 }
 
-impl fmt::Display for ObjectRef {
+impl ObjectKey {
+    pub fn new(kind: &Kind, namespace: &str, name: &str) -> Self {
+        Self {
+            namespace: namespace.to_owned(),
+            kind: kind.name.to_string(),
+            name: name.to_owned(),
+            group: kind.group().to_owned(),
+        }
+    }
+
+    pub fn is(&self, kind: &Kind) -> bool {
+        self.kind == kind.name && self.group == kind.group()
+    }
+}
+
+impl fmt::Display for ObjectKey {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         match (self.namespace.as_str(), self.name.as_str()) {
             (_, "") => formatter.write_str(&self.kind),

@@ -1,40 +1,25 @@
-//! Label selectors.
+//! Label selectors: those that lookups send, and those that objects hold as JSON.
 
-use std::fmt;
+use std::collections::BTreeMap;
 
+pub use kube::core::Selector;
+use kube::core::{Expression, SelectorExt};
 use serde_json::Value;
 
 use crate::json::Json;
 
-/// Every label must have one of the values listed for it.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
-pub struct Selector(Vec<(String, Vec<String>)>);
-
-impl Selector {
-    pub fn all() -> Self {
-        Self::default()
-    }
-
-    pub fn of(label: &str, values: &[&str]) -> Self {
-        Self::all().and(label, values)
-    }
-
-    pub fn and(mut self, label: &str, values: &[&str]) -> Self {
-        self.0.push((label.to_owned(), values.iter().map(|&value| value.to_owned()).collect()));
-        self
-    }
-
-    pub fn matches(&self, labels: &Value) -> bool {
-        self.0.iter().all(|(label, values)| values.iter().any(|value| labels[label] == *value))
-    }
+/// Selects the objects on which each label has one of the values listed for it.
+pub fn having(labels: &[(&str, &[&str])]) -> Selector {
+    let owned = |values: &[&str]| values.iter().map(|&value| value.to_owned()).collect();
+    labels.iter().map(|(label, values)| Expression::In((*label).to_owned(), owned(values))).collect()
 }
 
-/// The form that the API server's `labelSelector` parameter takes.
-impl fmt::Display for Selector {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let terms = self.0.iter().map(|(label, values)| format!("{label} in ({})", values.join(",")));
-        formatter.write_str(&terms.collect::<Vec<_>>().join(","))
+pub fn matches(selector: &Selector, labels: &Value) -> bool {
+    if selector.selects_all() {
+        return true;
     }
+    let labels = labels.entries().map(|(label, value)| (label.clone(), value.printed().into_owned()));
+    selector.matches(&labels.collect::<BTreeMap<_, _>>())
 }
 
 /// Whether `labels` hold every entry of the plain map `wanted`, as a Service selects pods.

@@ -2,12 +2,12 @@
 
 use std::io::{self, Write};
 
-use super::{Results, text};
+use super::{Report, text};
 use crate::finding::Action;
 
-pub fn write(results: &Results, output: &mut impl Write) -> io::Result<()> {
-    for entry in &results.findings {
-        let level = match entry.report.action {
+pub fn write(report: &Report, output: &mut impl Write) -> io::Result<()> {
+    for entry in &report.findings {
+        let level = match entry.decision.action {
             Action::Deny => "error",
             Action::Warn => "warning",
             Action::Fix => "notice",
@@ -18,11 +18,11 @@ pub fn write(results: &Results, output: &mut impl Write) -> io::Result<()> {
             output,
             "::{level} {}title={}::{}",
             place.unwrap_or_default(),
-            entry.report.rule,
+            entry.decision.rule,
             data(&entry.sentence())
         )?;
     }
-    for problem in &results.problems {
+    for problem in &report.problems {
         writeln!(
             output,
             "::error file={},line={}::{}",
@@ -31,7 +31,7 @@ pub fn write(results: &Results, output: &mut impl Write) -> io::Result<()> {
             data(&problem.cause)
         )?;
     }
-    for line in text::unchecked_lines(results).iter().chain(&results.notes).chain([&text::summary(results)]) {
+    for line in text::unchecked_lines(report).iter().chain(&report.notes).chain([&text::summary(report)]) {
         writeln!(output, "::notice title=forecheck::{}", data(line))?;
     }
     Ok(())

@@ -4,7 +4,7 @@ use std::io::{self, Write};
 
 use serde::Serialize;
 
-use super::Results;
+use super::Report;
 use crate::input::Place;
 
 #[derive(Serialize)]
@@ -21,6 +21,8 @@ struct Finding<'a> {
     action: &'a str,
     object: String,
     namespace: &'a str,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    install: Option<String>,
     path: String,
     message: &'a str,
     remedy: &'a str,
@@ -56,25 +58,26 @@ fn line(place: Option<&Place>) -> Option<Line<'_>> {
     place.map(|place| Line { file: &place.file, line: place.line })
 }
 
-pub fn write(results: &Results, output: &mut impl Write) -> io::Result<()> {
-    let findings = results.findings.iter().map(|entry| Finding {
-        rule: entry.report.rule,
-        action: entry.report.action.name(),
-        object: entry.report.object.to_string(),
-        namespace: &entry.report.object.namespace,
-        path: entry.report.finding.path.to_string(),
-        message: &entry.report.finding.message,
+pub fn write(report: &Report, output: &mut impl Write) -> io::Result<()> {
+    let findings = report.findings.iter().map(|entry| Finding {
+        rule: &entry.decision.rule,
+        action: entry.decision.action.name(),
+        object: entry.decision.subject.to_string(),
+        namespace: entry.decision.subject.namespace(),
+        install: entry.owner.as_ref().map(ToString::to_string),
+        path: entry.decision.finding.location.path.to_string(),
+        message: &entry.decision.finding.message,
         remedy: entry.advice(),
         place: line(entry.place.as_ref()),
         fixed: entry.is_fixed,
     });
-    let unchecked = results.unchecked.iter().map(|(gap, place)| Unchecked {
-        rule: gap.rule,
-        object: gap.object.to_string(),
-        reason: &gap.reason.reason,
+    let unchecked = report.unchecked.iter().map(|(gap, place)| Unchecked {
+        rule: &gap.rule,
+        object: gap.subject.to_string(),
+        reason: &gap.unknown.reason,
         place: line(place.as_ref()),
     });
-    let errors = results.problems.iter().map(|it| Error { file: &it.file, line: it.line, message: &it.cause });
+    let errors = report.problems.iter().map(|it| Error { file: &it.file, line: it.line, message: &it.cause });
     let all = Output { findings: findings.collect(), unchecked: unchecked.collect(), errors: errors.collect() };
     serde_json::to_writer_pretty(&mut *output, &all)?;
     writeln!(output)

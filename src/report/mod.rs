@@ -6,12 +6,13 @@ pub mod reference;
 mod sarif;
 mod text;
 
-use std::collections::HashSet;
 use std::io::{self, Write};
 
-use crate::engine::{Report, Unchecked, Verdict};
+use crate::engine::{Decision, Unchecked, Verdict};
 use crate::finding::Action;
 use crate::input::{Place, Problem};
+use crate::install::Owner;
+use crate::rules::RuleSet;
 
 #[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
 pub enum Format {
@@ -23,8 +24,9 @@ pub enum Format {
     Github,
 }
 
+/// All that one run of `check` or `audit` has found.
 #[derive(Default)]
-pub struct Results {
+pub struct Report {
     pub findings: Vec<Entry>,
     pub unchecked: Vec<(Unchecked, Option<Place>)>,
     pub problems: Vec<Problem>,
@@ -33,36 +35,31 @@ pub struct Results {
     /// Whether a pipe delivered nothing, as when the command before it fails.
     pub is_pipe_empty: bool,
     /// What was looked at, as in "3 objects in 2 files".
-    pub extent: String,
-    /// What would settle the unchecked rules.
-    pub hint: Option<&'static str>,
-    /// The topics that findings have been about, by namespace.
-    pub topics: HashSet<(String, String)>,
+    pub coverage: String,
 }
 
 pub struct Entry {
-    pub report: Report,
+    pub decision: Decision,
     pub place: Option<Place>,
+    /// The release, Application or Kustomization that a live object belongs to.
+    pub owner: Option<Owner>,
     /// Whether its repair has been written to the file.
     pub is_fixed: bool,
 }
 
-impl Results {
-    /// `places` has one place for each report, or none at all.
-    pub fn add(&mut self, verdict: Verdict, places: Vec<Place>, object_place: Option<&Place>) {
-        let mut places = places.into_iter();
-        for (report, place) in verdict.reports.into_iter().map(|report| (report, places.next())) {
-            if report
-                .finding
-                .topic
-                .clone()
-                .is_none_or(|topic| self.topics.insert((report.object.namespace.clone(), topic)))
-            {
-                self.findings.push(Entry { report, place, is_fixed: false });
-            }
+impl Report {
+    /// Adds a verdict on live objects, which have no place in a file.
+    pub fn add_live(&mut self, verdict: Verdict, owner: Option<&Owner>) {
+        let owner = owner.filter(|owner| owner.is_named());
+        for decision in verdict.decisions {
+            self.findings.push(Entry { decision, place: None, owner: owner.cloned(), is_fixed: false });
         }
-        self.unchecked.extend(verdict.unchecked.into_iter().map(|gap| (gap, object_place.cloned())));
-        for note in verdict.notes {
+        self.unchecked.extend(verdict.unchecked.into_iter().map(|gap| (gap, None)));
+        self.add_notes(verdict.notes);
+    }
+
+    pub fn add_notes(&mut self, notes: Vec<String>) {
+        for note in notes {
             if !self.notes.contains(&note) {
                 self.notes.push(note);
             }
@@ -71,15 +68,15 @@ impl Results {
 
     pub fn exit_code(&self, is_strict: bool) -> u8 {
         let is_open = self.findings.iter().any(|entry| !entry.is_fixed) || !self.unchecked.is_empty();
-        match () {
-            () if !self.problems.is_empty() => 2,
-            () if self.count(Action::Deny, false) > 0 || (is_strict && (is_open || self.is_pipe_empty)) => 1,
-            () => 0,
+        let fails_strict = is_strict && (is_open || self.is_pipe_empty);
+        if !self.problems.is_empty() {
+            return 2;
         }
+        u8::from(self.count(Action::Deny, false) > 0 || fails_strict)
     }
 
     /// Problems go to standard error in every format. So does the report, if standard output is taken.
-    pub fn print(&self, format: Format, is_stdout_taken: bool) -> io::Result<()> {
+    pub fn print(&self, format: Format, rules: &RuleSet, is_stdout_taken: bool) -> io::Result<()> {
         let (mut output, choice): (Box<dyn Write>, _) = match is_stdout_taken {
             true => (Box::new(io::stderr()), anstream::AutoStream::choice(&io::stderr())),
             false => (Box::new(io::stdout()), anstream::AutoStream::choice(&io::stdout())),
@@ -91,7 +88,7 @@ impl Results {
         match format {
             Format::Text => text::write(self, choice != anstream::ColorChoice::Never, &mut output),
             Format::Json => json::write(self, &mut output),
-            Format::Sarif => sarif::write(self, &mut output),
+            Format::Sarif => sarif::write(self, rules, &mut output),
             Format::Github => github::write(self, &mut output),
         }?;
         output.flush()?;
@@ -101,20 +98,20 @@ impl Results {
     }
 
     fn count(&self, action: Action, is_fixed: bool) -> usize {
-        self.findings.iter().filter(|entry| entry.report.action == action && entry.is_fixed == is_fixed).count()
+        self.findings.iter().filter(|entry| entry.decision.action == action && entry.is_fixed == is_fixed).count()
     }
 }
 
 impl Entry {
     /// What to do, or what was done.
     fn advice(&self) -> &str {
-        let finding = &self.report.finding;
+        let finding = &self.decision.finding;
         finding.repair.as_ref().filter(|_| self.is_fixed).map_or(&finding.remedy, |repair| &repair.note)
     }
 
     /// The whole finding in one line, for formats that show no more.
     fn sentence(&self) -> String {
-        let Report { object, finding, .. } = &self.report;
-        format!("{object}, {}: {} {}", finding.path, finding.message, self.advice())
+        let Decision { subject, finding, .. } = &self.decision;
+        format!("{subject}, {}: {} {}", finding.location.path, finding.message, self.advice())
     }
 }

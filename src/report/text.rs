@@ -5,38 +5,43 @@ use std::io::{self, Write};
 
 use annotate_snippets::{AnnotationKind, Level, Origin, Renderer, Snippet};
 
-use super::{Entry, Results};
+use super::{Entry, Report};
 use crate::engine::Unchecked;
 use crate::finding::Action;
+use crate::install::Subject;
+use crate::unknown::Cause;
 use crate::wording::{count, list, one_line};
 
 const MAX_REASONS: usize = 12;
+const INCOMPLETE_INPUT: &str =
+    "add those objects with --with, ask the cluster with --cluster, or count them as absent with --complete";
 
-pub fn write(results: &Results, is_coloured: bool, output: &mut impl Write) -> io::Result<()> {
+pub fn write(report: &Report, is_coloured: bool, output: &mut impl Write) -> io::Result<()> {
     let renderer = if is_coloured { Renderer::styled() } else { Renderer::plain() };
     let mut namespace = None;
-    for entry in &results.findings {
-        let current = entry.report.object.namespace.as_str();
+    for entry in &report.findings {
+        let current = entry.decision.subject.namespace();
         // An audit has no files, and comes sorted by namespace.
         if entry.place.is_none() && namespace.replace(current) != Some(current) {
             writeln!(output, "== namespace {current} ==\n")?;
         }
         writeln!(output, "{}\n", render(entry, &renderer))?;
     }
-    write_unchecked(results, output)?;
-    results.notes.iter().try_for_each(|note| writeln!(output, "note: {}", one_line(note)))?;
-    writeln!(output, "{}", summary(results))
+    write_unchecked(report, output)?;
+    report.notes.iter().try_for_each(|note| writeln!(output, "note: {}", one_line(note)))?;
+    writeln!(output, "{}", summary(report))
 }
 
 fn render(entry: &Entry, renderer: &Renderer) -> String {
-    let report = &entry.report;
-    let level = match report.action {
+    let decision = &entry.decision;
+    let level = match decision.action {
         Action::Deny => Level::ERROR,
         Action::Warn => Level::WARNING,
         Action::Fix => Level::NOTE.with_name(if entry.is_fixed { "fixed" } else { "repair" }),
     };
-    let mut group =
-        annotate_snippets::Group::with_title(level.primary_title(one_line(&report.finding.message)).id(report.rule));
+    let mut group = annotate_snippets::Group::with_title(
+        level.primary_title(one_line(&decision.finding.message)).id(&*decision.rule),
+    );
     if let Some(place) = &entry.place {
         group = match &place.excerpt {
             Some(excerpt) => {
@@ -48,7 +53,11 @@ fn render(entry: &Entry, renderer: &Renderer) -> String {
             None => group.element(Origin::path(&place.file).line(place.line).char_column(place.column)),
         };
     }
-    let field = one_line(&format!("{}, {}", report.object, report.finding.path));
+    let owner = match (&decision.subject, &entry.owner) {
+        (Subject::Object(_), Some(owner)) => format!(" of {owner}"),
+        _ => String::new(),
+    };
+    let field = one_line(&format!("{}{owner}, {}", decision.subject, decision.finding.location.path));
     group = group
         .element(Level::NOTE.with_name("in").message(field))
         .element(Level::HELP.message(one_line(entry.advice())));
@@ -56,14 +65,14 @@ fn render(entry: &Entry, renderer: &Renderer) -> String {
 }
 
 /// One line for each reason, in the order met.
-pub(super) fn unchecked_lines(results: &Results) -> Vec<String> {
+pub(super) fn unchecked_lines(report: &Report) -> Vec<String> {
     let (mut reasons, mut rules) = (Vec::new(), HashMap::<&str, Vec<&str>>::new());
-    for (gap, _) in &results.unchecked {
-        let rules = rules.entry(&gap.reason.reason).or_insert_with(|| {
-            reasons.push(gap.reason.reason.as_str());
+    for (gap, _) in &report.unchecked {
+        let rules = rules.entry(&gap.unknown.reason).or_insert_with(|| {
+            reasons.push(gap.unknown.reason.as_str());
             Vec::new()
         });
-        let rule = if gap.rule == Unchecked::ALL_RULES { "any rule" } else { gap.rule };
+        let rule = if gap.rule == Unchecked::ALL_RULES { "any rule" } else { &gap.rule };
         if !rules.contains(&rule) {
             rules.push(rule);
         }
@@ -74,30 +83,32 @@ pub(super) fn unchecked_lines(results: &Results) -> Vec<String> {
     reasons.iter().take(MAX_REASONS).map(line).chain(rest).collect()
 }
 
-fn write_unchecked(results: &Results, output: &mut impl Write) -> io::Result<()> {
-    if results.unchecked.is_empty() {
+fn write_unchecked(report: &Report, output: &mut impl Write) -> io::Result<()> {
+    if report.unchecked.is_empty() {
         return Ok(());
     }
-    unchecked_lines(results).iter().try_for_each(|line| writeln!(output, "{line}"))?;
-    results.hint.iter().try_for_each(|hint| writeln!(output, "help: {hint}"))?;
+    unchecked_lines(report).iter().try_for_each(|line| writeln!(output, "{line}"))?;
+    if report.unchecked.iter().any(|(gap, _)| gap.unknown.cause == Cause::NotInInput) {
+        writeln!(output, "help: {INCOMPLETE_INPUT}")?;
+    }
     writeln!(output)
 }
 
-pub(super) fn summary(results: &Results) -> String {
+pub(super) fn summary(report: &Report) -> String {
     let counts = [
-        (results.count(Action::Deny, false), "denial", ""),
-        (results.count(Action::Warn, false), "warning", ""),
-        (results.count(Action::Fix, false), "repair", " pending"),
-        (results.count(Action::Fix, true), "repair", " made"),
-        (results.unchecked.len(), "check", " not made"),
-        (results.problems.len(), "input error", ""),
+        (report.count(Action::Deny, false), "denial", ""),
+        (report.count(Action::Warn, false), "warning", ""),
+        (report.count(Action::Fix, false), "repair", " pending"),
+        (report.count(Action::Fix, true), "repair", " made"),
+        (report.unchecked.len(), "check", " not made"),
+        (report.problems.len(), "input error", ""),
     ];
     let parts =
         counts.iter().filter(|(number, ..)| *number > 0).map(|(number, noun, state)| count(*number, noun) + state);
     let parts: Vec<_> = parts.collect();
     format!(
         "Checked {}: {}.",
-        results.extent,
+        report.coverage,
         if parts.is_empty() { "no findings".to_owned() } else { parts.join(", ") }
     )
 }

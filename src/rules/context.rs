@@ -1,45 +1,82 @@
 //! All that a rule can see and say.
 
-use crate::config::Config;
+use super::Settings;
 use crate::finding::Finding;
+use crate::install::{Install, Part};
 use crate::json::Path;
-use crate::k8s::Object;
 use crate::unknown::Unknown;
-use crate::world::{Facts, Request};
+use crate::world::{Fact, Request, World};
 
 /// `Err` means that the rule could not finish. What it reported before still counts.
 pub type Outcome = Result<(), Unknown>;
 
 pub struct Context<'a> {
-    pub facts: Facts<'a>,
-    pub config: &'a Config,
+    pub world: World<'a>,
+    pub install: &'a Install,
     pub request: &'a Request,
-    /// The stored object, on an update.
-    pub old: Option<&'a Object>,
-    /// Whether a repair offered now will be made.
-    pub repairing: bool,
-    pub findings: Vec<Finding>,
-    pub unknowns: Vec<Unknown>,
+    pub settings: &'a Settings,
+    /// Whether a repair that is offered now is patched into the object on its way to the cluster, and not into a file.
+    pub patches_write: bool,
+    /// The part of the install that findings are about.
+    part: Part,
+    parts: &'a dyn Parts,
+    observed: Observed,
 }
 
-impl Context<'_> {
-    /// For lookups in the cluster as it is, without what arrives with the subject.
-    pub fn before_write(&self) -> Self {
-        Self { facts: self.facts.stored(), findings: Vec::new(), unknowns: Vec::new(), ..*self }
+/// What only the engine knows about the parts of an install.
+pub trait Parts {
+    /// The object that `part` replaces.
+    fn old_object(&self, part: Part) -> Fact;
+    /// Whether the rule is on for `part`.
+    fn is_judged(&self, part: Part) -> bool;
+}
+
+/// What a rule has said, each with the part that it is about.
+#[derive(Default)]
+pub struct Observed {
+    pub findings: Vec<(Part, Finding)>,
+    pub unknowns: Vec<(Part, Unknown)>,
+}
+
+impl<'a> Context<'a> {
+    pub fn new(
+        world: World<'a>,
+        install: &'a Install,
+        settings: &'a Settings,
+        part: Part,
+        parts: &'a dyn Parts,
+    ) -> Self {
+        let observed = Observed::default();
+        Self { world, install, request: world.request, settings, patches_write: false, part, parts, observed }
+    }
+
+    pub fn into_observed(self) -> Observed {
+        self.observed
+    }
+
+    /// The stored object that this one replaces, on an update.
+    pub fn old(&self) -> Fact {
+        self.parts.old_object(self.part)
     }
 
     pub fn report(&mut self, finding: Finding) {
-        self.findings.push(finding);
+        self.observed.findings.push((self.part, finding));
+    }
+
+    pub fn report_all(&mut self, findings: impl IntoIterator<Item = Finding>) {
+        for finding in findings {
+            self.report(finding);
+        }
     }
 
     /// Reports findings whose paths start at `root`.
     pub fn report_under(&mut self, root: &Path, findings: impl IntoIterator<Item = Finding>) {
-        self.findings.extend(findings.into_iter().map(|it| Finding { path: root.join(it.path.clone()), ..it }));
+        self.report_all(findings.into_iter().map(|finding| finding.under(root)));
     }
 
     /// Like `?`, but goes on, so that independent lookups are made together and one gap hides nothing else.
     pub fn known<T>(&mut self, fact: Result<T, Unknown>) -> Option<T> {
-        fact.map_err(|unknown| self.unknowns.push(unknown)).ok()
+        fact.map_err(|unknown| self.observed.unknowns.push((self.part, unknown))).ok()
     }
 
     /// Runs `check` on each item, whatever stays unknown about the others.
@@ -49,5 +86,16 @@ impl Context<'_> {
             self.known(outcome);
         }
         Ok(())
+    }
+
+    /// Lets a rule on the whole install judge one member. `check` does not run if the member skips the rule.
+    pub fn about_member(&mut self, position: usize, check: impl FnOnce(&mut Self) -> Outcome) {
+        let member = Part::Member(position);
+        if self.parts.is_judged(member) {
+            let whole = std::mem::replace(&mut self.part, member);
+            let outcome = check(self);
+            self.known(outcome);
+            self.part = whole;
+        }
     }
 }

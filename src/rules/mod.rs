@@ -1,44 +1,40 @@
-//! The rules. Each is one file: its ID, its explanation, an example, and a pure check.
+//! The rules. Each is one file with its ID, its explanation, an example and a pure check.
+//!
+//! Only the folder of a family knows that family's product.
 
 mod addcluster;
 mod allowed_host;
 mod arc;
 mod argocd;
-pub mod codefresh;
+mod codefresh;
 mod context;
 mod outside;
 mod pod;
-pub mod registry;
+mod registry;
 mod release;
 mod rule;
 mod secrets;
+mod set;
+mod trigger;
 mod values;
 mod view;
 
 pub use allowed_host::AllowedHost;
-pub use arc::recovery_note;
-pub use context::{Context, Outcome};
-pub use rule::{Check, Rule};
-pub use view::{AUDITED, AUDITED_SECRETS, View};
+pub use arc::Settings as ArcSettings;
+pub use context::{Context, Observed, Outcome, Parts};
+pub use rule::{Docs, Rule, RuleId};
+pub use set::{Group, RuleSet};
+pub use trigger::{Objects, Trigger};
+pub use view::{Input, View};
 
-use crate::config::KnownRule;
-use crate::world::Catalog;
-
-/// What nearly every review of a runner set or a release asks for.
-pub static WATCHED: &[&Catalog] = &[&arc::CONTROLLERS, &arc::RUNNER_SETS, &pod::scheduling::NODES];
-
-const FAMILIES: &[&[&Rule]] =
-    &[arc::RULES, argocd::RULES, codefresh::RULES, addcluster::RULES, registry::RULES, release::RULES];
-
-/// Every rule, in the order in which repairs are made and findings are reported.
-pub fn all() -> impl Iterator<Item = &'static Rule> {
-    FAMILIES.iter().copied().flatten().copied()
+/// What the operator tells the rules, since they cannot find it out.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Settings {
+    pub arc: ArcSettings,
+    pub allowed_hosts: Vec<AllowedHost>,
 }
 
-pub fn find(id: &str) -> Option<&'static Rule> {
-    all().find(|rule| rule.id == id)
-}
-
-pub fn known() -> Vec<KnownRule> {
-    all().map(|rule| KnownRule { id: rule.id, can_repair: rule.can_repair() }).collect()
+fn built_in() -> Vec<Rule> {
+    let families = [arc::rules, argocd::rules, codefresh::rules, addcluster::rules, registry::rules, release::rules];
+    families.into_iter().flat_map(|rules| rules()).collect()
 }

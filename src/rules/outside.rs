@@ -7,7 +7,7 @@ use http::Method;
 use super::Context;
 use crate::formats::url::Host;
 use crate::unknown::Unknown;
-use crate::world::{Answer, Channel, Origin, Probe, Query, Response};
+use crate::world::{Channel, Probe, Response};
 
 /// A host that the operator has listed.
 pub struct Listed<'a> {
@@ -21,7 +21,7 @@ impl Context<'_> {
     /// `None` for any other host, about which a probe rule says nothing.
     pub fn listed<'a>(&self, host: Host<'a>, is_https: bool) -> Option<Listed<'a>> {
         let default_port = if is_https { 443 } else { 80 };
-        let entries = || self.config.allowed_hosts.iter().filter(|entry| entry.matches(host, default_port));
+        let entries = || self.settings.allowed_hosts.iter().filter(|entry| entry.matches(host, default_port));
         entries().next()?;
         let (is_exact, may_be_loopback) =
             (entries().any(|it| it.is_exact()), entries().any(|it| it.is_literal_loopback()));
@@ -39,14 +39,11 @@ impl Context<'_> {
         let (host, port) = (listed.host.name.to_ascii_lowercase(), listed.host.port.unwrap_or(listed.default_port));
         let probe =
             Probe { host, port, may_be_loopback: listed.may_be_loopback, channel, method, path: path.to_owned(), json };
-        match self.facts.ledger.ask(Query::Probe(Box::new(probe)))? {
-            Answer::Response(response) => Ok(response),
-            _ => Err(Unknown::because("the host was not asked")),
-        }
+        self.world.probe(probe)
     }
 
     /// Any pod can call the webhook and claim to be anyone, so a stored token leaves only for a proven caller.
-    pub fn require_right_to_send(&self, to: &Listed<'_>, namespace: &str, secret: &str) -> Result<(), Unknown> {
+    pub fn require_permission_to_send(&self, to: &Listed<'_>, namespace: &str, secret: &str) -> Result<(), Unknown> {
         // An object's author picks the host, and may well own one below a listed suffix.
         if !to.is_exact {
             return Err(Unknown::because(format!(
@@ -54,11 +51,11 @@ impl Context<'_> {
                 to.host.name
             )));
         }
-        if self.request.origin == Origin::Admission && !self.request.is_caller_verified {
+        if self.request.requester.is_some() && !self.request.is_caller_verified {
             return Err(Unknown::because(
                 "a token from a Secret is sent out only when forecheck verifies its callers (--client-ca)",
             ));
         }
-        self.require_reader(namespace, secret)
+        self.world.require_secret_reader(namespace, secret)
     }
 }

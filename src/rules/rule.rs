@@ -1,68 +1,79 @@
 //! The shape of a rule.
 
-use super::{Context, Outcome, View, addcluster, arc, argocd, codefresh, registry, release};
+use std::any::Any;
+use std::borrow::Cow;
+
+use super::view::ViewType;
+use super::{Context, Outcome, View};
 use crate::finding::Mode;
+use crate::world::Read;
+
+pub type RuleId = Cow<'static, str>;
+
+type Check = Box<dyn Fn(&dyn View, &mut Context<'_>) -> Outcome + Send + Sync>;
 
 pub struct Rule {
-    pub id: &'static str,
-    pub mode: Mode,
-    /// What it finds, in one line.
+    pub id: RuleId,
+    pub default_mode: Mode,
+    pub docs: &'static Docs,
+    /// Whether its findings can carry a repair.
+    pub can_repair: bool,
+    pub reads: Vec<Read>,
+    pub(super) view_type: fn() -> ViewType,
+    check: Check,
+}
+
+pub struct Docs {
+    /// What the rule finds, in one line.
     pub summary: &'static str,
     /// What users see when nothing catches it.
     pub symptom: &'static str,
     pub cause: &'static str,
-    /// The upstream versions that behave so.
-    pub versions: &'static str,
+    /// The upstream versions that behave so, and the cases that the rule leaves out.
+    pub applies_to: &'static str,
     pub remedy: &'static str,
     /// A diff from a failing input (`-`) to a passing one (`+`). The tests run both sides.
     pub example: &'static str,
-    pub check: Check,
-}
-
-/// Pairs each kind of check with the view that it takes.
-macro_rules! checks {
-    ($($(#[$doc:meta])* $check:ident => $view:ident($input:ty),)*) => {
-        #[derive(Clone, Copy)]
-        pub enum Check {
-            $($(#[$doc])* $check(fn(&$input, &mut Context<'_>) -> Outcome),)*
-        }
-
-        impl Rule {
-            pub fn judges(&self, view: &View) -> bool {
-                matches!((self.check, view), $((Check::$check(_), View::$view(_)))|*)
-            }
-
-            /// Does nothing for a view that this rule does not judge.
-            pub fn run(&self, view: &View, context: &mut Context<'_>) -> Outcome {
-                match (self.check, view) {
-                    $((Check::$check(check), View::$view(input)) => check(input, context),)*
-                    _ => Ok(()),
-                }
-            }
-        }
-    };
-}
-
-checks! {
-    RunnerSet => RunnerSet(arc::RunnerSet),
-    /// Its findings can carry a repair. Only runner sets are ever mutated, and the mutating call does not read
-    /// the lists under `spec.template`.
-    RunnerSetRepair => RunnerSet(arc::RunnerSet),
-    Controller => Controller(arc::ControllerDeployment),
-    Application => Application(argocd::Application),
-    Rollouts => Rollouts(argocd::Rollouts),
-    ClusterSecret => ClusterSecret(argocd::ClusterSecret),
-    Runtime => Runtime(codefresh::Runtime),
-    AddCluster => AddCluster(addcluster::AddCluster),
-    Trust => Trust(registry::Trust),
-    Manifest => Manifest(release::Manifest),
 }
 
 impl Rule {
-    pub fn can_repair(&self) -> bool {
-        matches!(self.check, Check::RunnerSetRepair(_))
+    /// The rule is triggered by whatever has a view of type `V`.
+    pub fn new<V: View>(
+        id: impl Into<RuleId>,
+        default_mode: Mode,
+        docs: &'static Docs,
+        check: impl Fn(&V, &mut Context<'_>) -> Outcome + Send + Sync + 'static,
+    ) -> Self {
+        let check: Check = Box::new(move |view, context| match (view as &dyn Any).downcast_ref() {
+            Some(view) => check(view, context),
+            None => Ok(()),
+        });
+        Self {
+            id: id.into(),
+            default_mode,
+            docs,
+            can_repair: false,
+            reads: Vec::new(),
+            view_type: ViewType::of::<V>,
+            check,
+        }
     }
 
+    pub fn repairing(self) -> Self {
+        Self { can_repair: true, ..self }
+    }
+
+    pub fn reading(mut self, reads: impl IntoIterator<Item = Read>) -> Self {
+        self.reads.extend(reads);
+        self
+    }
+
+    pub fn check(&self, view: &dyn View, context: &mut Context<'_>) -> Outcome {
+        (self.check)(view, context)
+    }
+}
+
+impl Docs {
     pub fn failing_example(&self) -> String {
         self.example_without('+')
     }

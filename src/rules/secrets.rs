@@ -1,67 +1,44 @@
-//! Looking up a Secret by name, on behalf of the requester.
+//! Looking up a Secret that a controller may have yet to make.
 
 use std::sync::Arc;
 
-use super::Context;
 use crate::formats::placeholder;
+use crate::install::Member;
 use crate::json::Json;
-use crate::k8s::{Object, kind};
-use crate::unknown::{Cause, Unknown};
+use crate::k8s::{Kind, Object, kind};
+use crate::unknown::Unknown;
 use crate::wording::{did_you_mean, quote};
-use crate::world::{Access, Detail, Inventory, Need, Needs, Origin};
-
-static READ_SECRET: Needs = Needs("read a Secret", &[Need { group: "", resource: "secrets", verbs: &["get"] }]);
+use crate::world::{Detail, World};
 
 /// The kinds whose controllers make a Secret, and the field that names it if it is not named after them.
-pub const MAKERS: [(&str, &str); 3] = [
-    ("Certificate", "spec.secretName"),
-    ("ExternalSecret", "spec.target.name"),
-    ("SealedSecret", "spec.template.metadata.name"),
+pub const MAKERS: [(&Kind, &str); 3] = [
+    (&Kind::new("cert-manager.io/v1", "Certificate", "certificates"), "spec.secretName"),
+    (&Kind::new("external-secrets.io/v1", "ExternalSecret", "externalsecrets"), "spec.target.name"),
+    (&Kind::new("bitnami.com/v1alpha1", "SealedSecret", "sealedsecrets"), "spec.template.metadata.name"),
 ];
 
 pub enum Found {
     Present(Arc<Object>),
-    /// An object that arrives with the subject will have it made, or its content is still a placeholder.
+    /// An object of the install will have it made, or its content is still a placeholder.
     Promised,
     Missing,
 }
 
-impl Context<'_> {
-    /// Outside the request's namespace, only a requester who may read the Secret learns anything of it.
+impl<'a> World<'a> {
     pub fn secret(&self, namespace: &str, name: &str) -> Result<Found, Unknown> {
         self.secret_in(Detail::Whole, namespace, name)
     }
 
     pub fn secret_in(&self, detail: Detail, namespace: &str, name: &str) -> Result<Found, Unknown> {
-        if self.secret_maker(namespace, name).is_some() {
+        if self.secret_makers(namespace, name).any(|maker| maker.timing.is_applied()) {
             return Ok(Found::Promised);
         }
-        if let Some(secret) = self.facts.get_local(kind::SECRET, namespace, name) {
-            let is_filled_later = self.request.origin == Origin::File
-                && ["data", "stringData"]
-                    .iter()
-                    .flat_map(|it| secret[it].entries())
-                    .any(|(_, it)| placeholder::is_in(it));
-            return Ok(if is_filled_later { Found::Promised } else { Found::Present(secret) });
+        if self.may_hold_placeholders()
+            && self.incoming(kind::SECRET, namespace, name)?.is_some_and(|secret| holds_placeholder(&secret))
+        {
+            return Ok(Found::Promised);
         }
-        if namespace != self.request.namespace {
-            self.require_reader(namespace, name)?;
-        }
-        Ok(self.facts.get_in(detail, kind::SECRET, namespace, name)?.map_or(Found::Missing, Found::Present))
-    }
-
-    pub fn require_reader(&self, namespace: &str, name: &str) -> Result<(), Unknown> {
-        let Some(user) = &self.request.requester else { return Ok(()) };
-        let access = Access {
-            user: Some(user.clone()),
-            namespace: namespace.to_owned(),
-            name: name.to_owned(),
-            needs: &READ_SECRET,
-        };
-        match self.facts.stored().missing_rights(access)?[..] {
-            [] => Ok(()),
-            _ => Err(Unknown::new(Cause::Forbidden, format!("the requester may not read Secret {namespace}/{name}"))),
-        }
+        Ok(self.get_in(detail, kind::SECRET, namespace, name)?.map_or(Found::Missing, Found::Present))
     }
 
     /// Why `key` of that Secret cannot be used, as a sentence.
@@ -81,14 +58,20 @@ impl Context<'_> {
         })
     }
 
-    /// The object that arrives with the subject and has that Secret made, or filled in.
-    pub fn secret_maker(&self, namespace: &str, name: &str) -> Option<Arc<Object>> {
-        let in_inventory = |inventory: &Inventory| {
-            MAKERS.iter().find_map(|(kind, field)| {
-                let makers = inventory.of_kind_in(kind, namespace).filter(|entry| entry.mentions(name));
-                makers.map(|entry| entry.read()).find(|maker| maker.at(field).text_or(maker.name()) == name)
-            })
-        };
-        self.facts.inventories().find_map(in_inventory)
+    /// The objects of the install that have that Secret made, or filled in.
+    pub fn secret_makers<'k>(&self, namespace: &'k str, name: &'k str) -> impl Iterator<Item = &'k Member> + use<'a, 'k>
+    where
+        'a: 'k,
+    {
+        let world = *self;
+        MAKERS.into_iter().flat_map(move |(kind, field)| {
+            let candidates = world.incoming_of_kind(kind, namespace).filter(move |member| member.may_mention(name));
+            candidates.filter(move |member| member.read().at(field).text_or(&member.key.name) == name)
+        })
     }
+}
+
+fn holds_placeholder(secret: &Object) -> bool {
+    let mut values = secret["data"].entries().chain(secret["stringData"].entries());
+    values.any(|(_, value)| placeholder::is_in(value))
 }

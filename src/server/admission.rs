@@ -9,16 +9,17 @@ use axum::response::{IntoResponse, Response};
 use http::header;
 use tokio::time::Instant;
 
-use super::envelope::{self, Write};
 use super::limits::{Refusal, Reservation};
-use super::{Server, record, response};
-use crate::engine::{Engine, Subject, Task, Verdict};
-use crate::helm;
+use super::{Server, envelope, record, response};
+use crate::collect::admission::{Write, judge_object, judge_release};
+use crate::engine::{Engine, Task, Verdict};
+use crate::finding::Basis;
+use crate::install::{Release, Subject, release};
 use crate::json::tree;
-use crate::k8s::{ObjectRef, kind};
-use crate::review::{Window, review};
-use crate::world::Request;
+use crate::k8s::Object;
+use crate::review::{Allowance, Review};
 
+pub const MAX_LOOKUPS: usize = 2_000;
 /// The API server rounds its time-out up to a second, and the answer has to travel.
 const MARGIN: Duration = Duration::from_millis(1_500);
 /// How much larger than its JSON a decoded release can be.
@@ -33,9 +34,10 @@ pub(super) async fn validate(State(server): State<Arc<Server>>, request: HttpReq
 }
 
 async fn respond(server: &Server, task: Task, request: HttpRequest) -> Response {
-    let (since, allowance) = (Instant::now(), time_allowed(request.uri().query()));
-    let call =
-        Call { server, task, window: Window { since, deadline: since + allowance }, patience: since + allowance / 2 };
+    let since = Instant::now();
+    let time_allowed = time_allowed(request.uri().query());
+    let allowance = Allowance { since, deadline: since + time_allowed, max_lookups: MAX_LOOKUPS };
+    let call = Call { server, task, allowance, memory_deadline: since + time_allowed / 2 };
     let answer = call.answer(request.into_body()).await;
     record::review(task, answer.as_ref().map(|(_, verdict)| verdict), since.elapsed());
     answer.map(|(body, _)| ([(header::CONTENT_TYPE, "application/json")], body)).into_response()
@@ -44,63 +46,65 @@ async fn respond(server: &Server, task: Task, request: HttpRequest) -> Response 
 struct Call<'a> {
     server: &'a Server,
     task: Task,
-    window: Window,
-    /// How long to wait for memory: half of the time, which leaves the other half for lookups.
-    patience: Instant,
+    allowance: Allowance,
+    /// Until when to wait for memory: half of the time, which leaves the other half for lookups.
+    memory_deadline: Instant,
 }
 
 impl Call<'_> {
     async fn answer(&self, body: Body) -> Result<(Vec<u8>, Verdict), Refusal> {
-        let (limits, task) = (&self.server.limits, self.task);
-        let (body, _body_reservation) = limits.read_body(body, self.patience).await?;
+        let limits = &self.server.limits;
+        let (body, _body_reservation) = limits.read_body(body, self.memory_deadline).await?;
         let (admission, reservation) =
-            limits.run(tree::estimate(&body), self.patience, move || envelope::parse(&body, task)).await?;
+            limits.run(tree::estimate(&body), self.memory_deadline, move || envelope::parse(&body)).await?;
         let mut admission = admission.map_err(Refusal::Malformed)?;
         admission.request.is_caller_verified = self.server.verifies_callers;
 
-        let is_runner_set = matches!(&admission.write, Ok(Some(write)) if write.object.is(kind::RUNNER_SET));
+        let config = self.server.config();
+        let engine = Engine { config: &config, request: &admission.request };
+        let can_repair = matches!(&admission.write, Ok(Some(write)) if config.rules.can_repair(&write.object));
         let verdict = match admission.write {
-            Ok(Some(write)) if is_runner_set || self.task != Task::Repair => {
-                self.judge(write, &admission.request, reservation).await?
+            Ok(Some(write)) if can_repair || self.task != Task::Repair => {
+                self.judge(write, engine, reservation).await?
             }
             Ok(_) => Verdict::default(),
-            Err(unknown) => Verdict::unreadable(ObjectRef::default(), unknown),
+            Err(unknown) => Verdict::unreadable_in(&admission.request.namespace, unknown),
         };
         record::verdict(&admission.uid, &admission.request, &verdict);
-        Ok((response::render(&admission.uid, &verdict, self.task, is_runner_set), verdict))
+        Ok((response::render(&admission.uid, &verdict, self.task, can_repair), verdict))
     }
 
-    async fn judge(&self, write: Write, request: &Request, reservation: Reservation<'_>) -> Result<Verdict, Refusal> {
-        let (server, object) = (self.server, write.object.clone());
-        let prepare = move || Subject::new(write.object, write.previous);
-        let (subject, _reservation) = if helm::is_storage(&object) {
-            // Holding one reservation while waiting for another could deadlock; the body's covers the Secret.
+    async fn judge(&self, write: Write, engine: Engine<'_>, reservation: Reservation<'_>) -> Result<Verdict, Refusal> {
+        let verdict = if release::is_storage(&write.object) {
+            // Holding one reservation while waiting for another could deadlock, and the body's covers the Secret.
             drop(reservation);
-            server
-                .limits
-                .run(helm::unpacked_size(&object).saturating_mul(RELEASE_GROWTH), self.patience, prepare)
-                .await?
+            self.judge_release(write.object.clone(), engine).await?
         } else {
-            (prepare(), reservation)
+            judge_object(&write, self.task, engine, &mut Review::new(&self.server.source, self.allowance)).await
         };
-        let config = server.config();
-        let verdict = match subject {
-            Ok(subject) => {
-                review(
-                    Engine { config: &config, request, files: None },
-                    &subject,
-                    self.task,
-                    &server.source,
-                    self.window,
-                )
-                .await
-            }
-            Err(unknown) => Verdict::unreadable(object.reference(), unknown),
-        };
-        if !request.dry_run {
-            server.events.record(&object, &verdict);
+        if !engine.request.dry_run {
+            self.record_events(&write.object, &verdict);
         }
         Ok(verdict)
+    }
+
+    async fn judge_release(&self, storage: Arc<Object>, engine: Engine<'_>) -> Result<Verdict, Refusal> {
+        let key = storage.key();
+        let bytes = release::unpacked_size(&storage).saturating_mul(RELEASE_GROWTH);
+        let decode = move || Release::decode(&storage, release::phase(&storage));
+        let (decoded, _reservation) = self.server.limits.run(bytes, self.memory_deadline, decode).await?;
+        Ok(match decoded {
+            Ok(release) => judge_release(release, engine, &mut Review::new(&self.server.source, self.allowance)).await,
+            Err(unknown) => Verdict::unreadable(Subject::Object(key), unknown),
+        })
+    }
+
+    fn record_events(&self, object: &Object, verdict: &Verdict) {
+        let decisions = || verdict.decisions.iter();
+        self.server.events.record(object, decisions().filter(|decision| decision.finding.basis != Basis::Awaited));
+        if !verdict.denies() && decisions().any(|decision| decision.finding.basis == Basis::Awaited) {
+            self.server.second_looks.schedule(object.key());
+        }
     }
 }
 

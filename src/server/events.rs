@@ -2,16 +2,16 @@
 
 use std::collections::HashMap;
 use std::hash::{BuildHasher, RandomState};
-use std::sync::{Mutex, PoisonError};
 use std::time::Duration;
 
 use k8s_openapi::apimachinery::pkg::apis::meta::v1::Time;
 use k8s_openapi::jiff::Timestamp;
+use parking_lot::Mutex;
 use serde_json::{Value, json};
 use tokio::sync::mpsc;
 use tokio::time::Instant;
 
-use crate::engine::{Report, Verdict};
+use crate::engine::Decision;
 use crate::finding::Action;
 use crate::json::Json;
 use crate::k8s::{Object, kind, names};
@@ -57,12 +57,15 @@ impl Events {
     }
 
     /// Never waits: what is over the rate is dropped.
-    pub fn record(&self, object: &Object, verdict: &Verdict) {
-        let reports = verdict.reports.iter().take(MAX_PER_REVIEW).filter(|_| names::is_dns_label(object.namespace()));
-        for report in reports {
-            let key = self.hasher.hash_one((&report.object, report.rule, report.action, &report.finding.message));
-            let is_due = self.limiter.lock().unwrap_or_else(PoisonError::into_inner).admit(key, Instant::now());
-            if !is_due || self.queue.try_send(event(object, report)).is_err() {
+    pub fn record<'a>(&self, object: &Object, decisions: impl Iterator<Item = &'a Decision>) {
+        if !names::is_dns_label(object.namespace()) {
+            return;
+        }
+        for decision in decisions.take(MAX_PER_REVIEW) {
+            let Decision { rule, action, subject, finding, .. } = decision;
+            let digest = self.hasher.hash_one((subject, rule, action, &finding.message));
+            let is_due = self.limiter.lock().admit(digest, Instant::now());
+            if !is_due || self.queue.try_send(event(object, decision)).is_err() {
                 count("dropped");
             }
         }
@@ -82,24 +85,25 @@ impl Limiter {
     }
 }
 
-fn event(object: &Object, report: &Report) -> Value {
-    let (kind, reason) = match report.action {
+fn event(object: &Object, decision: &Decision) -> Value {
+    let (kind, reason) = match decision.action {
         Action::Deny => ("Warning", "PreconditionDenied"),
         Action::Warn => ("Warning", "PreconditionWarning"),
         Action::Fix => ("Normal", "PreconditionRepaired"),
     };
-    let (reference, now) = (object.reference(), Time(Timestamp::now()));
+    let key = object.key();
+    let now = Time(Timestamp::now());
     json!({
-        "metadata": {"generateName": "forecheck-", "namespace": reference.namespace},
+        "metadata": {"generateName": "forecheck-", "namespace": key.namespace},
         "involvedObject": {
-            "apiVersion": object["apiVersion"], "kind": reference.kind, "namespace": reference.namespace,
-            "name": reference.name, "uid": object["metadata"]["uid"],
+            "apiVersion": object["apiVersion"], "kind": key.kind, "namespace": key.namespace,
+            "name": key.name, "uid": object["metadata"]["uid"],
         },
-        "type": kind, "reason": reason, "message": shortened(report.line(), 1_000),
+        "type": kind, "reason": reason, "message": shortened(decision.line(), 1_000),
         "source": {"component": "forecheck"}, "firstTimestamp": now, "lastTimestamp": now, "count": 1,
     })
 }
 
-fn count(result: &'static str) {
+pub fn count(result: &'static str) {
     METRICS.events.get_or_create(&[("result", result)]).inc();
 }

@@ -41,7 +41,7 @@ pub enum Refusal {
     Incomplete,
     #[error("too many reviews are under way; try again")]
     Overloaded,
-    #[error("the body is no AdmissionReview: {0}")]
+    #[error("the body is not an AdmissionReview: {0}")]
     Malformed(String),
 }
 
@@ -62,12 +62,12 @@ impl Default for Limits {
 }
 
 impl Limits {
-    pub async fn read_body(&self, mut body: Body, patience: Instant) -> Result<(Vec<u8>, Reservation<'_>), Refusal> {
+    pub async fn read_body(&self, mut body: Body, deadline: Instant) -> Result<(Vec<u8>, Reservation<'_>), Refusal> {
         let declared = body.size_hint().exact().and_then(|size| usize::try_from(size).ok());
         let reserved = match declared.unwrap_or(MAX_REVIEW_BYTES) {
             size if size <= SMALL_BODY => Ok(None),
-            size if size <= 1 << 20 => self.medium_bodies.reserve(size, patience).await,
-            size if size <= MAX_REVIEW_BYTES => self.large_bodies.reserve(size, patience).await,
+            size if size <= 1 << 20 => self.medium_bodies.reserve(size, deadline).await,
+            size if size <= MAX_REVIEW_BYTES => self.large_bodies.reserve(size, deadline).await,
             _ => Err(Refusal::TooLarge),
         };
         let read = async {
@@ -83,25 +83,25 @@ impl Limits {
             }
             kept
         };
-        let (patience, refusal) = match declared {
+        let (time_limit, refusal) = match declared {
             Some(size) if size > MAX_REVIEW_BYTES => (Duration::from_secs(2), Refusal::TooLarge),
             _ => (SLOW_BODY, Refusal::Incomplete),
         };
-        timeout(patience, read).await.unwrap_or(Err(refusal))
+        timeout(time_limit, read).await.unwrap_or(Err(refusal))
     }
 
     /// Runs `work` once `bytes` of memory are free for it. They stay reserved for what it returns.
     pub async fn run<T: Send + 'static>(
         &self,
         bytes: usize,
-        patience: Instant,
+        deadline: Instant,
         work: impl FnOnce() -> T + Send + 'static,
     ) -> Result<(T, Reservation<'_>), Refusal> {
         if bytes <= LIGHT_WORK {
-            let reservation = self.light_work.reserve(bytes.max(LEAST_WORK), patience).await?;
+            let reservation = self.light_work.reserve(bytes.max(LEAST_WORK), deadline).await?;
             return Ok((work(), reservation));
         }
-        let reservation = self.heavy_work.reserve(bytes, patience).await?;
+        let reservation = self.heavy_work.reserve(bytes, deadline).await?;
         Ok((tokio::task::spawn_blocking(work).await.map_err(|_| Refusal::Overloaded)?, reservation))
     }
 }
@@ -111,12 +111,12 @@ impl Pool {
         Self { kibibytes: Semaphore::new(size >> 10), size }
     }
 
-    async fn reserve(&self, bytes: usize, patience: Instant) -> Result<Reservation<'_>, Refusal> {
+    async fn reserve(&self, bytes: usize, deadline: Instant) -> Result<Reservation<'_>, Refusal> {
         let kibibytes = u32::try_from(bytes.min(self.size) >> 10).unwrap_or(u32::MAX);
         if let Ok(permit) = self.kibibytes.try_acquire_many(kibibytes) {
             return Ok(Some(permit));
         }
-        let permit = timeout_at(patience, self.kibibytes.acquire_many(kibibytes)).await;
+        let permit = timeout_at(deadline, self.kibibytes.acquire_many(kibibytes)).await;
         Ok(permit.map_err(|_| Refusal::Overloaded)?.ok())
     }
 }

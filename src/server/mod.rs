@@ -8,16 +8,18 @@ mod limits;
 mod listener;
 mod logging;
 mod record;
+mod reload;
 pub mod response;
-mod upkeep;
+mod second_look;
 
 use std::net::SocketAddr;
 use std::path::PathBuf;
+use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Arc, PoisonError, RwLock};
 use std::time::Duration;
 
 use anyhow::Context as _;
+use arc_swap::ArcSwap;
 use axum::Router;
 use axum::extract::State;
 use axum::response::IntoResponse;
@@ -32,10 +34,10 @@ use self::events::Events;
 use self::limits::Limits;
 use self::listener::Listener;
 pub use self::logging::Logging;
-pub use self::upkeep::{Certificates, LoadConfig};
+pub use self::reload::{Certificates, LoadConfig};
+use self::second_look::SecondLooks;
 use crate::config::Config;
 use crate::metrics::METRICS;
-use crate::rules;
 use crate::source::{Api, Source};
 
 pub struct Options {
@@ -46,15 +48,18 @@ pub struct Options {
     pub load_config: LoadConfig,
     /// How long to keep answering after SIGTERM, while the Service stops routing here.
     pub shutdown_delay: Duration,
+    /// How long the Event for something that is missing waits to be confirmed.
+    pub second_look: Duration,
 }
 
 /// What all requests share.
 struct Server {
-    config: RwLock<Arc<Config>>,
+    config: ArcSwap<Config>,
     certificate: Arc<Serving>,
     source: Source,
     limits: Limits,
     events: Events,
+    second_looks: SecondLooks,
     /// Whether a connection needs a client certificate.
     verifies_callers: bool,
     is_draining: AtomicBool,
@@ -62,11 +67,11 @@ struct Server {
 
 impl Server {
     fn config(&self) -> Arc<Config> {
-        self.config.read().unwrap_or_else(PoisonError::into_inner).clone()
+        self.config.load_full()
     }
 
     fn set_config(&self, config: Config) {
-        *self.config.write().unwrap_or_else(PoisonError::into_inner) = Arc::new(config);
+        self.config.store(Arc::new(config));
     }
 }
 
@@ -83,28 +88,31 @@ pub async fn serve(options: Options, connect: impl Future<Output = anyhow::Resul
     files.as_mut().map(|files| files.refresh(&certificate)).transpose()?;
 
     let api = connect.await?;
+    let (second_looks, waiting) = SecondLooks::new(options.second_look);
     let server = Arc::new(Server {
-        config: RwLock::new(Arc::new(config)),
+        source: Source::watching(api.clone(), &config.rules.watched_catalogs()),
+        config: ArcSwap::from_pointee(config),
         certificate,
-        source: Source::watching(api.clone(), rules::WATCHED),
+        second_looks,
         limits: Limits::default(),
         events: Events::start(api.clone()),
         verifies_callers: options.client_authority.is_some(),
         is_draining: AtomicBool::new(false),
     });
-    record::start_counters_at_zero();
+    record::start_counters_at_zero(&server.config().rules);
     let webhook = Router::new().route("/mutate", post(admission::mutate)).route("/validate", post(admission::validate));
     let health =
         Router::new().route("/healthz", get("ok\n")).route("/readyz", get(readiness)).route("/metrics", get(metrics));
     let webhook = Listener::start(options.listen, Some(tls), webhook.with_state(server.clone()), server.clone())?;
     Listener::start(options.health_listen, None, health.with_state(server.clone()), server.clone())?;
 
-    tokio::spawn(upkeep::follow_config(server.clone(), options.load_config));
+    tokio::spawn(second_look::run(server.clone(), waiting));
+    tokio::spawn(reload::follow_config(server.clone(), options.load_config));
     if let Some(files) = files {
-        tokio::spawn(upkeep::follow_files(server.clone(), files));
+        tokio::spawn(reload::follow_files(server.clone(), files));
     }
     if let Certificates::Managed { namespace, lifetime } = options.certificates {
-        tokio::spawn(upkeep::follow_secret(server.clone(), Managed::new(api, namespace, lifetime)));
+        tokio::spawn(reload::follow_secret(server.clone(), Managed::new(api, namespace, lifetime)));
     }
     let version = env!("CARGO_PKG_VERSION");
     tracing::info!(listen = %options.listen, health = %options.health_listen, version, "serving");
@@ -122,18 +130,24 @@ pub async fn serve(options: Options, connect: impl Future<Output = anyhow::Resul
 
 /// A broken watch does not make the server unready: it then reads live, or admits with a warning.
 async fn readiness(State(server): State<Arc<Server>>) -> (StatusCode, &'static str) {
-    let obstacle = match () {
-        () if server.is_draining.load(Ordering::Relaxed) => "shutting down\n",
-        () if !server.certificate.is_loaded() => "no certificate yet\n",
-        () if server.source.watches().iter().any(|watch| watch.is_starting()) => "starting\n",
-        () => return (StatusCode::OK, "ok\n"),
+    let obstacle = if server.is_draining.load(Ordering::Relaxed) {
+        "shutting down\n"
+    } else if !server.certificate.is_loaded() {
+        "no certificate yet\n"
+    } else if server.source.watches().iter().any(|watch| watch.is_starting()) {
+        "starting\n"
+    } else {
+        return (StatusCode::OK, "ok\n");
     };
     (StatusCode::SERVICE_UNAVAILABLE, obstacle)
 }
 
 async fn metrics(State(server): State<Arc<Server>>) -> impl IntoResponse {
     for watch in server.source.watches() {
-        METRICS.watch_healthy.get_or_create(&[("resource", watch.catalog.kind.plural)]).set(watch.is_healthy().into());
+        METRICS
+            .watch_healthy
+            .get_or_create(&[("resource", watch.catalog.kind.plural.clone())])
+            .set(watch.is_healthy().into());
     }
     ([(header::CONTENT_TYPE, "application/openmetrics-text; version=1.0.0; charset=utf-8")], METRICS.encode())
 }

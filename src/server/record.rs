@@ -6,39 +6,47 @@ use super::limits::Refusal;
 use crate::engine::{Task, Unchecked, Verdict};
 use crate::finding::Action;
 use crate::metrics::METRICS;
-use crate::rules;
+use crate::rules::{RuleId, RuleSet};
 use crate::world::Request;
 
 const UNCHECKED: &str = "unchecked";
 
 /// A counter that appears at 1 hides its first increase from `rate()`.
-pub fn start_counters_at_zero() {
-    for rule in rules::all() {
-        let actions = [Action::Deny, Action::Warn].into_iter().chain(rule.can_repair().then_some(Action::Fix));
-        for action in actions.map(Action::name).chain([UNCHECKED]) {
-            drop(METRICS.decisions.get_or_create(&[("rule", rule.id), ("action", action)]));
+pub fn start_counters_at_zero(rules: &RuleSet) {
+    for rule in rules.iter() {
+        for action in [Action::Deny.name(), Action::Warn.name(), UNCHECKED] {
+            count(&rule.id, action, 0);
+        }
+        if rule.can_repair {
+            count(&rule.id, Action::Fix.name(), 0);
         }
     }
-    drop(METRICS.decisions.get_or_create(&[("rule", Unchecked::ALL_RULES), ("action", UNCHECKED)]));
+    count(&Unchecked::ALL_RULES.into(), UNCHECKED, 0);
 }
 
 pub fn verdict(uid: &str, request: &Request, verdict: &Verdict) {
     let user = request.requester.as_ref().map_or("", |user| &user.username);
     let dry_run = request.dry_run;
-    for report in &verdict.reports {
-        let (rule, action, object) = (report.rule, report.action.name(), &report.object);
-        METRICS.decisions.get_or_create(&[("rule", rule), ("action", action)]).inc();
-        match report.action {
-            Action::Warn => tracing::debug!(uid, user, dry_run, %object, rule, action, "{}", report.line()),
-            _ => tracing::info!(uid, user, dry_run, %object, rule, action, "{}", report.line()),
+    for decision in &verdict.decisions {
+        let rule = &*decision.rule;
+        let action = decision.action.name();
+        let object = &decision.subject;
+        count(&decision.rule, action, 1);
+        match decision.action {
+            Action::Warn => tracing::debug!(uid, user, dry_run, %object, rule, action, "{}", decision.line()),
+            _ => tracing::info!(uid, user, dry_run, %object, rule, action, "{}", decision.line()),
         }
     }
     for gap in &verdict.unchecked {
-        METRICS.decisions.get_or_create(&[("rule", gap.rule), ("action", UNCHECKED)]).inc();
+        count(&gap.rule, UNCHECKED, 1);
     }
     if let Some(gap) = verdict.unchecked.first() {
-        tracing::warn!(uid, user, dry_run, object = %gap.object, rule = gap.rule, "could not check: {}", gap.reason);
+        tracing::warn!(uid, user, dry_run, object = %gap.subject, rule = &*gap.rule, "could not check: {}", gap.unknown);
     }
+}
+
+fn count(rule: &RuleId, action: &'static str, increase: u64) {
+    METRICS.decisions.get_or_create(&[("rule", rule.clone()), ("action", action.into())]).inc_by(increase);
 }
 
 pub fn review(task: Task, outcome: Result<&Verdict, &Refusal>, took: Duration) {

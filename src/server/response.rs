@@ -7,7 +7,7 @@ use base64::prelude::BASE64_STANDARD;
 use serde::Serialize;
 
 use super::envelope::API_VERSION;
-use crate::engine::{Report, Task, Unchecked, Verdict};
+use crate::engine::{Decision, Task, Unchecked, Verdict};
 use crate::finding::Action;
 use crate::unknown::Unknown;
 use crate::wording::{count, one_line, shortened};
@@ -75,18 +75,18 @@ pub fn render(uid: &str, verdict: &Verdict, task: Task, may_be_repaired: bool) -
 
 /// The rules that acted, by action, for the API server's audit log.
 fn audit_annotations(verdict: &Verdict) -> BTreeMap<&'static str, String> {
-    let reports = verdict.reports.iter().map(|report| (report.action.name(), report.rule));
+    let decisions = verdict.decisions.iter().map(|decision| (decision.action.name(), &*decision.rule));
     let mut rules = BTreeMap::<_, BTreeSet<_>>::new();
-    for (action, rule) in reports.chain(verdict.unchecked.iter().map(|gap| ("unchecked", gap.rule))) {
+    for (action, rule) in decisions.chain(verdict.unchecked.iter().map(|gap| ("unchecked", &*gap.rule))) {
         rules.entry(action).or_default().insert(rule);
     }
     rules.into_iter().map(|(action, rules)| (action, Vec::from_iter(rules).join(","))).collect()
 }
 
 fn denial(verdict: &Verdict) -> String {
-    let denials: Vec<&Report> = verdict.reports.iter().filter(|report| report.action == Action::Deny).collect();
+    let denials: Vec<&Decision> = verdict.decisions.iter().filter(|decision| decision.action == Action::Deny).collect();
     let mut lines = vec![format!("forecheck found {}:", count(denials.len(), "problem"))];
-    lines.extend(denials.iter().take(MAX_DENIAL_LINES).map(|report| report.line()));
+    lines.extend(denials.iter().take(MAX_DENIAL_LINES).map(|decision| decision.line()));
     if denials.len() > MAX_DENIAL_LINES {
         lines.push(format!("And {} more.", denials.len() - MAX_DENIAL_LINES));
     }
@@ -97,9 +97,9 @@ fn denial(verdict: &Verdict) -> String {
 /// What could not be checked is always said; findings fill the rest of the budget, in their order.
 fn warnings(verdict: &Verdict, budget: usize) -> Vec<String> {
     const COUNT_LINE: usize = 100;
-    let reports = verdict.reports.iter().filter(|report| report.action != Action::Deny);
+    let decisions = verdict.decisions.iter().filter(|decision| decision.action != Action::Deny);
     let notes = verdict.notes.iter().filter(|_| !verdict.denies()).map(|note| one_line(note));
-    let mut lines = reports.map(Report::line).chain(notes);
+    let mut lines = decisions.map(Decision::line).chain(notes);
     let gaps = could_not_check(&verdict.unchecked);
     let mut left = budget.saturating_sub(COUNT_LINE + gaps.iter().map(|line| line.chars().count()).sum::<usize>());
     let mut warnings = Vec::new();
@@ -122,10 +122,10 @@ fn could_not_check(unchecked: &[Unchecked]) -> Vec<String> {
     let mut groups: Vec<(&Unknown, Vec<&str>)> = Vec::new();
     let mut others = 0;
     for gap in unchecked {
-        match groups.iter().position(|(reason, _)| **reason == gap.reason) {
-            Some(index) if groups[index].1.contains(&gap.rule) => {}
-            Some(index) => groups[index].1.push(gap.rule),
-            None if groups.len() < MAX_UNCHECKED_LINES => groups.push((&gap.reason, vec![gap.rule])),
+        match groups.iter().position(|(reason, _)| **reason == gap.unknown) {
+            Some(index) if groups[index].1.contains(&&*gap.rule) => {}
+            Some(index) => groups[index].1.push(&gap.rule),
+            None if groups.len() < MAX_UNCHECKED_LINES => groups.push((&gap.unknown, vec![&gap.rule])),
             None => others += 1,
         }
     }
@@ -145,19 +145,20 @@ fn could_not_check(unchecked: &[Unchecked]) -> Vec<String> {
 mod tests {
     use super::*;
     use crate::finding::Finding;
-    use crate::k8s::ObjectRef;
+    use crate::install::{Part, Subject};
 
     #[test]
     fn many_warnings_fit_the_budget_and_keep_the_gaps() {
-        let report = |index| Report {
-            rule: "arc-name",
+        let decision = |index| Decision {
+            rule: "arc-name".into(),
             action: Action::Warn,
-            object: ObjectRef::default(),
-            in_release: false,
+            part: Part::Whole,
+            subject: Subject::Document { title: "values", namespace: String::new() },
+            is_one_of_several: false,
             finding: Finding::new("spec", format!("odd\n\u{1b}value {index} {}.", "é".repeat(90)), "Fix it."),
         };
-        let mut verdict = Verdict::unreadable(ObjectRef::default(), Unknown::because("the API server is away"));
-        verdict.reports = (0..200).map(report).collect();
+        let mut verdict = Verdict::unreadable_in("shop", Unknown::because("the API server is away"));
+        verdict.decisions = (0..200).map(decision).collect();
         let lines = warnings(&verdict, WARNING_BUDGET);
         assert!(lines.iter().map(|line| line.chars().count()).sum::<usize>() <= WARNING_BUDGET);
         assert!(!lines.concat().contains(char::is_control));

@@ -224,11 +224,6 @@ impl Pages<'_> {
         self
     }
 
-    /// Narrows the list to objects of one name, unless `name` is empty.
-    pub fn named(self, name: &str) -> Self {
-        if name.is_empty() { self } else { self.with_fields(&format!("metadata.name={name}")) }
-    }
-
     /// Hands the next page's objects to `visit`, one by one. Returns whether there was a page.
     pub async fn next(&mut self, mut visit: impl FnMut(Object)) -> Result<bool, Error> {
         if self.is_finished {
@@ -333,7 +328,11 @@ mod tests {
             json!({"metadata": {"continue": "a+b="}, "items": [{"metadata": {"name": "one"}}]}),
             json!({"metadata": {"resourceVersion": "7"}, "items": [{"metadata": {"name": "two"}}]}),
         ]);
-        let mut pages = api.list(kind::SECRET, "team", "owner=helm").with_fields("type=x").with_fields("").named("web");
+        let mut pages = api
+            .list(kind::SECRET, "team", "owner=helm")
+            .with_fields("type=x")
+            .with_fields("")
+            .with_fields("metadata.name=web");
         let mut names = Vec::new();
         pages.for_each(|object| names.push(object.name().to_owned())).await.unwrap();
         assert_eq!(names, ["one", "two"]);

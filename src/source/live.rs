@@ -8,11 +8,14 @@ use serde_json::json;
 use super::api::{Api, Error};
 use crate::json::Json;
 use crate::k8s::{Kind, Object};
-use crate::unknown::Unknown;
-use crate::world::{Access, Answer, Detail, Index, Query, Reply, Right};
+use crate::unknown::{Cause, Unknown};
+use crate::world::{Access, Answer, Detail, Index, Permission, Query, Reply};
 
 pub async fn read(api: &Api, query: &Query) -> Reply {
-    answer(api, query).await.map_err(|error| Unknown::because(format!("{query}: {error}")))
+    answer(api, query).await.map_err(|error| {
+        let cause = if error.is(http::StatusCode::FORBIDDEN) { Cause::Forbidden } else { Cause::Other };
+        Unknown::new(cause, format!("{query}: {error}"))
+    })
 }
 
 async fn answer(api: &Api, query: &Query) -> Result<Answer, Error> {
@@ -23,20 +26,14 @@ async fn answer(api: &Api, query: &Query) -> Result<Answer, Error> {
         }
         Query::List { kind, namespace, selector } => {
             let mut objects = Vec::new();
-            for_each(api, kind, namespace, &selector.to_string(), |object| objects.push(Arc::new(object))).await?;
+            for_each(api, kind, namespace, selector, |object| objects.push(Arc::new(object))).await?;
             Ok(Answer::Objects(objects))
         }
         Query::Access(access) => {
-            let answers = try_join_all(access.needs.rights().map(|right| is_allowed(api, access, right))).await?;
-            Ok(Answer::Refused(
-                access
-                    .needs
-                    .rights()
-                    .zip(answers)
-                    .filter(|(_, is_allowed)| !is_allowed)
-                    .map(|(right, _)| right)
-                    .collect(),
-            ))
+            let asked = || access.permissions.each();
+            let answers = try_join_all(asked().map(|permission| is_allowed(api, access, permission))).await?;
+            let refused = asked().zip(answers).filter(|(_, is_allowed)| !is_allowed);
+            Ok(Answer::Refused(refused.map(|(permission, _)| permission).collect()))
         }
         Query::Probe(_) => Err(Error::NotServed),
         Query::Catalog(catalog) => {
@@ -47,14 +44,14 @@ async fn answer(api: &Api, query: &Query) -> Result<Answer, Error> {
     }
 }
 
-async fn is_allowed(api: &Api, access: &Access, right: Right) -> Result<bool, Error> {
-    let (resource, subresource) = right.need.resource.split_once('/').unwrap_or((right.need.resource, ""));
+async fn is_allowed(api: &Api, access: &Access, right: Permission) -> Result<bool, Error> {
+    let (resource, subresource) = right.rule.resource.split_once('/').unwrap_or((right.rule.resource, ""));
     let mut spec = access
         .user
         .as_ref()
         .map_or(json!({}), |it| json!({"user": it.username, "uid": it.uid, "groups": it.groups, "extra": it.extra}));
     spec["resourceAttributes"] = json!({
-        "verb": right.verb, "group": right.need.group, "resource": resource, "subresource": subresource,
+        "verb": right.verb, "group": right.rule.group, "resource": resource, "subresource": subresource,
         "namespace": access.namespace, "name": access.name,
     });
     let url = format!(

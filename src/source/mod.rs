@@ -6,17 +6,20 @@ mod probe;
 mod recent;
 mod watch;
 
+use std::borrow::Cow;
 use std::collections::HashMap;
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::Arc;
 
+use parking_lot::Mutex;
 use tokio::time::Instant;
 
 pub use self::api::Api;
 use self::recent::Recent;
 pub use self::watch::Watch;
 use crate::metrics::METRICS;
+use crate::review::Fetch;
 use crate::unknown::{Cause, Unknown};
-use crate::world::{Answer, Catalog, Memory, Query, Recall, Reply};
+use crate::world::{Answer, Cache, Cached, Catalog, Query, Reply};
 
 const USER_AGENT: &str = concat!("forecheck/", env!("CARGO_PKG_VERSION"));
 /// How many answers a command keeps before it starts afresh.
@@ -25,14 +28,15 @@ const MAX_KEPT_ANSWERS: usize = 1_000;
 pub struct Source {
     cluster: Cluster,
     recent: Recent,
-    /// A command reads each fact once.
-    kept: Mutex<HashMap<Query, Reply>>,
+    /// The answers that a command has had.
+    answered: Mutex<HashMap<Query, Reply>>,
 }
 
 enum Cluster {
     /// For a server, whose cluster keeps changing.
     Watched(Api, Vec<Arc<Watch>>),
-    Visited(Api),
+    /// For a command, which reads each fact once.
+    Live(Api),
     /// All that is not in the input is unknown.
     Unknown,
     /// All that is not in the input is absent.
@@ -46,8 +50,8 @@ impl Source {
         Self::of(Cluster::Watched(api, watches))
     }
 
-    pub fn visiting(api: Api) -> Self {
-        Self::of(Cluster::Visited(api))
+    pub fn live(api: Api) -> Self {
+        Self::of(Cluster::Live(api))
     }
 
     pub fn offline(is_input_complete: bool) -> Self {
@@ -55,31 +59,17 @@ impl Source {
     }
 
     fn of(cluster: Cluster) -> Self {
-        Self { cluster, recent: Recent::default(), kept: Mutex::default() }
+        Self { cluster, recent: Recent::default(), answered: Mutex::default() }
     }
 
     pub fn watches(&self) -> &[Arc<Watch>] {
         if let Cluster::Watched(_, watches) = &self.cluster { watches } else { &[] }
     }
 
-    /// The answer of a read that starts no earlier than `since`.
-    pub async fn fetch(&self, query: &Query, since: Instant) -> Reply {
-        let reply = self.recent.share(query, since, measured(query, self.read(query))).await;
-        if !matches!(self.cluster, Cluster::Watched(..)) {
-            let mut kept = self.kept.lock().unwrap_or_else(PoisonError::into_inner);
-            if kept.len() >= MAX_KEPT_ANSWERS {
-                kept.retain(|query, _| matches!(query, Query::Catalog(_)));
-                self.sweep();
-            }
-            kept.insert(query.clone(), reply.clone());
-        }
-        reply
-    }
-
     async fn read(&self, query: &Query) -> Reply {
         match (&self.cluster, query) {
             (_, Query::Probe(probe)) => probe::send(probe).await.map(|response| Answer::Response(Arc::new(response))),
-            (Cluster::Watched(api, _) | Cluster::Visited(api), _) => live::read(api, query).await,
+            (Cluster::Watched(api, _) | Cluster::Live(api), _) => live::read(api, query).await,
             (Cluster::Unknown | Cluster::Empty, _) => self.without_cluster(query),
         }
     }
@@ -99,37 +89,52 @@ impl Source {
 
 /// Counts a lookup even if the review's deadline cuts it short.
 async fn measured(query: &Query, read: impl Future<Output = Reply>) -> Reply {
-    struct Measure(&'static str, &'static str, Instant);
+    struct Measure {
+        resource: Cow<'static, str>,
+        result: &'static str,
+        started: Instant,
+    }
 
     impl Drop for Measure {
         fn drop(&mut self) {
-            METRICS.lookups.get_or_create(&[("resource", self.0), ("result", self.1)]).inc();
-            METRICS.lookup_seconds.observe(self.2.elapsed().as_secs_f64());
+            METRICS.lookups.get_or_create(&[("resource", self.resource.clone()), ("result", self.result.into())]).inc();
+            METRICS.lookup_seconds.observe(self.started.elapsed().as_secs_f64());
         }
     }
 
-    let mut measure = Measure(query.resource(), "timeout", Instant::now());
+    let mut measure = Measure { resource: query.resource(), result: "timeout", started: Instant::now() };
     let reply = read.await;
-    measure.1 = if reply.is_ok() { "ok" } else { "error" };
+    measure.result = if reply.is_ok() { "ok" } else { "error" };
     reply
 }
 
-impl Memory for Source {
-    fn recall(&self, query: &Query) -> Recall {
+impl Fetch for Source {
+    async fn fetch(&self, query: &Query, since: Instant) -> Reply {
+        let reply = self.recent.share(query, since, measured(query, self.read(query))).await;
+        if !matches!(self.cluster, Cluster::Watched(..)) {
+            let mut answered = self.answered.lock();
+            if answered.len() >= MAX_KEPT_ANSWERS {
+                answered.retain(|query, _| matches!(query, Query::Catalog(_)));
+                self.sweep();
+            }
+            answered.insert(query.clone(), reply.clone());
+        }
+        reply
+    }
+}
+
+impl Cache for Source {
+    fn cached(&self, query: &Query) -> Cached {
         match (&self.cluster, query) {
             (Cluster::Watched(_, watches), Query::Catalog(catalog)) => {
                 let index = watches.iter().find(|watch| watch.catalog == *catalog).and_then(|watch| watch.index());
-                index.map_or(Recall::Nothing, |index| Recall::Recent(Answer::Index(index)))
+                index.map_or(Cached::Nothing, |index| Cached::Recent(Answer::Index(index)))
             }
-            (Cluster::Watched(..), _) => self.recent.recall(query).map_or(Recall::Nothing, Recall::Recent),
-            (Cluster::Visited(_), _) | (_, Query::Probe(_)) => self
-                .kept
-                .lock()
-                .unwrap_or_else(PoisonError::into_inner)
-                .get(query)
-                .cloned()
-                .map_or(Recall::Nothing, Recall::Final),
-            (Cluster::Unknown | Cluster::Empty, _) => Recall::Final(self.without_cluster(query)),
+            (Cluster::Watched(..), _) => self.recent.recall(query).map_or(Cached::Nothing, Cached::Recent),
+            (Cluster::Live(_), _) | (_, Query::Probe(_)) => {
+                self.answered.lock().get(query).cloned().map_or(Cached::Nothing, Cached::Final)
+            }
+            (Cluster::Unknown | Cluster::Empty, _) => Cached::Final(self.without_cluster(query)),
         }
     }
 }

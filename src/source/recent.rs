@@ -99,7 +99,12 @@ mod tests {
     use crate::world::Detail;
 
     fn query() -> Query {
-        Query::Get { kind: kind::SERVICE, namespace: "a".to_owned(), name: "b".to_owned(), detail: Detail::Whole }
+        Query::Get {
+            kind: kind::SERVICE.clone(),
+            namespace: "a".to_owned(),
+            name: "b".to_owned(),
+            detail: Detail::Whole,
+        }
     }
 
     async fn read(reads: &AtomicUsize, is_present: bool) -> Reply {

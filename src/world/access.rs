@@ -1,89 +1,115 @@
-//! Who may do what: the question, and what the RBAC objects that arrive with a subject say to it.
+//! Who may do what: the cluster's answer, together with the roles that the install brings.
 
-use std::fmt;
 use std::hash::{Hash, Hasher};
+use std::sync::Arc;
 
 use serde_json::Value;
 
-use super::{Answer, Facts, Query};
+use super::{Read, World};
 use crate::json::Json;
 use crate::k8s::{Object, User, kind};
-use crate::unknown::Unknown;
+use crate::unknown::{Cause, Unknown};
+
+static GET_SECRET: Permissions =
+    Permissions { purpose: "read a Secret", rules: &[PolicyRule { group: "", resource: "secrets", verbs: &["get"] }] };
+static LIST_SECRETS: Permissions =
+    Permissions { purpose: "list Secrets", rules: &[PolicyRule { group: "", resource: "secrets", verbs: &["list"] }] };
+
+/// The permissions that one task takes.
+#[derive(Debug)]
+pub struct Permissions {
+    /// Completes "the permissions to ...", and tells one set from another.
+    pub purpose: &'static str,
+    pub rules: &'static [PolicyRule],
+}
 
 /// Some verbs on one resource.
 #[derive(Debug)]
-pub struct Need {
+pub struct PolicyRule {
     pub group: &'static str,
-    /// With its subresource after a slash.
+    /// A subresource follows after a slash.
     pub resource: &'static str,
     pub verbs: &'static [&'static str],
 }
 
-/// A named set of needs.
-#[derive(Debug)]
-pub struct Needs(pub &'static str, pub &'static [Need]);
-
+/// One verb on one resource.
 #[derive(Clone, Copy, Debug)]
-pub struct Right {
-    pub need: &'static Need,
+pub struct Permission {
+    pub rule: &'static PolicyRule,
     pub verb: &'static str,
 }
 
+/// The question whether a user has some permissions.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Access {
     /// `None` asks for the holder of forecheck's own credentials.
     pub user: Option<User>,
-    /// Empty for cluster-wide rights.
+    /// Empty for cluster-wide permissions.
     pub namespace: String,
     /// Empty for all objects.
     pub name: String,
-    pub needs: &'static Needs,
+    pub permissions: &'static Permissions,
 }
 
-impl Needs {
-    pub fn rights(&self) -> impl Iterator<Item = Right> + use<> {
-        self.1.iter().flat_map(|need| need.verbs.iter().map(move |verb| Right { need, verb }))
+impl Permissions {
+    pub fn each(&self) -> impl Iterator<Item = Permission> + use<> {
+        self.rules.iter().flat_map(|rule| rule.verbs.iter().map(move |verb| Permission { rule, verb }))
     }
 }
 
-impl Facts<'_> {
-    /// The rights that neither the cluster nor a binding that arrives with the subject gives.
-    pub fn missing_rights(&self, access: Access) -> Result<Vec<Right>, Unknown> {
-        let granted = self.local_rules(&access);
-        let is_missing = |right: &Right| !granted.iter().any(|rule| allows(rule, *right));
-        if !granted.is_empty() && !access.needs.rights().any(|right| is_missing(&right)) {
+impl World<'_> {
+    /// The permissions that neither the cluster nor a binding of the install gives.
+    pub fn missing_permissions(&self, access: Access) -> Result<Vec<Permission>, Unknown> {
+        self.assert_declared(|| Read::Access);
+        let roles = self.incoming_roles(&access);
+        let is_missing = |permission: &Permission| !roles.iter().any(|role| allows(role.as_deref(), *permission));
+        if !roles.is_empty() && !access.permissions.each().any(|permission| is_missing(&permission)) {
             return Ok(Vec::new());
         }
-        Ok(match self.ledger.ask(Query::Access(access))? {
-            Answer::Refused(rights) => rights.into_iter().filter(is_missing).collect(),
-            _ => Vec::new(),
-        })
+        Ok(self.lookups.refused(access)?.into_iter().filter(is_missing).collect())
     }
 
-    fn local_rules(&self, access: &Access) -> Vec<Value> {
+    /// Fails unless the requester may read that Secret, so that no finding tells more than `kubectl get` would.
+    pub fn require_secret_reader(&self, namespace: &str, name: &str) -> Result<(), Unknown> {
+        if self.requester_has(&GET_SECRET, namespace, name)? {
+            return Ok(());
+        }
+        Err(Unknown::new(Cause::Forbidden, format!("the requester may not read Secret {namespace}/{name}")))
+    }
+
+    pub(super) fn require_secret_lister(&self, namespace: &str) -> Result<(), Unknown> {
+        if self.requester_has(&LIST_SECRETS, namespace, "")? {
+            return Ok(());
+        }
+        Err(Unknown::new(Cause::Forbidden, format!("the requester may not list the Secrets in {namespace}")))
+    }
+
+    fn requester_has(&self, permissions: &'static Permissions, namespace: &str, name: &str) -> Result<bool, Unknown> {
+        let user = self.request.requester.clone();
+        if user.is_none() {
+            return Ok(true);
+        }
+        let access = Access { user, namespace: namespace.to_owned(), name: name.to_owned(), permissions };
+        Ok(self.lookups.refused(access)?.is_empty())
+    }
+
+    /// The roles that the install binds to the user. `None` stands for a role whose rules cannot be seen.
+    fn incoming_roles(&self, access: &Access) -> Vec<Option<Arc<Object>>> {
         let Some(user) = &access.user else { return Vec::new() };
-        let bindings = self.inventories().flat_map(|inventory| {
-            let namespaced = if access.namespace.is_empty() {
-                Vec::new()
-            } else {
-                inventory.list(kind::ROLE_BINDING, &access.namespace)
-            };
-            namespaced.into_iter().chain(inventory.list(kind::CLUSTER_ROLE_BINDING, ""))
-        });
-        let rules = |binding: &Object| {
+        let is_namespaced = !access.namespace.is_empty();
+        let role_bindings = self.incoming_of_kind(kind::ROLE_BINDING, &access.namespace).filter(|_| is_namespaced);
+        let bindings = role_bindings.chain(self.incoming_of_kind(kind::CLUSTER_ROLE_BINDING, ""));
+        let bindings = bindings.filter(|member| member.timing.is_applied()).map(|member| member.keep());
+        let role_of = |binding: &Object| {
             let name = binding["roleRef"]["name"].text();
-            let is_namespaced = binding["roleRef"]["kind"] == "Role";
-            match if is_namespaced {
-                self.get_local(kind::ROLE, binding.namespace(), name)
+            let role = if binding["roleRef"]["kind"] == "Role" {
+                self.incoming(kind::ROLE, binding.namespace(), name)
             } else {
-                self.get_local(kind::CLUSTER_ROLE, "", name)
-            } {
-                Some(role) if role["aggregationRule"].is_null() => role["rules"].items().to_vec(),
-                // A role that cannot be seen gets the benefit of the doubt.
-                _ => vec![serde_json::json!({"apiGroups": ["*"], "resources": ["*"], "verbs": ["*"]})],
-            }
+                self.incoming(kind::CLUSTER_ROLE, "", name)
+            };
+            role.ok().flatten().filter(|role| role["aggregationRule"].is_null())
         };
-        bindings.filter(|binding| binds(binding, user)).flat_map(|binding| rules(&binding)).collect()
+        bindings.filter(|binding| binds(binding, user)).map(|binding| role_of(&binding)).collect()
     }
 }
 
@@ -97,40 +123,38 @@ fn binds(binding: &Object, user: &User) -> bool {
     })
 }
 
-fn allows(rule: &Value, right: Right) -> bool {
-    let has = |field: &str, wanted: &str| rule[field].items().iter().any(|item| item == wanted || item == "*");
-    has("verbs", right.verb)
-        && has("resources", right.need.resource)
-        && has("apiGroups", right.need.group)
-        && !rule["resourceNames"].is_truthy()
+/// A role that cannot be seen gets the benefit of the doubt.
+fn allows(role: Option<&Object>, permission: Permission) -> bool {
+    let grants = |rule: &Value| {
+        let has = |field: &str, wanted: &str| rule[field].items().iter().any(|item| item == wanted || item == "*");
+        has("verbs", permission.verb)
+            && has("resources", permission.rule.resource)
+            && has("apiGroups", permission.rule.group)
+            && !rule["resourceNames"].is_truthy()
+    };
+    role.is_none_or(|role| role["rules"].items().iter().any(grants))
 }
 
-/// Rights grouped by resource, as in `create, get pods; get secrets`.
-pub struct Described<'a>(pub &'a [Right]);
-
-impl fmt::Display for Described<'_> {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let groups = self.0.chunk_by(|a, b| a.need.resource == b.need.resource).map(|rights| {
-            format!(
-                "{} {}",
-                rights.iter().map(|right| right.verb).collect::<Vec<_>>().join(", "),
-                rights[0].need.resource
-            )
-        });
-        formatter.write_str(&groups.collect::<Vec<_>>().join("; "))
-    }
+/// The permissions grouped by resource, as in `create, get pods; get secrets`.
+pub fn describe(permissions: &[Permission]) -> String {
+    let by_resource = permissions.chunk_by(|first, second| first.rule.resource == second.rule.resource);
+    let describe_one = |group: &[Permission]| {
+        let verbs: Vec<_> = group.iter().map(|permission| permission.verb).collect();
+        format!("{} {}", verbs.join(", "), group[0].rule.resource)
+    };
+    by_resource.map(describe_one).collect::<Vec<_>>().join("; ")
 }
 
-impl PartialEq for Needs {
+impl PartialEq for Permissions {
     fn eq(&self, other: &Self) -> bool {
-        self.0 == other.0
+        self.purpose == other.purpose
     }
 }
 
-impl Eq for Needs {}
+impl Eq for Permissions {}
 
-impl Hash for Needs {
+impl Hash for Permissions {
     fn hash<H: Hasher>(&self, state: &mut H) {
-        self.0.hash(state);
+        self.purpose.hash(state);
     }
 }

@@ -1,114 +1,182 @@
 //! What rules may ask about the world. Every fact is present, absent or unknown.
 //!
-//! Rules are synchronous: a question that has no answer yet is noted in the [`Ledger`] and comes back
-//! unknown. The review then fetches what was noted and evaluates again.
+//! Rules are synchronous. A question that has no answer yet is noted in the [`Lookups`] and comes back unknown. The
+//! review then fetches what was noted and evaluates again.
 
 mod access;
-mod inventory;
-mod ledger;
+mod catalog;
+mod lookups;
 mod probe;
 mod query;
+mod read;
 mod request;
 
 use std::sync::Arc;
 
-pub use access::{Access, Described, Need, Needs, Right};
-pub use inventory::{Entry, Inventory};
-pub use ledger::{Ledger, Memory, Recall};
+pub use access::{Access, Permission, Permissions, PolicyRule, describe};
+pub use catalog::{Catalog, Index};
+pub use lookups::{Cache, Cached, Lookups};
 pub use probe::{Channel, Probe, Response};
-pub use query::{Answer, Catalog, Detail, Index, Query, Reply};
-pub use request::{Origin, Request};
+pub use query::{Answer, Detail, Query, Reply};
+pub use read::Read;
+pub use request::Request;
 
-use crate::k8s::selector::Selector;
-use crate::k8s::{Kind, Object, kind, names};
+use crate::install::release::KEEP_ANNOTATION;
+use crate::install::{Install, Listing, Member, ObjectSet};
+use crate::k8s::selector::{self, Selector};
+use crate::k8s::{Kind, Object, ObjectKey, kind};
 use crate::unknown::Unknown;
 
-/// `Ok(None)` is absent, `Err` is unknown.
+/// `Ok(None)` is absent, and `Err` is unknown.
 pub type Fact = Result<Option<Arc<Object>>, Unknown>;
 
-/// The world as one rule sees it: the objects that arrive with the subject, laid over the cluster.
+/// The world as one rule sees it: the cluster as it will be once the install has been applied.
 #[derive(Clone, Copy)]
-pub struct Facts<'a> {
-    pub ledger: &'a Ledger<'a>,
-    /// What the subject's Helm release creates.
-    pub release: Option<&'a Inventory>,
-    /// The other objects among the input files.
-    pub files: Option<&'a Inventory>,
+pub struct World<'a> {
+    lookups: &'a Lookups<'a>,
+    pub request: &'a Request,
+    /// `None` for the cluster as it is now.
+    install: Option<&'a Install>,
+    /// The members that repairs change, as they are afterwards.
+    repaired: Option<&'a ObjectSet>,
+    /// What the rule has declared that it reads. `None` for the engine's own lookups.
+    reads: Option<&'a [Read]>,
 }
 
-/// The objects that were found, which may not be all there are.
-pub struct Listing {
-    pub found: Vec<Arc<Object>>,
-    pub gap: Option<Unknown>,
-}
-
-impl Listing {
-    /// The list, if nothing can be missing from it.
-    pub fn complete(self) -> Result<Vec<Arc<Object>>, Unknown> {
-        self.gap.map_or(Ok(self.found), Err)
+impl<'a> World<'a> {
+    pub fn new(lookups: &'a Lookups<'a>, request: &'a Request, install: &'a Install) -> Self {
+        Self { lookups, request, install: Some(install), repaired: None, reads: None }
     }
-}
 
-impl<'a> Facts<'a> {
-    pub fn get(&self, kind: &'static Kind, namespace: &str, name: &str) -> Fact {
+    pub fn with_repaired(self, repaired: &'a ObjectSet) -> Self {
+        Self { repaired: Some(repaired), ..self }
+    }
+
+    pub fn limited_to(self, reads: &'a [Read]) -> Self {
+        Self { reads: Some(reads), ..self }
+    }
+
+    /// The cluster as it is now, before the install.
+    pub fn stored(self) -> Self {
+        Self { install: None, repaired: None, ..self }
+    }
+
+    pub fn get(&self, kind: &Kind, namespace: &str, name: &str) -> Fact {
         self.get_in(Detail::Whole, kind, namespace, name)
     }
 
-    pub fn get_in(&self, detail: Detail, kind: &'static Kind, namespace: &str, name: &str) -> Fact {
-        if let Some(object) = self.get_local(kind, namespace, name) {
+    pub fn get_in(&self, detail: Detail, kind: &Kind, namespace: &str, name: &str) -> Fact {
+        if let Some(object) = self.incoming(kind, namespace, name)? {
             return Ok(Some(object));
         }
-        // No object has such a name, and it must not become part of a URL.
-        if !names::is_dns_name(name) || !(kind::is_cluster_scoped(kind.name) || names::is_dns_label(namespace)) {
-            return Ok(None);
+        self.assert_declared(|| Read::Get(kind.clone()));
+        if kind == kind::SECRET && namespace != self.request.namespace {
+            self.require_secret_reader(namespace, name)?;
         }
-        let query = Query::Get { kind, namespace: namespace.to_owned(), name: name.to_owned(), detail };
-        Ok(self.ledger.ask(query)?.into_objects().pop())
+        let stored = self.lookups.get(detail, kind, namespace, name)?;
+        Ok(stored.filter(|object| !self.removes(kind, object)))
     }
 
-    /// An object that arrives with the subject, whatever the cluster holds.
-    pub fn get_local(&self, kind: &'static Kind, namespace: &str, name: &str) -> Option<Arc<Object>> {
-        self.inventories().find_map(|inventory| inventory.get(kind, namespace, name))
+    /// An object that the install brings, whatever the cluster holds.
+    pub fn incoming(&self, kind: &Kind, namespace: &str, name: &str) -> Fact {
+        let found = self.object_sets().find(|objects| objects.creates(kind, namespace, name));
+        found.map_or(Ok(None), |objects| objects.get(kind, namespace, name))
     }
 
-    /// The same world before the subject and its companions are written.
-    pub fn stored(&self) -> Self {
-        Self { release: None, files: None, ..*self }
+    /// Every member and companion of a kind. An empty `namespace` stands for all.
+    pub fn incoming_of_kind<'k>(
+        &self,
+        kind: &'k Kind,
+        namespace: &'k str,
+    ) -> impl Iterator<Item = &'k Member> + use<'a, 'k>
+    where
+        'a: 'k,
+    {
+        let object_sets = self.install.into_iter().flat_map(Install::object_sets);
+        object_sets.flat_map(move |objects| objects.of_kind(kind, namespace))
     }
 
     /// An empty `namespace` stands for all.
-    pub fn list(&self, kind: &'static Kind, namespace: &str, selector: Selector) -> Listing {
-        let local = self.inventories().flat_map(|inventory| inventory.list(kind, namespace));
-        let local = local.filter(|object| selector.matches(object.labels())).collect();
-        if !namespace.is_empty() && !names::is_dns_label(namespace) {
-            return Listing { found: local, gap: None };
+    pub fn list(&self, kind: &Kind, namespace: &str, labels: &Selector) -> Listing {
+        self.assert_declared(|| Read::List(kind.clone()));
+        let mut listing = Listing { found: Vec::new(), gap: None };
+        for (depth, objects) in self.object_sets().enumerate() {
+            let selected =
+                |member: &Member| Some(member.keep()).filter(|found| selector::matches(labels, found.labels()));
+            let incoming = objects.list(kind, namespace, selected);
+            listing.found.extend(incoming.found.into_iter().filter(|object| !self.hides(kind, object, depth)));
+            listing.gap = listing.gap.or(incoming.gap);
         }
-        let stored = self.ledger.ask(Query::List { kind, namespace: namespace.to_owned(), selector });
-        self.combine(kind, local, stored.map(Answer::into_objects))
+        let is_guarded = kind == kind::SECRET && namespace != self.request.namespace;
+        let permitted = if is_guarded { self.require_secret_lister(namespace) } else { Ok(()) };
+        match permitted.and_then(|()| self.lookups.list(kind, namespace, labels)) {
+            Ok(stored) => listing.found.extend(stored.into_iter().filter(|object| self.leaves(kind, object))),
+            Err(unknown) => listing.gap = listing.gap.or(Some(unknown)),
+        }
+        listing
     }
 
-    /// The entries that `catalog` files under `key`, or up to `limit` of them from each place.
+    /// The entries that `catalog` files under `key`, or all. At most `limit` come from each object set and the cluster.
     pub fn look_up(&self, catalog: &'static Catalog, key: Option<&str>, limit: usize) -> Listing {
-        let pick = |index: &Index| index.entries(key).take(limit).cloned().collect::<Vec<_>>();
-        let local = self.inventories().flat_map(|inventory| pick(&inventory.index(catalog))).collect();
-        let stored = self.ledger.ask(Query::Catalog(catalog)).map(|answer| match answer {
-            Answer::Index(index) => pick(&index),
-            _ => Vec::new(),
-        });
-        self.combine(catalog.kind, local, stored)
+        self.assert_declared(|| Read::Catalog(catalog));
+        let kind = catalog.kind;
+        let mut listing = Listing { found: Vec::new(), gap: None };
+        for (depth, objects) in self.object_sets().enumerate().filter(|(_, objects)| objects.has_kind(kind)) {
+            let incoming = objects.summary(catalog.name, || catalog.index_of(objects));
+            let (index, ambiguity) = &*incoming;
+            let visible = index.entries(key).filter(|entry| !self.hides(kind, entry, depth));
+            listing.found.extend(visible.take(limit).cloned());
+            listing.gap = listing.gap.or(ambiguity.clone());
+        }
+        match self.lookups.index(catalog) {
+            Ok(index) => {
+                let left = index.entries(key).filter(|entry| self.leaves(kind, entry));
+                listing.found.extend(left.take(limit).cloned());
+            }
+            Err(unknown) => listing.gap = listing.gap.or(Some(unknown)),
+        }
+        listing
     }
 
-    /// A local object takes the place of the stored one of its name.
-    fn combine(&self, kind: &Kind, mut found: Vec<Arc<Object>>, stored: Result<Vec<Arc<Object>>, Unknown>) -> Listing {
-        let is_replaced = |object: &Object| {
-            self.inventories().any(|inventory| inventory.contains(kind.name, object.namespace(), object.name()))
-        };
-        let gap = stored.map(|stored| found.extend(stored.into_iter().filter(|object| !is_replaced(object)))).err();
-        Listing { found, gap }
+    /// Sends one request to an outside host. `rules::outside` decides which hosts may be called.
+    pub fn probe(&self, probe: Probe) -> Result<Arc<Response>, Unknown> {
+        self.assert_declared(|| Read::Probe);
+        self.lookups.probe(probe)
     }
 
-    /// The objects that arrive with the subject.
-    pub fn inventories(&self) -> impl Iterator<Item = &'a Inventory> + use<'a> {
-        self.release.into_iter().chain(self.files)
+    /// Whether the install deletes the stored object of that name, as an upgrade does with what it no longer renders.
+    pub fn is_removed(&self, kind: &Kind, namespace: &str, name: &str) -> bool {
+        let removed = self.install.map(|install| &install.previous.removed).filter(|removed| !removed.is_empty());
+        removed.is_some_and(|removed| removed.contains(&ObjectKey::new(kind, namespace, name)))
+    }
+
+    pub fn may_hold_placeholders(&self) -> bool {
+        self.install.is_some_and(Install::may_hold_placeholders)
+    }
+
+    fn object_sets(&self) -> impl Iterator<Item = &'a ObjectSet> + use<'a> {
+        let of_install = self.install.into_iter().flat_map(Install::object_sets);
+        self.repaired.into_iter().chain(of_install.map(|objects| &**objects))
+    }
+
+    /// Whether one of the first `depth` object sets has a namesake of `object`.
+    fn hides(&self, kind: &Kind, object: &Object, depth: usize) -> bool {
+        self.object_sets().take(depth).any(|objects| objects.creates(kind, object.namespace(), object.name()))
+    }
+
+    fn removes(&self, kind: &Kind, stored: &Object) -> bool {
+        // Helm reads this annotation from the live object.
+        self.is_removed(kind, stored.namespace(), stored.name())
+            && stored["metadata"]["annotations"].get(KEEP_ANNOTATION).is_none()
+    }
+
+    /// Whether the install neither replaces nor deletes a stored object.
+    fn leaves(&self, kind: &Kind, stored: &Object) -> bool {
+        !self.hides(kind, stored, usize::MAX) && !self.removes(kind, stored)
+    }
+
+    /// The webhook's ClusterRole is held to what rules declare, so the tests must catch a lookup that is left out.
+    fn assert_declared(&self, read: impl Fn() -> Read) {
+        debug_assert!(self.reads.is_none_or(|reads| reads.contains(&read())), "the rule does not declare {:?}", read());
     }
 }

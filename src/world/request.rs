@@ -1,34 +1,34 @@
-//! The circumstances of a review.
-
-use std::time::SystemTime;
+//! Who asks for a review, and in what circumstances.
 
 use time::OffsetDateTime;
 
 use crate::k8s::User;
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug)]
 pub struct Request {
-    pub origin: Origin,
+    /// The namespace that is written to, or the one that the command line names.
     pub namespace: String,
     pub dry_run: bool,
-    /// Who is writing. `None` outside admission, where every lookup is made with the user's own rights.
+    /// Who is writing. `None` on the command line, where every lookup is made with the user's own permissions.
     pub requester: Option<User>,
-    /// Whether the caller showed a client certificate, without which `requester` is only a claim.
+    /// Whether the caller showed a client certificate, without which anyone could have made up `requester`.
     pub is_caller_verified: bool,
-    pub received: Option<SystemTime>,
+    /// False if nothing but the input files is known, so that no object can be shown to be absent.
+    pub sees_cluster: bool,
+    /// The time by which certificates are judged.
+    pub now: OffsetDateTime,
 }
 
 impl Request {
-    /// The time by which certificates are judged.
-    pub fn now(&self) -> OffsetDateTime {
-        self.received.map_or(OffsetDateTime::UNIX_EPOCH, Into::into)
+    /// A request from the command line, with a cluster to ask.
+    pub fn new(namespace: &str) -> Self {
+        Self {
+            namespace: namespace.to_owned(),
+            dry_run: false,
+            requester: None,
+            is_caller_verified: false,
+            sees_cluster: true,
+            now: OffsetDateTime::now_utc(),
+        }
     }
-}
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum Origin {
-    Admission,
-    #[default]
-    File,
-    Audit,
 }

@@ -27,14 +27,19 @@ metadata:
 {{ .Values.certificates.secretName | default (ternary "forecheck-tls" "" .Values.certificates.certManager) }}
 {{- end }}
 
-{{/* What all webhook entries share. Takes (list $ PATH FAILURE_POLICY). */}}
+{{/* Not empty if workloads that are written alone are judged. `helm upgrade --reuse-values` may leave the value out. */}}
+{{- define "forecheck.judgesWorkloads" -}}
+{{ if ne (toString .Values.judgeWorkloads) "false" }}true{{ end }}
+{{- end }}
+
+{{/* What all webhook entries share. Takes (list $ PATH FAILURE_POLICY), and then the time-out in seconds if it is not 5. */}}
 {{- define "forecheck.webhook" -}}
 {{- $namespace := (index . 0).Release.Namespace -}}
 {{- $failurePolicy := index . 2 -}}
 failurePolicy: {{ $failurePolicy }}
     admissionReviewVersions: [v1]
     sideEffects: NoneOnDryRun
-    timeoutSeconds: 5
+    timeoutSeconds: {{ first (slice . 3) | default 5 }}
     clientConfig:
       {{- with (index . 0).Values.certificates.caBundle }}
       caBundle: {{ b64enc . }}

@@ -2,20 +2,23 @@ use super::AddCluster;
 use super::install::Setting;
 use crate::finding::{Finding, Mode};
 use crate::formats::url::Url;
-use crate::k8s::names;
-use crate::rules::{Check, Context, Outcome, Rule};
+use crate::k8s::{kind, names};
+use crate::rules::{Context, Docs, Outcome, Rule};
 use crate::wording::quote;
+use crate::world::Read;
 use crate::yaml;
 
-pub const RULE: Rule = Rule {
-    id: "addcluster-config",
-    mode: Mode::Deny,
+pub fn rule() -> Rule {
+    Rule::new("addcluster-config", Mode::Deny, &DOCS, check).reading([Read::get(kind::CONFIG_MAP)])
+}
+
+const DOCS: Docs = Docs {
     summary: "A missing key, an unedited placeholder, a bad URL or context name, or labels or annotations that are no \
         YAML map.",
     symptom: "The add-cluster Job fails or never starts, and the cluster does not appear in Codefresh.",
     cause: "The Job's script pastes these values into a request unchecked. `labels` and `annotations` are mounted as \
         files, so the keys must exist.",
-    versions: "csdp-add-cluster 0.8.0, by Helm, Terraform, Kustomize or `cf cluster add`.",
+    applies_to: "csdp-add-cluster 0.8.0, by Helm, Terraform, Kustomize or `cf cluster add`.",
     remedy: "Fill in `ingressUrl`, `contextName` and `server`. Give `labels` and `annotations` as text that holds a \
         YAML map, or leave them empty.",
     example: "
@@ -30,11 +33,10 @@ pub const RULE: Rule = Rule {
 +  labels: 'env: staging'
    annotations: ''
 ",
-    check: Check::AddCluster(check),
 };
 
 fn check(install: &AddCluster, context: &mut Context<'_>) -> Outcome {
-    for Setting { key, path, value } in install.settings(context.facts)? {
+    for Setting { key, path, value } in install.settings(context.world)? {
         let remedy = match key {
             "ingressUrl" => "Set ingressUrl to the runtime's https:// address.",
             "server" => "Set server to the https:// address of this cluster's API server.",

@@ -4,13 +4,15 @@ use std::sync::Arc;
 
 use serde_json::Value;
 
+use crate::install::{Extent, Phase};
 use crate::json::{Json, Path};
 use crate::k8s::{Image, Object, kind};
+use crate::rules::{Context, Input, Objects, Trigger, View};
 use crate::unknown::Unknown;
-use crate::world::Facts;
+use crate::world::World;
 
 /// In the names of its chart, its image and its objects.
-pub const NAME: &str = "csdp-add-cluster";
+const NAME: &str = "csdp-add-cluster";
 pub const ACCOUNT: &str = "argocd-manager";
 
 /// The settings that the Job reads: the ConfigMap's key, and the Job's variable.
@@ -38,26 +40,32 @@ pub struct Setting {
     pub value: Result<String, String>,
 }
 
-impl AddCluster {
-    pub fn of(object: &Arc<Object>) -> Option<Self> {
-        if object.is(kind::SERVICE_ACCOUNT) {
-            // `cf cluster add` appends the time.
-            let suffix = object.name().strip_prefix(ACCOUNT)?;
-            return suffix
-                .bytes()
-                .all(|byte| byte == b'-' || byte.is_ascii_digit())
-                .then(|| Self::Account(object.clone()));
-        }
-        if object.is(kind::CONFIG_MAP) {
-            return is_config(object).then(|| Self::Config(object.clone()));
-        }
-        let containers = Some(object).filter(|it| it.is(kind::JOB))?.at("spec.template.spec.containers").items();
-        let container = containers.iter().position(|it| Image::parse(it["image"].text()).repository.ends_with(NAME))?;
-        Some(Self::Job(Job { object: object.clone(), container }))
+impl View for AddCluster {
+    fn triggers() -> Vec<Trigger> {
+        // The Job deletes its token when it succeeds, so it can only be judged before it runs.
+        vec![
+            Trigger::Object(Objects::of(kind::SERVICE_ACCOUNT).when(is_account).not_audited()),
+            Trigger::Object(Objects::of(kind::CONFIG_MAP).when(is_config)),
+            Trigger::Object(Objects::of(kind::JOB).when(|job| container_of(job).is_some()).not_audited()),
+        ]
     }
 
+    fn of(input: Input<'_>, context: &Context<'_>) -> Result<Vec<Self>, Unknown> {
+        let Some(object) = input.object().cloned() else { return Ok(Vec::new()) };
+        let view = match container_of(&object) {
+            _ if object.is(kind::CONFIG_MAP) => Some(Self::Config(object)),
+            _ if context.install.phase == Phase::Running => None,
+            Some(container) => Some(Self::Job(Job { object, container })),
+            // Where the whole install is known, its Job answers for it.
+            None => (context.install.extent == Extent::Partial).then_some(Self::Account(object)),
+        };
+        Ok(view.into_iter().collect())
+    }
+}
+
+impl AddCluster {
     /// Those that this object answers for. A Job leaves the ones in a ConfigMap beside it to that ConfigMap.
-    pub fn settings(&self, facts: Facts<'_>) -> Result<Vec<Setting>, Unknown> {
+    pub fn settings(&self, world: World<'_>) -> Result<Vec<Setting>, Unknown> {
         match self {
             Self::Account(_) => Ok(Vec::new()),
             Self::Config(config) => {
@@ -69,10 +77,22 @@ impl AddCluster {
             }
             Self::Job(job) => SETTINGS
                 .into_iter()
-                .filter_map(|(key, variable)| job.setting(key, variable, facts).transpose())
+                .filter_map(|(key, variable)| job.setting(key, variable, world).transpose())
                 .collect(),
         }
     }
+}
+
+/// `cf cluster add` appends the time to the name.
+fn is_account(account: &Object) -> bool {
+    let suffix = account.name().strip_prefix(ACCOUNT);
+    suffix.is_some_and(|suffix| suffix.bytes().all(|byte| byte == b'-' || byte.is_ascii_digit()))
+}
+
+/// The position of the container that adds the cluster.
+fn container_of(job: &Object) -> Option<usize> {
+    let mut containers = job.at("spec.template.spec.containers").items().iter();
+    containers.position(|container| Image::parse(container["image"].text()).repository.ends_with(NAME))
 }
 
 fn is_config(config: &Object) -> bool {
@@ -95,18 +115,18 @@ impl Job {
         Some((Path::from("spec.template.spec.containers").index(self.container).key("env").index(index), variable))
     }
 
-    fn setting(&self, key: &'static str, variable: &str, facts: Facts<'_>) -> Result<Option<Setting>, Unknown> {
+    fn setting(&self, key: &'static str, variable: &str, world: World<'_>) -> Result<Option<Setting>, Unknown> {
         let Some((path, variable)) = self.variable(variable) else { return Ok(None) };
         let (namespace, reference) = (self.object.namespace(), variable.at("valueFrom.configMapKeyRef"));
         let (name, field) = (reference["name"].text(), reference["key"].text());
         let value = match &variable["valueFrom"] {
             Value::Null if !variable["value"].text().contains("$(") => Ok(variable["value"].printed().into_owned()),
             _ if reference.is_null()
-                || facts.get_local(kind::CONFIG_MAP, namespace, name).is_some_and(|it| is_config(&it)) =>
+                || world.incoming(kind::CONFIG_MAP, namespace, name)?.is_some_and(|it| is_config(&it)) =>
             {
                 return Ok(None);
             }
-            _ => match facts.get(kind::CONFIG_MAP, namespace, name)? {
+            _ => match world.get(kind::CONFIG_MAP, namespace, name)? {
                 None => Err(format!("there is no ConfigMap {name:?} in namespace {namespace}.")),
                 Some(config) => config["data"][field]
                     .as_str()

@@ -7,8 +7,10 @@ mod permissions;
 mod server;
 mod token;
 
-pub use install::{AddCluster, NAME};
+use install::AddCluster;
 
 use super::Rule;
 
-pub const RULES: &[&Rule] = &[&config::RULE, &token::RULE, &namespace::RULE, &permissions::RULE, &server::RULE];
+pub fn rules() -> Vec<Rule> {
+    vec![config::rule(), token::rule(), namespace::rule(), permissions::rule(), server::rule()]
+}

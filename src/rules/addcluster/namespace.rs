@@ -1,18 +1,21 @@
 use super::AddCluster;
 use crate::finding::{Finding, Mode};
 use crate::k8s::kind;
-use crate::rules::{Check, Context, Outcome, Rule};
+use crate::rules::{Context, Docs, Outcome, Rule};
 use crate::wording::quote;
+use crate::world::Read;
 
-pub const RULE: Rule = Rule {
-    id: "addcluster-namespace",
-    mode: Mode::Deny,
+pub fn rule() -> Rule {
+    Rule::new("addcluster-namespace", Mode::Deny, &DOCS, check).reading([Read::get(kind::NAMESPACE)])
+}
+
+const DOCS: Docs = Docs {
     summary: "`systemNamespace` is missing, or differs from the release's namespace so that the account's token Secret \
         goes astray.",
     symptom: "Helm reports success, but the cluster is registered with an empty token and never connects.",
     cause: "The chart puts everything in `systemNamespace` (default `kube-system`), except the ServiceAccount's \
         token Secret, which goes to the release's namespace.",
-    versions: "The csdp-add-cluster chart 0.4.2.",
+    applies_to: "The csdp-add-cluster chart 0.4.2.",
     remedy: "Install with `--namespace` set to `systemNamespace`.",
     example: "
  apiVersion: v1
@@ -35,19 +38,13 @@ pub const RULE: Rule = Rule {
          - name: main
            image: quay.io/codefresh/csdp-add-cluster:0.8.0
 ",
-    check: Check::AddCluster(check),
 };
 
 fn check(install: &AddCluster, context: &mut Context<'_>) -> Outcome {
     let AddCluster::Job(job) = install else { return Ok(()) };
     let home = job.object.namespace();
-    let mut tokens: Vec<_> = context
-        .facts
-        .inventories()
-        .flat_map(|inventory| inventory.of_kind_in("Secret", ""))
-        .filter(|it| it.mentions(job.account()))
-        .map(|it| it.read())
-        .collect();
+    let secrets = context.world.incoming_of_kind(kind::SECRET, "").filter(|secret| secret.may_mention(job.account()));
+    let mut tokens: Vec<_> = secrets.map(|secret| secret.read()).collect();
     tokens.retain(|secret| secret.annotation("kubernetes.io/service-account.name") == job.account());
     if let Some(astray) = tokens.first().filter(|_| tokens.iter().all(|secret| secret.namespace() != home)) {
         let message = format!(
@@ -59,7 +56,7 @@ fn check(install: &AddCluster, context: &mut Context<'_>) -> Outcome {
         context.report(Finding::new("metadata.namespace", message, format!("Install with --namespace {home}.")));
     }
     let is_there = ["kube-system", "default", &context.request.namespace].contains(&home);
-    if !is_there && context.facts.get(kind::NAMESPACE, "", home)?.is_none() {
+    if !is_there && context.world.get(kind::NAMESPACE, "", home)?.is_none() {
         let message = format!("systemNamespace is {}, and there is no such namespace.", quote(home));
         context.report(
             Finding::new("metadata.namespace", message, format!("Install with --namespace {home} --create-namespace."))

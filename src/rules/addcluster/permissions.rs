@@ -3,19 +3,21 @@ use super::install::{ACCOUNT, Job};
 use crate::finding::{Finding, Mode};
 use crate::json::Json;
 use crate::k8s::{User, kind};
-use crate::rules::{Check, Context, Outcome, Rule};
+use crate::rules::{Context, Docs, Outcome, Rule};
 use crate::unknown::Unknown;
-use crate::world::{Access, Described, Facts, Need, Needs, Origin};
+use crate::world::{Access, Permissions, PolicyRule, Read, World, describe};
 
-pub const RULE: Rule = Rule {
-    id: "addcluster-permissions",
-    mode: Mode::Deny,
+pub fn rule() -> Rule {
+    Rule::new("addcluster-permissions", Mode::Deny, &DOCS, check).reading([Read::Access])
+}
+
+const DOCS: Docs = Docs {
     summary: "The requester lacks a right that adding the cluster needs.",
     symptom: "The install stops half way with \"forbidden\", one right at a time, or the cluster is registered with an \
         account that may do nothing.",
     cause: "It creates a ClusterRole that may do everything. Beyond the vendor's list, that takes `escalate` and \
         `bind`, and both Helm and `kubectl apply` need `get` on all that they write.",
-    versions: "csdp-add-cluster 0.8.0, by Helm, Terraform, Kustomize or `cf cluster add`. At the ServiceAccount, which \
+    applies_to: "csdp-add-cluster 0.8.0, by Helm, Terraform, Kustomize or `cf cluster add`. At the ServiceAccount, which \
         `argocd cluster add` makes too, the rule only warns.",
     remedy: "Add the cluster as a cluster admin, or get the rights that the message lists.",
     example: "
@@ -51,44 +53,47 @@ pub const RULE: Rule = Rule {
          - name: main
            image: quay.io/codefresh/csdp-add-cluster:0.8.0
 ",
-    check: Check::AddCluster(check),
 };
 
-const RBAC: &str = "rbac.authorization.k8s.io";
-
-static ROLE: Needs = Needs(
-    "create the cluster's role",
-    &[Need { group: RBAC, resource: "clusterroles", verbs: &["create", "get", "escalate", "bind"] }],
-);
-static BINDING: Needs = Needs(
-    "bind the cluster's role",
-    &[Need { group: RBAC, resource: "clusterrolebindings", verbs: &["create", "get"] }],
-);
-static OBJECTS: Needs = Needs(
-    "add a cluster",
-    &[
-        Need { group: "", resource: "configmaps", verbs: &["create", "get"] },
-        Need { group: "batch", resource: "jobs", verbs: &["create", "get"] },
-        Need { group: "", resource: "secrets", verbs: &["create", "get"] },
-        Need { group: "", resource: "serviceaccounts", verbs: &["create", "get", "patch"] },
+static ROLE: Permissions = Permissions {
+    purpose: "create the cluster's role",
+    rules: &[PolicyRule {
+        group: kind::RBAC_GROUP,
+        resource: "clusterroles",
+        verbs: &["create", "get", "escalate", "bind"],
+    }],
+};
+static BINDING: Permissions = Permissions {
+    purpose: "bind the cluster's role",
+    rules: &[PolicyRule { group: kind::RBAC_GROUP, resource: "clusterrolebindings", verbs: &["create", "get"] }],
+};
+static OBJECTS: Permissions = Permissions {
+    purpose: "add a cluster",
+    rules: &[
+        PolicyRule { group: "", resource: "configmaps", verbs: &["create", "get"] },
+        PolicyRule { group: "batch", resource: "jobs", verbs: &["create", "get"] },
+        PolicyRule { group: "", resource: "secrets", verbs: &["create", "get"] },
+        PolicyRule { group: "", resource: "serviceaccounts", verbs: &["create", "get", "patch"] },
     ],
-);
-static MANAGE: Needs =
-    Needs("manage the cluster", &[Need { group: "apps", resource: "deployments", verbs: &["list"] }]);
+};
+static MANAGE: Permissions = Permissions {
+    purpose: "manage the cluster",
+    rules: &[PolicyRule { group: "apps", resource: "deployments", verbs: &["list"] }],
+};
 
 fn check(install: &AddCluster, context: &mut Context<'_>) -> Outcome {
     let (object, account) = match install {
-        AddCluster::Account(account) if context.request.origin == Origin::Admission => (account, account.name()),
-        AddCluster::Job(job) if needs_binding(job, context.facts)? => (&job.object, job.account()),
+        AddCluster::Account(account) => (account, account.name()),
+        AddCluster::Job(job) if needs_binding(job, context.world)? => (&job.object, job.account()),
         _ => return Ok(()),
     };
     let (namespace, suffix) = (object.namespace(), account.strip_prefix(ACCOUNT).unwrap_or_default());
-    let ask = |needs, namespace: &str, name: String| {
-        context.facts.stored().missing_rights(Access {
+    let ask = |permissions, namespace: &str, name: String| {
+        context.world.stored().missing_permissions(Access {
             user: context.request.requester.clone(),
             namespace: namespace.to_owned(),
             name,
-            needs,
+            permissions,
         })
     };
     let (role, binding) = (
@@ -101,7 +106,7 @@ fn check(install: &AddCluster, context: &mut Context<'_>) -> Outcome {
     let missing: Vec<_> = scopes
         .iter()
         .filter(|(_, rights)| !rights.is_empty())
-        .map(|(scope, rights)| format!("{scope}: {}", Described(rights)))
+        .map(|(scope, rights)| format!("{scope}: {}", describe(rights)))
         .collect();
     if !missing.is_empty() {
         let message = format!("adding a cluster takes rights that you lack, {}.", missing.join("; and "));
@@ -112,13 +117,13 @@ fn check(install: &AddCluster, context: &mut Context<'_>) -> Outcome {
 }
 
 /// Not if an admin has already given the Job's account its rights, and left only the Job to the requester.
-fn needs_binding(job: &Job, facts: Facts<'_>) -> Result<bool, Unknown> {
-    let mut bindings = facts.inventories().flat_map(|inventory| inventory.list(kind::CLUSTER_ROLE_BINDING, ""));
+fn needs_binding(job: &Job, world: World<'_>) -> Result<bool, Unknown> {
+    let mut bindings = world.incoming_of_kind(kind::CLUSTER_ROLE_BINDING, "").map(|binding| binding.keep());
     if bindings.any(|binding| binding["subjects"].named(job.account()).is_some()) {
         return Ok(true);
     }
     let user = Some(User::service_account(job.object.namespace(), job.account()));
-    Ok(!facts
-        .missing_rights(Access { user, namespace: String::new(), name: String::new(), needs: &MANAGE })?
+    Ok(!world
+        .missing_permissions(Access { user, namespace: String::new(), name: String::new(), permissions: &MANAGE })?
         .is_empty())
 }

@@ -1,16 +1,20 @@
 use super::AddCluster;
 use crate::finding::{Finding, Mode};
 use crate::formats::url::Url;
-use crate::rules::{Check, Context, Outcome, Rule};
+use crate::k8s::kind;
+use crate::rules::{Context, Docs, Outcome, Rule};
 use crate::wording::quote;
+use crate::world::Read;
 
-pub const RULE: Rule = Rule {
-    id: "addcluster-server",
-    mode: Mode::Warn,
+pub fn rule() -> Rule {
+    Rule::new("addcluster-server", Mode::Warn, &DOCS, check).reading([Read::get(kind::CONFIG_MAP)])
+}
+
+const DOCS: Docs = Docs {
     summary: "`server` is loopback or the in-cluster address.",
     symptom: "The cluster is added but never connects, or its applications land on the runtime's own cluster.",
     cause: "Argo CD dials `server` from the runtime's cluster, where such an address means something else.",
-    versions: "csdp-add-cluster 0.8.0, by Helm, Terraform, Kustomize or `cf cluster add`.",
+    applies_to: "csdp-add-cluster 0.8.0, by Helm, Terraform, Kustomize or `cf cluster add`.",
     remedy: "Use the address at which the runtime's cluster reaches this one.",
     example: "
  apiVersion: v1
@@ -24,11 +28,10 @@ pub const RULE: Rule = Rule {
    labels: ''
    annotations: ''
 ",
-    check: Check::AddCluster(check),
 };
 
 fn check(install: &AddCluster, context: &mut Context<'_>) -> Outcome {
-    for setting in install.settings(context.facts)?.into_iter().filter(|setting| setting.key == "server") {
+    for setting in install.settings(context.world)?.into_iter().filter(|setting| setting.key == "server") {
         let server = setting.value.unwrap_or_default();
         if Url::parse(&server).is_ok_and(|url| url.host.is_loopback() || url.host.is_in_cluster()) {
             let message = format!("from the runtime's cluster, {} does not lead to this one.", quote(&server));

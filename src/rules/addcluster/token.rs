@@ -1,16 +1,20 @@
 use super::AddCluster;
 use crate::finding::{Finding, Mode};
 use crate::json::Json;
-use crate::rules::{Check, Context, Outcome, Rule};
+use crate::k8s::kind;
+use crate::rules::{Context, Docs, Outcome, Rule};
+use crate::world::Read;
 
-pub const RULE: Rule = Rule {
-    id: "addcluster-token",
-    mode: Mode::Deny,
+pub fn rule() -> Rule {
+    Rule::new("addcluster-token", Mode::Deny, &DOCS, check).reading([Read::get(kind::SECRET)])
+}
+
+const DOCS: Docs = Docs {
     summary: "The Job's token Secret or key is missing.",
     symptom: "The Job's pod stays in CreateContainerConfigError.",
     cause: "The Job reads a Codefresh token from a Secret in its own namespace, usually `kube-system`. It deletes \
         that Secret when it succeeds, so a second run needs a new one.",
-    versions: "csdp-add-cluster 0.8.0, by Helm, Terraform, Kustomize or `cf cluster add`.",
+    applies_to: "csdp-add-cluster 0.8.0, by Helm, Terraform, Kustomize or `cf cluster add`.",
     remedy: "Create the Secret in the Job's namespace, then create the Job again.",
     example: "
 +apiVersion: v1
@@ -33,7 +37,6 @@ pub const RULE: Rule = Rule {
              - name: CSDP_TOKEN
                valueFrom: {secretKeyRef: {name: csdp-add-cluster-secret, key: csdpToken}}
 ",
-    check: Check::AddCluster(check),
 };
 
 fn check(install: &AddCluster, context: &mut Context<'_>) -> Outcome {
@@ -45,7 +48,7 @@ fn check(install: &AddCluster, context: &mut Context<'_>) -> Outcome {
     };
     let reference = variable.at("valueFrom.secretKeyRef");
     if let Some(problem) =
-        context.secret_key_problem(job.object.namespace(), reference["name"].text(), reference["key"].text())?
+        context.world.secret_key_problem(job.object.namespace(), reference["name"].text(), reference["key"].text())?
     {
         context.report(
             Finding::new(path, problem, "Put your Codefresh API token there, in base64 under data, before the Job.")

@@ -4,8 +4,8 @@
 
 use serde_json::Value;
 
+use super::Settings;
 use super::runner_set::VERSION_LABEL;
-use crate::config::Config;
 use crate::formats::Version;
 use crate::json::Json;
 use crate::k8s::{Image, Object, names};
@@ -13,11 +13,11 @@ use crate::k8s::{Image, Object, names};
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Build {
     pub version: String,
-    pub source: Source,
+    pub evidence: Evidence,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Source {
+pub enum Evidence {
     ImageTag,
     Config,
     UnofficialTag,
@@ -26,8 +26,8 @@ pub enum Source {
 }
 
 impl Build {
-    pub fn of(deployment: &Object, container: &Value, config: &Config) -> Option<Self> {
-        let build = |source| move |version: &str| Self { version: version.to_owned(), source };
+    pub fn of(deployment: &Object, container: &Value, settings: &Settings) -> Option<Self> {
+        let build = |evidence| move |version: &str| Self { version: version.to_owned(), evidence };
         let tag = Image::parse(container["image"].text()).tag.unwrap_or_default();
         let label = deployment.label(VERSION_LABEL);
         // ARC is at 0.x: a higher tag that the chart's label does not repeat is a mirror's own numbering.
@@ -37,21 +37,23 @@ impl Build {
             let (_, variable) = container["env"].named("CONTROLLER_MANAGER_CONTAINER_IMAGE")?;
             rebuilt(Image::parse(variable["value"].text()).tag?)
         };
-        (official.map(build(Source::ImageTag)))
-            .or_else(|| config.arc_controller_version.as_deref().map(build(Source::Config)))
-            .or_else(|| rebuilt(tag).as_deref().map(build(Source::UnofficialTag)))
-            .or_else(|| listener_tag().as_deref().map(build(Source::ListenerImage)))
-            .or_else(|| Some(label).filter(|it| !it.is_empty() && names::is_label_value(it)).map(build(Source::Label)))
+        (official.map(build(Evidence::ImageTag)))
+            .or_else(|| settings.controller_version.as_deref().map(build(Evidence::Config)))
+            .or_else(|| rebuilt(tag).as_deref().map(build(Evidence::UnofficialTag)))
+            .or_else(|| listener_tag().as_deref().map(build(Evidence::ListenerImage)))
+            .or_else(|| {
+                Some(label).filter(|it| !it.is_empty() && names::is_label_value(it)).map(build(Evidence::Label))
+            })
     }
 
     /// The build in the image that a chart of that version installs.
     pub fn published(version: Version) -> Self {
-        Self { version: version.to_string(), source: Source::ImageTag }
+        Self { version: version.to_string(), evidence: Evidence::ImageTag }
     }
 
     /// Only a certain version may deny or overwrite: a wrong guess would kill a working set.
     pub fn is_certain(&self) -> bool {
-        matches!(self.source, Source::ImageTag | Source::Config)
+        matches!(self.evidence, Evidence::ImageTag | Evidence::Config)
     }
 
     pub fn release(&self) -> Option<Version> {
@@ -78,7 +80,7 @@ impl Build {
     }
 }
 
-impl Source {
+impl Evidence {
     pub fn name(self) -> &'static str {
         match self {
             Self::ImageTag => "its image tag",
@@ -128,16 +130,15 @@ mod tests {
     use super::*;
 
     fn keeps(version: &str, label: &str) -> bool {
-        Build { version: version.to_owned(), source: Source::ImageTag }.keeps(label)
+        Build { version: version.to_owned(), evidence: Evidence::ImageTag }.keeps(label)
     }
 
-    fn infer(image: &str, listener: &str, configured: Option<&str>) -> (String, Source) {
+    fn infer(image: &str, listener: &str, configured: Option<&str>) -> (String, Evidence) {
         let deployment = Object::new(json!({"metadata": {"labels": {VERSION_LABEL: "0.14.2"}}}), "");
         let container =
             json!({"image": image, "env": [{"name": "CONTROLLER_MANAGER_CONTAINER_IMAGE", "value": listener}]});
-        let mut config = Config::default();
-        config.arc_controller_version = configured.map(str::to_owned);
-        Build::of(&deployment, &container, &config).map(|build| (build.version, build.source)).unwrap()
+        let settings = Settings { controller_version: configured.map(str::to_owned) };
+        Build::of(&deployment, &container, &settings).map(|build| (build.version, build.evidence)).unwrap()
     }
 
     #[test]
@@ -155,12 +156,12 @@ mod tests {
 
     #[test]
     fn the_image_tag_comes_first_and_guesses_come_last() {
-        let is = |version: &str, source| (version.to_owned(), source);
-        assert_eq!(infer("m:5000/c:0.13.1@sha256:ab", "", Some("0.9.2")), is("0.13.1", Source::ImageTag));
-        assert_eq!(infer("c:0.13.1-1a2b3c4", "", None), is("0.13.1", Source::ImageTag));
-        assert_eq!(infer("c:latest", "c:0.12.1", Some("0.9.2")), is("0.9.2", Source::Config));
-        assert_eq!(infer("c:v0.13.1-fips", "", None), is("0.13.1", Source::UnofficialTag));
-        assert_eq!(infer("m:5000/c@sha256:ab", "c:0.12.1", None), is("0.12.1", Source::ListenerImage));
-        assert_eq!(infer("c:2026.1.5", "c:2026.1.5", None), is("0.14.2", Source::Label));
+        let is = |version: &str, evidence| (version.to_owned(), evidence);
+        assert_eq!(infer("m:5000/c:0.13.1@sha256:ab", "", Some("0.9.2")), is("0.13.1", Evidence::ImageTag));
+        assert_eq!(infer("c:0.13.1-1a2b3c4", "", None), is("0.13.1", Evidence::ImageTag));
+        assert_eq!(infer("c:latest", "c:0.12.1", Some("0.9.2")), is("0.9.2", Evidence::Config));
+        assert_eq!(infer("c:v0.13.1-fips", "", None), is("0.13.1", Evidence::UnofficialTag));
+        assert_eq!(infer("m:5000/c@sha256:ab", "c:0.12.1", None), is("0.12.1", Evidence::ListenerImage));
+        assert_eq!(infer("c:2026.1.5", "c:2026.1.5", None), is("0.14.2", Evidence::Label));
     }
 }

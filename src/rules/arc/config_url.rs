@@ -2,17 +2,19 @@ use super::RunnerSet;
 use super::config_target::{FIELD, Target};
 use crate::finding::{Finding, Mode};
 use crate::json::Json;
-use crate::rules::{Check, Context, Outcome, Rule};
+use crate::rules::{Context, Docs, Outcome, Rule};
 use crate::wording::quote;
 
-pub const RULE: Rule = Rule {
-    id: "arc-config-url",
-    mode: Mode::Deny,
+pub fn rule() -> Rule {
+    Rule::new("arc-config-url", Mode::Deny, &DOCS, check)
+}
+
+const DOCS: Docs = Docs {
     summary: "A `githubConfigUrl` that is missing, or is not an organisation, repository or enterprise.",
     symptom: "The set never registers. The controller logs \"invalid config URL, should point to an enterprise, org, \
         or repository\" on every reconcile.",
     cause: "The CRD takes any text, but the controller needs a scheme, a host, and one or two path segments.",
-    versions: "All versions.",
+    applies_to: "All versions.",
     remedy: "Use `https://HOST/ORG`, `https://HOST/ORG/REPO` or `https://HOST/enterprises/NAME`.",
     example: "
  apiVersion: actions.github.com/v1alpha1
@@ -29,7 +31,6 @@ pub const RULE: Rule = Rule {
        restartPolicy: Never
        containers: [{name: runner, image: 'ghcr.io/actions/actions-runner:latest'}]
 ",
-    check: Check::RunnerSet(check),
 };
 
 fn check(set: &RunnerSet, context: &mut Context<'_>) -> Outcome {

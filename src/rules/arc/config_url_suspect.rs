@@ -2,17 +2,19 @@ use super::RunnerSet;
 use super::config_target::{FIELD, Target};
 use crate::finding::{Finding, Mode};
 use crate::json::Json;
-use crate::rules::{Check, Context, Outcome, Rule};
+use crate::rules::{Context, Docs, Outcome, Rule};
 use crate::wording::quote;
 
-pub const RULE: Rule = Rule {
-    id: "arc-config-url-suspect",
-    mode: Mode::Warn,
+pub fn rule() -> Rule {
+    Rule::new("arc-config-url-suspect", Mode::Warn, &DOCS, check)
+}
+
+const DOCS: Docs = Docs {
     summary: "A `githubConfigUrl` that parses but probably points at nothing, or that changes on a live set.",
     symptom: "GitHub answers the controller with 404, or the set keeps using the scale set of its old URL.",
     cause: "ARC reads `/orgs/NAME` as a repository of the owner \"orgs\", keeps a `.git` ending as part of the name, \
         and derives the API address itself. It keeps the scale-set id when the URL changes.",
-    versions: "All versions.",
+    applies_to: "All versions.",
     remedy: "Use the address of the organisation's or repository's own web page. To move a set, delete it and create \
         it again.",
     example: "
@@ -30,7 +32,6 @@ pub const RULE: Rule = Rule {
        restartPolicy: Never
        containers: [{name: runner, image: 'ghcr.io/actions/actions-runner:latest'}]
 ",
-    check: Check::RunnerSet(check),
 };
 
 fn check(set: &RunnerSet, context: &mut Context<'_>) -> Outcome {
@@ -50,7 +51,8 @@ fn check(set: &RunnerSet, context: &mut Context<'_>) -> Outcome {
     if let Some((problem, remedy)) = suspicion {
         context.report(Finding::new(FIELD, format!("{} {problem}.", quote(url)), remedy));
     }
-    let old = context.old.filter(|old| Target::of(old).is_ok()).map(|old| old.at(FIELD).text());
+    let stored = context.old()?;
+    let old = stored.as_deref().filter(|old| Target::of(old).is_ok()).map(|old| old.at(FIELD).text());
     if let Some(old) = old.filter(|old| !old.trim_matches('/').eq_ignore_ascii_case(url.trim_matches('/'))) {
         let message = format!(
             "it changes from {} to {}, but a set that has registered keeps its old scale-set id.",

@@ -5,29 +5,36 @@ use std::sync::Arc;
 
 use serde_json::{Value, json};
 
+use super::Settings;
 use super::build::{self, Build};
-use crate::config::Config;
 use crate::formats::Version;
+use crate::install::Phase;
 use crate::json::Json;
-use crate::k8s::{Image, Object, kind};
-use crate::rules::{Context, pod};
-use crate::unknown::Unknown;
-use crate::world::Catalog;
+use crate::k8s::{Image, Object, kind, selector};
+use crate::rules::{Context, Input, Objects, Trigger, View, pod};
+use crate::unknown::{Cause, Unknown};
+use crate::world::{Catalog, Read};
 
 /// The same binary without this flag is the legacy controller, which ignores runner sets.
-pub const CONTROLLER_FLAG: &str = "auto-scaling-runner-set-only";
+const CONTROLLER_FLAG: &str = "auto-scaling-runner-set-only";
 
 /// The controllers that carry the label which ARC's charts give them.
-pub static CONTROLLERS: Catalog = Catalog {
+static CONTROLLERS: Catalog = Catalog {
     name: "ARC controllers",
     kind: kind::DEPLOYMENT,
     selector: "app.kubernetes.io/part-of in (gha-rs-controller,gha-runner-scale-set-controller)",
+    is_watched: true,
     entry,
 };
 
 /// Kustomize's common labels can overwrite that label, so "no controller" is only said after this search.
-static UNLABELLED_CONTROLLERS: Catalog =
-    Catalog { name: "ARC controllers among all Deployments", kind: kind::DEPLOYMENT, selector: "", entry };
+static UNLABELLED_CONTROLLERS: Catalog = Catalog {
+    name: "ARC controllers among all Deployments",
+    kind: kind::DEPLOYMENT,
+    selector: "",
+    is_watched: false,
+    entry,
+};
 
 fn entry(deployment: &Object) -> Option<(String, Object)> {
     let manager = manager(deployment)?;
@@ -54,9 +61,19 @@ fn manager(deployment: &Object) -> Option<&Value> {
 /// The view of a Deployment that runs a controller.
 pub struct ControllerDeployment(pub Arc<Object>);
 
-impl ControllerDeployment {
-    pub fn of(object: &Arc<Object>) -> Option<Self> {
-        (object.is(kind::DEPLOYMENT) && manager(object).is_some()).then(|| Self(object.clone()))
+impl View for ControllerDeployment {
+    fn triggers() -> Vec<Trigger> {
+        let labels = selector::having(&[(
+            "app.kubernetes.io/part-of",
+            &["gha-rs-controller", "gha-runner-scale-set-controller"],
+        )]);
+        let controllers = Objects::of(kind::DEPLOYMENT).when(|deployment| manager(deployment).is_some());
+        // An audit reports each set that a running controller would delete, which says the same.
+        vec![Trigger::Object(controllers.labelled(labels).not_audited())]
+    }
+
+    fn of(input: Input<'_>, context: &Context<'_>) -> Result<Vec<Self>, Unknown> {
+        if context.install.phase == Phase::Running { Ok(Vec::new()) } else { input.wrapped(Self) }
     }
 }
 
@@ -78,20 +95,27 @@ pub enum Reach {
 }
 
 impl Controller {
-    pub fn of(deployment: Arc<Object>, config: &Config) -> Option<Self> {
+    pub fn of(deployment: Arc<Object>, settings: &Settings) -> Option<Self> {
         let container = manager(&deployment)?;
         let scope = |name| pod::flag(container, name).filter(|it| !it.is_empty()).map(str::to_owned);
         let scopes = ["watch-single-namespace", "watch-namespace"].map(scope);
-        Some(Self { build: Build::of(&deployment, container, config), scopes, deployment })
+        Some(Self { build: Build::of(&deployment, container, settings), scopes, deployment })
+    }
+
+    /// What [`Self::covering`] looks up.
+    pub fn reads() -> [Read; 2] {
+        [Read::Catalog(&CONTROLLERS), Read::Catalog(&UNLABELLED_CONTROLLERS)]
     }
 
     /// All that watch `namespace`. Nothing assigns a set to one of them: each judges it.
     pub fn covering(namespace: &str, context: &Context<'_>) -> Result<Vec<Self>, Unknown> {
         for catalog in [&CONTROLLERS, &UNLABELLED_CONTROLLERS] {
-            let listing = context.facts.look_up(catalog, None, usize::MAX);
-            let controllers = listing.found.into_iter().filter_map(|it| Self::of(it, context.config));
+            let listing = context.world.look_up(catalog, None, usize::MAX);
+            let controllers = listing.found.into_iter().filter_map(|it| Self::of(it, &context.settings.arc));
             let covering: Vec<_> = controllers.filter(|it| it.reach(namespace) != Reach::None).collect();
             match listing.gap {
+                // The input may hold the controllers of several clusters, and nothing tells which is this set's.
+                Some(unknown) if unknown.cause == Cause::Ambiguous => return Err(unknown),
                 _ if !covering.is_empty() => return Ok(covering),
                 Some(unknown) => return Err(unknown),
                 None => {}

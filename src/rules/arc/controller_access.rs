@@ -1,18 +1,20 @@
 use super::RunnerSet;
 use super::controller::Controller;
 use crate::finding::{Finding, Mode};
-use crate::k8s::User;
-use crate::rules::{Check, Context, Outcome, Rule};
-use crate::world::{Access, Described, Need, Needs};
+use crate::k8s::{User, kind};
+use crate::rules::{Context, Docs, Outcome, Rule};
+use crate::world::{Access, Permissions, PolicyRule, Read, describe};
 
-pub const RULE: Rule = Rule {
-    id: "arc-controller-access",
-    mode: Mode::Warn,
+pub fn rule() -> Rule {
+    Rule::new("arc-controller-access", Mode::Warn, &DOCS, check).reading(Controller::reads()).reading([Read::Access])
+}
+
+const DOCS: Docs = Docs {
     summary: "The controller's account lacks the rights that it needs in the set's namespace.",
     symptom: "The controller logs that it cannot get the Secret or create the pod, and no runner starts.",
     cause: "The controller's chart grants almost nothing in other namespaces. The set's chart adds a manager Role \
         there; plain YAML does not.",
-    versions: "All versions.",
+    applies_to: "All versions.",
     remedy: "Apply the Role and RoleBinding of the passing example in the set's namespace. The subject is the \
         controller's ServiceAccount, which the message names. `configmaps` is needed only with \
         `githubServerTLS`.",
@@ -45,39 +47,55 @@ pub const RULE: Rule = Rule {
        restartPolicy: Never
        containers: [{name: runner, image: 'ghcr.io/actions/actions-runner:latest'}]
 ",
-    check: Check::RunnerSet(check),
 };
 
-const RBAC: &str = "rbac.authorization.k8s.io";
-
 /// The rules of the manager Role in ARC's chart, the same from 0.9 to 0.14.
-static MANAGER: Needs = Needs(
-    "manage runners",
-    &[
-        Need { group: "", resource: "pods", verbs: &["create", "delete", "get"] },
-        Need { group: "", resource: "pods/status", verbs: &["get"] },
-        Need { group: "", resource: "secrets", verbs: &["create", "delete", "get", "list", "patch", "update"] },
-        Need { group: "", resource: "serviceaccounts", verbs: &["create", "delete", "get", "list", "patch", "update"] },
-        Need { group: RBAC, resource: "roles", verbs: &["create", "delete", "get", "patch", "update"] },
-        Need { group: RBAC, resource: "rolebindings", verbs: &["create", "delete", "get", "patch", "update"] },
+static MANAGER: Permissions = Permissions {
+    purpose: "manage runners",
+    rules: &[
+        PolicyRule { group: "", resource: "pods", verbs: &["create", "delete", "get"] },
+        PolicyRule { group: "", resource: "pods/status", verbs: &["get"] },
+        PolicyRule { group: "", resource: "secrets", verbs: &["create", "delete", "get", "list", "patch", "update"] },
+        PolicyRule {
+            group: "",
+            resource: "serviceaccounts",
+            verbs: &["create", "delete", "get", "list", "patch", "update"],
+        },
+        PolicyRule {
+            group: kind::RBAC_GROUP,
+            resource: "roles",
+            verbs: &["create", "delete", "get", "patch", "update"],
+        },
+        PolicyRule {
+            group: kind::RBAC_GROUP,
+            resource: "rolebindings",
+            verbs: &["create", "delete", "get", "patch", "update"],
+        },
     ],
-);
-static SERVER_TLS: Needs =
-    Needs("read the server's certificate", &[Need { group: "", resource: "configmaps", verbs: &["get"] }]);
+};
+static SERVER_TLS: Permissions = Permissions {
+    purpose: "read the server's certificate",
+    rules: &[PolicyRule { group: "", resource: "configmaps", verbs: &["get"] }],
+};
 
 fn check(set: &RunnerSet, context: &mut Context<'_>) -> Outcome {
     let namespace = set.namespace();
     for controller in Controller::covering(namespace, context)? {
         let (home, account) = (controller.deployment.namespace(), controller.account());
-        let ask = |needs| {
+        let ask = |permissions| {
             let user = Some(User::service_account(home, account));
-            context.facts.missing_rights(Access { user, namespace: namespace.to_owned(), name: String::new(), needs })
+            context.world.missing_permissions(Access {
+                user,
+                namespace: namespace.to_owned(),
+                name: String::new(),
+                permissions,
+            })
         };
         let for_tls = if set["spec"]["githubServerTLS"].is_null() { Ok(Vec::new()) } else { ask(&SERVER_TLS) };
         let missing = [ask(&MANAGER)?, for_tls?].concat();
         if !missing.is_empty() {
             let message =
-                format!("in namespace {namespace}, the account of {controller} may not: {}.", Described(&missing));
+                format!("in namespace {namespace}, the account of {controller} may not: {}.", describe(&missing));
             let remedy = format!(
                 "Apply the Role and RoleBinding from `forecheck explain arc-controller-access` there, \
                  with ServiceAccount {account} of namespace {home} as the subject."

@@ -1,17 +1,19 @@
 use super::RunnerSet;
 use super::controller::Controller;
 use crate::finding::{Finding, Mode};
-use crate::rules::{Check, Context, Outcome, Rule};
+use crate::rules::{Context, Docs, Outcome, Rule};
 use crate::wording::quote;
 
-pub const RULE: Rule = Rule {
-    id: "arc-controller-missing",
-    mode: Mode::Warn,
+pub fn rule() -> Rule {
+    Rule::new("arc-controller-missing", Mode::Warn, &DOCS, check).reading(Controller::reads())
+}
+
+const DOCS: Docs = Docs {
     summary: "A labelled runner set that no controller covers.",
     symptom: "The set exists, but no listener or runner ever appears and jobs stay queued.",
     cause: "No Deployment runs ARC with `--auto-scaling-runner-set-only` for this namespace. The legacy (summerwind) \
         controller looks alike but ignores runner sets, and `--watch-single-namespace` confines a controller.",
-    versions: "All versions of ARC's runner scale sets.",
+    applies_to: "All versions of ARC's runner scale sets.",
     remedy: "Install the gha-runner-scale-set-controller chart at the version of the set's label, or move the set \
         to the namespace that the controller watches.",
     example: "
@@ -45,7 +47,6 @@ pub const RULE: Rule = Rule {
        restartPolicy: Never
        containers: [{name: runner, image: 'ghcr.io/actions/actions-runner:latest'}]
 ",
-    check: Check::RunnerSet(check),
 };
 
 fn check(set: &RunnerSet, context: &mut Context<'_>) -> Outcome {

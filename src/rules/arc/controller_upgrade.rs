@@ -1,20 +1,23 @@
 use super::ControllerDeployment;
 use super::controller::{Controller, Reach};
-use super::runner_set::sets_deleted_by;
+use super::runner_set::{RUNNER_SETS, sets_deleted_by};
 use crate::finding::{Finding, Mode};
 use crate::json::{Json, Path};
-use crate::rules::{Check, Context, Outcome, Rule};
+use crate::rules::{Context, Docs, Outcome, Rule};
 use crate::wording::{count, list};
+use crate::world::Read;
 
-pub const RULE: Rule = Rule {
-    id: "arc-controller-upgrade",
-    mode: Mode::Deny,
+pub fn rule() -> Rule {
+    Rule::new("arc-controller-upgrade", Mode::Deny, &DOCS, check).reading([Read::Catalog(&RUNNER_SETS)])
+}
+
+const DOCS: Docs = Docs {
     summary: "A new or changed controller that would delete existing runner sets.",
     symptom: "After a controller upgrade every runner set is gone, with its listener, its runners and its \
         registration.",
     cause: "The new controller deletes each set whose version label does not suit it. Upgrading the sets first has \
         the old controller delete them, so no order is safe while a controller runs.",
-    versions: "Any change of version from 0.5.0 to 0.11.0, and any change of minor version since.",
+    applies_to: "Any change of version from 0.5.0 to 0.11.0, and any change of minor version since.",
     remedy: "Pause GitOps; scale the controller to zero and wait for its pod to go; apply the new CRDs server-side; \
         upgrade or relabel the sets; upgrade the controller (Helm 4 needs `--force-conflicts` to take `replicas` \
         back); delete the old AutoscalingListeners. To let the sets be deleted instead, annotate the Deployment or its \
@@ -51,15 +54,14 @@ pub const RULE: Rule = Rule {
 -          image: ghcr.io/actions/gha-runner-scale-set-controller:0.14.2
 +          image: ghcr.io/actions/gha-runner-scale-set-controller:0.13.0
 ",
-    check: Check::Controller(check),
 };
 
 const ACCEPT: &str = "forecheck.dev/accept-deletion";
 
 fn check(ControllerDeployment(deployment): &ControllerDeployment, context: &mut Context<'_>) -> Outcome {
-    let Some(new) = Controller::of(deployment.clone(), context.config) else { return Ok(()) };
+    let Some(new) = Controller::of(deployment.clone(), &context.settings.arc) else { return Ok(()) };
     let Some(build) = &new.build else { return new.keeps("").map(drop) };
-    let old = context.old.and_then(|old| Controller::of(old.clone().into(), context.config));
+    let old = context.old()?.and_then(|old| Controller::of(old, &context.settings.arc));
     let accepted = [deployment.annotation(ACCEPT), deployment.at("spec.template.metadata.annotations")[ACCEPT].text()];
     let same_build = old.as_ref().filter(|old| old.build.as_ref().is_some_and(|it| it.version == build.version));
     let (was_running, starts) = (old.as_ref().is_some_and(Controller::is_running), new.is_running());
@@ -72,14 +74,14 @@ fn check(ControllerDeployment(deployment): &ControllerDeployment, context: &mut 
         let is_known_already = !is_plain_edit && same_build.is_some_and(|old| old.reach(namespace) == Reach::Full);
         new.reach(namespace) == Reach::Full && new.keeps(label) == Ok(false) && !is_known_already
     };
-    let doomed = sets_deleted_by(is_doomed, was_running, context.facts)?;
+    let doomed = sets_deleted_by(is_doomed, was_running, context.world)?;
     if doomed.is_empty() {
         return Ok(());
     }
     let (version, namespace, name) = (&build.version, deployment.namespace(), deployment.name());
     let message = format!(
         "version {version} (from {}) keeps only sets labelled {}, so {} delete {}: {}.",
-        build.source.name(),
+        build.evidence.name(),
         build.demand(),
         if starts { "it would" } else { "when it starts it will" },
         count(doomed.len(), "runner set"),
@@ -97,6 +99,6 @@ fn check(ControllerDeployment(deployment): &ControllerDeployment, context: &mut 
     let containers = deployment.at("spec.template.spec.containers");
     let index = containers.named(new.container()["name"].text()).map_or(0, |(index, _)| index);
     let finding = Finding::new(Path::from("spec.template.spec.containers").index(index).key("image"), message, remedy);
-    context.report(finding.doubt_if(is_plain_edit || !starts || !build.is_certain()));
+    context.report(finding.keyed((version, &doomed)).doubt_if(is_plain_edit || !starts || !build.is_certain()));
     Ok(())
 }

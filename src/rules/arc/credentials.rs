@@ -2,20 +2,23 @@ use super::RunnerSet;
 use crate::finding::{Finding, Mode};
 use crate::formats::Version;
 use crate::json::Json;
-use crate::k8s::Object;
+use crate::k8s::{Object, kind};
 use crate::rules::secrets::Found;
-use crate::rules::{Check, Context, Outcome, Rule};
+use crate::rules::{Context, Docs, Outcome, Rule};
 use crate::wording::{did_you_mean, list, quote};
+use crate::world::Read;
 
-pub const RULE: Rule = Rule {
-    id: "arc-credentials",
-    mode: Mode::Warn,
+pub fn rule() -> Rule {
+    Rule::new("arc-credentials", Mode::Warn, &DOCS, check).reading([Read::get(kind::SECRET)])
+}
+
+const DOCS: Docs = Docs {
     summary: "The credentials Secret is missing, or holds neither a token nor a complete, well-formed App.",
     symptom: "The set never registers. The controller logs \"failed to get secret\" or \"no credentials provided\".",
     cause: "The Secret must be in the set's own namespace, with either `github_token` or all of `github_app_id`, \
         `github_app_installation_id` and `github_app_private_key`. Nothing is trimmed, so a trailing newline \
         breaks a token or an id.",
-    versions: "All versions. Up to 0.11.0 the App id must be a number; later it may be a client id. With `vaultConfig` \
+    applies_to: "All versions. Up to 0.11.0 the App id must be a number; later it may be a client id. With `vaultConfig` \
         the name is a vault key, and the rule is silent.",
     remedy: "Create or correct the Secret. The controller retries until then, which is why this only warns.",
     example: "
@@ -39,7 +42,6 @@ pub const RULE: Rule = Rule {
        restartPolicy: Never
        containers: [{name: runner, image: 'ghcr.io/actions/actions-runner:latest'}]
 ",
-    check: Check::RunnerSet(check),
 };
 
 const FIELD: &str = "spec.githubConfigSecret";
@@ -51,7 +53,7 @@ fn check(set: &RunnerSet, context: &mut Context<'_>) -> Outcome {
     if name.is_empty() || !set["spec"]["vaultConfig"].is_null() {
         return Ok(());
     }
-    match context.secret(namespace, name)? {
+    match context.world.secret(namespace, name)? {
         Found::Promised => {}
         Found::Missing => {
             let message = format!("there is no Secret {} in namespace {namespace}.", quote(name));

@@ -1,19 +1,22 @@
 use super::RunnerSet;
 use super::runner_set::{RUNNER_SETS, identity};
 use crate::finding::{Finding, Mode};
+use crate::install::Phase;
 use crate::json::{Json, Path};
-use crate::rules::{Check, Context, Outcome, Rule};
+use crate::rules::{Context, Docs, Outcome, Rule};
 use crate::wording::quote;
-use crate::world::Origin;
+use crate::world::Read;
 
-pub const RULE: Rule = Rule {
-    id: "arc-duplicate-scale-set",
-    mode: Mode::Warn,
+pub fn rule() -> Rule {
+    Rule::new("arc-duplicate-scale-set", Mode::Warn, &DOCS, check).reading([Read::Catalog(&RUNNER_SETS)])
+}
+
+const DOCS: Docs = Docs {
     summary: "Another set has the same URL, runner group and name, or a new set carries an exported scale-set id.",
     symptom: "Listeners fail with a session conflict, and deleting one set takes the runners of both away.",
     cause: "Sets that agree in URL, group and name share one scale set on GitHub. A `runner-scale-set-id` annotation \
         makes the controller skip registration and trust that id.",
-    versions: "All versions. Sets in other clusters cannot be seen.",
+    applies_to: "All versions. Sets in other clusters cannot be seen.",
     remedy: "Give each set its own `runnerScaleSetName` or runner group, and remove the annotation from an exported \
         manifest.",
     example: "
@@ -45,14 +48,13 @@ pub const RULE: Rule = Rule {
        restartPolicy: Never
        containers: [{name: runner, image: 'ghcr.io/actions/actions-runner:latest'}]
 ",
-    check: Check::RunnerSet(check),
 };
 
 const SCALE_SET_ID: &str = "runner-scale-set-id";
 
 fn check(set: &RunnerSet, context: &mut Context<'_>) -> Outcome {
-    let is_new = context.old.is_none() && context.request.origin != Origin::Audit;
-    if is_new && !set.annotation(SCALE_SET_ID).is_empty() {
+    let may_be_exported = !set.annotation(SCALE_SET_ID).is_empty() && context.install.phase != Phase::Running;
+    if may_be_exported && context.old()?.is_none() {
         let message = "a new set carries a scale-set id, so the controller would not register it.";
         context.report(Finding::new(
             Path::annotation(SCALE_SET_ID),
@@ -60,7 +62,7 @@ fn check(set: &RunnerSet, context: &mut Context<'_>) -> Outcome {
             "Remove the annotation, unless you are restoring this very set.",
         ));
     }
-    let twins = context.facts.look_up(&RUNNER_SETS, Some(&identity(set)), 2);
+    let twins = context.world.look_up(&RUNNER_SETS, Some(&identity(set)), 2);
     let Some(twin) = twins.found.iter().find(|it| (it.namespace(), it.name()) != (set.namespace(), set.name())) else {
         return twins.complete().map(drop);
     };

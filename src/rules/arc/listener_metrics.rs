@@ -2,16 +2,18 @@ use super::RunnerSet;
 use super::controller::Controller;
 use crate::finding::{Finding, Mode};
 use crate::formats::Version;
-use crate::rules::{Check, Context, Outcome, Rule};
+use crate::rules::{Context, Docs, Outcome, Rule};
 
-pub const RULE: Rule = Rule {
-    id: "arc-listener-metrics",
-    mode: Mode::Deny,
+pub fn rule() -> Rule {
+    Rule::new("arc-listener-metrics", Mode::Deny, &DOCS, check).reading(Controller::reads())
+}
+
+const DOCS: Docs = Docs {
     summary: "No `listenerMetrics` under controller 0.11.0 with metrics on.",
     symptom: "The listener crashes at start with a nil pointer dereference.",
     cause: "0.11.0 moved the choice of metrics into the set, and has no default for it. Metrics are on unless the \
         controller has `--listener-metrics-addr=0`.",
-    versions: "ARC 0.11.0 only.",
+    applies_to: "ARC 0.11.0 only.",
     remedy: "Add `spec.listenerMetrics`, turn metrics off in the controller, or upgrade to 0.12.0.",
     example: "
  apiVersion: apps/v1
@@ -45,7 +47,6 @@ pub const RULE: Rule = Rule {
        restartPolicy: Never
        containers: [{name: runner, image: 'ghcr.io/actions/actions-runner:latest'}]
 ",
-    check: Check::RunnerSet(check),
 };
 
 fn check(set: &RunnerSet, context: &mut Context<'_>) -> Outcome {

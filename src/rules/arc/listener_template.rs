@@ -3,18 +3,19 @@ use serde_json::Value;
 use super::RunnerSet;
 use crate::finding::{Edit, Finding, Mode};
 use crate::json::Json;
-use crate::rules::{Check, Context, Outcome, Rule};
+use crate::rules::{Context, Docs, Outcome, Rule};
 use crate::wording::list;
-use crate::world::Origin;
 
-pub const RULE: Rule = Rule {
-    id: "arc-listener-template",
-    mode: Mode::Fix,
+pub fn rule() -> Rule {
+    Rule::new("arc-listener-template", Mode::Fix, &DOCS, check).repairing()
+}
+
+const DOCS: Docs = Docs {
     summary: "A `spec.listenerTemplate`, which is removed.",
     symptom: "The listener pod stays in ImagePullBackOff or never appears, so no job is picked up.",
     cause: "The template is laid over the listener pod that the controller builds. A wrong image or container name \
         in it breaks that pod, in the controller's namespace, where the set's author rarely looks.",
-    versions: "ARC 0.6.0 and later.",
+    applies_to: "ARC 0.6.0 and later.",
     remedy: "forecheck removes the template; a stored set that already has one keeps it. The template is also the \
         only way to give a listener a node selector, tolerations or resources. To keep it, annotate the set with \
         `forecheck.dev/skip: arc-listener-template`, or turn this rule off. If Git holds a template that is removed, \
@@ -38,7 +39,6 @@ pub const RULE: Rule = Rule {
        restartPolicy: Never
        containers: [{name: runner, image: 'ghcr.io/actions/actions-runner:latest'}]
 ",
-    check: Check::RunnerSetRepair(check),
 };
 
 const FIELD: &str = "spec.listenerTemplate";
@@ -49,11 +49,11 @@ const ARGO_CD: &str = " Under Argo CD, remove it from Git too, or give the Appli
 fn check(set: &RunnerSet, context: &mut Context<'_>) -> Outcome {
     let template = set.at(FIELD);
     // Taking it from a running set would restart the listener somewhere else.
-    if template.is_null() || context.old.is_some_and(|old| !old.at(FIELD).is_null()) {
+    if template.is_null() || context.old()?.is_some_and(|old| !old.at(FIELD).is_null()) {
         return Ok(());
     }
     let message = format!("a listener template can break the listener pod, and this one sets {}.", contents(template));
-    let argo_cd = if context.request.origin == Origin::Admission { ARGO_CD } else { "" };
+    let argo_cd = if context.patches_write { ARGO_CD } else { "" };
     let finding = Finding::new(FIELD, message, format!("Remove it. {KEEP}"));
     context.report(finding.offers_repair(vec![Edit::Remove(FIELD.into())], format!("Removed it. {KEEP}{argo_cd}")));
     Ok(())

@@ -4,18 +4,20 @@ use crate::finding::{Finding, Mode};
 use crate::formats::Version;
 use crate::json::{Json, Path};
 use crate::rules::pod::validity::{self, BuiltIn};
-use crate::rules::{Check, Context, Outcome, Rule};
+use crate::rules::{Context, Docs, Outcome, Rule};
 
-pub const RULE: Rule = Rule {
-    id: "arc-listener-template-invalid",
-    mode: Mode::Deny,
+pub fn rule() -> Rule {
+    Rule::new("arc-listener-template-invalid", Mode::Deny, &DOCS, check).reading(Controller::reads())
+}
+
+const DOCS: Docs = Docs {
     summary: "A kept `listenerTemplate` that cannot yield a listener.",
     symptom: "The set is accepted, but no listener pod appears. The controller logs that the AutoscalingListener or \
         its pod is invalid.",
     cause: "The template needs `spec.containers`. Only a container named `listener` is laid over the built-in one; \
         any other is a sidecar and needs an image. The volume `listener-config`, its mount at \
         `/etc/gha-listener` and, with metrics on, the port `metrics` are already there.",
-    versions: "ARC 0.6.0 and later. 0.6.0 itself crashes on annotations in the template.",
+    applies_to: "ARC 0.6.0 and later. 0.6.0 itself crashes on annotations in the template.",
     remedy: "Name the container `listener`, give it no image, and add only what the listener needs.",
     example: "
  apiVersion: actions.github.com/v1alpha1
@@ -37,7 +39,6 @@ pub const RULE: Rule = Rule {
        restartPolicy: Never
        containers: [{name: runner, image: 'ghcr.io/actions/actions-runner:latest'}]
 ",
-    check: Check::RunnerSet(check),
 };
 
 const LISTENER: BuiltIn =

@@ -2,18 +2,20 @@ use super::RunnerSet;
 use super::controller::Controller;
 use crate::finding::{Finding, Mode};
 use crate::json::{Json, Path};
-use crate::rules::{Check, Context, Outcome, Rule};
+use crate::rules::{Context, Docs, Outcome, Rule};
 use crate::wording::quote;
 
-pub const RULE: Rule = Rule {
-    id: "arc-listener-template-risky",
-    mode: Mode::Warn,
+pub fn rule() -> Rule {
+    Rule::new("arc-listener-template-risky", Mode::Warn, &DOCS, check).reading(Controller::reads())
+}
+
+const DOCS: Docs = Docs {
     summary: "A kept `listenerTemplate` with its own image or command, or a sidecar before `listener`.",
     symptom: "The listener cannot pull its image, runs another version than the controller, or silently lacks the \
         settings that the template gives it.",
     cause: "The listener runs the controller's own image unless the template replaces it. When a sidecar is listed \
         first, the controller writes the `listener` settings to a stale copy, and they are lost.",
-    versions: "ARC 0.6.0 and later.",
+    applies_to: "ARC 0.6.0 and later.",
     remedy: "List `listener` first, and leave out its `image` and `command`.",
     example: "
  apiVersion: actions.github.com/v1alpha1
@@ -36,7 +38,6 @@ pub const RULE: Rule = Rule {
        restartPolicy: Never
        containers: [{name: runner, image: 'ghcr.io/actions/actions-runner:latest'}]
 ",
-    check: Check::RunnerSet(check),
 };
 
 fn check(set: &RunnerSet, context: &mut Context<'_>) -> Outcome {

@@ -22,36 +22,42 @@ mod restart_policy;
 mod runner_bounds;
 mod runner_container;
 mod runner_set;
+mod settings;
 mod spec_incomplete;
 mod version_label;
 mod version_mismatch;
 
 pub use build::Build;
-pub use controller::{CONTROLLER_FLAG, CONTROLLERS, Controller, ControllerDeployment};
-pub use runner_set::{RUNNER_SETS, RunnerSet, recovery_note, sets_deleted_by};
+pub use controller::Controller;
+use controller::ControllerDeployment;
+use runner_set::RunnerSet;
+pub use runner_set::{RUNNER_SETS, sets_deleted_by};
+pub use settings::Settings;
 
 use super::Rule;
 
-pub const RULES: &[&Rule] = &[
-    &version_label::RULE,
-    &version_mismatch::RULE,
-    &controller_missing::RULE,
-    &listener_template::RULE,
-    &listener_template_invalid::RULE,
-    &listener_template_risky::RULE,
-    &restart_policy::RULE,
-    &config_url::RULE,
-    &config_url_suspect::RULE,
-    &runner_bounds::RULE,
-    &runner_container::RULE,
-    &pod_template::RULE,
-    &name::RULE,
-    &spec_incomplete::RULE,
-    &listener_metrics::RULE,
-    &credentials::RULE,
-    &reference_missing::RULE,
-    &controller_access::RULE,
-    &pod_security::RULE,
-    &duplicate_scale_set::RULE,
-    &controller_upgrade::RULE,
-];
+pub fn rules() -> Vec<Rule> {
+    vec![
+        version_label::rule(),
+        version_mismatch::rule(),
+        controller_missing::rule(),
+        listener_template::rule(),
+        listener_template_invalid::rule(),
+        listener_template_risky::rule(),
+        restart_policy::rule(),
+        config_url::rule(),
+        config_url_suspect::rule(),
+        runner_bounds::rule(),
+        runner_container::rule(),
+        pod_template::rule(),
+        name::rule(),
+        spec_incomplete::rule(),
+        listener_metrics::rule(),
+        credentials::rule(),
+        reference_missing::rule(),
+        controller_access::rule(),
+        pod_security::rule(),
+        duplicate_scale_set::rule(),
+        controller_upgrade::rule(),
+    ]
+}

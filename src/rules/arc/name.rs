@@ -4,17 +4,19 @@ use super::controller::Controller;
 use crate::finding::{Finding, Mode};
 use crate::formats::Version;
 use crate::k8s::names;
-use crate::rules::{Check, Context, Outcome, Rule};
+use crate::rules::{Context, Docs, Outcome, Rule};
 use crate::wording::quote;
 
-pub const RULE: Rule = Rule {
-    id: "arc-name",
-    mode: Mode::Deny,
+pub fn rule() -> Rule {
+    Rule::new("arc-name", Mode::Deny, &DOCS, check).reading(Controller::reads())
+}
+
+const DOCS: Docs = Docs {
     summary: "A set or repository name that the controller cannot turn into a label.",
     symptom: "No listener appears. The controller logs that a label value is invalid.",
     cause: "The listener's name is the set's plus 18 characters, and becomes a label value of at most 63. The owner \
         and repository become label values too.",
-    versions: "All versions for the length. Before 0.11.0, a repository name may not start or end with `.`, `-` or \
+    applies_to: "All versions for the length. Before 0.11.0, a repository name may not start or end with `.`, `-` or \
         `_`.",
     remedy: "Keep the set's name to 45 characters; `runnerScaleSetName` can hold a longer one for `runs-on`. For such \
         a repository, use ARC 0.11.0 or later.",
@@ -33,7 +35,6 @@ pub const RULE: Rule = Rule {
        restartPolicy: Never
        containers: [{name: runner, image: 'ghcr.io/actions/actions-runner:latest'}]
 ",
-    check: Check::RunnerSet(check),
 };
 
 const MAX_LENGTH: usize = 45;

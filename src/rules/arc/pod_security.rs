@@ -1,16 +1,20 @@
 use super::RunnerSet;
 use crate::finding::Mode;
+use crate::k8s::kind;
 use crate::rules::pod::security;
-use crate::rules::{Check, Context, Outcome, Rule};
+use crate::rules::{Context, Docs, Outcome, Rule};
+use crate::world::Read;
 
-pub const RULE: Rule = Rule {
-    id: "arc-pod-security",
-    mode: Mode::Warn,
+pub fn rule() -> Rule {
+    Rule::new("arc-pod-security", Mode::Warn, &DOCS, check).reading([Read::get(kind::NAMESPACE)])
+}
+
+const DOCS: Docs = Docs {
     summary: "The namespace's Pod Security level would refuse the runner pods.",
     symptom: "The set is accepted, and each runner is marked Failed with \"violates PodSecurity\".",
     cause: "Pod Security admission does not look inside custom resources. Docker-in-Docker needs a privileged \
         container, which `baseline` refuses.",
-    versions: "All versions. A cluster-wide default or exemption in the API server's own configuration cannot be seen.",
+    applies_to: "All versions. A cluster-wide default or exemption in the API server's own configuration cannot be seen.",
     remedy: "Run such runners in a namespace labelled `pod-security.kubernetes.io/enforce=privileged`, or change the \
         pods.",
     example: "
@@ -35,12 +39,11 @@ pub const RULE: Rule = Rule {
          - {name: runner, image: 'ghcr.io/actions/actions-runner:latest'}
 -        - {name: dind, image: 'docker:dind', securityContext: {privileged: true}}
 ",
-    check: Check::RunnerSet(check),
 };
 
 fn check(set: &RunnerSet, context: &mut Context<'_>) -> Outcome {
     let template = &set["spec"]["template"];
-    if let Some(refusal) = security::refusal(template, set.namespace(), "the runner pods", context.facts)? {
+    if let Some(refusal) = security::refusal(template, set.namespace(), "the runner pods", context.world)? {
         context.report_under(&"spec.template".into(), [refusal]);
     }
     Ok(())

@@ -1,16 +1,18 @@
 use super::RunnerSet;
 use crate::finding::Mode;
 use crate::rules::pod::validity::{self, BuiltIn};
-use crate::rules::{Check, Context, Outcome, Rule};
+use crate::rules::{Context, Docs, Outcome, Rule};
 
-pub const RULE: Rule = Rule {
-    id: "arc-pod-template",
-    mode: Mode::Deny,
+pub fn rule() -> Rule {
+    Rule::new("arc-pod-template", Mode::Deny, &DOCS, check)
+}
+
+const DOCS: Docs = Docs {
     summary: "A runner template whose pods the API server would refuse.",
     symptom: "EphemeralRunners are marked Failed with \"Failed to create the pod\", and keep their slots.",
     cause: "The CRD checks only the shape of the template. A container without an image, a mount without a volume, a \
         repeated name or mount path, and a request above its limit are refused only in the pod.",
-    versions: "All versions.",
+    applies_to: "All versions.",
     remedy: "Correct the field that the message names. If another webhook completes your pods, skip this rule.",
     example: "
  apiVersion: actions.github.com/v1alpha1
@@ -30,7 +32,6 @@ pub const RULE: Rule = Rule {
            volumeMounts: [{name: work, mountPath: /home/runner/_work}]
 +      volumes: [{name: work, emptyDir: {}}]
 ",
-    check: Check::RunnerSet(check),
 };
 
 fn check(set: &RunnerSet, context: &mut Context<'_>) -> Outcome {

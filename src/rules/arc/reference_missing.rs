@@ -3,17 +3,24 @@ use crate::finding::{Finding, Mode};
 use crate::json::Json;
 use crate::k8s::kind;
 use crate::rules::secrets::Found;
-use crate::rules::{Check, Context, Outcome, Rule};
+use crate::rules::{Context, Docs, Outcome, Rule};
 use crate::wording::{did_you_mean, quote};
+use crate::world::Read;
 
-pub const RULE: Rule = Rule {
-    id: "arc-reference-missing",
-    mode: Mode::Warn,
+pub fn rule() -> Rule {
+    Rule::new("arc-reference-missing", Mode::Warn, &DOCS, check).reading([
+        Read::get(kind::SECRET),
+        Read::get(kind::CONFIG_MAP),
+        Read::get(kind::SERVICE_ACCOUNT),
+    ])
+}
+
+const DOCS: Docs = Docs {
     summary: "The proxy Secret, TLS ConfigMap or service account that a set names is missing.",
     symptom: "The set never registers, or its runners are marked Failed because their pod is forbidden.",
     cause: "All of them are looked up in the set's own namespace. With `vaultConfig`, the names under `spec.proxy` \
         are vault keys and are not judged.",
-    versions: "All versions.",
+    applies_to: "All versions.",
     remedy: "Create the object in the set's namespace, or correct the name.",
     example: "
 +apiVersion: v1
@@ -34,7 +41,6 @@ pub const RULE: Rule = Rule {
        restartPolicy: Never
        containers: [{name: runner, image: 'ghcr.io/actions/actions-runner:latest'}]
 ",
-    check: Check::RunnerSet(check),
 };
 
 const PROXIES: [&str; 2] = ["spec.proxy.http.credentialSecretRef", "spec.proxy.https.credentialSecretRef"];
@@ -54,13 +60,13 @@ fn check(set: &RunnerSet, context: &mut Context<'_>) -> Outcome {
     };
     for field in if set["spec"]["vaultConfig"].is_null() { PROXIES } else { VAULT_PROXIES } {
         let name = set.at(field).text();
-        if !name.is_empty() && matches!(context.known(context.secret(namespace, name)), Some(Found::Missing)) {
+        if !name.is_empty() && matches!(context.known(context.world.secret(namespace, name)), Some(Found::Missing)) {
             context.report(missing(field, "Secret", name));
         }
     }
     let (name, key) = (set.at(CERTIFICATE)["name"].text(), set.at(CERTIFICATE)["key"].text());
     match (!name.is_empty() && !key.is_empty())
-        .then(|| context.known(context.facts.get(kind::CONFIG_MAP, namespace, name)))
+        .then(|| context.known(context.world.get(kind::CONFIG_MAP, namespace, name)))
         .flatten()
     {
         Some(None) => context.report(missing(CERTIFICATE, "ConfigMap", name)),
@@ -77,7 +83,7 @@ fn check(set: &RunnerSet, context: &mut Context<'_>) -> Outcome {
         _ => {}
     }
     let account = set.pod()["serviceAccountName"].text_or("default");
-    if account != "default" && context.facts.get(kind::SERVICE_ACCOUNT, namespace, account)?.is_none() {
+    if account != "default" && context.world.get(kind::SERVICE_ACCOUNT, namespace, account)?.is_none() {
         context.report(missing("spec.template.spec.serviceAccountName", "ServiceAccount", account));
     }
     Ok(())

@@ -1,17 +1,19 @@
 use super::RunnerSet;
 use crate::finding::{Edit, Finding, Mode};
 use crate::json::Json;
-use crate::rules::{Check, Context, Outcome, Rule};
+use crate::rules::{Context, Docs, Outcome, Rule};
 
-pub const RULE: Rule = Rule {
-    id: "arc-restart-policy",
-    mode: Mode::Fix,
+pub fn rule() -> Rule {
+    Rule::new("arc-restart-policy", Mode::Fix, &DOCS, check).repairing()
+}
+
+const DOCS: Docs = Docs {
     summary: "A runner template without `restartPolicy`.",
     symptom: "A runner that has finished its job is restarted in the same pod with spent credentials, and the pod \
         loops.",
     cause: "ARC's chart writes `restartPolicy: Never`, but the controller does not, so pods from plain YAML get \
         Kubernetes' default, `Always`.",
-    versions: "All versions. The chart has written it since 0.6.0.",
+    applies_to: "All versions. The chart has written it since 0.6.0.",
     remedy: "forecheck adds `Never` on create, and on an update that would drop the field. It leaves a stored set \
         without it alone, since changing the template replaces the runners.",
     example: "
@@ -28,14 +30,13 @@ pub const RULE: Rule = Rule {
 +      restartPolicy: Never
        containers: [{name: runner, image: 'ghcr.io/actions/actions-runner:latest'}]
 ",
-    check: Check::RunnerSetRepair(check),
 };
 
 const FIELD: &str = "spec.template.spec.restartPolicy";
 
 fn check(set: &RunnerSet, context: &mut Context<'_>) -> Outcome {
     let is_missing = set.pod().is_object() && set.pod()["restartPolicy"].text().is_empty();
-    if is_missing && context.old.is_none_or(|old| !old.at(FIELD).text().is_empty()) {
+    if is_missing && context.old()?.is_none_or(|old| !old.at(FIELD).text().is_empty()) {
         let finding = Finding::new(FIELD, "it is missing, so finished runners would be restarted.", "Set it to Never.");
         context.report(finding.offers_repair(vec![Edit::Set(FIELD.into(), "Never".into())], "Set it to Never."));
     }

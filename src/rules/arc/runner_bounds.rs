@@ -1,14 +1,16 @@
 use super::RunnerSet;
 use crate::finding::{Finding, Mode};
-use crate::rules::{Check, Context, Outcome, Rule};
+use crate::rules::{Context, Docs, Outcome, Rule};
 
-pub const RULE: Rule = Rule {
-    id: "arc-runner-bounds",
-    mode: Mode::Deny,
+pub fn rule() -> Rule {
+    Rule::new("arc-runner-bounds", Mode::Deny, &DOCS, check)
+}
+
+const DOCS: Docs = Docs {
     summary: "`minRunners` above `maxRunners`.",
     symptom: "No listener runs, so no job is picked up.",
     cause: "ARC's chart refuses this, but the CRD does not, and the listener rejects its own configuration.",
-    versions: "All versions. Up to 0.11.0 the listener exits; later it is never built.",
+    applies_to: "All versions. Up to 0.11.0 the listener exits; later it is never built.",
     remedy: "Lower `minRunners` or raise `maxRunners`. Without `maxRunners` there is no upper bound.",
     example: "
  apiVersion: actions.github.com/v1alpha1
@@ -27,18 +29,16 @@ pub const RULE: Rule = Rule {
        restartPolicy: Never
        containers: [{name: runner, image: 'ghcr.io/actions/actions-runner:latest'}]
 ",
-    check: Check::RunnerSet(check),
 };
 
 fn check(set: &RunnerSet, context: &mut Context<'_>) -> Outcome {
     let bounds = set["spec"]["minRunners"].as_i64().zip(set["spec"]["maxRunners"].as_i64());
     if let Some((min, max)) = bounds.filter(|(min, max)| min > max) {
         let message = format!("{min} is above maxRunners, which is {max}.");
-        context.report(Finding::new(
-            "spec.minRunners",
-            message,
-            format!("Lower it to {max} or less, or raise maxRunners."),
-        ));
+        context.report(
+            Finding::new("spec.minRunners", message, format!("Lower it to {max} or less, or raise maxRunners."))
+                .keyed((min, max)),
+        );
     }
     Ok(())
 }

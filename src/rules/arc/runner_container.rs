@@ -1,17 +1,19 @@
 use super::RunnerSet;
 use crate::finding::{Finding, Mode};
 use crate::json::Json;
-use crate::rules::{Check, Context, Outcome, Rule};
+use crate::rules::{Context, Docs, Outcome, Rule};
 use crate::wording::{list, quote};
 
-pub const RULE: Rule = Rule {
-    id: "arc-runner-container",
-    mode: Mode::Deny,
+pub fn rule() -> Rule {
+    Rule::new("arc-runner-container", Mode::Deny, &DOCS, check)
+}
+
+const DOCS: Docs = Docs {
     summary: "No container named `runner`.",
     symptom: "Runner pods start but never register, and the controller waits for them for ever.",
     cause: "The controller hands the registration only to the container named `runner`. An init container does not \
         count.",
-    versions: "All versions.",
+    applies_to: "All versions.",
     remedy: "Name the container that runs the Actions runner `runner`.",
     example: "
  apiVersion: actions.github.com/v1alpha1
@@ -30,7 +32,6 @@ pub const RULE: Rule = Rule {
 +        - name: runner
            image: ghcr.io/actions/actions-runner:latest
 ",
-    check: Check::RunnerSet(check),
 };
 
 fn check(set: &RunnerSet, context: &mut Context<'_>) -> Outcome {

@@ -6,20 +6,25 @@ use std::sync::Arc;
 
 use serde_json::{Value, json};
 
+use crate::install::{Extent, Install, OldObjects, Tool};
 use crate::json::Json;
-use crate::k8s::{Object, kind};
+use crate::k8s::{Kind, Object};
+use crate::rules::{Context, Input, Objects, Trigger, View};
 use crate::unknown::Unknown;
-use crate::world::{Catalog, Facts};
+use crate::world::{Catalog, World};
 
+const RUNNER_SET: &Kind = &Kind::new("actions.github.com/v1alpha1", "AutoscalingRunnerSet", "autoscalingrunnersets");
 pub const VERSION_LABEL: &str = "app.kubernetes.io/version";
 /// Holds the version that admission put into the label, which tells its label from a user's.
 pub const INJECTED_MARK: &str = "forecheck.dev/injected-version";
 
 /// Every set's name and version label, filed under its [`identity`].
-pub static RUNNER_SETS: Catalog = Catalog { name: "runner sets", kind: kind::RUNNER_SET, selector: "", entry };
+pub static RUNNER_SETS: Catalog =
+    Catalog { name: "runner sets", kind: RUNNER_SET, selector: "", is_watched: true, entry };
 
 fn entry(set: &Object) -> Option<(String, Object)> {
-    let metadata = json!({"name": set.name(), "namespace": set.namespace(), "version": set.label(VERSION_LABEL)});
+    let metadata =
+        json!({"name": set.name(), "namespace": set.namespace(), "labels": {VERSION_LABEL: set.label(VERSION_LABEL)}});
     (!set.is_terminating()).then(|| (identity(set), Object::new(json!({"metadata": metadata}), "")))
 }
 
@@ -36,31 +41,45 @@ pub fn identity(set: &Object) -> String {
 pub fn sets_deleted_by(
     is_doomed: impl Fn(&str, &str) -> bool,
     as_stored: bool,
-    facts: Facts<'_>,
+    world: World<'_>,
 ) -> Result<BTreeSet<String>, Unknown> {
-    let mut sets = facts.look_up(&RUNNER_SETS, None, usize::MAX);
+    let mut sets = world.look_up(&RUNNER_SETS, None, usize::MAX);
     if as_stored {
-        sets.found.extend(facts.stored().look_up(&RUNNER_SETS, None, usize::MAX).found);
+        sets.found.extend(world.stored().look_up(&RUNNER_SETS, None, usize::MAX).found);
     }
-    let doomed = sets.found.iter().filter(|set| is_doomed(set.namespace(), set["metadata"]["version"].text()));
+    let doomed = sets.found.iter().filter(|set| is_doomed(set.namespace(), set.label(VERSION_LABEL)));
     let doomed: BTreeSet<_> = doomed
-        .map(|set| format!("{}/{} ({})", set.namespace(), set.name(), set["metadata"]["version"].text_or("no label")))
+        .map(|set| format!("{}/{} ({})", set.namespace(), set.name(), set.labels()[VERSION_LABEL].text_or("no label")))
         .collect();
     sets.gap.filter(|_| doomed.is_empty()).map_or(Ok(doomed), Err)
 }
 
-/// What to do after Helm's creation of a set was denied, when it has already made the chart's other objects.
-pub fn recovery_note(object: &Object) -> Option<String> {
-    let release = Some(object.annotation("meta.helm.sh/release-name"))
-        .filter(|it| !it.is_empty() && object.is(kind::RUNNER_SET))?;
-    Some(format!(
-        "Helm has already created this release's Secret and RBAC, with finalizers that only a runner set releases. Fix \
-         the above and run `helm upgrade --install {release}`. If you uninstall it instead, remove the finalizer \
-         actions.github.com/cleanup-protection from those objects."
-    ))
-}
-
 pub struct RunnerSet(pub Arc<Object>);
+
+impl View for RunnerSet {
+    fn triggers() -> Vec<Trigger> {
+        vec![Trigger::Object(Objects::of(RUNNER_SET))]
+    }
+
+    fn of(input: Input<'_>, _: &Context<'_>) -> Result<Vec<Self>, Unknown> {
+        input.wrapped(Self)
+    }
+
+    /// When Helm's creation of a set is denied, Helm has already made the chart's other objects.
+    fn note_on_denial(&self, install: &Install) -> Option<String> {
+        let is_lone_creation =
+            install.extent == Extent::Partial && matches!(install.previous.objects, OldObjects::None);
+        if !is_lone_creation || install.owner.tool != Tool::Helm {
+            return None;
+        }
+        Some(format!(
+            "Helm has already created this release's Secret and RBAC, with finalizers that only a runner set releases. \
+             Fix the above and run `helm upgrade --install {}`. If you uninstall it instead, remove the finalizer \
+             actions.github.com/cleanup-protection from those objects.",
+            install.owner.name
+        ))
+    }
+}
 
 impl RunnerSet {
     pub fn version(&self) -> &str {

@@ -1,17 +1,19 @@
 use super::RunnerSet;
 use crate::finding::{Finding, Mode};
 use crate::json::Json;
-use crate::rules::{Check, Context, Outcome, Rule};
+use crate::rules::{Context, Docs, Outcome, Rule};
 use crate::wording::{list, quote};
 
-pub const RULE: Rule = Rule {
-    id: "arc-spec-incomplete",
-    mode: Mode::Deny,
+pub fn rule() -> Rule {
+    Rule::new("arc-spec-incomplete", Mode::Deny, &DOCS, check)
+}
+
+const DOCS: Docs = Docs {
     summary: "No `githubConfigSecret`, or a `vaultConfig` or `githubServerTLS` that cannot be used.",
     symptom: "The set never registers. The controller logs the same error on every reconcile, or panics.",
     cause: "The CRD makes these fields optional, but the controller cannot build its GitHub client without them. The \
         only vault type that it knows is `azure_key_vault`.",
-    versions: "All versions; `vaultConfig` from 0.12.0.",
+    applies_to: "All versions; `vaultConfig` from 0.12.0.",
     remedy: "Fill in the field that the message names, or remove the unfinished block.",
     example: "
  apiVersion: actions.github.com/v1alpha1
@@ -27,7 +29,6 @@ pub const RULE: Rule = Rule {
        restartPolicy: Never
        containers: [{name: runner, image: 'ghcr.io/actions/actions-runner:latest'}]
 ",
-    check: Check::RunnerSet(check),
 };
 
 fn check(set: &RunnerSet, context: &mut Context<'_>) -> Outcome {

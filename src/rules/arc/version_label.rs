@@ -4,19 +4,20 @@ use super::runner_set::{INJECTED_MARK, VERSION_LABEL};
 use crate::finding::{Edit, Finding, Mode};
 use crate::json::Path;
 use crate::k8s::Object;
-use crate::rules::{Check, Context, Outcome, Rule};
+use crate::rules::{Context, Docs, Outcome, Rule};
 use crate::wording::{list, quote};
-use crate::world::Origin;
 
-pub const RULE: Rule = Rule {
-    id: "arc-version-label",
-    mode: Mode::Fix,
+pub fn rule() -> Rule {
+    Rule::new("arc-version-label", Mode::Fix, &DOCS, check).repairing().reading(Controller::reads())
+}
+
+const DOCS: Docs = Docs {
     summary: "A runner set without the controller's version label.",
     symptom: "`kubectl apply` says \"created\", and a moment later the set is gone. The controller logs \
         \"Autoscaling runner set version doesn't match the build version. Deleting the resource.\"",
     cause: "The controller deletes every set whose `app.kubernetes.io/version` label does not suit its own build. \
         ARC's chart writes the label; plain YAML and `kubectl replace` lose it.",
-    versions: "ARC 0.5.0 and later.",
+    applies_to: "ARC 0.5.0 and later.",
     remedy: "forecheck adds the version of the controller that covers the namespace, and puts back a label that an \
         update takes off. Admission marks its own label with the annotation `forecheck.dev/injected-version`. A later \
         update refreshes a marked label when a running controller's version is certain; change the label and it is \
@@ -35,7 +36,6 @@ pub const RULE: Rule = Rule {
        restartPolicy: Never
        containers: [{name: runner, image: 'ghcr.io/actions/actions-runner:latest'}]
 ",
-    check: Check::RunnerSetRepair(check),
 };
 
 const MISSING: &str = "the label is missing, and the controller deletes a set without it.";
@@ -43,13 +43,13 @@ const MISSING: &str = "the label is missing, and the controller deletes a set wi
 fn check(set: &RunnerSet, context: &mut Context<'_>) -> Outcome {
     let label = &set.labels()[VERSION_LABEL];
     if label.is_null() || label == "" {
-        return match context.old.filter(|old| !old.label(VERSION_LABEL).is_empty()) {
-            Some(old) => put_back(set, old, context),
+        return match context.old()?.filter(|old| !old.label(VERSION_LABEL).is_empty()) {
+            Some(old) => put_back(set, &old, context),
             None => inject(set, context),
         };
     }
     let mark = set.annotation(INJECTED_MARK);
-    if mark.is_empty() || !context.repairing || context.request.origin != Origin::Admission {
+    if mark.is_empty() || !context.patches_write {
         return Ok(());
     }
     if mark != set.version() {
@@ -58,7 +58,7 @@ fn check(set: &RunnerSet, context: &mut Context<'_>) -> Outcome {
         let finding = Finding::new(path.clone(), message, "Remove the annotation.");
         context
             .report(finding.offers_repair(vec![Edit::Remove(path)], "Removed the annotation: the label is yours now."));
-    } else if context.old.is_some_and(|old| old.label(VERSION_LABEL) == mark) {
+    } else if context.old()?.is_some_and(|old| old.label(VERSION_LABEL) == mark) {
         refresh(set, mark, context);
     }
     Ok(())
@@ -77,8 +77,8 @@ fn inject(set: &RunnerSet, context: &mut Context<'_>) -> Outcome {
     } else if let Some((controller, build)) = agreed_build(&controllers, set.namespace()) {
         let version = &build.version;
         let finding = finding(MISSING, format!("Add the label with the value {}.", quote(version)));
-        let note = format!("Added {}, the version of {controller} (from {}).", quote(version), build.source.name());
-        let edits = set_label(version, context.request.origin == Origin::Admission);
+        let note = format!("Added {}, the version of {controller} (from {}).", quote(version), build.evidence.name());
+        let edits = set_label(version, context.patches_write);
         let is_kept_anyway = controllers.iter().all(|controller| controller.keeps("") == Ok(true));
         context.report(if is_kept_anyway {
             finding.offers_repair(edits, note)
@@ -97,12 +97,12 @@ fn inject(set: &RunnerSet, context: &mut Context<'_>) -> Outcome {
 
 fn put_back(set: &RunnerSet, old: &Object, context: &mut Context<'_>) -> Outcome {
     let version = old.label(VERSION_LABEL);
-    let was_injected = old.annotation(INJECTED_MARK) == version && context.request.origin == Origin::Admission;
-    if was_injected && context.repairing && refresh(set, version, context) {
+    let was_injected = old.annotation(INJECTED_MARK) == version && context.patches_write;
+    if was_injected && refresh(set, version, context) {
         return Ok(());
     }
     let mut edits = set_label(version, was_injected);
-    if !was_injected && context.request.origin == Origin::Admission {
+    if !was_injected && context.patches_write {
         edits.push(Edit::Remove(Path::annotation(INJECTED_MARK)));
     }
     let message = "this update takes the label off, and the controller deletes a set without it.";

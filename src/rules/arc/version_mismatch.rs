@@ -3,18 +3,20 @@ use super::controller::{Controller, Reach, agreed_build};
 use super::runner_set::{INJECTED_MARK, VERSION_LABEL};
 use crate::finding::{Edit, Finding, Mode};
 use crate::json::Path;
-use crate::rules::{Check, Context, Outcome, Rule};
+use crate::rules::{Context, Docs, Outcome, Rule};
 use crate::wording::quote;
 
-pub const RULE: Rule = Rule {
-    id: "arc-version-mismatch",
-    mode: Mode::Deny,
+pub fn rule() -> Rule {
+    Rule::new("arc-version-mismatch", Mode::Deny, &DOCS, check).repairing().reading(Controller::reads())
+}
+
+const DOCS: Docs = Docs {
     summary: "A version label that the controller would delete the set for.",
     symptom: "The set disappears with its listener, its runners and its registration on GitHub. The only trace is \
         one info line in the controller's log.",
     cause: "Every controller that watches the namespace compares the label with its own build, and deletes the set \
         on a mismatch. An unquoted label such as 0.14 is a number to YAML, and no label at all to Kubernetes.",
-    versions: "ARC 0.5.0 to 0.11.0 want the same string. From 0.12.0 the same major and minor will do, without a `v`.",
+    applies_to: "ARC 0.5.0 to 0.11.0 want the same string. From 0.12.0 the same major and minor will do, without a `v`.",
     remedy: "Use the controller's version; for a set from ARC's chart, install that version of the chart. The rule \
         only warns when the controller is scaled to zero or its version is a guess. `arc.controllerVersion` in the \
         config settles the version of an image whose tag does not tell. Mode `fix` overwrites the label, which Argo CD \
@@ -35,7 +37,6 @@ pub const RULE: Rule = Rule {
        restartPolicy: Never
        containers: [{name: runner, image: 'ghcr.io/actions/actions-runner:latest'}]
 ",
-    check: Check::RunnerSetRepair(check),
 };
 
 fn check(set: &RunnerSet, context: &mut Context<'_>) -> Outcome {
@@ -50,7 +51,7 @@ fn check(set: &RunnerSet, context: &mut Context<'_>) -> Outcome {
     let controllers = Controller::covering(set.namespace(), context)?;
     for controller in &controllers {
         if context.known(controller.keeps(set.version())) == Some(false) {
-            context.findings.extend(mismatch(set, controller, &controllers));
+            context.report_all(mismatch(set, controller, &controllers));
         }
     }
     Ok(())
@@ -70,7 +71,7 @@ fn mismatch(set: &RunnerSet, controller: &Controller, all: &[Controller]) -> Opt
         "the label is {}, but {controller} is version {} (from {}) and keeps only sets labelled {}. {consequence}.",
         quote(set.version()),
         build.version,
-        build.source.name(),
+        build.evidence.name(),
         build.demand(),
     );
     let path = Path::label(VERSION_LABEL);

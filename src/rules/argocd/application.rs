@@ -8,12 +8,25 @@ use serde_json::{Value, json};
 use crate::formats::Version;
 use crate::formats::url::Url;
 use crate::json::{Json, Path};
-use crate::k8s::Object;
+use crate::k8s::{Kind, Object};
 use crate::rules::values::Overrides;
+use crate::rules::{Context, Input, Objects, Trigger, View};
 use crate::unknown::Unknown;
 use crate::yaml;
 
+pub const APPLICATION: &Kind = &Kind::new("argoproj.io/v1alpha1", "Application", "applications");
+
 pub struct Application(pub Arc<Object>);
+
+impl View for Application {
+    fn triggers() -> Vec<Trigger> {
+        vec![Trigger::Object(Objects::of(APPLICATION))]
+    }
+
+    fn of(input: Input<'_>, _: &Context<'_>) -> Result<Vec<Self>, Unknown> {
+        input.wrapped(Self)
+    }
+}
 
 pub struct Source<'a> {
     pub path: Path,

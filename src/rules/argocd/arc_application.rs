@@ -3,23 +3,29 @@ use super::application::Source;
 use crate::finding::{Finding, Mode};
 use crate::formats::Version;
 use crate::json::Json;
-use crate::k8s::selector::Selector;
-use crate::k8s::{Image, kind};
-use crate::rules::arc::{Build, Controller, sets_deleted_by};
-use crate::rules::{Check, Context, Outcome, Rule, pod};
+use crate::k8s::{Image, kind, selector};
+use crate::rules::arc::{Build, Controller, RUNNER_SETS, sets_deleted_by};
+use crate::rules::{Context, Docs, Outcome, Rule, pod};
 use crate::unknown::Unknown;
 use crate::wording::{count, list};
+use crate::world::Read;
 
-pub const RULE: Rule = Rule {
-    id: "argocd-arc-application",
-    mode: Mode::Warn,
+pub fn rule() -> Rule {
+    Rule::new("argocd-arc-application", Mode::Warn, &DOCS, check).reading(Controller::reads()).reading([
+        Read::Catalog(&RUNNER_SETS),
+        Read::get(kind::CONFIG_MAP),
+        Read::list(kind::DEPLOYMENT),
+    ])
+}
+
+const DOCS: Docs = Docs {
     summary: "An Application for one of ARC's charts that cannot render, cannot sync, or gets runner sets deleted.",
     symptom: "The Application shows \"No gha-rs-controller deployment found\" or \"metadata.annotations: Too long\", \
         or it recreates its set or listener in a loop.",
     cause: "The set chart finds the controller by a live lookup, which Argo CD does not make. The controller chart's \
         CRDs are too large for client-side apply. A set's labels are copied to its listener, which label \
         tracking then prunes. And the two charts' versions must suit each other.",
-    versions: "ARC 0.5.0 and later; label copying from 0.9.2. Argo CD tracks by label by default before 3.0.",
+    applies_to: "ARC 0.5.0 and later; label copying from 0.9.2. Argo CD tracks by label by default before 3.0.",
     remedy: "Set `controllerServiceAccount.name` and `.namespace` for the set chart, and `ServerSideApply=true` for \
         the controller chart. Keep both charts at one version, and use annotation tracking.",
     example: "
@@ -39,7 +45,6 @@ pub const RULE: Rule = Rule {
 +        controllerServiceAccount: {name: arc-gha-rs-controller, namespace: arc-systems}
    destination: {server: 'https://kubernetes.default.svc', namespace: default}
 ",
-    check: Check::Application(check),
 };
 
 fn check(application: &Application, context: &mut Context<'_>) -> Outcome {
@@ -101,12 +106,14 @@ fn pruning(application: &Application, source: &Source<'_>, context: &mut Context
 
 /// The label by which the Argo CD in `namespace` tracks its objects, if it is known to use one.
 fn tracking_label(namespace: &str, context: &Context<'_>) -> Result<Option<String>, Unknown> {
-    let Some(settings) = context.facts.get(kind::CONFIG_MAP, namespace, "argocd-cm")? else { return Ok(None) };
+    let Some(settings) = context.world.get(kind::CONFIG_MAP, namespace, "argocd-cm")? else { return Ok(None) };
     let uses_label = match settings["data"]["application.resourceTrackingMethod"].text() {
         "" => {
-            let selector =
-                Selector::of("app.kubernetes.io/part-of", &["argocd"]).and("app.kubernetes.io/component", &["server"]);
-            let servers = context.facts.list(kind::DEPLOYMENT, namespace, selector).complete()?;
+            let labels = selector::having(&[
+                ("app.kubernetes.io/part-of", &["argocd"]),
+                ("app.kubernetes.io/component", &["server"]),
+            ]);
+            let servers = context.world.list(kind::DEPLOYMENT, namespace, &labels).complete()?;
             let mut tags = servers
                 .iter()
                 .filter_map(|it| Image::parse(it.at("spec.template.spec.containers")[0]["image"].text()).tag);
@@ -134,7 +141,7 @@ fn controller_chart(application: &Application, source: &Source<'_>, context: &mu
     };
     let (build, only) = (Build::published(version), overrides.shown.at("flags.watchSingleNamespace").text());
     let is_doomed = |namespace: &str, label: &str| (only.is_empty() || only == namespace) && !build.keeps(label);
-    let doomed = sets_deleted_by(is_doomed, false, context.facts)?;
+    let doomed = sets_deleted_by(is_doomed, false, context.world)?;
     if !doomed.is_empty() {
         let message =
             format!("a controller at {version} would delete {}: {}.", count(doomed.len(), "runner set"), list(&doomed));

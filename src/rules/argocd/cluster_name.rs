@@ -1,15 +1,19 @@
 use super::ClusterSecret;
 use crate::finding::{Finding, Mode};
-use crate::rules::{Check, Context, Outcome, Rule};
+use crate::k8s::kind;
+use crate::rules::{Context, Docs, Outcome, Rule};
 use crate::wording::quote;
+use crate::world::Read;
 
-pub const RULE: Rule = Rule {
-    id: "argocd-cluster-name",
-    mode: Mode::Deny,
+pub fn rule() -> Rule {
+    Rule::new("argocd-cluster-name", Mode::Deny, &DOCS, check).reading([Read::list(kind::SECRET)])
+}
+
+const DOCS: Docs = Docs {
     summary: "Another cluster Secret in the namespace has the same name and a different server.",
     symptom: "Applications that address the cluster by name fail with \"there are 2 clusters with the same name\".",
     cause: "Argo CD does not keep cluster names unique.",
-    versions: "All versions.",
+    applies_to: "All versions.",
     remedy: "Choose another name, or remove the old Secret first.",
     example: "
  apiVersion: v1
@@ -31,7 +35,6 @@ pub const RULE: Rule = Rule {
 +  name: staging-eu
    server: https://staging-eu.example.test:6443
 ",
-    check: Check::ClusterSecret(check),
 };
 
 fn check(secret: &ClusterSecret, context: &mut Context<'_>) -> Outcome {
@@ -40,7 +43,7 @@ fn check(secret: &ClusterSecret, context: &mut Context<'_>) -> Outcome {
         return Ok(());
     }
     if let Some(rival) =
-        secret.rival(|other| other.cluster_name() == name && other.server() != server, context.facts)?
+        secret.rival(|other| other.cluster_name() == name && other.server() != server, context.world)?
     {
         let message = format!("Secret {} gives the same name to another server.", quote(rival.0.name()));
         context.report(Finding::new(secret.path("name"), message, "Choose another name, or remove that Secret first."));

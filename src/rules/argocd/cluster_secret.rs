@@ -6,16 +6,18 @@ use crate::formats::base64;
 use crate::formats::url::Url;
 use crate::json::Json;
 use crate::json::tree::{self, Budget};
-use crate::rules::{Check, Context, Outcome, Rule};
+use crate::rules::{Context, Docs, Outcome, Rule};
 
-pub const RULE: Rule = Rule {
-    id: "argocd-cluster-secret",
-    mode: Mode::Deny,
+pub fn rule() -> Rule {
+    Rule::new("argocd-cluster-secret", Mode::Deny, &DOCS, check)
+}
+
+const DOCS: Docs = Docs {
     summary: "A cluster Secret with no usable `server`, or with a `config` that Argo CD cannot read.",
     symptom: "The cluster is missing from Argo CD, which logs \"could not unmarshal cluster secret\".",
     cause: "`config` must be JSON, with `caData`, `certData` and `keyData` in base64. Nothing checks that when the \
         Secret is written.",
-    versions: "All versions.",
+    applies_to: "All versions.",
     remedy: "Correct the key that the message names. No message quotes the Secret.",
     example: r#"
  apiVersion: v1
@@ -29,7 +31,6 @@ pub const RULE: Rule = Rule {
 -  config: '{"bearerToken": "example-token",}'
 +  config: '{"bearerToken": "example-token"}'
 "#,
-    check: Check::ClusterSecret(check),
 };
 
 fn check(secret: &ClusterSecret, context: &mut Context<'_>) -> Outcome {
@@ -48,11 +49,13 @@ fn check(secret: &ClusterSecret, context: &mut Context<'_>) -> Outcome {
         context.report(Finding::new(secret.path("server"), message, remedy).doubt_if(is_empty));
     }
     let config = secret.0.data_text("config");
-    let mut report =
-        |message: String, remedy: &str| context.report(Finding::new(secret.path("config"), message, remedy));
+    let mut report = |problem: &str, message: String, remedy: &str| {
+        context.report(Finding::new(secret.path("config"), message, remedy).keyed(problem))
+    };
     match tree::read(&config, &Budget::default()) {
         _ if config.is_empty() => {}
         Err(error) => report(
+            "syntax",
             format!("it is not valid JSON, at line {} column {}.", error.line(), error.column()),
             "Correct it; YAML and trailing commas do not work here.",
         ),
@@ -62,17 +65,24 @@ fn check(secret: &ClusterSecret, context: &mut Context<'_>) -> Outcome {
                 ["caData", "certData", "keyData"].into_iter().filter(|key| base64::decode(tls[key].text()).is_none())
             {
                 report(
+                    key,
                     format!("its tlsClientConfig.{key} is not base64."),
                     "Encode the PEM file, as with `base64 -w0`.",
                 );
             }
             if !tls["insecure"].is_null() && !tls["insecure"].is_boolean() {
-                report("its tlsClientConfig.insecure is no boolean.".to_owned(), "Write true or false without quotes.");
+                report(
+                    "insecure",
+                    "its tlsClientConfig.insecure is no boolean.".to_owned(),
+                    "Write true or false without quotes.",
+                );
             }
         }
-        Ok(_) => {
-            report("it is JSON, but no object.".to_owned(), "Write an object, such as {\"bearerToken\": \"...\"}.")
-        }
+        Ok(_) => report(
+            "type",
+            "it is JSON, but no object.".to_owned(),
+            "Write an object, such as {\"bearerToken\": \"...\"}.",
+        ),
     }
     Ok(())
 }

@@ -1,17 +1,21 @@
 use super::ClusterSecret;
 use crate::finding::{Finding, Mode};
 use crate::formats::url::Url;
-use crate::rules::{Check, Context, Outcome, Rule};
+use crate::k8s::kind;
+use crate::rules::{Context, Docs, Outcome, Rule};
 use crate::wording::quote;
+use crate::world::Read;
 
-pub const RULE: Rule = Rule {
-    id: "argocd-cluster-server",
-    mode: Mode::Warn,
+pub fn rule() -> Rule {
+    Rule::new("argocd-cluster-server", Mode::Warn, &DOCS, check).reading([Read::list(kind::SECRET)])
+}
+
+const DOCS: Docs = Docs {
     summary: "Another cluster Secret has the same server, or the server is loopback.",
     symptom: "Argo CD uses the other Secret's credentials, or gets \"connection refused\" from 127.0.0.1.",
     cause: "Of two Secrets for one server, the first that Argo CD indexes wins. A loopback address, as kind and k3s \
         write into a kubeconfig, leads to Argo CD's own pod.",
-    versions: "All versions.",
+    applies_to: "All versions.",
     remedy: "After a rename or rotation, remove the old Secret. Use an address that pods can reach.",
     example: "
  apiVersion: v1
@@ -24,7 +28,6 @@ pub const RULE: Rule = Rule {
 -  server: https://127.0.0.1:6443
 +  server: https://staging.example.test:6443
 ",
-    check: Check::ClusterSecret(check),
 };
 
 fn check(secret: &ClusterSecret, context: &mut Context<'_>) -> Outcome {
@@ -37,7 +40,7 @@ fn check(secret: &ClusterSecret, context: &mut Context<'_>) -> Outcome {
             remedy,
         ));
     }
-    if let Some(rival) = secret.rival(|other| !server.is_empty() && other.server() == server, context.facts)? {
+    if let Some(rival) = secret.rival(|other| !server.is_empty() && other.server() == server, context.world)? {
         let message =
             format!("Secret {} has the same server, and Argo CD uses only one of the two.", quote(rival.0.name()));
         context.report(Finding::new(secret.path("server"), message, "If this replaces it, remove that one."));

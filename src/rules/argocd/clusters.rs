@@ -2,24 +2,32 @@
 
 use std::sync::Arc;
 
+use crate::install::Listing;
 use crate::json::Path;
-use crate::k8s::selector::Selector;
-use crate::k8s::{Object, kind};
+use crate::k8s::{Object, kind, selector};
+use crate::rules::{Context, Input, Objects, Trigger, View};
 use crate::unknown::Unknown;
-use crate::world::{Facts, Listing};
+use crate::world::World;
 
 const TYPE_LABEL: &str = "argocd.argoproj.io/secret-type";
 
 pub struct ClusterSecret(pub Arc<Object>);
 
-impl ClusterSecret {
-    pub fn of(object: &Arc<Object>) -> Option<Self> {
-        (object.is(kind::SECRET) && object.label(TYPE_LABEL) == "cluster").then(|| Self(object.clone()))
+impl View for ClusterSecret {
+    fn triggers() -> Vec<Trigger> {
+        let secrets = Objects::of(kind::SECRET).when(|secret| secret.label(TYPE_LABEL) == "cluster");
+        vec![Trigger::Object(secrets.labelled(selector::having(&[(TYPE_LABEL, &["cluster"])])))]
     }
 
+    fn of(input: Input<'_>, _: &Context<'_>) -> Result<Vec<Self>, Unknown> {
+        input.wrapped(Self)
+    }
+}
+
+impl ClusterSecret {
     /// The first other cluster Secret in its namespace for which `clashes` holds.
-    pub fn rival(&self, clashes: impl Fn(&Self) -> bool, facts: Facts<'_>) -> Result<Option<Self>, Unknown> {
-        let all = Self::all_in(self.0.namespace(), facts);
+    pub fn rival(&self, clashes: impl Fn(&Self) -> bool, world: World<'_>) -> Result<Option<Self>, Unknown> {
+        let all = Self::all_in(self.0.namespace(), world);
         let others = all.found.into_iter().filter(|other| other.name() != self.0.name() && !other.is_terminating());
         match others.map(Self).find(clashes) {
             None => all.gap.map_or(Ok(None), Err),
@@ -32,8 +40,8 @@ impl ClusterSecret {
         Path::from(if self.0["stringData"].is_object() { "stringData" } else { "data" }).key(key)
     }
 
-    pub fn all_in(namespace: &str, facts: Facts<'_>) -> Listing {
-        facts.list(kind::SECRET, namespace, Selector::of(TYPE_LABEL, &["cluster"]))
+    pub fn all_in(namespace: &str, world: World<'_>) -> Listing {
+        world.list(kind::SECRET, namespace, &selector::having(&[(TYPE_LABEL, &["cluster"])]))
     }
 
     pub fn cluster_name(&self) -> String {

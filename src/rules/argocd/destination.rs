@@ -2,20 +2,26 @@ use super::Application;
 use super::clusters::ClusterSecret;
 use crate::finding::{Finding, Mode};
 use crate::json::Json;
-use crate::k8s::kind;
-use crate::k8s::selector::Selector;
-use crate::rules::{Check, Context, Outcome, Rule};
+use crate::k8s::{kind, selector};
+use crate::rules::{Context, Docs, Outcome, Rule};
 use crate::unknown::Unknown;
 use crate::wording::quote;
+use crate::world::Read;
 
-pub const RULE: Rule = Rule {
-    id: "argocd-destination",
-    mode: Mode::Warn,
+pub fn rule() -> Rule {
+    Rule::new("argocd-destination", Mode::Warn, &DOCS, check).reading([
+        Read::get(kind::NAMESPACE),
+        Read::list(kind::SECRET),
+        Read::list(kind::SERVICE),
+    ])
+}
+
+const DOCS: Docs = Docs {
     summary: "An Application's destination cluster is not registered, or its local namespace is missing without \
         `CreateNamespace=true`.",
     symptom: "The Application shows \"cluster not found\", or its sync fails with \"namespace not found\".",
     cause: "Argo CD accepts any destination, and creates a namespace only when it is asked to.",
-    versions: "All versions. For an Application outside Argo CD's own namespace, the cluster is not judged.",
+    applies_to: "All versions. For an Application outside Argo CD's own namespace, the cluster is not judged.",
     remedy: "Register the cluster with `argocd cluster add`. Create the namespace, or add `CreateNamespace=true` to \
         `syncOptions`.",
     example: "
@@ -28,7 +34,6 @@ pub const RULE: Rule = Rule {
    destination: {server: 'https://kubernetes.default.svc', namespace: arc-runners}
 +  syncPolicy: {syncOptions: [CreateNamespace=true]}
 ",
-    check: Check::Application(check),
 };
 
 fn check(application: &Application, context: &mut Context<'_>) -> Outcome {
@@ -45,7 +50,7 @@ fn local_namespace(application: &Application, context: &mut Context<'_>) -> Outc
     let is_provided = deploys_it
         || application.has_sync_option("CreateNamespace=true")
         || ["", "default", application.namespace()].contains(&namespace);
-    if !is_provided && context.facts.get(kind::NAMESPACE, "", namespace)?.is_none() {
+    if !is_provided && context.world.get(kind::NAMESPACE, "", namespace)?.is_none() {
         let remedy = "Add CreateNamespace=true to spec.syncPolicy.syncOptions, unless the source creates it.";
         context.report(
             Finding::new("spec.destination.namespace", format!("there is no namespace {}.", quote(namespace)), remedy)
@@ -66,7 +71,7 @@ fn remote_cluster(application: &Application, context: &mut Context<'_>) -> Outco
         ));
         return Ok(());
     }
-    let clusters = ClusterSecret::all_in(application.namespace(), context.facts);
+    let clusters = ClusterSecret::all_in(application.namespace(), context.world);
     let is_it = |it: ClusterSecret| {
         if server.is_empty() { it.cluster_name() == name } else { it.server() == server.trim_end_matches('/') }
     };
@@ -87,7 +92,9 @@ fn remote_cluster(application: &Application, context: &mut Context<'_>) -> Outco
 
 /// Applications may live in any namespace, but clusters are registered in Argo CD's own.
 fn is_argo_cd_elsewhere(application: &Application, context: &Context<'_>) -> Result<bool, Unknown> {
-    let services =
-        context.facts.list(kind::SERVICE, "", Selector::of("app.kubernetes.io/part-of", &["argocd"])).complete()?;
+    let services = context
+        .world
+        .list(kind::SERVICE, "", &selector::having(&[("app.kubernetes.io/part-of", &["argocd"])]))
+        .complete()?;
     Ok(!services.is_empty() && services.iter().all(|service| service.namespace() != application.namespace()))
 }

@@ -1,15 +1,17 @@
 use super::Application;
 use crate::finding::{Finding, Mode};
-use crate::rules::{Check, Context, Outcome, Rule};
+use crate::rules::{Context, Docs, Outcome, Rule};
 
-pub const RULE: Rule = Rule {
-    id: "argocd-manual-sync",
-    mode: Mode::Off,
+pub fn rule() -> Rule {
+    Rule::new("argocd-manual-sync", Mode::Off, &DOCS, check)
+}
+
+const DOCS: Docs = Docs {
     summary: "An Application without automated sync.",
     symptom: "The Application shows OutOfSync, and nothing happens.",
     cause: "Argo CD syncs by itself only when `syncPolicy.automated` is a map without `enabled: false`. It is not a \
         boolean.",
-    versions: "All versions.",
+    applies_to: "All versions.",
     remedy: "Add `syncPolicy.automated: {}`. Manual sync is a valid choice, so this rule is off unless you turn it \
         on.",
     example: "
@@ -22,7 +24,6 @@ pub const RULE: Rule = Rule {
    destination: {server: 'https://kubernetes.default.svc', namespace: default}
 +  syncPolicy: {automated: {}}
 ",
-    check: Check::Application(check),
 };
 
 fn check(application: &Application, context: &mut Context<'_>) -> Outcome {

@@ -10,18 +10,19 @@ mod destination;
 mod manual_sync;
 mod rollouts_missing;
 
-pub use application::Application;
-pub use clusters::ClusterSecret;
-pub use rollouts_missing::Rollouts;
+pub use application::{APPLICATION, Application};
+use clusters::ClusterSecret;
 
 use super::Rule;
 
-pub const RULES: &[&Rule] = &[
-    &arc_application::RULE,
-    &destination::RULE,
-    &manual_sync::RULE,
-    &rollouts_missing::RULE,
-    &cluster_secret::RULE,
-    &cluster_name::RULE,
-    &cluster_server::RULE,
-];
+pub fn rules() -> Vec<Rule> {
+    vec![
+        arc_application::rule(),
+        destination::rule(),
+        manual_sync::rule(),
+        rollouts_missing::rule(),
+        cluster_secret::rule(),
+        cluster_name::rule(),
+        cluster_server::rule(),
+    ]
+}

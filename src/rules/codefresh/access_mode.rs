@@ -3,18 +3,21 @@ use super::access::Access;
 use crate::finding::Mode;
 use crate::formats::url::{Host, Url};
 use crate::k8s::kind;
-use crate::rules::{Check, Context, Outcome, Rule};
+use crate::rules::{Context, Docs, Outcome, Rule};
 use crate::wording::quote;
+use crate::world::Read;
 
-pub const RULE: Rule = Rule {
-    id: "codefresh-access-mode",
-    mode: Mode::Deny,
+pub fn rule() -> Rule {
+    Rule::new("codefresh-access-mode", Mode::Deny, &DOCS, check).reading([Read::get(kind::INGRESS_CLASS)])
+}
+
+const DOCS: Docs = Docs {
     summary: "The tunnel, ingress, route or URL by which Codefresh reaches the runtime cannot work.",
     symptom: "`helm install` ends in \"Job has reached the specified backoff limit\", or the runtime stays offline in \
         Codefresh.",
     cause: "The chart uses the first that is enabled of ingress, HTTP route and tunnel, and else `ingressUrl`. A \
         tunnel needs the account id; an ingress needs a bare host, a protocol and a class that exists.",
-    versions: "All versions; `httpRoute` from 0.29.13.",
+    applies_to: "All versions; `httpRoute` from 0.29.13.",
     remedy: "Fill in the key that the message names.",
     example: "
  global:
@@ -23,7 +26,6 @@ pub const RULE: Rule = Rule {
      userToken: {token: example-token}
    runtime: {name: demo}
 ",
-    check: Check::Runtime(check),
 };
 
 const ACCOUNT: &str = "global.codefresh.accountId";
@@ -95,7 +97,7 @@ fn ingress_class(runtime: &Runtime, context: &mut Context<'_>) -> Outcome {
     } else if is_validated
         && runtime.is_local()
         && !runtime.is_on("global.runtime.ingress.skipValidation")?
-        && context.facts.get(kind::INGRESS_CLASS, "", &class)?.is_none()
+        && context.world.get(kind::INGRESS_CLASS, "", &class)?.is_none()
     {
         let remedy = "Name one from `kubectl get ingressclasses`, or set global.runtime.ingress.skipValidation.";
         context.report(runtime.absence(CLASS, format!("there is no IngressClass {}.", quote(&class)), remedy));

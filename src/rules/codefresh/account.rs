@@ -2,16 +2,20 @@ use super::Runtime;
 use super::platform::{self, Said};
 use crate::finding::Mode;
 use crate::json::Json;
-use crate::rules::{Check, Context, Outcome, Rule};
+use crate::k8s::kind;
+use crate::rules::{Context, Docs, Outcome, Rule};
 use crate::wording::quote;
+use crate::world::Read;
 
-pub const RULE: Rule = Rule {
-    id: "codefresh-account",
-    mode: Mode::Deny,
+pub fn rule() -> Rule {
+    Rule::new("codefresh-account", Mode::Deny, &DOCS, check).reading([Read::get(kind::SECRET), Read::Probe])
+}
+
+const DOCS: Docs = Docs {
     summary: "Probe: the user token is refused, its user is no admin, or `accountId` is another account's.",
     symptom: "`helm install` ends in \"Job has reached the specified backoff limit\".",
     cause: "The validation Job asks Codefresh whose token it is. Only an account admin can install a runtime.",
-    versions: "Runs only when the host of `global.codefresh.url` is in `allowHosts` or `--allow-host`. Once Secret \
+    applies_to: "Runs only when the host of `global.codefresh.url` is in `allowHosts` or `--allow-host`. Once Secret \
         `codefresh-token` exists, the rule only warns.",
     remedy: "Use a current API key of an admin, made while that account is active.",
     example: "
@@ -23,7 +27,6 @@ pub const RULE: Rule = Rule {
      userToken: {token: example-token}
    runtime: {name: demo}
 ",
-    check: Check::Runtime(check),
 };
 
 const TOKEN: &str = "global.codefresh.userToken";
@@ -56,6 +59,6 @@ fn check(runtime: &Runtime, context: &mut Context<'_>) -> Outcome {
         }
     }
     let findings: Vec<_> = findings.into_iter().map(|finding| runtime.unless_installed(finding, context)).collect();
-    context.findings.extend(findings);
+    context.report_all(findings);
     Ok(())
 }

@@ -4,18 +4,22 @@ use super::runtime::Credential;
 use crate::finding::Mode;
 use crate::json::Json;
 use crate::k8s::kind;
-use crate::rules::{Check, Context, Outcome, Rule};
+use crate::rules::{Context, Docs, Outcome, Rule};
 use crate::unknown::Unknown;
 use crate::wording::quote;
+use crate::world::Read;
 
-pub const RULE: Rule = Rule {
-    id: "codefresh-argocd-auth",
-    mode: Mode::Warn,
+pub fn rule() -> Rule {
+    Rule::new("codefresh-argocd-auth", Mode::Warn, &DOCS, check)
+        .reading([Read::get(kind::SECRET), Read::get(kind::CONFIG_MAP)])
+}
+
+const DOCS: Docs = Docs {
     summary: "The Secret with Argo CD's password or token is missing, or the account cannot issue API keys.",
     symptom: "app-proxy stays in CreateContainerConfigError, or logs \"account does not have apiKey capability\".",
     cause: "By default the runtime logs in as `admin` with `argocd-initial-admin-secret`, which many delete, and \
         then makes itself a token, which `admin` may not do by default.",
-    versions: "gitops-runtime 0.18.0 and later, with `argo-cd.enabled: false`. Before 0.26 a password's Secret \
+    applies_to: "gitops-runtime 0.18.0 and later, with `argo-cd.enabled: false`. Before 0.26 a password's Secret \
         reference, even the default one, beats an inline value.",
     remedy: "Use `auth.type: token` with a token that does not expire. For a password, add `accounts.USER: apiKey, \
         login` to `argocd-cm`.",
@@ -33,7 +37,6 @@ pub const RULE: Rule = Rule {
    external-argo-cd: {auth: {type: password}}
  argo-cd: {enabled: false}
 ",
-    check: Check::Runtime(check),
 };
 
 fn check(runtime: &Runtime, context: &mut Context<'_>) -> Outcome {
@@ -54,12 +57,12 @@ fn check(runtime: &Runtime, context: &mut Context<'_>) -> Outcome {
         context.report(runtime.finding(schema.auth(), format!("the type is {method}, but there is none."), remedy));
     }
     let unresolved = context.known(runtime.unresolved(&credential, context)).flatten();
-    context.findings.extend(unresolved);
+    context.report_all(unresolved);
     if method == "token" || !runtime.is_local() {
         return Ok(());
     }
     let user = runtime.text(&key("username"))?;
-    let Some(settings) = context.facts.get(kind::CONFIG_MAP, &runtime.namespace, "argocd-cm")? else { return Ok(()) };
+    let Some(settings) = context.world.get(kind::CONFIG_MAP, &runtime.namespace, "argocd-cm")? else { return Ok(()) };
     if !settings["data"][format!("accounts.{user}")].text().split(',').any(|capability| capability.trim() == "apiKey") {
         let message = format!(
             "Argo CD's account {} cannot issue API keys, which the runtime needs after it logs in.",

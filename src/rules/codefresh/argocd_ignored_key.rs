@@ -5,18 +5,20 @@ use super::chart::{Schema, nested};
 use crate::finding::Mode;
 use crate::json::Json;
 use crate::json::tree::overlay;
-use crate::rules::{Check, Context, Outcome, Rule};
+use crate::rules::{Context, Docs, Outcome, Rule};
 
-pub const RULE: Rule = Rule {
-    id: "codefresh-argocd-ignored-key",
-    mode: Mode::Warn,
+pub fn rule() -> Rule {
+    Rule::new("codefresh-argocd-ignored-key", Mode::Warn, &DOCS, check)
+}
+
+const DOCS: Docs = Docs {
     summary: "Argo CD settings under the key that this chart version ignores.",
     symptom: "The runtime tries `argo-cd-server` with a password, whatever the values say, and cannot connect to Argo \
         CD.",
     cause: "Chart 0.26.0 renamed `global.external-argo-cd` to `global.integrations.argo-cd`, moved `auth` under \
         `server`, and dropped `redis`. The old key is ignored without a word, though upstream's docs still teach \
         it.",
-    versions: "gitops-runtime 0.18.0 and later, with `argo-cd.enabled: false`. For a values file, pass \
+    applies_to: "gitops-runtime 0.18.0 and later, with `argo-cd.enabled: false`. For a values file, pass \
         `--chart-version`.",
     remedy: "Move the block. The message prints it translated, with secrets masked.",
     example: "
@@ -30,7 +32,6 @@ pub const RULE: Rule = Rule {
 -    auth: {type: token, token: example-token}
  argo-cd: {enabled: false}
 ",
-    check: Check::Runtime(check),
 };
 
 const ENDPOINT_KEYS: [&str; 5] = ["server.svc", "server.port", "server.rootpath", "repoServer.svc", "repoServer.port"];

@@ -5,17 +5,19 @@ use super::endpoint::{Endpoint, has_port};
 use crate::finding::Mode;
 use crate::json::Json;
 use crate::k8s::Object;
-use crate::rules::{Check, Context, Outcome, Rule};
+use crate::rules::{Context, Docs, Outcome, Rule};
 use crate::wording::{list, quote};
 
-pub const RULE: Rule = Rule {
-    id: "codefresh-argocd-port",
-    mode: Mode::Deny,
+pub fn rule() -> Rule {
+    Rule::new("codefresh-argocd-port", Mode::Deny, &DOCS, check).reading(Endpoint::reads())
+}
+
+const DOCS: Docs = Docs {
     summary: "The runtime names a port that Argo CD's Service does not have, or one that is no number.",
     symptom: "The runtime's pods log time-outs or refused connections to Argo CD.",
     cause: "The chart pastes the port into an address as it is. A port's name does not work there, and neither does \
         the port that the pods listen on behind the Service.",
-    versions: "gitops-runtime 0.18.0 and later, with `argo-cd.enabled: false`.",
+    applies_to: "gitops-runtime 0.18.0 and later, with `argo-cd.enabled: false`.",
     remedy: "Use the number of one of the Service's own ports. The ports of an ExternalName Service are not judged.",
     example: "
  global:
@@ -27,7 +29,6 @@ pub const RULE: Rule = Rule {
 +      port: 80
  argo-cd: {enabled: false}
 ",
-    check: Check::Runtime(check),
 };
 
 fn check(runtime: &Runtime, context: &mut Context<'_>) -> Outcome {
@@ -35,7 +36,7 @@ fn check(runtime: &Runtime, context: &mut Context<'_>) -> Outcome {
         let key = endpoint.key("port");
         let Some(port) = endpoint.port()? else {
             let given = endpoint.value("port")?.printed();
-            let service = endpoint.service(context.facts).ok().flatten();
+            let service = endpoint.service(context.world).ok().flatten();
             let remedy = match service.as_deref().and_then(|service| ports(service).named(&given)) {
                 Some((_, entry)) => format!("Set it to {}, the number of that port.", entry["port"]),
                 None => format!("Set it to the Service's port number, usually {}.", endpoint.role.usual_port),
@@ -43,7 +44,7 @@ fn check(runtime: &Runtime, context: &mut Context<'_>) -> Outcome {
             context.report(runtime.finding(&key, format!("{} is no port number.", quote(&given)), remedy));
             return Ok(());
         };
-        let Some(service) = endpoint.service(context.facts)? else { return Ok(()) };
+        let Some(service) = endpoint.service(context.world)? else { return Ok(()) };
         let behind = ports(&service).items().iter().find(|entry| entry["targetPort"] == port);
         // A headless Service's name resolves to the pods themselves, whatever ports it lists.
         let is_headless = service["spec"]["clusterIP"] == "None";

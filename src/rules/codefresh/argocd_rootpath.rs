@@ -5,19 +5,23 @@ use super::endpoint::{Endpoint, PARAMETERS, pods_behind, server_container};
 use crate::finding::Mode;
 use crate::json::Json;
 use crate::k8s::kind;
-use crate::rules::{Check, Context, Outcome, Rule, pod};
+use crate::rules::{Context, Docs, Outcome, Rule, pod};
 use crate::unknown::Unknown;
 use crate::wording::quote;
-use crate::world::Facts;
+use crate::world::{Read, World};
 
-pub const RULE: Rule = Rule {
-    id: "codefresh-argocd-rootpath",
-    mode: Mode::Deny,
+pub fn rule() -> Rule {
+    Rule::new("codefresh-argocd-rootpath", Mode::Deny, &DOCS, check)
+        .reading(Endpoint::reads())
+        .reading([Read::list(kind::DEPLOYMENT), Read::get(kind::CONFIG_MAP)])
+}
+
+const DOCS: Docs = Docs {
     summary: "The runtime's root path for Argo CD has no leading slash, or is not the one that the server uses.",
     symptom: "The runtime gets 404 from Argo CD, or cannot resolve a host such as `argocd-serverargocd`.",
     cause: "The chart appends the root path to the Service's address as it is. The server takes its own from the \
         flag `--rootpath`, else from `ARGOCD_SERVER_ROOTPATH`, else from `server.rootpath` in `argocd-cmd-params-cm`.",
-    versions: "gitops-runtime 0.18.0 and later, with `argo-cd.enabled: false`.",
+    applies_to: "gitops-runtime 0.18.0 and later, with `argo-cd.enabled: false`.",
     remedy: "Set `server.rootpath` to the server's root path with a leading slash, or leave it empty if it has none. \
         Argo CD's `basehref` is another setting and does not count.",
     example: "
@@ -30,7 +34,6 @@ pub const RULE: Rule = Rule {
 +      rootpath: ''
  argo-cd: {enabled: false}
 ",
-    check: Check::Runtime(check),
 };
 
 const VARIABLE: &str = "ARGOCD_SERVER_ROOTPATH";
@@ -43,7 +46,7 @@ struct RootPath {
 fn check(runtime: &Runtime, context: &mut Context<'_>) -> Outcome {
     let Some(server) = Endpoint::server(runtime)? else { return Ok(()) };
     let (key, given) = (server.key("rootpath"), server.value("rootpath")?.printed());
-    let live = live_root_paths(&server, context.facts);
+    let live = live_root_paths(&server, context.world);
     let set_to = |path: &str| match path.trim_matches('/') {
         "" => "Leave it empty.".to_owned(),
         path => format!("Set it to {}.", quote(&format!("/{path}"))),
@@ -69,20 +72,20 @@ fn check(runtime: &Runtime, context: &mut Context<'_>) -> Outcome {
 }
 
 /// One for each server Deployment behind the Service.
-fn live_root_paths(server: &Endpoint<'_>, facts: Facts<'_>) -> Result<Vec<RootPath>, Unknown> {
-    let Some(service) = server.service(facts)? else { return Ok(Vec::new()) };
-    let pods = pods_behind(&service, facts)?;
-    pods.iter().filter_map(server_container).map(|container| root_path(container, service.namespace(), facts)).collect()
+fn live_root_paths(server: &Endpoint<'_>, world: World<'_>) -> Result<Vec<RootPath>, Unknown> {
+    let Some(service) = server.service(world)? else { return Ok(Vec::new()) };
+    let pods = pods_behind(&service, world)?;
+    pods.iter().filter_map(server_container).map(|container| root_path(container, service.namespace(), world)).collect()
 }
 
-fn root_path(container: &Value, namespace: &str, facts: Facts<'_>) -> Result<RootPath, Unknown> {
+fn root_path(container: &Value, namespace: &str, world: World<'_>) -> Result<RootPath, Unknown> {
     let hidden = || Unknown::because("the Argo CD server takes its root path from a Secret or a variable");
     let literal = |value: &str, source: &str| match value.contains('$') {
         true => Err(hidden()),
         false => Ok(RootPath { value: value.to_owned(), source: source.to_owned() }),
     };
     let from_config_map = |name: &str, key: &str| -> Result<Option<RootPath>, Unknown> {
-        let value = facts.get(kind::CONFIG_MAP, namespace, name)?.and_then(|it| it["data"].get(key).cloned());
+        let value = world.get(kind::CONFIG_MAP, namespace, name)?.and_then(|it| it["data"].get(key).cloned());
         Ok(value.map(|value| RootPath { value: value.text().to_owned(), source: format!("{key} in ConfigMap {name}") }))
     };
     let or_none = |found: Option<RootPath>| found.unwrap_or(RootPath { value: String::new(), source: String::new() });

@@ -5,21 +5,24 @@ use super::Runtime;
 use super::endpoint::{Endpoint, PARAMETERS, REDIS, SERVER, Target, has_port};
 use crate::finding::Mode;
 use crate::json::Json;
-use crate::k8s::selector::Selector;
-use crate::k8s::{Object, kind};
-use crate::rules::{Check, Context, Outcome, Rule};
+use crate::k8s::{Object, kind, selector};
+use crate::rules::{Context, Docs, Outcome, Rule};
 use crate::wording::{list, quote};
-use crate::world::Facts;
+use crate::world::{Read, World};
 
-pub const RULE: Rule = Rule {
-    id: "codefresh-argocd-service",
-    mode: Mode::Deny,
+pub fn rule() -> Rule {
+    Rule::new("codefresh-argocd-service", Mode::Deny, &DOCS, check)
+        .reading(Endpoint::reads())
+        .reading([Read::list(kind::SERVICE), Read::get(kind::CONFIG_MAP)])
+}
+
+const DOCS: Docs = Docs {
     summary: "The runtime names an Argo CD server, repo server or Redis Service that does not exist.",
     symptom: "The install succeeds, and then the runtime reports that it could not connect to Argo CD.",
     cause: "The chart detects nothing: an omitted `svc` means a default name, and no step checks that the Service \
         exists. The defaults from 0.26.0 on (`argo-cd-server`, `argo-cd-repo-server`) match no standard Argo CD \
         install.",
-    versions: "gitops-runtime 0.18.0 and later, with `argo-cd.enabled: false`. The keys are under \
+    applies_to: "gitops-runtime 0.18.0 and later, with `argo-cd.enabled: false`. The keys are under \
         `global.external-argo-cd` up to 0.25, and under `global.integrations.argo-cd` from 0.26.",
     remedy: "Name the Services that Argo CD has, and install the runtime in Argo CD's namespace. `NAME.NAMESPACE` and \
         `NAME.NAMESPACE.svc` are looked up in that namespace; any other host is not judged.",
@@ -33,23 +36,22 @@ pub const RULE: Rule = Rule {
 +      svc: argocd-server
  argo-cd: {enabled: false}
 ",
-    check: Check::Runtime(check),
 };
 
 fn check(runtime: &Runtime, context: &mut Context<'_>) -> Outcome {
     context.each(Endpoint::all(runtime)?, |endpoint, context| {
-        let (key, facts) = (endpoint.key("svc"), context.facts);
-        match endpoint.target(facts)? {
+        let (key, world) = (endpoint.key("svc"), context.world);
+        match endpoint.target(world)? {
             Target::Service(_) | Target::Elsewhere => {}
             Target::Malformed => {
                 let message = format!("{} is no Service name.", quote(&endpoint.value("svc")?.printed()));
                 let remedy =
-                    format!("Give no scheme, port or path here. {}", remedy(&endpoint, &runtime.namespace, facts));
+                    format!("Give no scheme, port or path here. {}", remedy(&endpoint, &runtime.namespace, world));
                 context.report(runtime.finding(&key, message, remedy));
             }
             Target::Missing { namespace, name } => {
                 let message = format!("there is no Service {} in namespace {namespace}.", quote(&name));
-                context.report(runtime.absence(&key, message, remedy(&endpoint, &namespace, facts)));
+                context.report(runtime.absence(&key, message, remedy(&endpoint, &namespace, world)));
             }
         }
         Ok(())
@@ -57,19 +59,20 @@ fn check(runtime: &Runtime, context: &mut Context<'_>) -> Outcome {
 }
 
 /// Built from whatever can be looked up: a gap here costs the suggestion, not the finding.
-fn remedy(endpoint: &Endpoint<'_>, namespace: &str, facts: Facts<'_>) -> String {
+fn remedy(endpoint: &Endpoint<'_>, namespace: &str, world: World<'_>) -> String {
     let title = endpoint.role.title;
     if !endpoint.runtime.is_local() {
         return format!("Name the Service of Argo CD's {title}.");
     }
-    let argo_cd_services =
-        |namespace| facts.list(kind::SERVICE, namespace, Selector::of("app.kubernetes.io/part-of", &["argocd"]));
+    let argo_cd_services = |namespace| {
+        world.list(kind::SERVICE, namespace, &selector::having(&[("app.kubernetes.io/part-of", &["argocd"])]))
+    };
     let nearby = argo_cd_services(namespace);
     let qualified =
         |name: String| if namespace == endpoint.runtime.namespace { name } else { format!("{name}.{namespace}.svc") };
     let mut names = candidates(endpoint, &nearby.found);
     if names.is_empty() {
-        names.extend(configured_in_argo_cd(endpoint, namespace, facts));
+        names.extend(configured_in_argo_cd(endpoint, namespace, world));
     }
     let names: Vec<_> = names.into_iter().map(|name| quote(&qualified(name))).collect();
     match &names[..] {
@@ -110,13 +113,13 @@ fn candidates(endpoint: &Endpoint<'_>, services: &[Arc<Object>]) -> Vec<String> 
 }
 
 /// The Service through which Argo CD itself reaches that part, whatever its labels.
-fn configured_in_argo_cd(endpoint: &Endpoint<'_>, namespace: &str, facts: Facts<'_>) -> Option<String> {
+fn configured_in_argo_cd(endpoint: &Endpoint<'_>, namespace: &str, world: World<'_>) -> Option<String> {
     let key = match endpoint.role {
         SERVER => return None,
         REDIS => "redis.server",
         _ => "repo.server",
     };
-    let parameters = facts.get(kind::CONFIG_MAP, namespace, PARAMETERS).ok()??;
+    let parameters = world.get(kind::CONFIG_MAP, namespace, PARAMETERS).ok()??;
     let name = parameters["data"][key].text().split([':', '.']).next()?;
-    Some(facts.get(kind::SERVICE, namespace, name).ok()??.name().to_owned())
+    Some(world.get(kind::SERVICE, namespace, name).ok()??.name().to_owned())
 }

@@ -6,19 +6,23 @@ use crate::finding::Mode;
 use crate::json::Json;
 use crate::k8s::selector::{Selector, selects};
 use crate::k8s::{Object, kind};
-use crate::rules::{Check, Context, Outcome, Rule};
+use crate::rules::{Context, Docs, Outcome, Rule};
 use crate::unknown::Unknown;
 use crate::wording::{list, quote};
-use crate::world::Facts;
+use crate::world::{Read, World};
 
-pub const RULE: Rule = Rule {
-    id: "codefresh-argocd-unreachable",
-    mode: Mode::Warn,
+pub fn rule() -> Rule {
+    Rule::new("codefresh-argocd-unreachable", Mode::Warn, &DOCS, check)
+        .reading(Endpoint::reads())
+        .reading([Read::list(kind::NETWORK_POLICY), Read::list(kind::DEPLOYMENT)])
+}
+
+const DOCS: Docs = Docs {
     summary: "A NetworkPolicy shuts the runtime's pods out of a part of Argo CD.",
     symptom: "The runtime's pods log time-outs to the repo server or Redis.",
     cause: "Argo CD's own manifests let only its own pods reach the repo server and Redis. The runtime's chart adds \
         an opening only for its bundled Argo CD. Whether policies are enforced depends on the network plugin.",
-    versions: "gitops-runtime 0.18.0 and later, with `argo-cd.enabled: false`; upstream Argo CD, and the argo-helm \
+    applies_to: "gitops-runtime 0.18.0 and later, with `argo-cd.enabled: false`; upstream Argo CD, and the argo-helm \
         chart from 10.0.0.",
     remedy: "Add a NetworkPolicy that lets the runtime's pods in.",
     example: "
@@ -39,7 +43,6 @@ pub const RULE: Rule = Rule {
    external-argo-cd: {repoServer: {svc: argocd-repo-server}}
  argo-cd: {enabled: false}
 ",
-    check: Check::Runtime(check),
 };
 
 const NAME: &str = "app.kubernetes.io/name";
@@ -58,21 +61,21 @@ const PODS: [(&str, &str); 7] = [
 
 fn check(runtime: &Runtime, context: &mut Context<'_>) -> Outcome {
     context.each(Endpoint::all(runtime)?, |endpoint, context| {
-        let facts = context.facts;
-        let (Some(service), Some(port)) = (endpoint.service(facts)?, endpoint.port()?) else { return Ok(()) };
+        let world = context.world;
+        let (Some(service), Some(port)) = (endpoint.service(world)?, endpoint.port()?) else { return Ok(()) };
         let Some(entry) = service["spec"]["ports"].items().iter().find(|entry| entry["port"] == port) else {
             return Ok(());
         };
-        let mut policies = facts.list(kind::NETWORK_POLICY, service.namespace(), Selector::all()).complete()?;
+        let mut policies = world.list(kind::NETWORK_POLICY, service.namespace(), &Selector::default()).complete()?;
         if policies.is_empty() || !service["spec"]["selector"].is_truthy() {
             return Ok(());
         }
-        let pods = pods_behind(&service, facts)?;
+        let pods = pods_behind(&service, world)?;
         let labels = pods.first().map_or(&service["spec"]["selector"], |pod| pod.at("metadata.labels"));
         policies.retain(|policy| guards(policy, labels));
         let target = if entry["targetPort"].is_null() { &entry["port"] } else { &entry["targetPort"] };
         for rule in policies.iter().flat_map(|policy| policy["spec"]["ingress"].items()) {
-            if opens(rule, target) && admits(rule, service.namespace(), runtime, facts)? {
+            if opens(rule, target) && admits(rule, service.namespace(), runtime, world)? {
                 return Ok(());
             }
         }
@@ -108,11 +111,11 @@ fn opens(rule: &Value, target: &Value) -> bool {
     !rule["ports"].is_truthy() || rule["ports"].items().iter().any(covers)
 }
 
-fn admits(rule: &Value, policy_namespace: &str, runtime: &Runtime, facts: Facts<'_>) -> Result<bool, Unknown> {
+fn admits(rule: &Value, policy_namespace: &str, runtime: &Runtime, world: World<'_>) -> Result<bool, Unknown> {
     for peer in rule["from"].items() {
         let is_namespace_admitted = match &peer["namespaceSelector"] {
             Value::Null => policy_namespace == runtime.namespace || !peer["ipBlock"].is_null(),
-            selector => facts
+            selector => world
                 .get(kind::NAMESPACE, "", &runtime.namespace)?
                 .is_none_or(|it| selects(selector, it.labels(), |_| true)),
         };

@@ -5,18 +5,22 @@ use crate::formats::Version;
 use crate::json::Json;
 use crate::k8s::selector::Selector;
 use crate::k8s::{Image, kind, names};
-use crate::rules::{Check, Context, Outcome, Rule};
+use crate::rules::{Context, Docs, Outcome, Rule};
+use crate::world::Read;
 
-pub const RULE: Rule = Rule {
-    id: "codefresh-argocd-version",
-    mode: Mode::Deny,
+pub fn rule() -> Rule {
+    Rule::new("codefresh-argocd-version", Mode::Deny, &DOCS, check)
+        .reading([Read::list(kind::SERVICE), Read::list(kind::DEPLOYMENT)])
+}
+
+const DOCS: Docs = Docs {
     summary: "Argo CD's version is outside the chart's range, or no Service has the labels that the chart's version \
         probe needs.",
     symptom: "`helm install` ends in \"Job has reached the specified backoff limit\".",
     cause: "The validate-values Job finds Argo CD's server by label in the runtime's namespace, asks for its \
         version, and fails outside its range. forecheck reads the range from that Job when it has it, and the \
         version from the server's image tag.",
-    versions: "gitops-runtime 0.19.1 to 0.21: Argo CD 2.12 to 2.x. 0.22 to 0.25: 2.12 to 3.0. 0.26 to 0.28.1: 3.0 to \
+    applies_to: "gitops-runtime 0.19.1 to 0.21: Argo CD 2.12 to 2.x. 0.22 to 0.25: 2.12 to 3.0. 0.26 to 0.28.1: 3.0 to \
         3.2. To 0.29: 3.0 to 3.3. 0.30.0: 3.2 to 3.4.",
     remedy: "Choose a chart and an Argo CD that suit each other. If your Services have other labels, set \
         `installer.argoCdVersionCheck.argoServerLabels`. With `installer.skipValidation` the rule only warns.",
@@ -40,7 +44,6 @@ pub const RULE: Rule = Rule {
    external-argo-cd: {server: {svc: argocd-server}}
  argo-cd: {enabled: false}
 ",
-    check: Check::Runtime(check),
 };
 
 const LABELS: &str = "installer.argoCdVersionCheck.argoServerLabels";
@@ -49,7 +52,7 @@ fn check(runtime: &Runtime, context: &mut Context<'_>) -> Outcome {
     if !runtime.is_local() || runtime.external_argo_cd()?.is_none() {
         return Ok(());
     }
-    let Some(range) = version_range::of(runtime, context.facts) else { return Ok(()) };
+    let Some(range) = version_range::of(runtime) else { return Ok(()) };
     let is_skipped = runtime.is_on("installer.skipValidation")?;
     // In merged values, a default label that is not there has been taken out.
     let labels = if runtime.is_merged() { runtime.value(LABELS)?.clone() } else { runtime.merged(LABELS)? };
@@ -59,8 +62,8 @@ fn check(runtime: &Runtime, context: &mut Context<'_>) -> Outcome {
     {
         return Ok(());
     }
-    let selector = labels.iter().fold(Selector::all(), |selector, (label, value)| selector.and(label, &[value]));
-    let services = context.facts.list(kind::SERVICE, &runtime.namespace, selector);
+    let selector: Selector = labels.iter().map(|(label, value)| (label.to_string(), value.to_string())).collect();
+    let services = context.world.list(kind::SERVICE, &runtime.namespace, &selector);
     if services.found.is_empty() && !is_skipped {
         services.complete()?;
         let labels = labels.iter().map(|(label, value)| format!("{label}={value}")).collect::<Vec<_>>().join(",");
@@ -77,7 +80,7 @@ fn check(runtime: &Runtime, context: &mut Context<'_>) -> Outcome {
     }
     let mut versions = Vec::new();
     for service in &services.found {
-        let pods = pods_behind(service, context.facts)?;
+        let pods = pods_behind(service, context.world)?;
         versions.extend(
             pods.iter().filter_map(|pod| Version::parse(Image::parse(server_container(pod)?["image"].text()).tag?)),
         );
@@ -93,7 +96,12 @@ fn check(runtime: &Runtime, context: &mut Context<'_>) -> Outcome {
         );
         let remedy = "Bring Argo CD into that range, or choose a chart version for it: `forecheck explain \
             codefresh-argocd-version` lists them.";
-        context.report(runtime.finding("argo-cd.enabled", message, remedy).doubt_if(is_skipped));
+        context.report(
+            runtime
+                .finding("argo-cd.enabled", message, remedy)
+                .keyed((version.to_string(), &range))
+                .doubt_if(is_skipped),
+        );
     }
     Ok(())
 }

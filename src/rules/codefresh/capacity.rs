@@ -3,19 +3,25 @@ use serde_json::{Value, json};
 use super::Runtime;
 use crate::finding::Mode;
 use crate::json::Json;
+use crate::k8s::kind;
 use crate::rules::pod::scheduling::Capacity;
-use crate::rules::{Check, Context, Outcome, Rule};
+use crate::rules::{Context, Docs, Outcome, Rule};
 use crate::unknown::Unknown;
+use crate::world::Read;
 
-pub const RULE: Rule = Rule {
-    id: "codefresh-capacity",
-    mode: Mode::Warn,
+pub fn rule() -> Rule {
+    Rule::new("codefresh-capacity", Mode::Warn, &DOCS, check)
+        .reading(Capacity::reads())
+        .reading([Read::get(kind::SECRET)])
+}
+
+const DOCS: Docs = Docs {
     summary: "app-proxy fits no node or quota, and would stay Pending.",
     symptom: "The install seems to succeed, or `--wait` times out, and other pods log that Secret \"codefresh-token\" \
         is not found.",
     cause: "app-proxy writes that Secret when it starts, so everything waits for it. It requests 200m of CPU, 512Mi \
         of memory and 2Gi of disk by default.",
-    versions: "All versions. Nodes are not judged in a cluster that has none, and an autoscaler may add a larger one.",
+    applies_to: "All versions. Nodes are not judged in a cluster that has none, and an autoscaler may add a larger one.",
     remedy: "Add a larger node, raise the quota, or change `app-proxy.resources`.",
     example: "
  apiVersion: v1
@@ -29,14 +35,13 @@ pub const RULE: Rule = Rule {
    codefresh: {accountId: 0123456789abcdef01234567, userToken: {token: example-token}}
    runtime: {name: demo}
 ",
-    check: Check::Runtime(check),
 };
 
 fn check(runtime: &Runtime, context: &mut Context<'_>) -> Outcome {
     if !runtime.is_local() {
         return Ok(());
     }
-    let (pod, capacity) = (app_proxy(runtime)?, Capacity::of(&runtime.namespace, context.facts)?);
+    let (pod, capacity) = (app_proxy(runtime)?, Capacity::of(&runtime.namespace, context.world)?);
     let problem = match capacity.misfit(&pod) {
         None if capacity.has_quotas() => capacity.quota_refusal(&pod, 1, runtime.is_installed(context) == Ok(false))?,
         misfit => misfit,

@@ -11,7 +11,7 @@ use crate::k8s::selector::{self, Selector};
 use crate::k8s::{Object, kind, names};
 use crate::rules::pod;
 use crate::unknown::Unknown;
-use crate::world::Facts;
+use crate::world::{Read, World};
 
 pub const PARAMETERS: &str = "argocd-cmd-params-cm";
 
@@ -50,6 +50,11 @@ pub enum Target {
 }
 
 impl<'a> Endpoint<'a> {
+    /// What [`Self::target`] looks up.
+    pub fn reads() -> [Read; 2] {
+        [Read::get(kind::NAMESPACE), Read::get(kind::SERVICE)]
+    }
+
     /// None with the bundled Argo CD, whose Services do not exist yet.
     pub fn all(runtime: &'a Runtime) -> Result<Vec<Self>, Unknown> {
         let Some(schema) = runtime.external_argo_cd()? else { return Ok(Vec::new()) };
@@ -74,7 +79,7 @@ impl<'a> Endpoint<'a> {
         Ok(self.value("port")?.printed().parse().ok().filter(|port| *port != 0))
     }
 
-    pub fn target(&self, facts: Facts<'_>) -> Result<Target, Unknown> {
+    pub fn target(&self, world: World<'_>) -> Result<Target, Unknown> {
         let host = self.value("svc")?.printed().to_ascii_lowercase();
         let home = self.runtime.namespace.as_str();
         if host.is_empty() || (host.contains(['/', ':', ' ']) && !host.starts_with('[')) {
@@ -88,23 +93,23 @@ impl<'a> Endpoint<'a> {
             [_, _, "svc", "clusterset", ..] => return Ok(Target::Elsewhere),
             [name, namespace, "svc", ..] if names::is_dns_label(namespace) => (name, namespace),
             // The search path tries `pod.headless-service` at home before `service.namespace`.
-            [name, second] if facts.get(kind::NAMESPACE, "", second)?.is_some() => {
-                match (facts.get(kind::SERVICE, second, name)?, facts.get(kind::SERVICE, home, second)?) {
+            [name, second] if world.get(kind::NAMESPACE, "", second)?.is_some() => {
+                match (world.get(kind::SERVICE, second, name)?, world.get(kind::SERVICE, home, second)?) {
                     (None, Some(service)) if service["spec"]["clusterIP"] == "None" => return Ok(Target::Elsewhere),
                     _ => (name, second),
                 }
             }
             _ => return Ok(Target::Elsewhere),
         };
-        Ok(match facts.get(kind::SERVICE, namespace, name)? {
+        Ok(match world.get(kind::SERVICE, namespace, name)? {
             Some(service) => Target::Service(service),
             None => Target::Missing { namespace: namespace.to_owned(), name: name.to_owned() },
         })
     }
 
     /// The Service that it names, if that exists.
-    pub fn service(&self, facts: Facts<'_>) -> Result<Option<Arc<Object>>, Unknown> {
-        Ok(if let Target::Service(service) = self.target(facts)? { Some(service) } else { None })
+    pub fn service(&self, world: World<'_>) -> Result<Option<Arc<Object>>, Unknown> {
+        Ok(if let Target::Service(service) = self.target(world)? { Some(service) } else { None })
     }
 }
 
@@ -113,12 +118,12 @@ pub fn has_port(service: &Object, port: u16) -> bool {
 }
 
 /// The pod templates of the Deployments that `service` selects.
-pub fn pods_behind(service: &Object, facts: Facts<'_>) -> Result<Vec<Value>, Unknown> {
+pub fn pods_behind(service: &Object, world: World<'_>) -> Result<Vec<Value>, Unknown> {
     let wanted = &service["spec"]["selector"];
     if !wanted.is_truthy() {
         return Ok(Vec::new());
     }
-    let listing = facts.list(kind::DEPLOYMENT, service.namespace(), Selector::all());
+    let listing = world.list(kind::DEPLOYMENT, service.namespace(), &Selector::default());
     let templates = listing.found.iter().map(|deployment| &deployment["spec"]["template"]);
     let behind: Vec<_> = templates.filter(|it| selector::has_all(it.at("metadata.labels"), wanted)).cloned().collect();
     listing.gap.filter(|_| behind.is_empty()).map_or(Ok(behind), Err)

@@ -1,16 +1,20 @@
 use super::Runtime;
 use super::runtime::Credential;
 use crate::finding::Mode;
+use crate::k8s::kind;
 use crate::rules::secrets::Found;
-use crate::rules::{Check, Context, Outcome, Rule};
+use crate::rules::{Context, Docs, Outcome, Rule};
+use crate::world::Read;
 
-pub const RULE: Rule = Rule {
-    id: "codefresh-git-credentials",
-    mode: Mode::Deny,
+pub fn rule() -> Rule {
+    Rule::new("codefresh-git-credentials", Mode::Deny, &DOCS, check).reading([Read::get(kind::SECRET)])
+}
+
+const DOCS: Docs = Docs {
     summary: "The Git password's reference does not resolve, or there is a password but no username.",
     symptom: "`helm install` ends in \"Job has reached the specified backoff limit\".",
     cause: "Git credentials are optional, but the validation Job fails on half of them.",
-    versions: "All versions. With `installer.skipValidation` the rule only warns.",
+    applies_to: "All versions. With `installer.skipValidation` the rule only warns.",
     remedy: "Create the Secret before the install and give a username, or leave the password out.",
     example: "
  global:
@@ -22,7 +26,6 @@ pub const RULE: Rule = Rule {
 +      username: ci-bot
        password: {value: example-token}
 ",
-    check: Check::Runtime(check),
 };
 
 const USERNAME: &str = "global.runtime.gitCredentials.username";
@@ -34,7 +37,7 @@ fn check(runtime: &Runtime, context: &mut Context<'_>) -> Outcome {
     }
     let mut findings = Vec::from_iter(context.known(runtime.unresolved(&password, context)).flatten());
     // The Job takes an empty password for none.
-    let holds_nothing = |name, field| match context.secret(&runtime.namespace, name) {
+    let holds_nothing = |name, field| match context.world.secret(&runtime.namespace, name) {
         Ok(Found::Present(secret)) => secret.data(field).is_some_and(|content| content.is_empty()),
         _ => false,
     };
@@ -48,6 +51,6 @@ fn check(runtime: &Runtime, context: &mut Context<'_>) -> Outcome {
         ));
     }
     let is_skipped = runtime.may_skip_validation();
-    context.findings.extend(findings.into_iter().map(|finding| finding.doubt_if(is_skipped || is_empty)));
+    context.report_all(findings.into_iter().map(|finding| finding.doubt_if(is_skipped || is_empty)));
     Ok(())
 }

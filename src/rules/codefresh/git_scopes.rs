@@ -7,22 +7,25 @@ use super::platform::{self, Said};
 use super::runtime::Credential;
 use crate::finding::Mode;
 use crate::json::Json;
-use crate::rules::{Check, Context, Outcome, Rule};
+use crate::k8s::kind;
+use crate::rules::{Context, Docs, Outcome, Rule};
 use crate::unknown::Unknown;
 use crate::wording::list;
-use crate::world::Response;
+use crate::world::{Read, Response};
 use crate::x509;
 
-pub const RULE: Rule = Rule {
-    id: "codefresh-git-scopes",
-    mode: Mode::Deny,
+pub fn rule() -> Rule {
+    Rule::new("codefresh-git-scopes", Mode::Deny, &DOCS, check).reading([Read::get(kind::SECRET), Read::Probe])
+}
+
+const DOCS: Docs = Docs {
     summary: "Probe: the Git token lacks a scope that the runtime needs.",
     symptom: "`helm install` ends in \"Job has reached the specified backoff limit\", or Codefresh shows \"Invalid Git \
         token\".",
     cause: "The Job tests the token against the Git provider of the Codefresh account. GitHub needs `repo` and \
         `admin:repo_hook`; GitLab `api`, and no project token; Bitbucket Cloud `repository:admin`, `account`, \
         `team` and `webhook`.",
-    versions: "Runs only when the host of `global.codefresh.url` is in `allowHosts` or `--allow-host`. The provider's \
+    applies_to: "Runs only when the host of `global.codefresh.url` is in `allowHosts` or `--allow-host`. The provider's \
         API host must be listed too. Bitbucket Server and Gerrit have no read-only way to ask, and are not \
         judged. Once Secret `codefresh-token` exists, the rule only warns.",
     remedy: "Give the token the scopes that the message lists.",
@@ -38,7 +41,6 @@ pub const RULE: Rule = Rule {
 -      password: {value: token-with-repo}
 +      password: {value: token-with-repo-and-hooks}
 ",
-    check: Check::Runtime(check),
 };
 
 fn check(runtime: &Runtime, context: &mut Context<'_>) -> Outcome {

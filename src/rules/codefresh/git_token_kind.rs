@@ -2,17 +2,21 @@ use super::Runtime;
 use super::runtime::Credential;
 use crate::finding::Mode;
 use crate::formats::Version;
+use crate::k8s::kind;
 use crate::rules::secrets::Found;
-use crate::rules::{Check, Context, Outcome, Rule};
+use crate::rules::{Context, Docs, Outcome, Rule};
+use crate::world::Read;
 
-pub const RULE: Rule = Rule {
-    id: "codefresh-git-token-kind",
-    mode: Mode::Warn,
+pub fn rule() -> Rule {
+    Rule::new("codefresh-git-token-kind", Mode::Warn, &DOCS, check).reading([Read::get(kind::SECRET)])
+}
+
+const DOCS: Docs = Docs {
     summary: "A fine-grained GitHub token, which this version's validation refuses.",
     symptom: "`helm install` ends in \"Job has reached the specified backoff limit\", or Codefresh shows \"Invalid Git \
         token\".",
     cause: "Validation reads a token's scopes from a header that GitHub sends only for classic tokens.",
-    versions: "The validation Job of charts before 0.27.4, on a first install; later ones are not judged. Up to \
+    applies_to: "The validation Job of charts before 0.27.4, on a first install; later ones are not judged. Up to \
         0.18.0, app-proxy too.",
     remedy: "Use a classic token, or set `installer.skipValidation`. Up to 0.18.0 also set \
         `app-proxy.config.skipGitPermissionValidation: \"true\"`.",
@@ -25,7 +29,6 @@ pub const RULE: Rule = Rule {
 -      password: {value: github_pat_example}
 +      password: {value: ghp_example}
 ",
-    check: Check::Runtime(check),
 };
 
 fn check(runtime: &Runtime, context: &mut Context<'_>) -> Outcome {
@@ -35,7 +38,7 @@ fn check(runtime: &Runtime, context: &mut Context<'_>) -> Outcome {
     let token = match runtime.git_password()? {
         Credential::Inline(token) => token,
         Credential::Reference { name, field, .. } if runtime.is_local() => {
-            match context.secret(&runtime.namespace, name)? {
+            match context.world.secret(&runtime.namespace, name)? {
                 Found::Present(secret) => secret.data_text(field),
                 Found::Promised | Found::Missing => return Ok(()),
             }

@@ -5,15 +5,15 @@ use std::collections::HashSet;
 use serde_json::Value;
 
 use super::Runtime;
-use super::carriers::{CHART, is_runtime_values};
 use super::runtime::{Delivery, is_word_end};
+use super::values_source::{CHART, is_runtime_values};
 use crate::formats::Version;
 use crate::json::Json;
 use crate::k8s::{Object, kind};
 use crate::rules::argocd::Application;
 use crate::rules::values::Overrides;
 use crate::unknown::Unknown;
-use crate::world::Facts;
+use crate::world::World;
 use crate::yaml;
 
 pub fn in_application(application: &Application) -> Result<Vec<Runtime>, Unknown> {
@@ -28,7 +28,7 @@ pub fn in_application(application: &Application) -> Result<Vec<Runtime>, Unknown
     runtimes.collect()
 }
 
-pub fn in_helm_release(release: &Object, facts: Facts<'_>) -> Result<Option<Runtime>, Unknown> {
+pub fn in_helm_release(release: &Object, world: World<'_>) -> Result<Option<Runtime>, Unknown> {
     let (spec, chart) = (&release["spec"], release.at("spec.chart.spec"));
     let is_named = chart["chart"].text().trim_end_matches('/').rsplit('/').next() == Some(CHART);
     let is_referenced = !spec["chartRef"].is_null()
@@ -42,7 +42,7 @@ pub fn in_helm_release(release: &Object, facts: Facts<'_>) -> Result<Option<Runt
         overrides.hide_all();
     }
     let sources: Vec<_> =
-        spec["valuesFrom"].items().iter().map(|source| (source, content(source, release.namespace(), facts))).collect();
+        spec["valuesFrom"].items().iter().map(|source| (source, content(source, release.namespace(), world))).collect();
     // Flux's order: whole documents, then inline values, then single keys.
     for is_targeted in [false, true] {
         for (source, content) in sources.iter().filter(|(source, _)| source["targetPath"].is_truthy() == is_targeted) {
@@ -80,9 +80,9 @@ pub fn in_helm_release(release: &Object, facts: Facts<'_>) -> Result<Option<Runt
 }
 
 /// A `valuesFrom` entry can only name an object in the HelmRelease's own namespace.
-fn content(source: &Value, namespace: &str, facts: Facts<'_>) -> Result<Option<String>, Unknown> {
+fn content(source: &Value, namespace: &str, world: World<'_>) -> Result<Option<String>, Unknown> {
     let kind = if source["kind"] == "Secret" { kind::SECRET } else { kind::CONFIG_MAP };
-    let data = facts
+    let data = world
         .get(kind, namespace, source["name"].text())?
         .and_then(|it| it.data(source["valuesKey"].text_or("values.yaml")));
     Ok(data.map(|data| String::from_utf8_lossy(&data).into_owned()))

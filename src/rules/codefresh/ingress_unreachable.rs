@@ -4,18 +4,20 @@ use super::Runtime;
 use super::access::Access;
 use crate::finding::Mode;
 use crate::formats::url::Host;
-use crate::rules::{Check, Context, Outcome, Rule};
+use crate::rules::{Context, Docs, Outcome, Rule};
 use crate::wording::quote;
-use crate::world::Channel;
+use crate::world::{Channel, Read};
 
-pub const RULE: Rule = Rule {
-    id: "codefresh-ingress-unreachable",
-    mode: Mode::Warn,
+pub fn rule() -> Rule {
+    Rule::new("codefresh-ingress-unreachable", Mode::Warn, &DOCS, check).reading([Read::Probe])
+}
+
+const DOCS: Docs = Docs {
     summary: "Probe: the ingress host does not answer.",
     symptom: "`helm install` ends in \"Job has reached the specified backoff limit\".",
     cause: "The Job sends a HEAD request to the first host before the Ingress exists. Any status will do, but \
         something must answer.",
-    versions: "Runs only when that host is in `allowHosts` or `--allow-host`.",
+    applies_to: "Runs only when that host is in `allowHosts` or `--allow-host`.",
     remedy: "Point the name at your ingress controller first, or set `global.runtime.ingress.skipValidation`.",
     example: "
  apiVersion: networking.k8s.io/v1
@@ -35,11 +37,10 @@ pub const RULE: Rule = Rule {
 -      hosts: [rumtime.example.test]
 +      hosts: [runtime.example.test]
 ",
-    check: Check::Runtime(check),
 };
 
 fn check(runtime: &Runtime, context: &mut Context<'_>) -> Outcome {
-    if context.config.allowed_hosts.is_empty() {
+    if context.settings.allowed_hosts.is_empty() {
         return Ok(());
     }
     let access = Access::of(runtime)?;

@@ -1,4 +1,4 @@
-//! The Codefresh GitOps Runtime: one view of its Helm values, whatever object carries them.
+//! The Codefresh GitOps Runtime: one view of its Helm values, wherever they are written.
 
 mod access;
 mod access_mode;
@@ -11,7 +11,6 @@ mod argocd_service;
 mod argocd_unreachable;
 mod argocd_version;
 mod capacity;
-pub mod carriers;
 mod chart;
 mod endpoint;
 mod git_credentials;
@@ -25,29 +24,32 @@ mod runtime_name;
 mod runtime_taken;
 mod shared_repo;
 mod user_token;
+mod values_source;
 mod version_range;
 
-pub use runtime::Runtime;
+use runtime::Runtime;
 
 use super::Rule;
 
-pub const RULES: &[&Rule] = &[
-    &argocd_service::RULE,
-    &argocd_port::RULE,
-    &argocd_rootpath::RULE,
-    &argocd_ignored_key::RULE,
-    &argocd_version::RULE,
-    &argocd_auth::RULE,
-    &argocd_unreachable::RULE,
-    &runtime_name::RULE,
-    &user_token::RULE,
-    &access_mode::RULE,
-    &git_credentials::RULE,
-    &git_token_kind::RULE,
-    &capacity::RULE,
-    &account::RULE,
-    &runtime_taken::RULE,
-    &git_scopes::RULE,
-    &shared_repo::RULE,
-    &ingress_unreachable::RULE,
-];
+pub fn rules() -> Vec<Rule> {
+    vec![
+        argocd_service::rule(),
+        argocd_port::rule(),
+        argocd_rootpath::rule(),
+        argocd_ignored_key::rule(),
+        argocd_version::rule(),
+        argocd_auth::rule(),
+        argocd_unreachable::rule(),
+        runtime_name::rule(),
+        user_token::rule(),
+        access_mode::rule(),
+        git_credentials::rule(),
+        git_token_kind::rule(),
+        capacity::rule(),
+        account::rule(),
+        runtime_taken::rule(),
+        git_scopes::rule(),
+        shared_repo::rule(),
+        ingress_unreachable::rule(),
+    ]
+}

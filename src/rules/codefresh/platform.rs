@@ -54,7 +54,7 @@ pub fn has_runtime<'a>(
 }
 
 pub fn is_listed(runtime: &Runtime, context: &Context<'_>) -> bool {
-    !context.config.allowed_hosts.is_empty()
+    !context.settings.allowed_hosts.is_empty()
         && listed(&runtime.text("global.codefresh.url").unwrap_or_default(), context).is_some()
 }
 
@@ -132,8 +132,8 @@ pub fn sendable(
     match credential {
         Credential::Inline(token) => runtime.unless_secret(token).map(Some),
         Credential::Reference { name, field, .. } if runtime.is_local() => {
-            let Found::Present(secret) = context.secret(&runtime.namespace, name)? else { return Ok(None) };
-            context.require_right_to_send(&listed, &runtime.namespace, name)?;
+            let Found::Present(secret) = context.world.secret(&runtime.namespace, name)? else { return Ok(None) };
+            context.require_permission_to_send(&listed, &runtime.namespace, name)?;
             Ok(Some(secret.data_text(field)).filter(|token| !token.is_empty()))
         }
         Credential::Reference { .. } | Credential::None => Ok(None),
@@ -147,7 +147,7 @@ fn authority(runtime: &Runtime, context: &Context<'_>) -> Result<Vec<Der>, Unkno
         name if name.is_empty() || given.at("secret.create") == true || !runtime.is_local() => {
             given.at("secret.content").text().into()
         }
-        name => match context.secret(&runtime.namespace, name)? {
+        name => match context.world.secret(&runtime.namespace, name)? {
             Found::Present(secret) => secret.data(reference["key"].text_or("ca-bundle.crt")).unwrap_or_default(),
             Found::Promised | Found::Missing => Vec::new(),
         },

@@ -12,8 +12,7 @@ use crate::json::tree::overlay;
 use crate::rules::Context;
 use crate::rules::secrets::Found;
 use crate::rules::values::Overrides;
-use crate::unknown::Unknown;
-use crate::world::Origin;
+use crate::unknown::{Cause, Unknown};
 
 /// The runtime writes this Secret for itself once it is installed.
 pub const RUNTIME_TOKEN: &str = "codefresh-token";
@@ -22,6 +21,8 @@ pub struct Runtime {
     pub namespace: String,
     pub chart_version: Option<Version>,
     pub schema: Option<Schema>,
+    /// The Argo CD versions that the rendered validation Job accepts.
+    pub argo_cd_range: Option<String>,
     pub delivery: Delivery,
     pub overrides: Overrides,
     /// The words of the values that came from a Secret, which no finding may repeat.
@@ -54,6 +55,7 @@ impl Runtime {
             namespace,
             chart_version,
             schema,
+            argo_cd_range: None,
             delivery: Delivery::Now,
             overrides,
             secret_words: HashSet::new(),
@@ -143,7 +145,8 @@ impl Runtime {
         if name.is_empty() || field.is_empty() {
             return Ok(Some(self.finding(key, "it needs both a name and a key.", "Give both.")));
         }
-        let problem = if self.is_local() { context.secret_key_problem(&self.namespace, name, field)? } else { None };
+        let problem =
+            if self.is_local() { context.world.secret_key_problem(&self.namespace, name, field)? } else { None };
         Ok(problem.map(|problem| {
             self.absence(key, problem, "Put the Secret in the runtime's namespace first, or correct the reference.")
         }))
@@ -160,13 +163,14 @@ impl Runtime {
             Found::Promised => true,
             Found::Missing => false,
         };
-        Ok(self.is_local() && is_token(context.secret(&self.namespace, RUNTIME_TOKEN)?))
+        Ok(self.is_local() && is_token(context.world.secret(&self.namespace, RUNTIME_TOKEN)?))
     }
 
     /// Softens a finding that only stops a first install. A file with no cluster behind it is taken for one.
     pub fn unless_installed(&self, finding: Finding, context: &Context<'_>) -> Finding {
-        finding
-            .doubt_if(!self.is_local() || self.is_installed(context).unwrap_or(context.request.origin != Origin::File))
+        finding.doubt_if(
+            !self.is_local() || self.is_installed(context).unwrap_or_else(|unknown| unknown.cause != Cause::NotInInput),
+        )
     }
 
     /// The schema in force, if the runtime uses an Argo CD that is already there.
@@ -184,8 +188,9 @@ impl Runtime {
     }
 
     pub fn finding(&self, key: &str, message: impl AsRef<str>, remedy: impl AsRef<str>) -> Finding {
-        Finding::new(key, self.masked(message.as_ref()), self.masked(remedy.as_ref()))
+        Finding::new(key, self.without_secret_words(message.as_ref()), self.without_secret_words(remedy.as_ref()))
             .within(self.overrides.within.clone())
+            .keyed(self.value(key).ok())
             .doubt_if(self.overrides.may_grow && !self.shown(key).is_truthy())
     }
 
@@ -194,7 +199,7 @@ impl Runtime {
         self.finding(key, message, remedy).absence().doubt_if(self.delivery != Delivery::Now)
     }
 
-    pub fn masked(&self, text: &str) -> String {
+    pub fn without_secret_words(&self, text: &str) -> String {
         if self.secret_words.is_empty() {
             return text.to_owned();
         }

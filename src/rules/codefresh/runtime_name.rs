@@ -1,18 +1,21 @@
 use super::Runtime;
 use super::access::Access;
 use crate::finding::Mode;
-use crate::k8s::names;
-use crate::rules::{Check, Context, Outcome, Rule};
+use crate::k8s::{kind, names};
+use crate::rules::{Context, Docs, Outcome, Rule};
 use crate::wording::quote;
+use crate::world::Read;
 
-pub const RULE: Rule = Rule {
-    id: "codefresh-runtime-name",
-    mode: Mode::Deny,
+pub fn rule() -> Rule {
+    Rule::new("codefresh-runtime-name", Mode::Deny, &DOCS, check).reading([Read::get(kind::SECRET)])
+}
+
+const DOCS: Docs = Docs {
     summary: "The runtime's name is missing, malformed or too long.",
     symptom: "The install fails late, or the tunnel never gets an address.",
     cause: "Nothing in the chart checks the form of the name, yet it becomes part of object names, and with a \
         tunnel, of the host name `ACCOUNT-NAME`.",
-    versions: "All versions. Once Secret `codefresh-token` exists, the rule only warns.",
+    applies_to: "All versions. Once Secret `codefresh-token` exists, the rule only warns.",
     remedy: "Use lower-case letters, digits and hyphens, with a letter first: at most 38 with a tunnel, else 63.",
     example: "
  global:
@@ -21,7 +24,6 @@ pub const RULE: Rule = Rule {
 -    name: Demo_Runtime
 +    name: demo-runtime
 ",
-    check: Check::Runtime(check),
 };
 
 const KEY: &str = "global.runtime.name";

@@ -2,18 +2,22 @@ use super::Runtime;
 use super::platform::{self, Said};
 use super::runtime::{Credential, RUNTIME_TOKEN};
 use crate::finding::Mode;
-use crate::rules::{Check, Context, Outcome, Rule};
+use crate::k8s::kind;
+use crate::rules::{Context, Docs, Outcome, Rule};
 use crate::wording::quote;
+use crate::world::Read;
 
-pub const RULE: Rule = Rule {
-    id: "codefresh-runtime-taken",
-    mode: Mode::Deny,
+pub fn rule() -> Rule {
+    Rule::new("codefresh-runtime-taken", Mode::Deny, &DOCS, check).reading([Read::get(kind::SECRET), Read::Probe])
+}
+
+const DOCS: Docs = Docs {
     summary: "Probe: a first install with a name that the account already has, or a leftover `codefresh-token` of no \
         runtime.",
     symptom: "`helm install` ends in \"Job has reached the specified backoff limit\".",
     cause: "Without Secret `codefresh-token` the Job takes the install for a first one, and the name must be free. \
         With it, the Job uses that token, and the runtime must exist.",
-    versions: "Runs only when the host of `global.codefresh.url` is in `allowHosts` or `--allow-host`. With \
+    applies_to: "Runs only when the host of `global.codefresh.url` is in `allowHosts` or `--allow-host`. With \
         `installer.skipValidation` the rule only warns.",
     remedy: "Choose another name or remove the old runtime in Codefresh. Delete a leftover Secret.",
     example: "
@@ -26,7 +30,6 @@ pub const RULE: Rule = Rule {
 -    name: production
 +    name: demo
 ",
-    check: Check::Runtime(check),
 };
 
 const NAME: &str = "global.runtime.name";

@@ -2,16 +2,20 @@ use super::Runtime;
 use super::platform::{self, Said};
 use crate::finding::Mode;
 use crate::json::Json;
-use crate::rules::{Check, Context, Outcome, Rule};
+use crate::k8s::kind;
+use crate::rules::{Context, Docs, Outcome, Rule};
+use crate::world::Read;
 
-pub const RULE: Rule = Rule {
-    id: "codefresh-shared-repo",
-    mode: Mode::Warn,
+pub fn rule() -> Rule {
+    Rule::new("codefresh-shared-repo", Mode::Warn, &DOCS, check).reading([Read::get(kind::SECRET), Read::Probe])
+}
+
+const DOCS: Docs = Docs {
     summary: "Probe: the account has no Shared Configuration Repository yet.",
     symptom: "Configuring the runtime as an Argo CD Application fails with \"ISC repo not initialized\".",
     cause: "The account's first runtime needs that repository. The same error also comes from a short race after an \
         install, which nothing can foresee.",
-    versions: "Runs only when the host of `global.codefresh.url` is in `allowHosts` or `--allow-host`.",
+    applies_to: "Runs only when the host of `global.codefresh.url` is in `allowHosts` or `--allow-host`.",
     remedy: "Set the repository in Codefresh's installation wizard.",
     example: "
  global:
@@ -22,7 +26,6 @@ pub const RULE: Rule = Rule {
 +    userToken: {token: example-token}
    runtime: {name: demo}
 ",
-    check: Check::Runtime(check),
 };
 
 fn check(runtime: &Runtime, context: &mut Context<'_>) -> Outcome {

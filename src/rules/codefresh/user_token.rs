@@ -1,16 +1,20 @@
 use super::Runtime;
 use super::runtime::{Credential, RUNTIME_TOKEN};
 use crate::finding::Mode;
-use crate::rules::{Check, Context, Outcome, Rule};
+use crate::k8s::kind;
+use crate::rules::{Context, Docs, Outcome, Rule};
+use crate::world::Read;
 
-pub const RULE: Rule = Rule {
-    id: "codefresh-user-token",
-    mode: Mode::Deny,
+pub fn rule() -> Rule {
+    Rule::new("codefresh-user-token", Mode::Deny, &DOCS, check).reading([Read::get(kind::SECRET)])
+}
+
+const DOCS: Docs = Docs {
     summary: "The user token is neither inline nor in an existing Secret and key.",
     symptom: "`helm install` ends in \"Job has reached the specified backoff limit\".",
     cause: "The validation Job and app-proxy read the token from the runtime's namespace. The name `codefresh-token` \
         is taken by the runtime itself.",
-    versions: "All versions. Once Secret `codefresh-token` exists, the rule only warns.",
+    applies_to: "All versions. Once Secret `codefresh-token` exists, the rule only warns.",
     remedy: "Create the Secret before the install, or set `global.codefresh.userToken.token`. For a token that \
         comes by `--set`, check the output of `helm template` instead of the values file.",
     example: "
@@ -25,7 +29,6 @@ pub const RULE: Rule = Rule {
      userToken: {secretKeyRef: {name: codefresh-user, key: token}}
    runtime: {name: demo}
 ",
-    check: Check::Runtime(check),
 };
 
 fn check(runtime: &Runtime, context: &mut Context<'_>) -> Outcome {
@@ -43,6 +46,6 @@ fn check(runtime: &Runtime, context: &mut Context<'_>) -> Outcome {
         credential => runtime.unresolved(&credential, context)?,
     };
     let finding = finding.map(|finding| runtime.unless_installed(finding, context));
-    context.findings.extend(finding);
+    context.report_all(finding);
     Ok(())
 }

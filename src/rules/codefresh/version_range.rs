@@ -1,10 +1,8 @@
 //! The Argo CD versions that the chart's validation Job accepts.
 
 use super::Runtime;
-use super::carriers::validation_setting;
 use super::chart::Schema;
 use crate::formats::Version;
-use crate::world::Facts;
 
 /// Each range holds from its chart version on. The chart's README disagrees with its Job, and the Job decides.
 const RANGES: [(Version, &str); 6] = [
@@ -17,7 +15,7 @@ const RANGES: [(Version, &str); 6] = [
 ];
 
 /// `None` for a chart that does not check. Without its version, the widest range that could apply.
-pub fn of(runtime: &Runtime, facts: Facts<'_>) -> Option<String> {
+pub fn of(runtime: &Runtime) -> Option<String> {
     let by_chart = || match (runtime.chart_version, runtime.schema?) {
         (Some(version), _) => RANGES.iter().rfind(|(since, _)| version >= *since).map(|(_, range)| *range),
         // Merged values have the probe's settings if the chart has the probe.
@@ -25,8 +23,7 @@ pub fn of(runtime: &Runtime, facts: Facts<'_>) -> Option<String> {
         (None, Schema::External) => Some(">=2.12 <3.1"),
         (None, Schema::Integrations) => Some(">=3"),
     };
-    validation_setting(&runtime.namespace, facts, "REQUIRED_VERSION_CONSTRAINT")
-        .or_else(|| by_chart().map(str::to_owned))
+    runtime.argo_cd_range.clone().or_else(|| by_chart().map(str::to_owned))
 }
 
 /// `None` for a range that is more than a run of comparisons. `<=3.4` takes in every 3.4.x.

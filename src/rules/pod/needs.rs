@@ -1,6 +1,6 @@
 //! The objects that a pod names, and cannot start without.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
 use serde_json::Value;
 
@@ -16,16 +16,16 @@ pub struct Need {
     /// From the pod's `spec`.
     pub path: Path,
     pub effect: Effect,
+    /// The position of the one container that it holds up, init containers first. `None` if it holds up the pod.
+    pub container: Option<usize>,
 }
 
-/// What its lack does, the worst first.
+/// What happens if the object is missing, the worst first.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Effect {
     Refused,
     Stuck,
     PullMayFail,
-    /// The kubelet skips a volume that nothing mounts.
-    Unmounted,
 }
 
 /// The volume sources that name a Secret with credentials for their storage.
@@ -41,7 +41,7 @@ const STORAGE_SECRETS: [&str; 9] = [
     "storageos.secretRef.name",
 ];
 
-/// Optional references are left out.
+/// Optional references are left out, and so are volumes that nothing mounts, which the kubelet skips.
 pub fn of(spec: &Value) -> Vec<Need> {
     let mut needs = Needs(Vec::new());
     let account = if spec["serviceAccountName"].is_truthy() { "serviceAccountName" } else { "serviceAccount" };
@@ -52,7 +52,8 @@ pub fn of(spec: &Value) -> Vec<Need> {
     ] {
         needs.add(kind, spec, field, Effect::Refused, Path::default);
     }
-    for container in containers(spec) {
+    for (position, container) in containers(spec).enumerate() {
+        let first = needs.0.len();
         for (index, variable) in container.value["env"].items().iter().enumerate() {
             let path = || container.path().key("env").index(index);
             needs.add(kind::SECRET, variable, "valueFrom.secretKeyRef.name", Effect::Stuck, path);
@@ -63,12 +64,19 @@ pub fn of(spec: &Value) -> Vec<Need> {
             needs.add(kind::SECRET, source, "secretRef.name", Effect::Stuck, path);
             needs.add(kind::CONFIG_MAP, source, "configMapRef.name", Effect::Stuck, path);
         }
+        for need in &mut needs.0[first..] {
+            need.container = Some(position);
+        }
     }
     let mounts = containers(spec).flat_map(|container| container.value["volumeMounts"].items());
     let mounted: HashSet<&str> = mounts.map(|mount| mount["name"].text()).collect();
     for (index, volume) in spec["volumes"].items().iter().enumerate() {
-        let effect = if mounted.contains(volume["name"].text()) { Effect::Stuck } else { Effect::Unmounted };
-        needs.add_volume(volume, effect, || Path::from("volumes").index(index));
+        let path = || Path::from("volumes").index(index);
+        // The scheduler wants a claim whether it is mounted or not.
+        needs.add(kind::CLAIM, volume, "persistentVolumeClaim.claimName", Effect::Stuck, path);
+        if mounted.contains(volume["name"].text()) {
+            needs.add_volume(volume, path);
+        }
     }
     for (index, secret) in spec["imagePullSecrets"].items().iter().enumerate() {
         needs.add(kind::SECRET, secret, "name", Effect::PullMayFail, || Path::from("imagePullSecrets").index(index));
@@ -76,23 +84,41 @@ pub fn of(spec: &Value) -> Vec<Need> {
     needs.0
 }
 
+/// The needs without which not even one container starts. A container that does start could create the others.
+pub fn blocking(spec: &Value) -> Vec<Need> {
+    let (mut blocking, of_containers): (Vec<_>, Vec<_>) =
+        of(spec).into_iter().partition(|need| need.container.is_none());
+    blocking.retain(|need| need.effect != Effect::PullMayFail);
+    // Init containers start one by one, and the others all at once.
+    let starting_first = if spec["initContainers"].is_truthy() { 1 } else { spec["containers"].items().len() };
+    let mut held_up: HashMap<(&Kind, String), HashSet<usize>> = HashMap::new();
+    for need in of_containers {
+        let Some(container) = need.container.filter(|container| *container < starting_first) else { continue };
+        let containers = held_up.entry((need.kind, need.name.clone())).or_default();
+        if containers.insert(container) && containers.len() == starting_first {
+            blocking.push(need);
+        }
+    }
+    blocking
+}
+
 struct Needs(Vec<Need>);
 
 impl Needs {
-    /// `field` is the dotted way from `parent` to the name. Beside the name stand `optional`, `key` and `items`.
+    /// `field` is the dotted path from `parent` to the name. Beside the name stand `optional`, `key` and `items`.
     fn add(&mut self, kind: &'static Kind, parent: &Value, field: &str, effect: Effect, path: impl Fn() -> Path) {
-        let (name, reference) =
-            (parent.at(field).text(), field.rsplit_once('.').map_or(parent, |(it, _)| parent.at(it)));
+        let name = parent.at(field).text();
+        let reference = field.rsplit_once('.').map_or(parent, |(outer, _)| parent.at(outer));
         if !name.is_empty() && reference["optional"] != true {
-            let keys = std::iter::once(reference).chain(reference["items"].items()).map(|it| it["key"].printed());
+            let keys = std::iter::once(reference).chain(reference["items"].items()).map(|entry| entry["key"].printed());
             let keys = keys.filter(|key| !key.is_empty()).map(String::from).collect();
-            self.0.push(Need { kind, name: name.to_owned(), keys, path: path().join(field), effect });
+            self.0.push(Need { kind, name: name.to_owned(), keys, path: path().join(field), effect, container: None });
         }
     }
 
-    fn add_volume(&mut self, volume: &Value, effect: Effect, path: impl Fn() -> Path) {
+    fn add_volume(&mut self, volume: &Value, path: impl Fn() -> Path) {
+        let effect = Effect::Stuck;
         self.add(kind::CONFIG_MAP, volume, "configMap.name", effect, &path);
-        self.add(kind::CLAIM, volume, "persistentVolumeClaim.claimName", Effect::Stuck, &path);
         for field in std::iter::once("secret.secretName").chain(STORAGE_SECRETS) {
             self.add(kind::SECRET, volume, field, effect, &path);
         }

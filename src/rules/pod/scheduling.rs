@@ -13,9 +13,9 @@ use crate::k8s::selector::{self, Selector};
 use crate::k8s::{Object, kind, quantity};
 use crate::unknown::Unknown;
 use crate::wording::{count, list, quote};
-use crate::world::{Catalog, Facts};
+use crate::world::{Catalog, Read, World};
 
-pub static NODES: Catalog = Catalog { name: "nodes", kind: kind::NODE, selector: "", entry };
+static NODES: Catalog = Catalog { name: "nodes", kind: kind::NODE, selector: "", is_watched: true, entry };
 
 /// Taints that come and go with a node's health or life cycle.
 const PASSING_TAINTS: [&str; 5] =
@@ -27,8 +27,8 @@ fn entry(node: &Object) -> Option<(String, Object)> {
     };
     let kept = json!({
         "metadata": {"name": node.name(), "labels": node.labels()},
-        "taints": node["spec"]["taints"].items().iter().filter(bars).collect::<Vec<_>>(),
-        "allocatable": node["status"]["allocatable"],
+        "spec": {"taints": node["spec"]["taints"].items().iter().filter(bars).collect::<Vec<_>>()},
+        "status": {"allocatable": node["status"]["allocatable"]},
     });
     Some((String::new(), Object::new(kept, "")))
 }
@@ -37,15 +37,21 @@ fn entry(node: &Object) -> Option<(String, Object)> {
 pub struct Capacity<'a> {
     nodes: Vec<Arc<Object>>,
     quotas: Vec<Arc<Object>>,
-    namespace: &'a str,
-    facts: Facts<'a>,
+    namespace: String,
+    world: World<'a>,
 }
 
 impl<'a> Capacity<'a> {
-    pub fn of(namespace: &'a str, facts: Facts<'a>) -> Result<Self, Unknown> {
-        let (nodes, quotas) =
-            (facts.look_up(&NODES, None, usize::MAX), facts.list(kind::RESOURCE_QUOTA, namespace, Selector::all()));
-        Ok(Self { nodes: nodes.complete()?, quotas: quotas.complete()?, namespace, facts })
+    pub fn reads() -> [Read; 3] {
+        [Read::Catalog(&NODES), Read::list(kind::RESOURCE_QUOTA), Read::list(kind::LIMIT_RANGE)]
+    }
+
+    pub fn of(namespace: &str, world: World<'a>) -> Result<Self, Unknown> {
+        let (nodes, quotas) = (
+            world.look_up(&NODES, None, usize::MAX),
+            world.list(kind::RESOURCE_QUOTA, namespace, &Selector::default()),
+        );
+        Ok(Self { nodes: nodes.complete()?, quotas: quotas.complete()?, namespace: namespace.to_owned(), world })
     }
 
     /// Whether there is anything that a pod could fail to fit.
@@ -116,7 +122,7 @@ impl<'a> Capacity<'a> {
 
     /// A LimitRange derives each default from any bound that it has for the resource.
     fn has_default(&self, resource: &str) -> Result<bool, Unknown> {
-        let ranges = self.facts.list(kind::LIMIT_RANGE, self.namespace, Selector::all()).complete()?;
+        let ranges = self.world.list(kind::LIMIT_RANGE, &self.namespace, &Selector::default()).complete()?;
         let mut bounds = ranges.iter().flat_map(|range| range.at("spec.limits").items()).flat_map(Json::entries);
         Ok(bounds.any(|(_, amounts)| !amounts[resource].is_null()))
     }
@@ -170,14 +176,14 @@ fn obstacle(spec: &Value, needs: &BTreeMap<&str, i128>, node: &Object) -> Option
     let is_tolerated = |taint: &Value| {
         spec["nodeName"].is_truthy() || spec["tolerations"].items().iter().any(|it| tolerates(it, taint))
     };
-    if let Some(taint) = node["taints"].items().iter().find(|taint| !is_tolerated(taint)) {
+    if let Some(taint) = node["spec"]["taints"].items().iter().find(|taint| !is_tolerated(taint)) {
         let [key, value, effect] = ["key", "value", "effect"].map(|field| taint[field].text());
         return Some(format!("the untolerated taint {key}={value}:{effect}"));
     }
     // A node that has not reported yet says nothing, and one that has need not report its disk.
-    let lacks = |(resource, need): &(&&str, &i128)| match quantity::millis(&node["allocatable"][**resource]) {
+    let lacks = |(resource, need): &(&&str, &i128)| match quantity::millis(&node["status"]["allocatable"][**resource]) {
         Some(offered) => offered < **need,
-        None => **need > 0 && node["allocatable"].is_truthy() && resource.contains('/'),
+        None => **need > 0 && node["status"]["allocatable"].is_truthy() && resource.contains('/'),
     };
     needs.iter().find(lacks).map(|(resource, need)| {
         format!("too little {resource} for its request of {}", quantity::display(resource, *need))

@@ -8,7 +8,7 @@ use crate::json::Json;
 use crate::k8s::kind;
 use crate::unknown::Unknown;
 use crate::wording::list;
-use crate::world::Facts;
+use crate::world::World;
 
 const LEVEL: &str = "pod-security.kubernetes.io/enforce";
 const VERSION: &str = "pod-security.kubernetes.io/enforce-version";
@@ -56,15 +56,15 @@ const RESTRICTED_VOLUMES: &[&str] = &[
     "secret",
 ];
 
-pub fn is_enforced(namespace: &str, facts: Facts<'_>) -> Result<bool, Unknown> {
-    Ok(facts
+pub fn is_enforced(namespace: &str, world: World<'_>) -> Result<bool, Unknown> {
+    Ok(world
         .get(kind::NAMESPACE, "", namespace)?
         .is_some_and(|it| matches!(it.label(LEVEL), "baseline" | "restricted")))
 }
 
 /// Why `namespace` would refuse the pods of `template`. `pods` names them in the message. Paths start at `template`.
-pub fn refusal(template: &Value, namespace: &str, pods: &str, facts: Facts<'_>) -> Result<Option<Finding>, Unknown> {
-    let Some(object) = facts.get(kind::NAMESPACE, "", namespace)? else { return Ok(None) };
+pub fn refusal(template: &Value, namespace: &str, pods: &str, world: World<'_>) -> Result<Option<Finding>, Unknown> {
+    let Some(object) = world.get(kind::NAMESPACE, "", namespace)? else { return Ok(None) };
     let level = object.label(LEVEL);
     let minor = object.label(VERSION).strip_prefix("v1.").and_then(|minor| minor.parse().ok()).unwrap_or(u32::MAX);
     let (baseline, restricted) = match level {
@@ -76,12 +76,13 @@ pub fn refusal(template: &Value, namespace: &str, pods: &str, facts: Facts<'_>) 
         return Ok(None);
     }
     let needed = if baseline.is_empty() { "baseline" } else { "privileged" };
-    let reasons = list(baseline.into_iter().chain(restricted));
+    let violations = [baseline, restricted].concat();
+    let reasons = list(&violations);
     let message =
         format!("namespace {namespace} enforces the {level} Pod Security level, which refuses {pods} for {reasons}.");
     let remedy =
         format!("Change the pods, or allow them: kubectl label namespace {namespace} {LEVEL}={needed} --overwrite");
-    Ok(Some(Finding::new("spec", message, remedy)))
+    Ok(Some(Finding::new("spec", message, remedy).keyed(violations)))
 }
 
 /// The reasons that apply, each with the containers that it applies to.

@@ -2,17 +2,19 @@ use super::Trust;
 use super::settings::{Authority, Encoding};
 use crate::finding::Mode;
 use crate::formats::base64;
-use crate::rules::{Check, Context, Outcome, Rule};
+use crate::rules::{Context, Docs, Outcome, Rule};
 use crate::x509;
 
-pub const RULE: Rule = Rule {
-    id: "registry-ca-encoding",
-    mode: Mode::Deny,
+pub fn rule() -> Rule {
+    Rule::new("registry-ca-encoding", Mode::Deny, &DOCS, check)
+}
+
+const DOCS: Docs = Docs {
     summary: "A CA from which no certificate would load.",
     symptom: "Pulls fail with \"x509: certificate signed by unknown authority\", though the CA is configured.",
     cause: "Tanzu's config and Cluster variables want PEM in base64, the CLI on one line; kapp-controller wants \
         plain PEM. Their readers skip what they cannot load, without a word.",
-    versions: "Read in tanzu-framework v0.29.0 (TKG 2.2) and kapp-controller v0.53; later versions may differ.",
+    applies_to: "Read in tanzu-framework v0.29.0 (TKG 2.2) and kapp-controller v0.53; later versions may differ.",
     remedy: "Write the PEM certificate as the message says. `base64 -w0 ca.crt` gives one line.",
     example: "
  apiVersion: v1
@@ -22,11 +24,10 @@ pub const RULE: Rule = Rule {
 -  caCerts: <ca.crt in base64>
 +  caCerts: <ca.crt>
 ",
-    check: Check::Trust(check),
 };
 
 fn check(trust: &Trust, context: &mut Context<'_>) -> Outcome {
-    let settings = trust.settings(context)?;
+    let settings = trust.settings()?;
     for authority in settings.authorities.iter().filter(|authority| authority.certificates.is_empty()) {
         let remedy = match authority.encoding {
             Encoding::Pem => "This field wants the PEM text as it is, from -----BEGIN CERTIFICATE----- on.",

@@ -1,16 +1,18 @@
 use super::Trust;
 use super::settings::{Authority, Registry};
 use crate::finding::Mode;
-use crate::rules::{Check, Context, Outcome, Rule};
+use crate::rules::{Context, Docs, Outcome, Rule};
 use crate::x509;
 
-pub const RULE: Rule = Rule {
-    id: "registry-ca-expired",
-    mode: Mode::Deny,
+pub fn rule() -> Rule {
+    Rule::new("registry-ca-expired", Mode::Deny, &DOCS, check)
+}
+
+const DOCS: Docs = Docs {
     summary: "Every certificate of a CA has expired. Warns within 30 days.",
     symptom: "Pulls fail with \"x509: certificate has expired or is not yet valid\".",
     cause: "Go checks the dates of a trusted root too.",
-    versions: "All versions.",
+    applies_to: "All versions.",
     remedy: "Replace it with the registry's current CA. A bundle may keep old certificates beside a current one.",
     example: "
  apiVersion: v1
@@ -20,13 +22,12 @@ pub const RULE: Rule = Rule {
 -  caCerts: <expired.crt>
 +  caCerts: <ca.crt>
 ",
-    check: Check::Trust(check),
 };
 
 const NOTICE: time::Duration = time::Duration::days(30);
 
 fn check(trust: &Trust, context: &mut Context<'_>) -> Outcome {
-    let (settings, now) = (trust.settings(context)?, context.request.now());
+    let (settings, now) = (trust.settings()?, context.request.now);
     let expiry =
         |authority: &Authority| authority.certificates.iter().filter_map(|der| Some(x509::validity(der)?.1)).max();
     let has_current = settings.authorities.iter().any(|authority| expiry(authority).is_some_and(|last| last >= now));

@@ -51,7 +51,7 @@ pub fn of_kapp_config(config: &Object, context: &Context<'_>) -> Settings {
     let mut ignored = Vec::new();
     if let Some(first) = authority.as_ref().map(|it| &it.field).or(skips.first()) {
         if config.is(kind::CONFIG_MAP)
-            && matches!(context.secret(config.namespace(), KAPP_CONFIG), Ok(Found::Present(_)))
+            && matches!(context.world.secret(config.namespace(), KAPP_CONFIG), Ok(Found::Present(_)))
         {
             ignored.push(first.finding(
                 format_args!("Secret {KAPP_CONFIG} exists, and hides this whole ConfigMap"),
@@ -80,7 +80,7 @@ pub fn of_tkr_config(config: &Object, context: &Context<'_>) -> Settings {
         ];
         settings.addresses.push((address.clone(), Shape::Repository));
         let skips = |name: &&str| {
-            let Ok(Some(controller)) = context.facts.get(kind::DEPLOYMENT, config.namespace(), name) else {
+            let Ok(Some(controller)) = context.world.get(kind::DEPLOYMENT, config.namespace(), name) else {
                 return false;
             };
             pod::containers(controller.at("spec.template.spec"))
@@ -133,16 +133,18 @@ pub fn of_fetches(object: &Object, context: &Context<'_>) -> Result<Settings, Un
 fn kapp_config(namespace: &str, context: &Context<'_>) -> Result<Option<Arc<Object>>, Unknown> {
     let namespaces = || KAPP_NAMESPACES.into_iter().chain([namespace]);
     let local = |namespace| {
-        [kind::SECRET, kind::CONFIG_MAP].iter().find_map(|kind| context.facts.get_local(kind, namespace, KAPP_CONFIG))
+        [kind::SECRET, kind::CONFIG_MAP]
+            .iter()
+            .find_map(|kind| context.world.incoming(kind, namespace, KAPP_CONFIG).transpose())
     };
     if let Some(config) = namespaces().find_map(local) {
-        return Ok(Some(config));
+        return config.map(Some);
     }
     for namespace in namespaces() {
-        if let Found::Present(secret) = context.secret(namespace, KAPP_CONFIG)? {
+        if let Found::Present(secret) = context.world.secret(namespace, KAPP_CONFIG)? {
             return Ok(Some(secret));
         }
-        if let Some(config) = context.facts.get(kind::CONFIG_MAP, namespace, KAPP_CONFIG)? {
+        if let Some(config) = context.world.get(kind::CONFIG_MAP, namespace, KAPP_CONFIG)? {
             return Ok(Some(config));
         }
     }

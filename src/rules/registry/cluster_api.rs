@@ -212,7 +212,7 @@ fn in_secret(
     key: &str,
     context: &Context<'_>,
 ) -> Result<Option<Field>, Unknown> {
-    let secret = if name.is_empty() { Found::Missing } else { context.secret(namespace, name)? };
+    let secret = if name.is_empty() { Found::Missing } else { context.world.secret(namespace, name)? };
     let Found::Present(secret) = secret else { return Ok(None) };
     let source = Some(format!("key {} of Secret {name}, once that is decoded", quote(key)));
     Ok(Some(Field { source, is_secret: true, ..Field::new(path, &secret.data_text(key)) }))

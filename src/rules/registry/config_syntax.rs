@@ -2,44 +2,44 @@ use std::collections::HashSet;
 
 use super::Trust;
 use super::tanzu::File;
+use super::trust::TrustSource;
 use crate::finding::{Finding, Mode, SourceLine};
 use crate::json::Path;
-use crate::rules::{Check, Context, Outcome, Rule};
+use crate::rules::{Context, Docs, Outcome, Rule};
 use crate::yaml;
 
-pub const RULE: Rule = Rule {
-    id: "registry-config-syntax",
-    mode: Mode::Deny,
+pub fn rule() -> Rule {
+    Rule::new("registry-config-syntax", Mode::Deny, &DOCS, check)
+}
+
+const DOCS: Docs = Docs {
     summary: "A slip that makes the Tanzu CLI's config file unreadable.",
     symptom: "The CLI stops with \"mapping values are not allowed in this context\" or \"could not find expected \
         ':'\", and blames the wrong line.",
     cause: "The vendor's own article writes `KEY:\"value\"`, with no space after the colon. That, a line in shell \
         syntax, or a key written twice spoils the whole file.",
-    versions: "Read in tanzu-framework v0.29.0 (TKG 2.2) and kapp-controller v0.53; later versions may differ.",
+    applies_to: "Read in tanzu-framework v0.29.0 (TKG 2.2) and kapp-controller v0.53; later versions may differ.",
     remedy: "Write `KEY: value`, one to a line, each key once.",
     example: r#"
 -TKG_CUSTOM_IMAGE_REPOSITORY:"harbor.example.test/tkg"
 +TKG_CUSTOM_IMAGE_REPOSITORY: "harbor.example.test/tkg"
  CLUSTER_PLAN: dev
 "#,
-    check: Check::Trust(check),
 };
 
 fn check(trust: &Trust, context: &mut Context<'_>) -> Outcome {
-    let Trust::Tanzu(tanzu) = trust else { return Ok(()) };
-    // The global file has a review of its own.
-    context.findings.extend(tanzu.files.first().into_iter().flat_map(slips));
+    let TrustSource::Tanzu(tanzu) = &trust.source else { return Ok(()) };
+    for file in tanzu.files.iter().filter(|file| file.is_reported) {
+        context.report_all(mistakes(file));
+    }
     Ok(())
 }
 
-fn slips(file: &File) -> Vec<Finding> {
-    let at = |number, key: &str, message: &str, remedy: &str| Finding {
-        line: Some(SourceLine { file: file.name.clone(), number }),
-        ..Finding::new(
-            Path::default().key(key),
-            format!("line {number} {message}, so the CLI cannot read this file."),
-            remedy,
-        )
+fn mistakes(file: &File) -> Vec<Finding> {
+    let at = |number, key: &str, message: &str, remedy: &str| {
+        let message = format!("line {number} {message}, so the CLI cannot read this file.");
+        let line = SourceLine { file: file.name.clone(), number };
+        Finding::new(Path::default().key(key), message, remedy).on_line(Some(line))
     };
     let (mut findings, mut seen) = (Vec::new(), HashSet::new());
     for (key, field) in &file.fields {

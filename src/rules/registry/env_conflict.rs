@@ -1,18 +1,21 @@
 use super::Trust;
 use super::tanzu::{AUTHORITY, SKIP};
+use super::trust::TrustSource;
 use crate::finding::Mode;
-use crate::rules::{Check, Context, Outcome, Rule};
+use crate::rules::{Context, Docs, Outcome, Rule};
 use crate::wording::quote;
 
-pub const RULE: Rule = Rule {
-    id: "registry-env-conflict",
-    mode: Mode::Deny,
+pub fn rule() -> Rule {
+    Rule::new("registry-env-conflict", Mode::Deny, &DOCS, check)
+}
+
+const DOCS: Docs = Docs {
     summary: "The environment and the Tanzu CLI's config file disagree. Warns when the CA or the skip flag is in the \
         file alone.",
     symptom: "\"unable to install kapp-controller to bootstrap cluster\", though the file has the right CA.",
     cause: "A variable beats the file, even an empty one. And the step that downloads kapp-controller reads the CA \
         and the skip flag from the environment only.",
-    versions: "Read in tanzu-framework v0.29.0 (TKG 2.2) and kapp-controller v0.53; later versions may differ. Only \
+    applies_to: "Read in tanzu-framework v0.29.0 (TKG 2.2) and kapp-controller v0.53; later versions may differ. Only \
         `forecheck check` sees this, in the environment that it runs in.",
     remedy: "Export the same values that the file holds, and run `forecheck check` in the shell from which you run \
         `tanzu`.",
@@ -22,11 +25,10 @@ pub const RULE: Rule = Rule {
  TKG_CUSTOM_IMAGE_REPOSITORY: harbor.example.test/tkg
  TKG_CUSTOM_IMAGE_REPOSITORY_SKIP_TLS_VERIFY: true
 ",
-    check: Check::Trust(check),
 };
 
 fn check(trust: &Trust, context: &mut Context<'_>) -> Outcome {
-    let Trust::Tanzu(tanzu) = trust else { return Ok(()) };
+    let TrustSource::Tanzu(tanzu) = &trust.source else { return Ok(()) };
     for key in tanzu.keys().into_iter().filter(|_| tanzu.has_values()) {
         let Some(written) = tanzu.in_files(key).filter(|field| !field.value.is_empty()) else { continue };
         let is_flag = key.ends_with("_SKIP_TLS_VERIFY");

@@ -2,17 +2,19 @@ use super::Trust;
 use super::settings::Shape;
 use crate::finding::Mode;
 use crate::formats::url::Host;
-use crate::rules::{Check, Context, Outcome, Rule};
+use crate::rules::{Context, Docs, Outcome, Rule};
 
-pub const RULE: Rule = Rule {
-    id: "registry-host",
-    mode: Mode::Deny,
+pub fn rule() -> Rule {
+    Rule::new("registry-host", Mode::Deny, &DOCS, check)
+}
+
+const DOCS: Docs = Docs {
     summary: "A registry address with a scheme, a path or a character that its field cannot take.",
     symptom: "The CA is registered for the host \"https:\", or nodes come up with a containerd configuration that does \
         not parse.",
     cause: "Tanzu takes all before the first slash as the host. An additional registry's host becomes a file name, a \
         TOML key and part of a root shell script.",
-    versions: "Read in tanzu-framework v0.29.0 (TKG 2.2) and kapp-controller v0.53; later versions may differ.",
+    applies_to: "Read in tanzu-framework v0.29.0 (TKG 2.2) and kapp-controller v0.53; later versions may differ.",
     remedy: "Write a repository as `HOST[:PORT]/PATH`, and an additional registry as `HOST[:PORT]`, once.",
     example: "
  apiVersion: cluster.x-k8s.io/v1beta1
@@ -27,11 +29,10 @@ pub const RULE: Rule = Rule {
 -          host: https://harbor.example.test/tkg
 +          host: harbor.example.test/tkg
 ",
-    check: Check::Trust(check),
 };
 
 fn check(trust: &Trust, context: &mut Context<'_>) -> Outcome {
-    let settings = trust.settings(context)?;
+    let settings = trust.settings()?;
     for (index, (field, shape)) in settings.addresses.iter().enumerate() {
         let (host, path) =
             field.value.split_once('/').map_or((field.value.as_str(), None), |(host, path)| (host, Some(path)));

@@ -10,26 +10,27 @@ mod host;
 mod settings;
 mod skip_verify;
 mod skip_verify_value;
-pub mod tanzu;
+mod tanzu;
 mod trust;
 mod trust_ignored;
 mod unreachable;
 mod untrusted;
 
-pub use carvel::KAPP_CONFIG;
-pub use trust::Trust;
+use trust::Trust;
 
 use super::Rule;
 
-pub const RULES: &[&Rule] = &[
-    &config_syntax::RULE,
-    &ca_encoding::RULE,
-    &ca_expired::RULE,
-    &host::RULE,
-    &skip_verify_value::RULE,
-    &env_conflict::RULE,
-    &trust_ignored::RULE,
-    &skip_verify::RULE,
-    &untrusted::RULE,
-    &unreachable::RULE,
-];
+pub fn rules() -> Vec<Rule> {
+    vec![
+        config_syntax::rule(),
+        ca_encoding::rule(),
+        ca_expired::rule(),
+        host::rule(),
+        skip_verify_value::rule(),
+        env_conflict::rule(),
+        trust_ignored::rule(),
+        skip_verify::rule(),
+        untrusted::rule(),
+        unreachable::rule(),
+    ]
+}

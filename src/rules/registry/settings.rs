@@ -98,7 +98,7 @@ impl Field {
         let finding = Finding::new(self.path.clone(), format!("{message}{source}."), remedy);
         // The engine cannot see into a Tanzu config for its placeholders.
         let is_unfilled = self.line.is_some() && (placeholder::is_in_text(&self.value) || self.value.contains("{{"));
-        Finding { line: self.line.clone(), ..finding }.doubt_if(is_unfilled)
+        finding.on_line(self.line.clone()).keyed(&self.value).doubt_if(is_unfilled)
     }
 
     /// Its value for a message.

@@ -1,16 +1,19 @@
 use super::Trust;
 use super::carvel::{is_host, skipped_hosts};
+use super::trust::TrustSource;
 use crate::finding::Mode;
-use crate::rules::{Check, Context, Outcome, Rule};
+use crate::rules::{Context, Docs, Outcome, Rule};
 
-pub const RULE: Rule = Rule {
-    id: "registry-skip-verify-value",
-    mode: Mode::Deny,
+pub fn rule() -> Rule {
+    Rule::new("registry-skip-verify-value", Mode::Deny, &DOCS, check)
+}
+
+const DOCS: Docs = Docs {
     summary: "A skip setting that its readers disagree on, or ignore.",
     symptom: "Verification is off in one place and on in another, or stays on altogether.",
     cause: "Three parsers read Tanzu's flag, and agree only on `true` and `false`. kapp-controller's \
         `dangerousSkipTLSVerify` is no boolean but a list of exact hosts.",
-    versions: "Read in tanzu-framework v0.29.0 (TKG 2.2) and kapp-controller v0.53; later versions may differ.",
+    applies_to: "Read in tanzu-framework v0.29.0 (TKG 2.2) and kapp-controller v0.53; later versions may differ.",
     remedy: "For Tanzu write `true` or `false`. For kapp-controller list `HOST` or `HOST:PORT`, separated by commas.",
     example: "
  apiVersion: v1
@@ -20,12 +23,11 @@ pub const RULE: Rule = Rule {
 -  dangerousSkipTLSVerify: 'true'
 +  dangerousSkipTLSVerify: harbor.example.test
 ",
-    check: Check::Trust(check),
 };
 
 fn check(trust: &Trust, context: &mut Context<'_>) -> Outcome {
-    match trust {
-        Trust::Tanzu(tanzu) if tanzu.has_values() => {
+    match &trust.source {
+        TrustSource::Tanzu(tanzu) if tanzu.has_values() => {
             let flags = tanzu
                 .keys()
                 .into_iter()
@@ -40,7 +42,7 @@ fn check(trust: &Trust, context: &mut Context<'_>) -> Outcome {
                 ));
             }
         }
-        Trust::KappConfig(config) => {
+        TrustSource::KappConfig(config) => {
             for entry in skipped_hosts(config).into_iter().filter(|entry| !is_host(&entry.value)) {
                 let remedy = "List exact hosts, such as \"harbor.example.com, apps.example.com:8443\": no boolean, \
                     wildcard, scheme or path.";

@@ -3,15 +3,13 @@
 use std::collections::BTreeMap;
 
 use granit_parser::ScalarStyle;
-use serde_json::{Value, json};
 
 use super::settings::{Authority, Encoding, Field, Registry, Settings, Shape};
 use crate::finding::SourceLine;
-use crate::json::{Json, Path};
-use crate::k8s::Object;
+use crate::install::{Content, Document};
+use crate::json::Path;
 use crate::yaml::outline::{self, Shape as Yaml};
 
-pub const KIND: &str = "Tanzu config";
 const REPOSITORY: &str = "TKG_CUSTOM_IMAGE_REPOSITORY";
 pub const AUTHORITY: &str = "TKG_CUSTOM_IMAGE_REPOSITORY_CA_CERTIFICATE";
 pub const SKIP: &str = "TKG_CUSTOM_IMAGE_REPOSITORY_SKIP_TLS_VERIFY";
@@ -34,9 +32,11 @@ pub struct File {
     pub text: String,
     /// In the order written, duplicates and all. Empty if the file cannot be parsed.
     pub fields: Vec<(String, Field)>,
+    /// Whether this review reports the file's syntax errors, so that no two reviews do.
+    pub is_reported: bool,
 }
 
-pub fn is_trust_key(key: &str) -> bool {
+fn is_trust_key(key: &str) -> bool {
     let in_slot = key.strip_prefix(ADDITIONAL).map(|rest| rest.trim_start_matches(|c: char| c.is_ascii_digit()));
     let ending = key.strip_prefix(REPOSITORY).or(in_slot);
     ending.is_some_and(|ending| ENDINGS.contains(&ending)) || PROXY_AUTHORITIES.contains(&key)
@@ -51,30 +51,21 @@ pub fn is_config(text: &str) -> bool {
     !text.starts_with("apiVersion:") && !text.contains("\napiVersion:") && text.lines().map(key).any(is_known)
 }
 
-/// Dresses the files, each a name and a text, as an object, so that they are reviewed like one.
-pub fn as_object(files: &[(&str, &str)], environment: &BTreeMap<String, String>, is_only_a_base: bool) -> Object {
-    Object::new(
-        json!({"kind": KIND, "metadata": {}, "files": files, "environment": environment, "isOnlyABase": is_only_a_base}),
-        "",
-    )
-}
-
 impl Tanzu {
-    pub fn of(object: &Object) -> Self {
-        let variable = |(key, value): (&String, &Value)| {
-            (
-                key.clone(),
-                Field {
-                    source: Some("the environment".to_owned()),
-                    ..Field::new(Path::default().key(key), value.text())
-                },
-            )
-        };
-        Self {
-            files: object["files"].items().iter().map(|file| File::new(file[0].text(), file[1].text())).collect(),
-            environment: object["environment"].entries().map(variable).collect(),
-            is_only_a_base: object["isOnlyABase"] == true,
+    /// `document` over the global file: the one at the CLI's own path, or else the first that was given with `--with`.
+    pub fn of(document: &Document, all: &[Document]) -> Self {
+        let configs = || all.iter().filter(|other| other.title == document.title);
+        let global = configs().find(|config| is_at_home(config)).or_else(|| configs().find(|config| !config.is_judged));
+        let mut judged_over_it = configs().filter(|config| config.is_judged && !is_same(config, global));
+        let first_over_it = judged_over_it.next();
+
+        let mut files = Vec::from_iter(File::of(document, true));
+        if let Some(global) = global.filter(|_| !is_same(document, global)) {
+            // A file that is not judged has no review of its own, yet a mistake in it stops the CLI.
+            files.extend(File::of(global, !global.is_judged && is_same(document, first_over_it)));
         }
+        let is_only_a_base = is_same(document, global) && configs().count() > 1;
+        Self { files, environment: variables(document), is_only_a_base }
     }
 
     /// Whether its values can be judged. The CLI stops at a file that it cannot parse.
@@ -172,9 +163,29 @@ impl Tanzu {
     }
 }
 
+fn is_at_home(config: &Document) -> bool {
+    matches!(&config.content, Content::Text { path: Some(path), .. } if path.ends_with("tkg/config.yaml"))
+}
+
+fn is_same(config: &Document, other: Option<&Document>) -> bool {
+    other.is_some_and(|other| std::ptr::eq(config, other))
+}
+
+fn variables(config: &Document) -> BTreeMap<String, Field> {
+    let Content::Text { environment, .. } = &config.content else { return BTreeMap::new() };
+    let field = |key: &str, value: &str| Field {
+        source: Some("the environment".to_owned()),
+        ..Field::new(Path::default().key(key), value)
+    };
+    let relevant = environment.iter().filter(|(key, _)| is_trust_key(key));
+    relevant.map(|(key, value)| (key.clone(), field(key, value))).collect()
+}
+
 impl File {
-    /// Keys ignore case, and documents after the first are ignored.
-    fn new(name: &str, text: &str) -> Self {
+    /// Keys ignore case, and YAML documents after the first are ignored.
+    fn of(config: &Document, is_reported: bool) -> Option<Self> {
+        let Content::Text { text, .. } = &config.content else { return None };
+        let name = &config.file;
         let root = outline::outline(text, 0..text.len());
         let entries =
             root.iter().flat_map(|root| if let Yaml::Map { entries, .. } = &root.shape { &entries[..] } else { &[] });
@@ -200,6 +211,6 @@ impl File {
             };
             Some((key.to_ascii_uppercase(), field))
         };
-        Self { name: name.to_owned(), text: text.to_owned(), fields: entries.filter_map(field).collect() }
+        Some(Self { name: name.clone(), text: text.clone(), fields: entries.filter_map(field).collect(), is_reported })
     }
 }

@@ -4,65 +4,112 @@ use std::sync::Arc;
 
 use http::Method;
 
+use super::carvel::{self, KAPP_CONFIG, TKR_CONFIG};
+use super::cluster_api;
 use super::settings::{Registry, Settings};
 use super::tanzu::{self, Tanzu};
-use super::{carvel, cluster_api};
 use crate::formats::url::Host;
-use crate::k8s::{Object, kind};
-use crate::rules::Context;
+use crate::k8s::{Kind, Object, kind};
+use crate::rules::{Context, Input, Objects, Trigger, View};
 use crate::unknown::Unknown;
-use crate::world::{Channel, Response};
+use crate::world::{Channel, Read, Response};
 
-pub enum Trust {
-    Tanzu(Box<Tanzu>),
-    Cluster(Arc<Object>),
-    TanzuCluster(Arc<Object>),
-    /// With the dotted path of its files.
-    Kubeadm(Arc<Object>, &'static str),
+const CLUSTER: &Kind = &Kind::new("cluster.x-k8s.io/v1beta2", "Cluster", "clusters");
+const TANZU_CLUSTER: &Kind =
+    &Kind::new("run.tanzu.vmware.com/v1alpha3", "TanzuKubernetesCluster", "tanzukubernetesclusters");
+const KAPP_CONTROLLER_CONFIG: &Kind =
+    &Kind::new("run.tanzu.vmware.com/v1alpha3", "KappControllerConfig", "kappcontrollerconfigs");
+const PACKAGE_REPOSITORY: &Kind =
+    &Kind::new("packaging.carvel.dev/v1alpha1", "PackageRepository", "packagerepositories");
+const CARVEL_APP: &Kind = &Kind::new("kappctrl.k14s.io/v1alpha1", "App", "apps");
+/// Each kind that holds a kubeadm config, with the path of its files.
+const KUBEADM_CONFIGS: [(&Kind, &str); 3] = [
+    (
+        &Kind::new("controlplane.cluster.x-k8s.io/v1beta2", "KubeadmControlPlane", "kubeadmcontrolplanes"),
+        "spec.kubeadmConfigSpec.files",
+    ),
+    (
+        &Kind::new(
+            "controlplane.cluster.x-k8s.io/v1beta2",
+            "KubeadmControlPlaneTemplate",
+            "kubeadmcontrolplanetemplates",
+        ),
+        "spec.template.spec.kubeadmConfigSpec.files",
+    ),
+    (
+        &Kind::new("bootstrap.cluster.x-k8s.io/v1beta2", "KubeadmConfigTemplate", "kubeadmconfigtemplates"),
+        "spec.template.spec.files",
+    ),
+];
+
+pub struct Trust {
+    pub source: TrustSource,
+    settings: Result<Settings, Unknown>,
+}
+
+/// Where the settings are written, for the rules that judge their very spelling.
+pub enum TrustSource {
+    Tanzu(Tanzu),
     KappConfig(Arc<Object>),
-    TkrConfig(Arc<Object>),
-    Fetches(Arc<Object>),
+    Other,
+}
+
+impl View for Trust {
+    fn triggers() -> Vec<Trigger> {
+        let mut objects = Vec::from(
+            [CLUSTER, TANZU_CLUSTER, KAPP_CONTROLLER_CONFIG, PACKAGE_REPOSITORY, CARVEL_APP].map(Objects::of),
+        );
+        // What Cluster API derives from a Cluster is judged there; refusing it here would wedge the controller.
+        let is_written_by_user = |config: &Object| config.labels().get("topology.cluster.x-k8s.io/owned").is_none();
+        objects.extend(KUBEADM_CONFIGS.map(|(kind, _)| Objects::of(kind).when(is_written_by_user)));
+        objects.push(Objects::of(kind::CONFIG_MAP).when(|config| [KAPP_CONFIG, TKR_CONFIG].contains(&config.name())));
+        // The Secret has no label, and all Secrets are too many to read.
+        let secret = Objects::of(kind::SECRET).when(|secret| secret.name() == KAPP_CONFIG);
+        objects.push(secret.audited_where(format!("metadata.name={KAPP_CONFIG}")));
+
+        let config_file = Trigger::Text { title: "Tanzu config", recognises: tanzu::is_config };
+        objects.into_iter().map(Trigger::Object).chain([config_file]).collect()
+    }
+
+    fn reads() -> Vec<Read> {
+        [kind::SECRET, kind::CONFIG_MAP, kind::DEPLOYMENT].map(Read::get).into()
+    }
+
+    fn of(input: Input<'_>, context: &Context<'_>) -> Result<Vec<Self>, Unknown> {
+        let trust = match input {
+            Input::Document(document) => {
+                let tanzu = Tanzu::of(document, &context.install.documents);
+                Self { settings: Ok(tanzu.settings()), source: TrustSource::Tanzu(tanzu) }
+            }
+            Input::Object(object) => Self::of_object(object, context),
+            Input::Chart(_) | Input::Whole => return Ok(Vec::new()),
+        };
+        Ok(vec![trust])
+    }
 }
 
 impl Trust {
-    pub fn of(object: &Arc<Object>) -> Option<Self> {
-        // What Cluster API derives from a Cluster is judged there; refusing it here would wedge the controller.
-        let kubeadm = |files| {
-            object
-                .labels()
-                .get("topology.cluster.x-k8s.io/owned")
-                .is_none()
-                .then(|| Self::Kubeadm(object.clone(), files))
+    fn of_object(object: &Arc<Object>, context: &Context<'_>) -> Self {
+        let kubeadm_files = KUBEADM_CONFIGS.iter().find(|(kind, _)| object.is(kind));
+        let settings = if object.is(CLUSTER) {
+            cluster_api::of_cluster(object, context)
+        } else if object.is(TANZU_CLUSTER) {
+            cluster_api::of_tanzu_cluster(object)
+        } else if let Some((_, files)) = kubeadm_files {
+            cluster_api::of_kubeadm(object, files, context)
+        } else if object.is(PACKAGE_REPOSITORY) || object.is(CARVEL_APP) {
+            carvel::of_fetches(object, context)
+        } else if object.is(kind::CONFIG_MAP) && object.name() == TKR_CONFIG {
+            Ok(carvel::of_tkr_config(object, context))
+        } else {
+            let settings = Ok(carvel::of_kapp_config(object, context));
+            return Self { source: TrustSource::KappConfig(object.clone()), settings };
         };
-        Some(match (object.group(), object.kind()) {
-            ("", tanzu::KIND) => Self::Tanzu(Box::new(Tanzu::of(object))),
-            ("cluster.x-k8s.io", "Cluster") => Self::Cluster(object.clone()),
-            ("run.tanzu.vmware.com", "TanzuKubernetesCluster") => Self::TanzuCluster(object.clone()),
-            ("controlplane.cluster.x-k8s.io", "KubeadmControlPlane") => kubeadm("spec.kubeadmConfigSpec.files")?,
-            ("controlplane.cluster.x-k8s.io", "KubeadmControlPlaneTemplate") => {
-                kubeadm("spec.template.spec.kubeadmConfigSpec.files")?
-            }
-            ("bootstrap.cluster.x-k8s.io", "KubeadmConfigTemplate") => kubeadm("spec.template.spec.files")?,
-            ("run.tanzu.vmware.com", "KappControllerConfig") => Self::KappConfig(object.clone()),
-            ("", "ConfigMap" | "Secret") if object.name() == carvel::KAPP_CONFIG => Self::KappConfig(object.clone()),
-            _ if object.is(kind::CONFIG_MAP) && object.name() == carvel::TKR_CONFIG => Self::TkrConfig(object.clone()),
-            ("packaging.carvel.dev", "PackageRepository") | ("kappctrl.k14s.io", "App") => {
-                Self::Fetches(object.clone())
-            }
-            _ => return None,
-        })
+        Self { source: TrustSource::Other, settings }
     }
 
-    pub fn settings(&self, context: &Context<'_>) -> Result<Settings, Unknown> {
-        match self {
-            Self::Tanzu(tanzu) => Ok(tanzu.settings()),
-            Self::Cluster(cluster) => cluster_api::of_cluster(cluster, context),
-            Self::TanzuCluster(cluster) => cluster_api::of_tanzu_cluster(cluster),
-            Self::Kubeadm(config, files) => cluster_api::of_kubeadm(config, files, context),
-            Self::KappConfig(config) => Ok(carvel::of_kapp_config(config, context)),
-            Self::TkrConfig(config) => Ok(carvel::of_tkr_config(config, context)),
-            Self::Fetches(object) => carvel::of_fetches(object, context),
-        }
+    pub fn settings(&self) -> Result<&Settings, Unknown> {
+        self.settings.as_ref().map_err(Unknown::clone)
     }
 }
 

@@ -1,16 +1,19 @@
 use super::Trust;
 use crate::finding::Mode;
 use crate::formats::url::Url;
-use crate::rules::{Check, Context, Outcome, Rule};
+use crate::rules::{Context, Docs, Outcome, Rule};
+use crate::world::Read;
 
-pub const RULE: Rule = Rule {
-    id: "registry-unreachable",
-    mode: Mode::Warn,
+pub fn rule() -> Rule {
+    Rule::new("registry-unreachable", Mode::Warn, &DOCS, check).reading([Read::Probe])
+}
+
+const DOCS: Docs = Docs {
     summary: "Probe: no registry answers there, or its token realm is on another host.",
     symptom: "Pulls time out, or fail on the certificate of a host that you never configured.",
     cause: "Harbor sends clients for a token to its configured external URL, which needs trust as well. forecheck \
         sees the network from where it runs, which may differ from a node's view.",
-    versions: "Any OCI registry. Runs only for a host in `allowHosts` or `--allow-host`.",
+    applies_to: "Any OCI registry. Runs only for a host in `allowHosts` or `--allow-host`.",
     remedy: "Correct the address, or use the registry's own external name.",
     example: "
  apiVersion: cluster.x-k8s.io/v1beta1
@@ -29,11 +32,10 @@ pub const RULE: Rule = Rule {
            additionalTrustedCAs:
              - {name: imageRepository, data: <ca.crt in base64>}
 ",
-    check: Check::Trust(check),
 };
 
 fn check(trust: &Trust, context: &mut Context<'_>) -> Outcome {
-    context.each(trust.settings(context)?.registries, |registry, context| {
+    context.each(&trust.settings()?.registries, |registry, context| {
         let Some((host, response)) = registry.ask(context)? else { return Ok(()) };
         let realm = response
             .header("www-authenticate")

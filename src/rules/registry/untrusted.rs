@@ -1,19 +1,23 @@
 use super::Trust;
 use super::settings::Registry;
+use super::trust::TrustSource;
 use crate::finding::{Finding, Mode};
-use crate::rules::{Check, Context, Outcome, Rule};
+use crate::rules::{Context, Docs, Outcome, Rule};
 use crate::unknown::Unknown;
+use crate::world::Read;
 use crate::x509::{self, Distrust};
 
-pub const RULE: Rule = Rule {
-    id: "registry-untrusted",
-    mode: Mode::Deny,
+pub fn rule() -> Rule {
+    Rule::new("registry-untrusted", Mode::Deny, &DOCS, check).reading([Read::Probe])
+}
+
+const DOCS: Docs = Docs {
     summary: "Probe: the registry's certificate would not verify, as containerd verifies it.",
     symptom: "Twenty minutes into a bootstrap: \"unable to install kapp-controller\", and in the pod \"x509: \
         certificate signed by unknown authority\".",
     cause: "The puller trusts the system's roots and the configured CA, and neither leads to the certificate that \
         the registry serves.",
-    versions: "containerd 1.6 to 2.3. Runs only for a host in `allowHosts` or `--allow-host`. In a cluster with no CA \
+    applies_to: "containerd 1.6 to 2.3. Runs only for a host in `allowHosts` or `--allow-host`. In a cluster with no CA \
         configured it only warns, since nodes may trust the registry already. It also only warns \
         where the puller uses a proxy.",
     remedy: "Get the CA from the registry's admin, compare its fingerprint, and configure it; or turn verification \
@@ -33,17 +37,16 @@ pub const RULE: Rule = Rule {
 -            - {name: imageRepository, data: <other.crt in base64>}
 +            - {name: imageRepository, data: <ca.crt in base64>}
 ",
-    check: Check::Trust(check),
 };
 
 fn check(trust: &Trust, context: &mut Context<'_>) -> Outcome {
-    let settings = trust.settings(context)?;
+    let settings = trust.settings()?;
     // The CLI's fresh kind node trusts nothing but what it is given; a cluster's nodes may.
-    let is_bootstrap = matches!(trust, Trust::Tanzu(_));
+    let is_bootstrap = matches!(trust.source, TrustSource::Tanzu(_));
     context.each(settings.registries.iter().filter(|registry| !registry.is_skipped), |registry, context| {
         let is_doubtful = settings.is_doubtful || settings.has_proxy || (registry.authority.is_none() && !is_bootstrap);
         let finding = distrust(registry, context)?;
-        context.findings.extend(finding.map(|finding| finding.doubt_if(is_doubtful)));
+        context.report_all(finding.map(|finding| finding.doubt_if(is_doubtful)));
         Ok(())
     })
 }
@@ -53,7 +56,7 @@ fn distrust(registry: &Registry, context: &Context<'_>) -> Result<Option<Finding
     let Some((top, is_root)) = x509::top(&response.chain) else { return Ok(None) };
     let name = registry.authority_text();
     let roots = registry.authority.iter().flat_map(|it| it.certificates.iter()).chain(response.system_roots.iter());
-    let reason = match (x509::verify(&response.chain, roots, host.name, context.request.now()), &registry.authority) {
+    let reason = match (x509::verify(&response.chain, roots, host.name, context.request.now), &registry.authority) {
         (Ok(()), _) => return Ok(None),
         (Err(Distrust::Unverifiable(reason)), _) => {
             return Err(Unknown::because(format!("the certificate of {name}: {reason}")));

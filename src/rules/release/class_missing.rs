@@ -1,26 +1,32 @@
 use serde_json::json;
 
-use super::Manifest;
-use super::manifest::Claim;
-use super::tally::{Site, Tally};
+use super::Consumers;
+use super::consumers::{Claim, Consumer, missing};
+use super::makers::Wanted;
 use crate::finding::{Finding, Mode};
+use crate::install::Phase;
 use crate::json::{Json, Path};
 use crate::k8s::selector::Selector;
 use crate::k8s::{Kind, Object, kind};
-use crate::rules::{Check, Context, Outcome, Rule};
+use crate::rules::{Context, Docs, Outcome, Rule};
 use crate::unknown::Unknown;
 use crate::wording::{list, quote};
-use crate::world::{Catalog, Detail};
+use crate::world::{Catalog, Detail, Read};
 
-pub const RULE: Rule = Rule {
-    id: "release-class-missing",
-    mode: Mode::Warn,
+pub fn rule() -> Rule {
+    Rule::new("release-class-missing", Mode::Warn, &DOCS, check)
+        .reading(CLASSES.map(Read::list))
+        .reading([Read::Catalog(&VOLUMES), Read::get(kind::CLAIM)])
+}
+
+const DOCS: Docs = Docs {
     summary: "A named StorageClass, IngressClass, PriorityClass or RuntimeClass is missing, or a claim needs a default \
         class and there is none.",
     symptom: "A claim stays Pending, an Ingress gets no address, or a ReplicaSet cannot create its pods.",
     cause: "Class names differ from cluster to cluster, and a chart cannot know them. A claim that exists already, \
         or for which there is a PersistentVolume of that class, is not judged.",
-    versions: "Judged at a Helm release, in `audit`, and in `check` with `--cluster` or `--complete`.",
+    applies_to: "Judged at a Helm release, at a workload that is written alone, in `audit`, and in `check` with \
+        `--cluster` or `--complete`.",
     remedy: "Name a class that the cluster has, or install the one that is named.",
     example: "
 +apiVersion: storage.k8s.io/v1
@@ -36,9 +42,10 @@ pub const RULE: Rule = Rule {
    accessModes: [ReadWriteOnce]
    resources: {requests: {storage: 1Gi}}
 ",
-    check: Check::Manifest(check),
 };
 
+const CLASSES: [&Kind; 4] = [kind::STORAGE_CLASS, kind::INGRESS_CLASS, kind::PRIORITY_CLASS, kind::RUNTIME_CLASS];
+const BUILT_IN: [&str; 2] = ["system-cluster-critical", "system-node-critical"];
 const DEFAULT_MARKS: [&str; 2] =
     ["storageclass.kubernetes.io/is-default-class", "storageclass.beta.kubernetes.io/is-default-class"];
 
@@ -47,77 +54,82 @@ static VOLUMES: Catalog = Catalog {
     name: "persistentvolumes",
     kind: kind::VOLUME,
     selector: "",
+    is_watched: false,
     entry: |volume| {
         let kept = Object::new(json!({"metadata": {"name": volume.name()}}), "");
         Some((volume.at("spec.storageClassName").text().to_owned(), kept))
     },
 };
 
-fn check(manifest: &Manifest, context: &mut Context<'_>) -> Outcome {
-    let mut tally = Tally::new();
-    for user in manifest.users(context) {
-        let mut judge = |kind: &'static Kind, name: &str, path: &Path, claim: Option<&Claim>| {
-            let class = Class { kind, name };
-            let finding = class.finding(path, claim.map(|claim| (claim, &user.site)), manifest, context);
-            if let Some(finding) = context.known(finding).flatten() {
-                tally.add(format!("{} {name}", kind.name), kind == kind::INGRESS_CLASS, &user.site, finding);
-            }
-        };
-        let is_built_in = |name: &str| matches!(name, "system-cluster-critical" | "system-node-critical");
-        for need in user.needs.iter().filter(|it| kind::is_cluster_scoped(it.kind.name) && !is_built_in(&it.name)) {
-            judge(need.kind, &need.name, &need.path, None);
-        }
-        user.claims.iter().for_each(|claim| judge(kind::STORAGE_CLASS, &claim.class, &claim.path, Some(claim)));
+/// A class that a consumer names.
+struct Class<'a> {
+    kind: &'a Kind,
+    /// Empty for the default class.
+    name: &'a str,
+    path: &'a Path,
+    claim: Option<&'a Claim>,
+}
+
+fn check(consumers: &Consumers, context: &mut Context<'_>) -> Outcome {
+    consumers.each(context, |consumer, context| {
+        let named =
+            consumer.needs.iter().filter(|need| CLASSES.contains(&need.kind) && !BUILT_IN.contains(&&*need.name));
+        let named = named.map(|need| Class { kind: need.kind, name: &need.name, path: &need.path, claim: None });
+        let of_claims = consumer.claims.iter().map(|claim| Class {
+            kind: kind::STORAGE_CLASS,
+            name: &claim.class,
+            path: &claim.path,
+            claim: Some(claim),
+        });
+        context.each(named.chain(of_claims), |class, context| judge(&class, consumer, consumers, context))
+    })
+}
+
+fn judge(class: &Class<'_>, consumer: &Consumer, consumers: &Consumers, context: &mut Context<'_>) -> Outcome {
+    let Class { kind, name, .. } = *class;
+    let is_it = |candidate: &Object| match name {
+        "" => DEFAULT_MARKS.iter().any(|mark| candidate.annotation(mark) == "true"),
+        name => candidate.name() == name,
+    };
+    let all = context.world.list(kind, "", &Selector::default());
+    let wanted = Wanted { kind, namespace: "", name, by: &consumer.needs_by, exists: false };
+    if all.found.iter().any(|candidate| is_it(candidate)) || consumers.may_make(&wanted, context.install) {
+        return Ok(());
     }
-    tally.report(context);
+    let all = all.complete()?;
+    if let Some(claim) = class.claim
+        && has_storage_anyway(claim, &consumer.namespace, context)?
+    {
+        return Ok(());
+    }
+
+    let effect = match &*kind.name {
+        "StorageClass" => "the claim stays Pending",
+        "IngressClass" => "no controller serves this Ingress",
+        _ => "no pod can be created",
+    };
+    let absent =
+        if name.is_empty() { format!("default {}", kind.name) } else { format!("{} {}", kind.name, quote(name)) };
+    let others = list(all.iter().map(|other| other.name()));
+    let remedy = match (name.is_empty(), all.is_empty()) {
+        (true, true) => "Install one, and make it the default.".to_owned(),
+        (true, false) => format!("Make one the default, or name one of the cluster's: {others}."),
+        (false, true) => "Install it; the cluster has no other to name.".to_owned(),
+        (false, false) => format!("Install it, or name one of the cluster's: {others}."),
+    };
+    let finding = Finding::new(class.path.clone(), format!("there is no {absent}, so {effect}."), remedy);
+    let rank = u8::from(kind == kind::INGRESS_CLASS);
+    context.report(missing(finding.shared((kind, name), rank), context.install));
     Ok(())
 }
 
-#[derive(Clone, Copy)]
-struct Class<'a> {
-    kind: &'static Kind,
-    /// Empty for the default one.
-    name: &'a str,
-}
-
-impl Class<'_> {
-    fn finding(
-        &self,
-        path: &Path,
-        claim: Option<(&Claim, &Site)>,
-        manifest: &Manifest,
-        context: &Context<'_>,
-    ) -> Result<Option<Finding>, Unknown> {
-        let (Self { kind, name }, facts) = (*self, context.facts);
-        let all = facts.list(kind, "", Selector::all());
-        let is_it = |class: &Object| match name {
-            "" => DEFAULT_MARKS.iter().any(|mark| class.annotation(mark) == "true"),
-            name => class.name() == name,
-        };
-        if all.found.iter().any(|class| is_it(class)) || manifest.may_get(kind, name, facts) {
-            return Ok(None);
-        }
-        let all = all.complete()?;
-        if let Some((claim, site)) = claim
-            && (!facts.look_up(&VOLUMES, Some(name), 1).complete()?.is_empty()
-                || facts.stored().get_in(Detail::Keys, kind::CLAIM, &site.object.namespace, &claim.name)?.is_some())
-        {
-            return Ok(None);
-        }
-        let effect = match kind.name {
-            "StorageClass" => "the claim stays Pending",
-            "IngressClass" => "no controller serves this Ingress",
-            _ => "no pod can be created",
-        };
-        let missing =
-            if name.is_empty() { format!("default {}", kind.name) } else { format!("{} {}", kind.name, quote(name)) };
-        let others = list(all.iter().map(|class| class.name()));
-        let remedy = match (name.is_empty(), all.is_empty()) {
-            (true, true) => "Install one, and make it the default.".to_owned(),
-            (true, false) => format!("Make one the default, or name one of the cluster's: {others}."),
-            (false, true) => "Install it; the cluster has no other to name.".to_owned(),
-            (false, false) => format!("Install it, or name one of the cluster's: {others}."),
-        };
-        Ok(Some(Finding::new(path.clone(), format!("there is no {missing}, so {effect}."), remedy).absence()))
+fn has_storage_anyway(claim: &Claim, namespace: &str, context: &Context<'_>) -> Result<bool, Unknown> {
+    if !context.world.look_up(&VOLUMES, Some(&claim.class), 1).complete()?.is_empty() {
+        return Ok(true);
     }
+    // A live claim that names no volume is not bound, so that it exists is no comfort.
+    if context.install.phase == Phase::Running && !claim.is_template {
+        return Ok(false);
+    }
+    Ok(context.world.stored().get_in(Detail::Keys, kind::CLAIM, namespace, &claim.name)?.is_some())
 }

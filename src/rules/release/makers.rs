@@ -1,22 +1,24 @@
-//! Guesses which objects a release's Jobs, controllers and custom resources create once it is applied.
+//! Guesses which objects an install's Jobs, controllers and custom resources create once it is applied.
 //!
 //! Nothing says so for certain, so any sign is enough: a wrong warning on every install costs more than a missed one.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
+use std::sync::Arc;
 
 use serde_json::Value;
 
-use super::workload::Workload;
+use super::grants::Grants;
+use crate::install::{Install, ObjectSet, Phase, Release, Step};
 use crate::json::Json;
-use crate::k8s::{Kind, Object, kind};
+use crate::k8s::{Kind, Object, Workload, kind};
 use crate::rules::pod::{containers, needs};
 use crate::rules::secrets;
-use crate::world::Inventory;
 
 /// Groups whose resources only ever use Secrets and ConfigMaps.
-const PASSIVE_GROUPS: [&str; 9] = [
+const PASSIVE_GROUPS: [&str; 10] = [
     "actions.github.com",
     "cilium.io",
+    "gateway.networking.k8s.io",
     "keda.sh",
     "monitoring.coreos.com",
     "networking.gke.io",
@@ -27,98 +29,130 @@ const PASSIVE_GROUPS: [&str; 9] = [
 ];
 /// The ends of annotations that ask OpenShift, 1Password and the like for a Secret of that name.
 const SECRET_REQUESTS: [&str; 2] = ["secret-name", "/item-name"];
-const ALMIGHTY_ROLES: [&str; 3] = ["cluster-admin", "admin", "edit"];
 
-#[derive(Default)]
-pub struct Makers {
-    /// The resources that the release's own roles may create.
-    creatable: HashSet<String>,
-    /// The names that a Job, a custom resource or an annotation gives.
-    announced: HashSet<String>,
-    /// The names in the arguments and variables of any container.
-    mentioned: HashSet<String>,
-    /// Operators and StatefulSets name what they make after these.
-    stems: HashSet<String>,
+/// An object that a consumer lacks, or that lacks a key.
+pub struct Wanted<'a> {
+    pub kind: &'a Kind,
+    /// Empty for a class.
+    pub namespace: &'a str,
+    pub name: &'a str,
+    /// The step by which the consumer needs it.
+    pub by: &'a Step,
+    /// Whether the object is there, and only has to be filled in.
+    pub exists: bool,
 }
 
+pub struct Makers {
+    grants: Grants,
+    /// The names that a Job, a custom resource or an annotation gives.
+    announced: Names,
+    /// Operators and StatefulSets name what they make after these.
+    stems: Names,
+    /// The names in the arguments and variables of any container.
+    mentioned: HashSet<String>,
+    release: Option<Arc<Release>>,
+}
+
+/// Each name with the first step from which on something may make an object of that name.
+#[derive(Default)]
+struct Names(HashMap<String, Step>);
+
 impl Makers {
-    pub fn of(inventory: &Inventory) -> Self {
-        let mut makers = Self::default();
-        let is_inert = |kind: &str| {
-            matches!(kind, "Secret" | "CustomResourceDefinition")
-                || secrets::MAKERS.iter().any(|(exact, _)| *exact == kind)
+    pub fn of(install: &Install) -> Self {
+        let mut object_sets: Vec<&ObjectSet> = install.object_sets().map(|objects| &**objects).collect();
+        // An audit reads only the workloads of a release, so its other objects are known from Helm's record.
+        let record = install.release.as_ref().filter(|_| install.phase == Phase::Running);
+        object_sets.extend(record.map(|release| &*release.objects));
+
+        let mut makers = Self {
+            grants: Grants::of(&object_sets),
+            announced: Names::default(),
+            stems: Names::default(),
+            mentioned: HashSet::new(),
+            release: install.release.clone(),
         };
-        inventory
-            .entries()
-            .iter()
-            .filter(|entry| !is_inert(&entry.reference.kind))
-            .for_each(|it| makers.add(&it.read()));
+        for (_, member) in object_sets.iter().flat_map(|objects| objects.applied()) {
+            let step = &member.timing.steps[0];
+            match secrets::MAKERS.iter().find(|(kind, _)| member.key.is(kind)) {
+                Some((_, field)) if record.is_some() => {
+                    makers.announced.add([member.read().at(field).text_or(&member.key.name).to_owned()], step);
+                }
+                // The world knows exactly which Secret these make.
+                Some(_) => {}
+                None if member.key.is(kind::SECRET) || member.key.is(kind::CRD) => {}
+                None => makers.add(&member.read(), step),
+            }
+        }
         makers
     }
 
-    /// `is_given` says that the user's own values name it, as they do an existing Secret.
-    pub fn may_make(&self, kind: &Kind, name: &str, is_given: bool) -> bool {
-        // A controller that may do anything still makes no class unless it is meant to.
-        let is_class = kind::is_cluster_scoped(kind.name);
-        let may_create = self.creatable.contains(kind.plural) || (!is_class && self.creatable.contains("*"));
-        let is_derived = || parts(name).any(|part| self.stems.contains(part));
-        self.announced.contains(name)
-            || (may_create && (!is_given || self.mentioned.contains(name)))
-            || (!is_class && is_derived())
+    pub fn may_make(&self, wanted: &Wanted<'_>) -> bool {
+        let Wanted { name, by, .. } = *wanted;
+        // When the user's own values name it, as they do an existing Secret, a role alone is no sign.
+        let is_given = self.release.as_ref().is_some_and(|release| release.given_names.contains(name));
+        let is_left_to_user = is_given && !self.mentioned.contains(name);
+        let is_derived = !wanted.kind.is_cluster_scoped() && parts(name).any(|part| self.stems.has(part, by));
+        self.announced.has(name, by)
+            || is_derived
+            || (!is_left_to_user && self.grants.allow(wanted, |account| self.announced.has(account, by)))
     }
 
-    fn add(&mut self, object: &Object) {
-        for (key, name) in object["metadata"]["annotations"].entries() {
+    fn add(&mut self, object: &Object, step: &Step) {
+        let annotations = || object["metadata"]["annotations"].entries();
+        for (key, name) in annotations() {
             if SECRET_REQUESTS.iter().any(|ending| key.ends_with(ending)) {
-                add_words(name, &mut self.announced);
+                self.announced.add(words_in(name), step);
             }
         }
-        match (Workload::of(object), object.kind()) {
-            (Some(workload), _) => self.add_workload(&workload),
-            (_, "Role" | "ClusterRole") => {
-                let creates = |rule: &&Value| rule["verbs"].items().iter().any(|verb| verb == "create" || verb == "*");
-                // A wildcard in an operator's own group does not reach built-in kinds.
-                let is_built_in =
-                    |rule: &&Value| rule["apiGroups"].items().iter().any(|it| !kind::is_custom_group(it.text()));
-                let rules = object["rules"].items().iter().filter(creates).filter(is_built_in);
-                self.creatable.extend(rules.flat_map(|rule| rule["resources"].items()).map(|it| it.text().to_owned()));
+        if let Some(workload) = Workload::of(object) {
+            self.add_workload(&workload, step);
+        } else if object.is(kind::CONFIG_MAP) {
+            for (_, script) in object["data"].entries().filter(|(_, text)| text.text().contains("kubectl")) {
+                self.announced.add(words_in(script), step);
             }
-            (_, "RoleBinding" | "ClusterRoleBinding") if ALMIGHTY_ROLES.contains(&object.at("roleRef.name").text()) => {
-                let is_for_pods = object["subjects"].items().iter().any(|subject| subject["kind"] == "ServiceAccount");
-                self.creatable.extend(is_for_pods.then(|| "*".to_owned()));
-            }
-            (_, "ConfigMap") => {
-                let scripts = object["data"].entries().filter(|(_, text)| text.text().contains("kubectl"));
-                scripts.for_each(|(_, script)| add_words(script, &mut self.announced));
-            }
-            (_, "Ingress" | "Gateway")
-                if object["metadata"]["annotations"].entries().any(|(key, _)| is_issuer_request(key)) =>
-            {
-                let of_ingress = object.at("spec.tls").items().iter().map(|tls| &tls["secretName"]);
-                let of_gateway = object.at("spec.listeners").items().iter().map(|it| it.at("tls.certificateRefs"));
-                of_ingress.chain(of_gateway).for_each(|names| add_words(names, &mut self.announced));
-            }
-            _ if is_active(object.group()) => {
-                add_words(&object["spec"], &mut self.announced);
-                self.stems.insert(object.name().to_owned());
-            }
-            _ => {}
+        } else if matches!(object.kind(), "Ingress" | "Gateway") && annotations().any(|(key, _)| is_issuer_request(key))
+        {
+            let of_ingress = object.at("spec.tls").items().iter().map(|tls| &tls["secretName"]);
+            let of_gateway =
+                object.at("spec.listeners").items().iter().map(|listener| listener.at("tls.certificateRefs"));
+            self.announced.add(of_ingress.chain(of_gateway).flat_map(words_in), step);
+        } else if is_active(object.group()) {
+            self.announced.add(words_in(&object["spec"]), step);
+            self.stems.add([object.name().to_owned()], step);
         }
     }
 
-    fn add_workload(&mut self, workload: &Workload<'_>) {
+    fn add_workload(&mut self, workload: &Workload<'_>, step: &Step) {
         let mut words = HashSet::new();
-        for container in containers(workload.pod()).map(|it| it.value) {
+        for container in containers(workload.pod()).map(|container| container.value) {
             let variables = container["env"].items().iter().map(|variable| &variable["value"]);
-            variables.chain([&container["command"], &container["args"]]).for_each(|it| add_words(it, &mut words));
+            words.extend(variables.chain([&container["command"], &container["args"]]).flat_map(words_in));
         }
         if workload.is_task() {
             // A Job cannot make what it needs in order to start.
-            let own: HashSet<String> = needs::of(workload.pod()).into_iter().map(|need| need.name).collect();
-            self.announced.extend(words.difference(&own).cloned());
+            let own: HashSet<String> = needs::blocking(workload.pod()).into_iter().map(|need| need.name).collect();
+            self.announced.add(words.difference(&own).cloned(), step);
         }
         self.mentioned.extend(words);
-        self.stems.extend(workload.claim_templates().map(|(stem, _)| stem));
+        self.stems.add(workload.claim_templates().map(|(stem, _)| stem), step);
+        if workload.replicas() > 0 {
+            self.grants.add_actor(workload, step.clone());
+        }
+    }
+}
+
+impl Names {
+    fn add(&mut self, names: impl IntoIterator<Item = String>, step: &Step) {
+        for name in names {
+            let first = self.0.entry(name).or_insert_with(|| step.clone());
+            if step < first {
+                *first = step.clone();
+            }
+        }
+    }
+
+    fn has(&self, name: &str, by: &Step) -> bool {
+        self.0.get(name).is_some_and(|first| first <= by)
     }
 }
 
@@ -130,11 +164,13 @@ fn is_active(group: &str) -> bool {
     kind::is_custom_group(group) && !PASSIVE_GROUPS.contains(&group)
 }
 
-fn add_words(value: &Value, words: &mut HashSet<String>) {
-    let is_word_end = |c: char| !c.is_ascii_alphanumeric() && c != '-' && c != '.';
+fn words_in(value: &Value) -> Vec<String> {
+    let is_word_end = |character: char| !character.is_ascii_alphanumeric() && character != '-' && character != '.';
+    let mut words = Vec::new();
     value.for_each_text(&mut |text| {
-        words.extend(text.split(is_word_end).filter(|it| !it.is_empty()).map(str::to_owned))
+        words.extend(text.split(is_word_end).filter(|word| !word.is_empty()).map(str::to_owned))
     });
+    words
 }
 
 /// Every run of whole words in a name: `a`, `a-b` and `b` for `a-b`.

@@ -1,19 +1,18 @@
-//! What any Helm release, or any stream of manifests, needs from the cluster.
+//! What any install needs from the cluster.
 
 mod class_missing;
-mod hook;
+mod consumers;
+mod grants;
 mod makers;
-mod manifest;
 mod pod_security;
 mod reference_missing;
-mod tally;
 mod unschedulable;
-mod workload;
 
-pub use manifest::Manifest;
+use consumers::Consumers;
 
 use super::Rule;
 
-/// Those with few and sweeping findings come first, so that the warning budget never cuts them off.
-pub const RULES: &[&Rule] =
-    &[&pod_security::RULE, &unschedulable::RULE, &class_missing::RULE, &reference_missing::RULE];
+/// The rules with few and sweeping findings come first, so that the warning budget never cuts them off.
+pub fn rules() -> Vec<Rule> {
+    vec![pod_security::rule(), unschedulable::rule(), class_missing::rule(), reference_missing::rule()]
+}

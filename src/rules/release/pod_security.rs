@@ -1,16 +1,21 @@
-use super::Manifest;
-use super::tally::Tally;
-use crate::finding::{Finding, Mode};
+use super::Consumers;
+use crate::finding::Mode;
+use crate::k8s::kind;
 use crate::rules::pod::security;
-use crate::rules::{Check, Context, Outcome, Rule};
+use crate::rules::{Context, Docs, Outcome, Rule};
+use crate::world::Read;
 
-pub const RULE: Rule = Rule {
-    id: "release-pod-security",
-    mode: Mode::Warn,
+pub fn rule() -> Rule {
+    Rule::new("release-pod-security", Mode::Warn, &DOCS, check).reading([Read::get(kind::NAMESPACE)])
+}
+
+const DOCS: Docs = Docs {
     summary: "The namespace's Pod Security level would refuse a workload's pods.",
     symptom: "The install succeeds and no pod appears. The ReplicaSet's events say \"violates PodSecurity\".",
     cause: "Pod Security is enforced on pods, not on the workloads that make them.",
-    versions: "Judged at a Helm release, in `audit`, and in `check` with `--cluster` or `--complete`. A cluster-wide \
+    applies_to: "Judged at a Helm release, at a workload that is written alone, in `audit`, and in `check` with \
+        `--cluster` or `--complete`. \
+        A cluster-wide \
         default or exemption in the API server's own configuration cannot be seen.",
     remedy: "Change the pods, or give the namespace the level that they need.",
     example: "
@@ -34,22 +39,20 @@ pub const RULE: Rule = Rule {
 -          securityContext: {privileged: true}
 +          securityContext: {privileged: false}
 ",
-    check: Check::Manifest(check),
 };
 
-fn check(manifest: &Manifest, context: &mut Context<'_>) -> Outcome {
-    let (facts, mut tally) = (context.facts, Tally::new());
-    let outcome = manifest.for_each_workload(
-        context,
-        |namespace| Ok(security::is_enforced(namespace, facts)?.then_some(())),
-        |site, workload, ()| {
-            if let Some(refusal) = security::refusal(workload.template, &site.object.namespace, "its pods", facts)? {
-                let (topic, path) = (refusal.message.clone(), workload.template_path.join(refusal.path.clone()));
-                tally.add(topic, (), site, Finding { path, ..refusal });
+fn check(consumers: &Consumers, context: &mut Context<'_>) -> Outcome {
+    consumers.each(context, |consumer, context| {
+        let namespace = &consumer.namespace;
+        if !consumer.is_workload || !security::is_enforced(namespace, context.world)? {
+            return Ok(());
+        }
+        consumer.with_workload(context.install, |workload| {
+            if let Some(refusal) = security::refusal(workload.template, namespace, "its pods", context.world)? {
+                let topic = (namespace, refusal.key);
+                context.report(refusal.under(&workload.template_path).shared(topic, 0));
             }
             Ok(())
-        },
-    );
-    tally.report(context);
-    outcome
+        })
+    })
 }

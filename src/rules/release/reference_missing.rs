@@ -1,27 +1,33 @@
-use super::Manifest;
-use super::hook::Stage;
-use super::manifest::User;
-use super::tally::Tally;
+use super::Consumers;
+use super::consumers::{Consumer, missing};
+use super::makers::Wanted;
 use crate::finding::{Finding, Mode};
+use crate::install::{Member, Phase, Step, Tool};
 use crate::json::Json;
 use crate::k8s::{Object, kind};
 use crate::rules::pod::needs::{Effect, Need};
 use crate::rules::secrets::Found;
-use crate::rules::{Check, Context, Outcome, Rule};
+use crate::rules::{Context, Docs, Outcome, Rule};
 use crate::unknown::Unknown;
 use crate::wording::{did_you_mean, quote};
-use crate::world::Detail;
+use crate::world::{Detail, Read, World};
 
-pub const RULE: Rule = Rule {
-    id: "release-reference-missing",
-    mode: Mode::Warn,
-    summary: "A workload needs a Secret, ConfigMap, key, ServiceAccount or claim that neither the release nor the \
+pub fn rule() -> Rule {
+    Rule::new("release-reference-missing", Mode::Warn, &DOCS, check)
+        .reading([kind::SECRET, kind::CONFIG_MAP, kind::SERVICE_ACCOUNT, kind::CLAIM].map(Read::get))
+        .reading([kind::INGRESS_CLASS, kind::PRIORITY_CLASS, kind::RUNTIME_CLASS].map(Read::get))
+}
+
+const DOCS: Docs = Docs {
+    summary: "A workload needs a Secret, ConfigMap, key, ServiceAccount or claim that neither the install nor the \
         cluster has.",
     symptom: "Pods stay in CreateContainerConfigError, ContainerCreating or Pending, or a hook times out.",
-    cause: "Nothing checks these names when a workload is written. A pre-install hook also runs before the rest of \
-        its release exists. Optional references do not count, nor does what a Certificate, ExternalSecret, \
-        SealedSecret, Job, operator or custom resource of the release may make.",
-    versions: "Judged at a Helm release, in `audit`, and in `check` with `--cluster` or `--complete`.",
+    cause: "Nothing checks these names when a workload is written. Helm also runs hooks one by one, by weight \
+        and then by name, before the rest of the release exists, and an upgrade deletes what it no longer renders. \
+        Optional references and volumes that nothing mounts do not count, nor does what a Certificate, \
+        ExternalSecret, SealedSecret, Job, operator or custom resource of the install may make in time.",
+    applies_to: "Judged at a Helm release, at a workload that is written alone, in `audit`, and in `check` with \
+        `--cluster` or `--complete`.",
     remedy: "Create the object first, correct the name, or mark the reference `optional`. Make what a hook needs a \
         hook too, with a lower weight.",
     example: "
@@ -43,7 +49,6 @@ pub const RULE: Rule = Rule {
            image: example.test/web:1
            envFrom: [{secretRef: {name: database}}]
 ",
-    check: Check::Manifest(check),
 };
 
 /// What the cluster or a mesh puts in every namespace.
@@ -56,91 +61,162 @@ const BUILT_IN: [(&str, &str); 4] = [
 /// Words in the annotations by which a controller is asked to fill an object in.
 const FILLERS: [&str; 5] = ["generat", "replicat", "reflect", "inject", "service-account"];
 
-/// A hook that waits in vain fails the whole install, so it ranks above all.
-type Rank = (bool, Effect);
-
-fn check(manifest: &Manifest, context: &mut Context<'_>) -> Outcome {
-    let mut tally = Tally::new();
-    for user in manifest.users(context) {
-        for need in user.needs.iter().filter(|need| !BUILT_IN.contains(&(need.kind.name, need.name.as_str()))) {
-            let outcome = judge(manifest, user, need, &mut tally, context);
-            context.known(outcome);
-        }
-    }
-    tally.report(context);
-    Ok(())
+/// One object that one consumer needs.
+struct Reference<'a> {
+    consumers: &'a Consumers,
+    consumer: &'a Consumer,
+    need: &'a Need,
+    /// Empty for a class.
+    namespace: &'a str,
 }
 
-fn judge(manifest: &Manifest, user: &User, need: &Need, tally: &mut Tally<Rank>, context: &Context<'_>) -> Outcome {
-    let is_class = kind::is_cluster_scoped(need.kind.name);
-    let (namespace, kind, name) =
-        (if is_class { "" } else { &user.site.object.namespace }, need.kind.name, quote(&need.name));
-    let is_awaited = user.is_task && matches!(user.stage, Stage::Before(_));
-    let mut report = |key: &str, message: String, remedy: &str| {
-        let (topic, finding) =
-            (format!("{kind} {namespace}/{} {key}", need.name), Finding::new(need.path.clone(), message, remedy));
-        tally.add(
-            topic,
-            (!is_awaited, need.effect),
-            &user.site,
-            finding.absence().doubt_if(need.effect >= Effect::PullMayFail),
-        );
-    };
-    let maker = || if need.kind == kind::SECRET { context.secret_maker(namespace, &need.name) } else { None };
-    let created = context.facts.get_local(need.kind, namespace, &need.name).or_else(maker);
-    let stage = created.map(|object| Stage::of(&object, manifest.is_upgrade()));
-    if let Some(stage) = stage.filter(|stage| *stage == Stage::Never || (is_awaited && *stage > user.stage)) {
-        if matches!(find(need, namespace, &context.before_write())?, Found::Missing)
-            && need.effect < Effect::PullMayFail
-        {
-            let (when, remedy) = match stage {
-                Stage::Never => ("in a hook that does not run now", "Have it created now too, or beforehand."),
-                _ => (
-                    "after this hook has finished",
-                    "Make that a hook too, with a lower hook-weight, or create it beforehand.",
-                ),
-            };
-            report("", format!("it needs {kind} {name}, which the release creates only {when}."), remedy);
+fn check(consumers: &Consumers, context: &mut Context<'_>) -> Outcome {
+    consumers.each(context, |consumer, context| {
+        let needs = consumer.needs.iter().filter(|need| !BUILT_IN.contains(&(&need.kind.name, &need.name)));
+        context.each(needs, |need, context| {
+            let namespace = if need.kind.is_cluster_scoped() { "" } else { &consumer.namespace };
+            Reference { consumers, consumer, need, namespace }.judge(context)
+        })
+    })
+}
+
+impl Reference<'_> {
+    fn judge(&self, context: &mut Context<'_>) -> Outcome {
+        let Self { need, namespace, .. } = *self;
+        let by = &self.consumer.needs_by;
+        let world = context.world;
+        let object_sets = context.install.object_sets();
+        let copies: Vec<&Member> =
+            object_sets.flat_map(|objects| objects.named(need.kind, namespace, &need.name)).collect();
+        let mut makers = Vec::new();
+        if need.kind == kind::SECRET {
+            makers.extend(world.secret_makers(namespace, &need.name));
         }
-        return Ok(());
-    }
-    if is_class {
-        return Ok(());
-    }
-    let effect = match need.effect {
-        Effect::Refused => "so no pod can be created",
-        Effect::Stuck => "so its pods cannot start",
-        Effect::PullMayFail => "so a private image cannot be pulled",
-        Effect::Unmounted => "though no container mounts the volume yet",
-    };
-    let may_come = || manifest.may_get(need.kind, &need.name, context.facts);
-    match find(need, namespace, context) {
-        Ok(Found::Missing) if !may_come() => {
-            let message = format!("there is no {kind} {name} in namespace {namespace} or in the release, {effect}.");
-            report("", message, "Create it, or correct the name.");
+        if makers.iter().any(|maker| maker.timing.is_created_by(by)) {
+            return Ok(());
         }
-        Ok(Found::Present(object)) => {
-            let lacking = need.keys.iter().filter(|key| !object.has_data(key));
-            for key in lacking.filter(|_| !is_filled_later(&object) && !may_come()) {
-                let may_see = context.request.requester.is_none() || namespace == context.request.namespace;
-                let suggestion = did_you_mean(key, object.data_keys().filter(|_| may_see).take(100));
-                let message = format!("{kind} {name} has no key {}, {effect}.{suggestion}", quote(key));
-                report(key, message, "Add the key, or correct the reference.");
+        if let Some(copy) = copies.iter().find(|copy| copy.timing.exists_at(by)) {
+            return self.judge_copy(copy, context);
+        }
+        if copies.iter().any(|copy| copy.timing.is_created_by(by)) {
+            let problem = "is a hook that Helm deletes once the hooks have succeeded";
+            self.report_untimely(problem, "Remove hook-succeeded from its helm.sh/hook-delete-policy.", context);
+            return Ok(());
+        }
+        let later = copies.iter().chain(&makers).map(|member| member.timing.is_applied()).max();
+        // Another rule reports a class that the install does not bring.
+        if later.is_none() && need.kind.is_cluster_scoped() {
+            return Ok(());
+        }
+        // An early hook runs before the upgrade has changed or deleted anything.
+        let is_before_main = *by < Step::Main || later.is_some();
+        match (self.find(if is_before_main { world.stored() } else { world })?, later) {
+            (Found::Promised, _) => {}
+            (Found::Present(object), _) => self.judge_keys(&object, context),
+            (Found::Missing, None) => self.report_missing(context),
+            (Found::Missing, Some(true)) => self.report_untimely(
+                "is created only after this hook has finished",
+                "Make that a hook with a lower helm.sh/hook-weight, or create it beforehand.",
+                context,
+            ),
+            (Found::Missing, Some(false)) => {
+                let remedy = "Have it created now too, or create it beforehand.";
+                self.report_untimely("is a hook that does not run now", remedy, context);
             }
         }
-        found => return found.map(drop),
+        Ok(())
     }
-    Ok(())
-}
 
-fn find(need: &Need, namespace: &str, context: &Context<'_>) -> Result<Found, Unknown> {
-    if need.kind != kind::SECRET {
-        return Ok(context
-            .facts
-            .get_in(Detail::Keys, need.kind, namespace, &need.name)?
-            .map_or(Found::Missing, Found::Present));
+    /// The install brings the object in time, so only its keys are in question.
+    fn judge_copy(&self, copy: &Member, context: &mut Context<'_>) -> Outcome {
+        if self.need.keys.is_empty() {
+            return Ok(());
+        }
+        // The world has the last version of the object, which an early hook does not see yet.
+        if self.consumer.needs_by < Step::Main && !context.world.may_hold_placeholders() {
+            self.judge_keys(&copy.keep(), context);
+        } else if let Found::Present(object) = self.find(context.world)? {
+            self.judge_keys(&object, context);
+        }
+        Ok(())
     }
-    context.secret_in(Detail::Keys, namespace, &need.name)
+
+    fn judge_keys(&self, object: &Object, context: &mut Context<'_>) {
+        for key in self.need.keys.iter().filter(|key| !object.has_data(key)) {
+            if is_filled_later(object) || self.may_be_made(true, context) {
+                return;
+            }
+            let may_see_keys = context.request.requester.is_none() || self.namespace == context.request.namespace;
+            let suggestion = did_you_mean(key, object.data_keys().filter(|_| may_see_keys).take(100));
+            let message = format!("{} has no key {}, {}.{suggestion}", self.title(), quote(key), self.effect());
+            self.report(key, message, "Add the key, or correct the reference.", context);
+        }
+    }
+
+    fn report_missing(&self, context: &mut Context<'_>) {
+        let Self { need, namespace, .. } = *self;
+        if self.may_be_made(false, context) {
+            return;
+        }
+        if context.world.is_removed(need.kind, namespace, &need.name) {
+            let message =
+                format!("this upgrade deletes {}, which the chart no longer renders, {}.", self.title(), self.effect());
+            self.report("", message, "Render it again, or create it under another name and refer to that.", context);
+            return;
+        }
+        let or_install = if context.install.release.is_some() && context.install.phase != Phase::Running {
+            " or in the release"
+        } else if context.install.owner.tool == Tool::Files {
+            " or in the input"
+        } else {
+            ""
+        };
+        let message = format!("there is no {} in namespace {namespace}{or_install}, {}.", self.title(), self.effect());
+        self.report("", message, "Create it, or correct the name.", context);
+    }
+
+    /// The install has the object, but not when the consumer needs it. `problem` completes "Secret NAME ...".
+    fn report_untimely(&self, problem: &str, remedy: &str, context: &mut Context<'_>) {
+        if self.need.effect != Effect::PullMayFail && !self.may_be_made(false, context) {
+            self.report("", format!("{} {problem}, {}.", self.title(), self.effect()), remedy, context);
+        }
+    }
+
+    fn report(&self, key: &str, message: String, remedy: &str, context: &mut Context<'_>) {
+        let Self { need, namespace, .. } = *self;
+        // A hook that waits in vain fails the whole install, so it ranks above all.
+        let rank =
+            if self.consumer.is_awaited() && need.effect != Effect::PullMayFail { 0 } else { 1 + need.effect as u8 };
+        let finding =
+            Finding::new(need.path.clone(), message, remedy).shared((need.kind, namespace, &need.name, key), rank);
+        context.report(missing(finding, context.install).doubt_if(need.effect == Effect::PullMayFail));
+    }
+
+    fn find(&self, world: World<'_>) -> Result<Found, Unknown> {
+        let Need { kind, name, .. } = self.need;
+        if *kind == kind::SECRET {
+            return world.secret_in(Detail::Keys, self.namespace, name);
+        }
+        Ok(world.get_in(Detail::Keys, kind, self.namespace, name)?.map_or(Found::Missing, Found::Present))
+    }
+
+    fn may_be_made(&self, exists: bool, context: &Context<'_>) -> bool {
+        let Self { need, namespace, consumer, consumers } = *self;
+        let wanted = Wanted { kind: need.kind, namespace, name: &need.name, by: &consumer.needs_by, exists };
+        consumers.may_make(&wanted, context.install)
+    }
+
+    fn title(&self) -> String {
+        format!("{} {}", self.need.kind.name, quote(&self.need.name))
+    }
+
+    fn effect(&self) -> &'static str {
+        match self.need.effect {
+            Effect::Refused => "so no pod can be created",
+            Effect::Stuck => "so its pods cannot start",
+            Effect::PullMayFail => "so a private image cannot be pulled",
+        }
+    }
 }
 
 fn is_filled_later(object: &Object) -> bool {

@@ -1,24 +1,29 @@
+use std::collections::HashMap;
+
 use serde_json::json;
 
-use super::Manifest;
-use super::hook::Stage;
-use super::tally::{Site, Tally};
-use super::workload::Workload;
+use super::Consumers;
+use super::consumers::{Consumer, missing};
 use crate::finding::{Finding, Mode};
+use crate::install::{Phase, Step, Tool};
 use crate::json::Json;
-use crate::k8s::kind;
+use crate::k8s::{Workload, kind};
 use crate::rules::pod::scheduling::Capacity;
-use crate::rules::{Check, Context, Outcome, Rule};
-use crate::world::Origin;
+use crate::rules::{Context, Docs, Outcome, Rule};
+use crate::unknown::Unknown;
 
-pub const RULE: Rule = Rule {
-    id: "release-unschedulable",
-    mode: Mode::Warn,
+pub fn rule() -> Rule {
+    Rule::new("release-unschedulable", Mode::Warn, &DOCS, check).reading(Capacity::reads())
+}
+
+const DOCS: Docs = Docs {
     summary: "No node could ever hold a pod, or a quota would refuse it.",
     symptom: "Pods stay Pending with \"0/3 nodes are available\", or a ReplicaSet reports \"exceeded quota\".",
     cause: "The pod's requests, node selector, affinity and tolerations are held against what each node offers when \
         it is empty. An autoscaler may still add a node of another kind.",
-    versions: "Judged at a Helm release, in `audit`, and in `check` with `--cluster` or `--complete`. Nodes are not \
+    applies_to: "Judged at a Helm release, at a workload that is written alone, in `audit`, and in `check` with \
+        `--cluster` or `--complete`. \
+        Nodes are not \
         judged in a cluster that has none or that Karpenter scales, nor for a pod with its own scheduler or \
         RuntimeClass.",
     remedy: "Lower the requests, correct the placement, or add a node or quota that fits.",
@@ -43,41 +48,50 @@ pub const RULE: Rule = Rule {
 -          resources: {requests: {memory: 16Gi}}
 +          resources: {requests: {memory: 4Gi}}
 ",
-    check: Check::Manifest(check),
 };
 
-fn check(manifest: &Manifest, context: &mut Context<'_>) -> Outcome {
-    let (mut tally, is_new) = (Tally::new(), context.request.origin == Origin::Admission && !manifest.is_upgrade());
-    let facts = context.facts;
-    let brings_quota = |site: &Site| {
-        facts.inventories().any(|it| it.of_kind_in(kind::RESOURCE_QUOTA.name, &site.object.namespace).next().is_some())
-    };
-    let outcome = manifest.for_each_workload(
-        context,
-        |namespace| Ok(Some(Capacity::of(namespace, facts)?).filter(Capacity::has_bounds)),
-        |site, workload, capacity| {
-            let (problem, remedy) = match misfit(workload, capacity) {
-                Some(misfit) => {
-                    (Some(misfit), "Change its requests or placement, or add such a node if no autoscaler will.")
-                }
-                // The release's own quota is not there yet for an early hook.
-                None if Stage::of(workload.object, manifest.is_upgrade()) < Stage::Main && brings_quota(site) => {
-                    return Ok(());
-                }
-                None => (
-                    capacity.quota_refusal(workload.pod(), workload.replicas(), is_new)?,
-                    "Change its resources, or the quota.",
-                ),
+fn check(consumers: &Consumers, context: &mut Context<'_>) -> Outcome {
+    let world = context.world;
+    let mut capacities = HashMap::new();
+    consumers.each(context, |consumer, context| {
+        if !consumer.is_workload {
+            return Ok(());
+        }
+        let namespace = &consumer.namespace;
+        let capacity = capacities.entry(namespace.clone()).or_insert_with(|| Capacity::of(namespace, world));
+        let capacity = capacity.as_ref().map_err(Unknown::clone)?;
+        if !capacity.has_bounds() {
+            return Ok(());
+        }
+        consumer.with_workload(context.install, |workload| {
+            let (problem, remedy) = if let Some(misfit) = misfit(workload, capacity) {
+                (misfit, "Change its requests or placement, or add such a node if no autoscaler will.")
+            } else if let Some(refusal) = quota_refusal(consumer, workload, capacity, context)? {
+                (refusal, "Change its resources, or the quota.")
+            } else {
+                return Ok(());
             };
-            if let Some(problem) = problem {
-                let finding = Finding::new(workload.template_path.key("spec"), format!("its pod {problem}."), remedy);
-                tally.add(format!("{} {problem}", site.object.namespace), (), site, finding.absence());
-            }
+            let finding = Finding::new(workload.template_path.key("spec"), format!("its pod {problem}."), remedy);
+            context.report(missing(finding.shared((namespace, problem), 0), context.install));
             Ok(())
-        },
-    );
-    tally.report(context);
-    outcome
+        })
+    })
+}
+
+fn quota_refusal(
+    consumer: &Consumer,
+    workload: &Workload<'_>,
+    capacity: &Capacity<'_>,
+    context: &Context<'_>,
+) -> Result<Option<String>, Unknown> {
+    // The install's own quota is not there yet for an early hook.
+    let mut own_quotas = context.world.incoming_of_kind(kind::RESOURCE_QUOTA, &consumer.namespace);
+    if consumer.step < Step::Main && own_quotas.next().is_some() {
+        return Ok(None);
+    }
+    // Files do not say whether their objects are in the cluster already.
+    let is_new = context.install.phase == Phase::Create && context.install.owner.tool != Tool::Files;
+    capacity.quota_refusal(workload.pod(), workload.replicas(), is_new)
 }
 
 fn misfit(workload: &Workload<'_>, capacity: &Capacity<'_>) -> Option<String> {

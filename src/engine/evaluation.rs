@@ -1,0 +1,246 @@
+//! The rounds of one review of one install.
+
+use std::collections::{BTreeMap, HashMap, HashSet};
+use std::sync::Arc;
+
+use super::enforce::{self, Circumstances};
+use super::history::History;
+use super::merge::merge;
+use super::repair::repair;
+use super::runner::{Prepared, Runner};
+use super::skips::Skips;
+use super::{Decision, Engine, Task, Unchecked, Verdict};
+use crate::finding::{Action, Finding, Mode};
+use crate::install::{Extent, Install, ObjectSet, Part, Phase};
+use crate::k8s::{Object, kind};
+use crate::rules::{Rule, RuleId, View};
+use crate::unknown::Unknown;
+use crate::world::Lookups;
+
+const IGNORE_LABEL: &str = "forecheck.dev/ignore";
+
+pub struct Evaluation<'a> {
+    engine: Engine<'a>,
+    install: &'a Install,
+    task: Task,
+    /// The skips that hold for the whole install.
+    skips: Skips,
+    /// The parts whose views no later round could change.
+    prepared: HashMap<Part, Arc<Prepared>>,
+}
+
+/// One pass over the install, with the answers that have come so far.
+struct Round<'a> {
+    runner: Runner<'a>,
+    /// The members that repairs change, as they are afterwards.
+    repaired: &'a BTreeMap<Part, Arc<Object>>,
+    have_repairs_run: bool,
+    verdict: Verdict,
+}
+
+impl<'a> Evaluation<'a> {
+    pub fn new(engine: Engine<'a>, install: &'a Install, task: Task) -> Self {
+        let skips = install.release.as_deref().map(Skips::of_release).unwrap_or_default();
+        Self { engine, install, task, skips, prepared: HashMap::new() }
+    }
+
+    /// The verdict on what `lookups` knows so far. Whatever it lacks is noted there and reported as unchecked.
+    pub fn run(&mut self, lookups: &Lookups<'_>) -> Verdict {
+        let mut runner = Runner::new(self.engine, self.install, lookups, &self.skips);
+        let mut verdict = Verdict::default();
+        let have_repairs_run = self.task != Task::Judge && !self.engine.config.warn_only;
+        let mut repaired = BTreeMap::new();
+        if have_repairs_run {
+            repaired = repair_members(&runner, self.task, &mut verdict);
+        }
+        if self.task == Task::Repair {
+            return verdict;
+        }
+        // What runs in the cluster is the object as it is stored.
+        if self.install.phase == Phase::Running {
+            repaired.clear();
+        }
+        let repaired_set = object_set_of(&repaired, self.install);
+        runner.world = runner.world.with_repaired(&repaired_set);
+
+        let mut round = Round { runner, repaired: &repaired, have_repairs_run, verdict };
+        for part in self.install.parts() {
+            let prepared = match self.prepared.get(&part).filter(|_| !repaired.contains_key(&part)) {
+                Some(prepared) => prepared.clone(),
+                None => {
+                    let (prepared, footing) = lookups.track(|| runner.prepare(part, repaired.get(&part), |_| true));
+                    let prepared = Arc::new(prepared);
+                    if !footing.is_waiting && !repaired.contains_key(&part) {
+                        self.prepared.insert(part, prepared.clone());
+                    }
+                    prepared
+                }
+            };
+            round.judge_part(&prepared);
+        }
+        round.drop_ignored_namespaces();
+        round.verdict
+    }
+}
+
+/// Returns the members that have changed.
+fn repair_members(runner: &Runner<'_>, task: Task, verdict: &mut Verdict) -> BTreeMap<Part, Arc<Object>> {
+    let mut repaired = BTreeMap::new();
+    for (position, member) in runner.install.members.applied() {
+        let part = Part::Member(position);
+        let repairs = repair(runner, part, member, task != Task::AdviseAndJudge);
+        if let Some(object) = repairs.object {
+            repaired.insert(part, object);
+        }
+        for (rule, unknown) in repairs.failed {
+            add_unchecked(verdict, runner.install, rule.id.clone(), part, unknown);
+        }
+        if task != Task::JudgeAsRepaired {
+            let made = repairs.made.into_iter();
+            verdict
+                .decisions
+                .extend(made.map(|(rule, finding)| decide(runner.install, rule, Action::Fix, part, finding)));
+        }
+        if task == Task::Repair {
+            verdict.patch.extend(repairs.patch);
+        }
+    }
+    repaired
+}
+
+/// The repaired members with their namesakes, so that two definitions of one object stay two.
+fn object_set_of(repaired: &BTreeMap<Part, Arc<Object>>, install: &Install) -> ObjectSet {
+    let mut objects = ObjectSet::default();
+    if repaired.is_empty() {
+        return objects;
+    }
+    let subjects: HashSet<_> = repaired.keys().map(|part| install.subject(*part)).collect();
+    for (position, member) in install.members.applied() {
+        let part = Part::Member(position);
+        if subjects.contains(&install.subject(part)) {
+            objects.add_tree(repaired.get(&part).cloned().unwrap_or_else(|| member.read()), member.timing.clone());
+        }
+    }
+    objects
+}
+
+impl Round<'_> {
+    fn judge_part(&mut self, prepared: &Prepared) {
+        let runner = self.runner;
+        for unknown in &prepared.unreadable {
+            add_unchecked(
+                &mut self.verdict,
+                runner.install,
+                Unchecked::ALL_RULES.into(),
+                prepared.part,
+                unknown.clone(),
+            );
+        }
+        let decided_before = self.verdict.decisions.len();
+        for (rule, view) in runner.rules_for(prepared) {
+            let mode = runner.mode(rule, prepared.part, &prepared.skips);
+            if mode != Mode::Off {
+                self.judge_view(rule, mode, view, prepared.part);
+            }
+        }
+        if self.verdict.decisions.len() > decided_before {
+            let complaints = [runner.skips, &prepared.skips].map(|skips| skips.complaint(runner.engine.config));
+            for complaint in complaints.into_iter().flatten() {
+                self.verdict.add_note(complaint);
+            }
+        }
+    }
+
+    fn judge_view(&mut self, rule: &Rule, mode: Mode, view: &dyn View, judged: Part) {
+        let runner = self.runner;
+        let mut observed = runner.check_live(rule, view, judged);
+        if self.have_repairs_run && mode == Mode::Fix {
+            observed.findings.retain(|(_, finding)| finding.repair.is_none());
+        }
+        for (part, unknown) in observed.unknowns {
+            add_unchecked(&mut self.verdict, runner.install, rule.id.clone(), part, unknown);
+        }
+        if observed.findings.is_empty() {
+            return;
+        }
+        let mut history = History::new(&runner, rule, judged);
+        let mut decisions = Vec::new();
+        for (part, finding) in observed.findings {
+            decisions.push(self.enforce(rule, mode, part, finding, &mut history));
+        }
+        if decisions.iter().any(|decision| decision.action == Action::Deny)
+            && let Some(note) = view.note_on_denial(runner.install)
+        {
+            self.verdict.add_note(note);
+        }
+        self.verdict.decisions.extend(merge(decisions));
+    }
+
+    fn enforce(
+        &mut self,
+        rule: &Rule,
+        mode: Mode,
+        part: Part,
+        mut finding: Finding,
+        history: &mut History<'_>,
+    ) -> Decision {
+        let Runner { engine, install, .. } = self.runner;
+        let mut circumstances = Circumstances {
+            mode,
+            is_dry_run: engine.request.dry_run,
+            is_rollback: install.phase == Phase::Rollback,
+            is_old: false,
+            warn_only: engine.config.warn_only,
+        };
+        // The previous version costs lookups, so it is judged only for a finding that would be denied.
+        if enforce::is_denied(&finding, circumstances) {
+            let object = self.repaired.get(&part).cloned().or_else(|| Some(self.runner.member(part)?.read()));
+            circumstances.is_old = history.had(part, object.as_deref(), &finding).unwrap_or_else(|unknown| {
+                let reason = format!("the previous version may have had the same finding ({unknown})");
+                add_unchecked(&mut self.verdict, install, rule.id.clone(), part, Unknown::new(unknown.cause, reason));
+                true
+            });
+        }
+        let enforcement = enforce::enforce(&finding, circumstances);
+        match enforcement.withheld {
+            Some(Action::Fix) => finding.remedy += " Without warnOnly this would be repaired.",
+            Some(_) => finding.remedy += " Without warnOnly this would be denied.",
+            None => {}
+        }
+        decide(install, rule, enforcement.action, part, finding)
+    }
+
+    /// The namespaces are looked up last, so that an install without findings is spared that.
+    fn drop_ignored_namespaces(&mut self) {
+        let Runner { world, engine, .. } = self.runner;
+        let mut is_ignored: HashMap<String, bool> = HashMap::new();
+        for namespace in self.verdict.decisions.iter().map(|decision| decision.subject.namespace()) {
+            // In admission the webhook's namespace selector has already let the request's own namespace through.
+            let is_selected = engine.request.requester.is_some() && namespace == engine.request.namespace;
+            if !is_selected && !is_ignored.contains_key(namespace) {
+                let found = world.get(kind::NAMESPACE, "", namespace);
+                let has_label = matches!(found, Ok(Some(object)) if object.label(IGNORE_LABEL) == "true");
+                is_ignored.insert(namespace.to_owned(), has_label);
+            }
+        }
+        if is_ignored.values().any(|ignored| *ignored) {
+            self.verdict.decisions.retain(|decision| is_ignored.get(decision.subject.namespace()) != Some(&true));
+            self.verdict.unchecked.retain(|gap| is_ignored.get(gap.subject.namespace()) != Some(&true));
+            if self.verdict.decisions.is_empty() {
+                self.verdict.notes.clear();
+            }
+        }
+    }
+}
+
+fn decide(install: &Install, rule: &Rule, action: Action, part: Part, finding: Finding) -> Decision {
+    let is_one_of_several = install.extent == Extent::Whole;
+    Decision { rule: rule.id.clone(), action, part, subject: install.subject(part), is_one_of_several, finding }
+}
+
+fn add_unchecked(verdict: &mut Verdict, install: &Install, rule: RuleId, part: Part, unknown: Unknown) {
+    let unchecked = Unchecked { rule, part, subject: install.subject(part), unknown };
+    if verdict.unchecked.last() != Some(&unchecked) {
+        verdict.unchecked.push(unchecked);
+    }
+}

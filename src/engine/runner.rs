@@ -1,0 +1,224 @@
+//! Builds the views of an install's parts, and runs one rule on one view.
+
+use std::sync::Arc;
+
+use super::Engine;
+use super::skips::Skips;
+use crate::finding::{Finding, Mode};
+use crate::formats::placeholder;
+use crate::install::{Install, Member, OldObjects, Part};
+use crate::json::Json;
+use crate::k8s::Object;
+use crate::rules::{Context, Group, Input, Observed, Parts, Rule, Trigger, View};
+use crate::unknown::{Cause, Unknown};
+use crate::world::{Fact, Lookups, World};
+
+/// All that one round needs in order to run rules on one install.
+#[derive(Clone, Copy)]
+pub struct Runner<'a> {
+    pub engine: Engine<'a>,
+    pub install: &'a Install,
+    pub lookups: &'a Lookups<'a>,
+    pub world: World<'a>,
+    /// The skips that hold for the whole install.
+    pub skips: &'a Skips,
+}
+
+/// One part of an install, ready for its rules.
+pub struct Prepared {
+    pub part: Part,
+    /// Each view, with the position of its group in the rule set.
+    pub views: Vec<(usize, Box<dyn View>)>,
+    /// Why a view could not be built.
+    pub unreadable: Vec<Unknown>,
+    /// The skips that hold for this part alone.
+    pub skips: Skips,
+}
+
+/// Answers a rule's questions about the parts of the install.
+struct PartsFor<'a> {
+    runner: &'a Runner<'a>,
+    /// `None` while a view is being built.
+    rule: Option<&'a Rule>,
+}
+
+impl<'a> Runner<'a> {
+    pub fn new(engine: Engine<'a>, install: &'a Install, lookups: &'a Lookups<'a>, skips: &'a Skips) -> Self {
+        Self { engine, install, lookups, world: World::new(lookups, engine.request, install), skips }
+    }
+
+    /// Builds the views of `part` for the groups that are `wanted`. `repaired` stands in for a member's own object.
+    pub fn prepare(&self, part: Part, repaired: Option<&Arc<Object>>, wanted: impl Fn(&Group) -> bool) -> Prepared {
+        let mut prepared = Prepared { part, views: Vec::new(), unreadable: Vec::new(), skips: Skips::default() };
+        let mut object = repaired.cloned();
+        let groups = self.engine.config.rules.groups().iter().enumerate();
+        for (position, group) in groups.filter(|(_, group)| wanted(group)) {
+            let Some(input) = self.triggered_input(group, part, &mut object) else { continue };
+            let parts = PartsFor { runner: self, rule: None };
+            let world = self.world.limited_to(&group.view_type.reads);
+            let context = Context::new(world, self.install, &self.engine.config.settings, part, &parts);
+            // Every finding of the group rests on its view, so a view is never built from the cache.
+            match self.lookups.live(|| (group.view_type.build)(input, &context)) {
+                Ok(views) => prepared.views.extend(views.into_iter().map(|view| (position, view))),
+                Err(unknown) => prepared.unreadable.push(unknown),
+            }
+        }
+        for (_, view) in &prepared.views {
+            prepared.skips.add(view.skipped_rules());
+        }
+        if let Some(member) = self.member(part).filter(|_| !prepared.views.is_empty()) {
+            prepared.skips.add_annotation(member);
+        }
+        prepared
+    }
+
+    /// A member is parsed into `object` only if its kind triggers some rule.
+    fn triggered_input<'o>(&self, group: &Group, part: Part, object: &'o mut Option<Arc<Object>>) -> Option<Input<'o>>
+    where
+        'a: 'o,
+    {
+        let install = self.install;
+        let mut triggers = group.view_type.triggers.iter();
+        match part {
+            Part::Chart => {
+                let release = install.release.as_deref()?;
+                triggers.any(|trigger| matches!(trigger, Trigger::Chart)).then_some(Input::Chart(release))
+            }
+            Part::Document(position) => {
+                let document = &install.documents[position];
+                let is_triggered = triggers.any(|trigger| match trigger {
+                    Trigger::Values { title, .. } | Trigger::Text { title, .. } => *title == document.title,
+                    _ => false,
+                });
+                is_triggered.then_some(Input::Document(document))
+            }
+            Part::Whole => {
+                let has_kind = |trigger: &Trigger| matches!(trigger, Trigger::Whole(objects) if install.members.has_kind(&objects.kind));
+                triggers.any(has_kind).then_some(Input::Whole)
+            }
+            Part::Member(position) => {
+                let member = &install.members[position];
+                let is_triggered = triggers.any(|trigger| match trigger {
+                    Trigger::Object(objects) if member.key.is(&objects.kind) => {
+                        (objects.condition)(object.get_or_insert_with(|| member.read()))
+                    }
+                    _ => false,
+                });
+                object.as_ref().filter(|_| is_triggered).map(Input::Object)
+            }
+        }
+    }
+
+    /// The rules that judge the prepared views, each with its view.
+    pub fn rules_for<'p>(
+        &self,
+        prepared: &'p Prepared,
+    ) -> impl Iterator<Item = (&'a Rule, &'p dyn View)> + use<'a, 'p> {
+        let rules = &self.engine.config.rules;
+        prepared
+            .views
+            .iter()
+            .flat_map(move |(group, view)| rules.in_group(&rules.groups()[*group]).map(move |rule| (rule, &**view)))
+    }
+
+    /// `own_skips` are those of the part itself.
+    pub fn mode(&self, rule: &Rule, part: Part, own_skips: &Skips) -> Mode {
+        let config = self.engine.config;
+        let is_skipped = self.skips.contains(&rule.id) || own_skips.contains(&rule.id);
+        let is_exempt = match part {
+            Part::Member(position) => {
+                let key = &self.install.members[position].key;
+                config.exempts(&rule.id, &key.namespace, &key.name)
+            }
+            Part::Document(position) => config.exempts(&rule.id, self.install.documents[position].namespace(), ""),
+            // Any object can claim an owner, so only a release's own record counts.
+            Part::Chart | Part::Whole => self
+                .install
+                .release
+                .as_ref()
+                .is_some_and(|release| config.exempts(&rule.id, &release.owner.namespace, &release.owner.name)),
+        };
+        if is_exempt || (is_skipped && !config.forbids_skip) { Mode::Off } else { config.mode(rule) }
+    }
+
+    /// What `rule` says about `view`. A finding on a placeholder comes back as an unknown.
+    pub fn check(&self, rule: &Rule, view: &dyn View, part: Part, patches_write: bool) -> Observed {
+        let parts = PartsFor { runner: self, rule: Some(rule) };
+        let world = self.world.limited_to(&rule.reads);
+        let mut context = Context::new(world, self.install, &self.engine.config.settings, part, &parts);
+        context.patches_write = patches_write;
+        let outcome = rule.check(view, &mut context);
+        context.known(outcome);
+
+        let Observed { mut findings, unknowns } = context.into_observed();
+        let mut unknowns: Vec<_> = unknowns.into_iter().map(|(part, unknown)| (part, view.masked(unknown))).collect();
+        for (part, finding) in findings.extract_if(.., |(part, finding)| self.is_on_placeholder(*part, finding)) {
+            unknowns.push((part, Unknown::because(format!("{} holds a placeholder", finding.location.path))));
+        }
+        Observed { findings, unknowns }
+    }
+
+    /// Like [`Self::check`], but until all that its findings rest on has been read live, they are unknown.
+    pub fn check_live(&self, rule: &Rule, view: &dyn View, part: Part) -> Observed {
+        let (observed, footing) = self.lookups.track(|| self.check(rule, view, part, false));
+        if !observed.findings.is_empty()
+            && let Err(unknown) = self.lookups.confirm(footing)
+        {
+            return Observed { findings: Vec::new(), unknowns: vec![(part, unknown)] };
+        }
+        observed
+    }
+
+    fn is_on_placeholder(&self, part: Part, finding: &Finding) -> bool {
+        let member = self.member(part).filter(|_| self.install.may_hold_placeholders());
+        member.is_some_and(|member| placeholder::is_in(finding.location.full_path().value_in(&member.read())))
+    }
+
+    pub fn member(&self, part: Part) -> Option<&'a Member> {
+        if let Part::Member(position) = part { Some(&self.install.members[position]) } else { None }
+    }
+
+    /// The object that a member replaces.
+    pub fn old_object(&self, part: Part) -> Fact {
+        let Some(member) = self.member(part) else { return Ok(None) };
+        match &self.install.previous.objects {
+            OldObjects::Given(old) => Ok(Some(old.clone())),
+            // Helm deletes a hook before it creates it again.
+            _ if member.timing.is_hook() => self.in_previous_revision(member),
+            OldObjects::None => Ok(None),
+            OldObjects::InCluster => match self.stored(member) {
+                Err(unknown) if unknown.cause == Cause::Forbidden && self.install.release.is_some() => {
+                    self.in_previous_revision(member)
+                }
+                stored => stored,
+            },
+        }
+    }
+
+    fn stored(&self, member: &Member) -> Fact {
+        let Some(kind) = self.engine.config.rules.kind_of(&member.key) else { return Ok(None) };
+        let in_own_version = kind.in_version(member.read()["apiVersion"].text());
+        let kind = in_own_version.as_ref().unwrap_or(kind);
+        self.lookups.live(|| self.world.stored().get(kind, &member.key.namespace, &member.key.name))
+    }
+
+    fn in_previous_revision(&self, member: &Member) -> Fact {
+        let Some(previous) = self.install.previous.release.as_ref().map_err(Unknown::clone)? else { return Ok(None) };
+        let mut namesakes = previous.objects.with_key(&member.key);
+        Ok(namesakes.find(|old| old.timing.is_hook() == member.timing.is_hook()).map(Member::read))
+    }
+}
+
+impl Parts for PartsFor<'_> {
+    fn old_object(&self, part: Part) -> Fact {
+        self.runner.old_object(part)
+    }
+
+    fn is_judged(&self, part: Part) -> bool {
+        let mut skips = Skips::default();
+        if let Some(member) = self.runner.member(part) {
+            skips.add_annotation(member);
+        }
+        self.rule.is_none_or(|rule| self.runner.mode(rule, part, &skips) != Mode::Off)
+    }
+}

@@ -1,0 +1,207 @@
+//! The unit of judgement: the objects that go out together, to one cluster.
+//!
+//! Admission, files and the live cluster each collect installs. Everything after that is the same code.
+
+mod document;
+mod object_set;
+mod owner;
+pub mod release;
+mod timing;
+
+use std::collections::HashSet;
+use std::fmt;
+use std::sync::Arc;
+
+pub use document::{Content, Document};
+pub use object_set::{Listing, Member, ObjectSet};
+pub use owner::{Owner, Tool};
+pub use release::Release;
+pub use timing::{Step, Timing};
+
+use crate::k8s::{Object, ObjectKey};
+use crate::unknown::Unknown;
+
+#[derive(Clone)]
+pub struct Install {
+    pub owner: Owner,
+    pub phase: Phase,
+    pub extent: Extent,
+    /// The objects that are judged.
+    pub members: Arc<ObjectSet>,
+    /// Objects that count as present but are not judged. An earlier set hides the namesakes in a later one.
+    pub companions: Vec<Arc<ObjectSet>>,
+    /// Input that is not a Kubernetes object, such as a chart's values file.
+    pub documents: Vec<Document>,
+    /// Helm's record of the install: its chart, its values and all that it rendered.
+    pub release: Option<Arc<Release>>,
+    pub previous: Previous,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Phase {
+    Create,
+    Upgrade,
+    /// Helm is rolling back, or that cannot be ruled out.
+    Rollback,
+    /// The objects are in the cluster already.
+    Running,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Extent {
+    Whole,
+    /// One write of a series, so that what is missing may be next in line.
+    Partial,
+}
+
+/// What the install replaces.
+#[derive(Clone)]
+pub struct Previous {
+    pub objects: OldObjects,
+    /// The Helm revision before this one. If it is unknown, no finding can be shown to be new.
+    pub release: Result<Option<Arc<Release>>, Unknown>,
+    /// The objects that only that revision has, which Helm deletes.
+    pub removed: HashSet<ObjectKey>,
+}
+
+/// Where to find the object that a member replaces.
+#[derive(Clone)]
+pub enum OldObjects {
+    None,
+    /// The admission review brought it.
+    Given(Arc<Object>),
+    InCluster,
+}
+
+/// The part of an install that a rule is looking at.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Part {
+    /// The chart and its values.
+    Chart,
+    Document(usize),
+    /// All members together.
+    Whole,
+    Member(usize),
+}
+
+/// What a finding is about, as reports name it. Unlike a [`Part`], it is the same in each version of an install.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum Subject {
+    Object(ObjectKey),
+    Install(Owner),
+    Document { title: &'static str, namespace: String },
+}
+
+impl Install {
+    /// A whole install that replaces nothing.
+    pub fn new(owner: Owner, phase: Phase, members: Arc<ObjectSet>) -> Self {
+        Self {
+            owner,
+            phase,
+            extent: Extent::Whole,
+            members,
+            companions: Vec::new(),
+            documents: Vec::new(),
+            release: None,
+            previous: Previous::of_objects(OldObjects::None),
+        }
+    }
+
+    /// One object that is written alone, over `old` if it is an update.
+    pub fn alone(object: Arc<Object>, old: Option<Arc<Object>>) -> Self {
+        let phase = if old.is_some() { Phase::Upgrade } else { Phase::Create };
+        let previous = Previous::of_objects(old.map_or(OldObjects::None, OldObjects::Given));
+        let whole = Self::new(Owner::of(&object), phase, Arc::new(ObjectSet::of_one(object)));
+        Self { extent: Extent::Partial, previous, ..whole }
+    }
+
+    pub fn of_release(release: Arc<Release>) -> Self {
+        let install = Self::new(release.owner.clone(), release.phase, release.objects.clone());
+        Self { release: Some(release), ..install }
+    }
+
+    /// The same install with `object` in its namesake's place, and nothing else to judge.
+    pub fn narrowed_to(&self, object: Arc<Object>) -> Self {
+        let mut members = ObjectSet::default();
+        let as_hook = Some(Timing::under_helm(&object, self.phase)).filter(Timing::is_applied);
+        members.add_tree(object, as_hook.unwrap_or_else(Timing::main));
+        Self {
+            owner: self.owner.clone(),
+            phase: self.phase,
+            extent: Extent::Partial,
+            members: Arc::new(members),
+            companions: self.object_sets().cloned().collect(),
+            documents: Vec::new(),
+            release: self.release.clone(),
+            previous: Previous::of_objects(OldObjects::None),
+        }
+    }
+
+    /// Records the revision that this one replaces, and what Helm will delete of it.
+    pub fn replace_revision(&mut self, previous: Result<Option<Arc<Release>>, Unknown>) {
+        if let (Some(release), Ok(Some(previous))) = (&self.release, &previous) {
+            self.previous.removed = release.removes_from(previous);
+        }
+        self.previous.release = previous;
+    }
+
+    /// The members, then the companions.
+    pub fn object_sets(&self) -> impl Iterator<Item = &Arc<ObjectSet>> {
+        std::iter::once(&self.members).chain(&self.companions)
+    }
+
+    /// Only files do: what reaches the API server is meant as it stands.
+    pub fn may_hold_placeholders(&self) -> bool {
+        self.owner.tool == Tool::Files
+    }
+
+    /// Every part that is to be judged, in the order in which findings are reported.
+    pub fn parts(&self) -> Vec<Part> {
+        let mut parts = Vec::new();
+        if self.release.is_some() && self.extent == Extent::Whole {
+            parts.push(Part::Chart);
+        }
+        let documents = self.documents.iter().enumerate().filter(|(_, document)| document.is_judged);
+        parts.extend(documents.map(|(position, _)| Part::Document(position)));
+        parts.push(Part::Whole);
+        parts.extend(self.members.applied().map(|(position, _)| Part::Member(position)));
+        parts
+    }
+
+    pub fn subject(&self, part: Part) -> Subject {
+        match part {
+            Part::Chart | Part::Whole => Subject::Install(self.owner.clone()),
+            Part::Member(position) => Subject::Object(self.members[position].key.clone()),
+            Part::Document(position) => {
+                let document = &self.documents[position];
+                Subject::Document { title: document.title, namespace: document.namespace().to_owned() }
+            }
+        }
+    }
+}
+
+impl Previous {
+    pub fn of_objects(objects: OldObjects) -> Self {
+        Self { objects, release: Ok(None), removed: HashSet::new() }
+    }
+}
+
+impl Subject {
+    pub fn namespace(&self) -> &str {
+        match self {
+            Self::Object(key) => &key.namespace,
+            Self::Install(owner) => &owner.namespace,
+            Self::Document { namespace, .. } => namespace,
+        }
+    }
+}
+
+impl fmt::Display for Subject {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Object(key) => key.fmt(formatter),
+            Self::Install(owner) => owner.fmt(formatter),
+            Self::Document { title, .. } => formatter.write_str(title),
+        }
+    }
+}

@@ -1,0 +1,195 @@
+//! The view of an install as a whole: the workloads, claims and Ingresses in it, and all that they name.
+
+use std::sync::OnceLock;
+
+use serde_json::Value;
+
+use super::makers::{Makers, Wanted};
+use crate::finding::{Basis, Finding};
+use crate::install::{Extent, Install, Member, OldObjects, Step};
+use crate::json::{Json, Path};
+use crate::k8s::{Kind, Object, Workload, kind};
+use crate::rules::pod::needs::{self, Effect, Need};
+use crate::rules::{Context, Input, Objects, Outcome, Trigger, View};
+use crate::unknown::Unknown;
+
+pub struct Consumers {
+    all: Vec<Consumer>,
+    /// Worked out only if something is missing.
+    makers: OnceLock<Makers>,
+}
+
+/// A member that needs other objects. All paths are from its root.
+pub struct Consumer {
+    /// Its position among the members. A release's objects are too large to keep as trees.
+    position: usize,
+    pub namespace: String,
+    pub is_workload: bool,
+    /// The step that creates it.
+    pub step: Step,
+    /// Helm waits for a hook Job or Pod, so that needs its objects at its own step. Anything else can wait to the end.
+    pub needs_by: Step,
+    pub needs: Vec<Need>,
+    pub claims: Vec<Claim>,
+}
+
+/// A request for storage that a class has to provide.
+pub struct Claim {
+    /// Empty if it gets a new name each time.
+    pub name: String,
+    /// Empty for the default class.
+    pub class: String,
+    pub path: Path,
+    pub is_template: bool,
+}
+
+fn kinds() -> impl Iterator<Item = &'static Kind> {
+    Workload::kinds().chain([kind::CLAIM, kind::INGRESS])
+}
+
+/// What a controller makes is judged at the object that it was made from.
+fn is_written_by_user(object: &Object) -> bool {
+    !object.is_controlled()
+}
+
+impl View for Consumers {
+    fn triggers() -> Vec<Trigger> {
+        let trigger = |kind: &Kind| {
+            let objects = Objects::of(kind).when(is_written_by_user);
+            // Pods are too many to list, and one that has started lacks nothing.
+            let fields = if kind == kind::POD { "status.phase=Pending" } else { "" };
+            Trigger::Whole(objects.audited_where(fields))
+        };
+        kinds().map(trigger).collect()
+    }
+
+    fn of(_: Input<'_>, context: &Context<'_>) -> Result<Vec<Self>, Unknown> {
+        if !context.request.sees_cluster || is_only_scaled(context.install) {
+            return Ok(Vec::new());
+        }
+        let members = context.install.members.applied();
+        let consumers = members.filter(|(_, member)| kinds().any(|kind| member.key.is(kind)));
+        let all = consumers.filter_map(|(position, member)| Consumer::of(position, member)).collect();
+        Ok(vec![Self { all, makers: OnceLock::new() }])
+    }
+}
+
+/// Whether the install is an update of one object that changes nothing in its spec but the number of replicas.
+fn is_only_scaled(install: &Install) -> bool {
+    let (OldObjects::Given(old), [member]) = (&install.previous.objects, install.members.members()) else {
+        return false;
+    };
+    let new = member.read();
+    let mut fields = old["spec"].entries().chain(new["spec"].entries()).map(|(field, _)| field);
+    fields.all(|field| field == "replicas" || old["spec"][field] == new["spec"][field])
+}
+
+impl Consumers {
+    /// Runs `check` on each consumer, and has its findings point at that consumer.
+    pub fn each(
+        &self,
+        context: &mut Context<'_>,
+        mut check: impl FnMut(&Consumer, &mut Context<'_>) -> Outcome,
+    ) -> Outcome {
+        for consumer in &self.all {
+            context.about_member(consumer.position, |context| check(consumer, context));
+        }
+        Ok(())
+    }
+
+    /// Whether something else in the install may create, or fill in, the object in time.
+    pub fn may_make(&self, wanted: &Wanted<'_>, install: &Install) -> bool {
+        self.makers.get_or_init(|| Makers::of(install)).may_make(wanted)
+    }
+}
+
+/// Marks a finding of something missing. Where writes arrive one by one, that may be the next write.
+pub fn missing(finding: Finding, install: &Install) -> Finding {
+    finding.at_most(if install.extent == Extent::Partial { Basis::Awaited } else { Basis::Absence })
+}
+
+impl Consumer {
+    fn of(position: usize, member: &Member) -> Option<Self> {
+        let object = Some(member.read()).filter(|object| is_written_by_user(object))?;
+        let step = member.timing.steps.first()?.clone();
+        let is_awaited = member.timing.is_hook() && (object.is(kind::JOB) || object.is(kind::POD));
+        let mut consumer = Self {
+            position,
+            namespace: member.key.namespace.clone(),
+            is_workload: false,
+            needs_by: if is_awaited { step.clone() } else { Step::Done },
+            step,
+            needs: Vec::new(),
+            claims: Vec::new(),
+        };
+        if object.is(kind::CLAIM) {
+            consumer.add_claim(object.name().to_owned(), &object, Path::default());
+        } else if object.is(kind::INGRESS) {
+            consumer.add_ingress(&object);
+        } else {
+            consumer.add_workload(&Workload::of(&object).filter(Workload::makes_pods)?);
+        }
+        Some(consumer)
+    }
+
+    /// Parses the workload again, for a rule that needs more of it than the names.
+    pub fn with_workload(&self, install: &Install, judge: impl FnOnce(&Workload<'_>) -> Outcome) -> Outcome {
+        let object = install.members[self.position].read();
+        Workload::of(&object).map_or(Ok(()), |workload| judge(&workload))
+    }
+
+    /// Whether the install stops and waits if this consumer cannot start.
+    pub fn is_awaited(&self) -> bool {
+        self.needs_by != Step::Done
+    }
+
+    fn add_ingress(&mut self, ingress: &Object) {
+        const FIELD: &str = "spec.ingressClassName";
+        let name = ingress.at(FIELD).text().to_owned();
+        if !name.is_empty() {
+            let (kind, effect) = (kind::INGRESS_CLASS, Effect::Stuck);
+            self.needs.push(Need { kind, name, keys: Vec::new(), path: FIELD.into(), effect, container: None });
+        }
+    }
+
+    fn add_workload(&mut self, workload: &Workload<'_>) {
+        self.is_workload = true;
+        let root = workload.template_path.key("spec");
+        let templates: Vec<_> = workload.claim_templates().collect();
+        let volumes = workload.pod()["volumes"].items();
+        // The driver makes Secrets from a SecretProviderClass while it mounts the volume.
+        let syncs_secrets = volumes.iter().any(|volume| volume.at("csi.driver").text().starts_with("secrets-store"));
+        // A claim template replaces the volume of the same name.
+        let is_replaced = |claim: &str| {
+            let volume = volumes.iter().find(|volume| volume.at("persistentVolumeClaim.claimName") == claim);
+            volume.is_some_and(|volume| {
+                templates.iter().any(|(_, template)| *template.at("metadata.name") == volume["name"])
+            })
+        };
+        for need in needs::of(workload.pod()) {
+            let is_met =
+                (need.kind == kind::SECRET && syncs_secrets) || (need.kind == kind::CLAIM && is_replaced(&need.name));
+            if !is_met {
+                self.needs.push(Need { path: root.join(need.path.clone()), ..need });
+            }
+        }
+        for (index, (stem, template)) in templates.iter().enumerate() {
+            self.add_claim(format!("{stem}-0"), template, Path::from("spec.volumeClaimTemplates").index(index));
+        }
+        for (index, volume) in volumes.iter().enumerate().filter(|(_, volume)| volume["ephemeral"].is_object()) {
+            const TEMPLATE: &str = "ephemeral.volumeClaimTemplate";
+            self.add_claim(String::new(), volume.at(TEMPLATE), root.key("volumes").index(index).join(TEMPLATE));
+        }
+    }
+
+    /// A claim that picks its volume, or asks for no class with `""`, needs none.
+    fn add_claim(&mut self, name: String, claim: &Value, path: Path) {
+        let spec = &claim["spec"];
+        let legacy_class = &claim["metadata"]["annotations"]["volume.beta.kubernetes.io/storage-class"];
+        let class = if legacy_class.is_null() { &spec["storageClassName"] } else { legacy_class };
+        if class != "" && !spec["volumeName"].is_truthy() && !spec["selector"].is_truthy() {
+            let path = path.join("spec.storageClassName");
+            self.claims.push(Claim { name, class: class.text().to_owned(), path, is_template: self.is_workload });
+        }
+    }
+}

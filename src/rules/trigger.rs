@@ -1,0 +1,72 @@
+//! What sets a rule off. The audit's lists follow from it, and a test holds the webhook configurations to it.
+
+use serde_json::Value;
+
+use crate::k8s::selector::Selector;
+use crate::k8s::{Kind, Object};
+
+pub enum Trigger {
+    /// Each of these objects by itself.
+    Object(Objects),
+    /// The install as a whole, if it has an object of this kind.
+    Whole(Objects),
+    /// The chart and values of a Helm release.
+    Chart,
+    /// A file that holds a chart's values. Reports call it `title`.
+    Values { title: &'static str, recognises: fn(&Value) -> bool },
+    /// A config file, which is recognised by its text because it may not be valid YAML.
+    Text { title: &'static str, recognises: fn(&str) -> bool },
+}
+
+pub struct Objects {
+    pub kind: Kind,
+    /// Decides whether an object of the kind is one of these.
+    pub condition: fn(&Object) -> bool,
+    /// Narrows what the API server sends to the webhook and to an audit. Objects in files need not match it.
+    pub labels: Selector,
+    /// A field selector that narrows the audit's list.
+    pub fields: String,
+    pub is_audited: bool,
+}
+
+impl Objects {
+    pub fn of(kind: &Kind) -> Self {
+        Self {
+            kind: kind.clone(),
+            condition: |_| true,
+            labels: Selector::default(),
+            fields: String::new(),
+            is_audited: true,
+        }
+    }
+
+    pub fn when(self, condition: fn(&Object) -> bool) -> Self {
+        Self { condition, ..self }
+    }
+
+    pub fn labelled(self, labels: Selector) -> Self {
+        Self { labels, ..self }
+    }
+
+    pub fn audited_where(self, fields: impl Into<String>) -> Self {
+        Self { fields: fields.into(), ..self }
+    }
+
+    /// For objects that only matter at the moment at which they are written.
+    pub fn not_audited(self) -> Self {
+        Self { is_audited: false, ..self }
+    }
+
+    pub fn includes(&self, object: &Object) -> bool {
+        object.is(&self.kind) && (self.condition)(object)
+    }
+}
+
+impl Trigger {
+    pub fn objects(&self) -> Option<&Objects> {
+        match self {
+            Self::Object(objects) | Self::Whole(objects) => Some(objects),
+            Self::Chart | Self::Values { .. } | Self::Text { .. } => None,
+        }
+    }
+}

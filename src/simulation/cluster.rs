@@ -1,0 +1,173 @@
+//! Answers queries from a scenario's objects and hosts.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use serde::Deserialize;
+use serde_json::Value;
+use tokio::time::Instant;
+
+use super::{NAMESPACE, Scenario};
+use crate::install::{Install, ObjectSet, Owner, Phase, Timing, Tool};
+use crate::k8s::{Kind, Object, User};
+use crate::review::Fetch;
+use crate::source::Source;
+use crate::unknown::{Cause, Unknown};
+use crate::world::{
+    Access, Answer, Cache, Cached, Channel, Detail, Index, Lookups, Probe, Query, Reply, Request, Response, World,
+};
+use crate::x509;
+
+pub const ADMIN: &str = "admin";
+
+pub struct Cluster {
+    objects: Arc<ObjectSet>,
+    forbidden: Vec<String>,
+    hosts: Vec<Host>,
+    user: String,
+    is_offline: bool,
+}
+
+/// One answer of an outside host. The first whose `url`, `authorization` and `body` match is given.
+#[derive(Clone, Default, Deserialize)]
+#[serde(deny_unknown_fields, default)]
+pub struct Host {
+    /// The start of `HOST:PORT/PATH`.
+    url: String,
+    /// The end of the request's Authorization header.
+    authorization: String,
+    /// Some text in the request's body.
+    body: String,
+    status: u16,
+    headers: BTreeMap<String, String>,
+    json: Value,
+    /// The certificates that it serves, in PEM.
+    chain: String,
+    failure: Option<String>,
+}
+
+impl Cluster {
+    pub fn new(scenario: &Scenario) -> Self {
+        let mut objects = ObjectSet::default();
+        for value in &scenario.cluster {
+            objects.add_tree(Arc::new(Object::new(value.clone(), NAMESPACE)), Timing::main());
+        }
+        Self {
+            objects: Arc::new(objects),
+            forbidden: scenario.forbidden.clone(),
+            hosts: scenario.hosts.clone(),
+            user: scenario.user.as_deref().unwrap_or(ADMIN).to_owned(),
+            is_offline: scenario.check.as_ref().is_some_and(|check| check.offline),
+        }
+    }
+
+    pub fn objects(&self) -> impl Iterator<Item = Arc<Object>> {
+        self.objects.members().iter().map(|member| member.read())
+    }
+
+    fn answer(&self, query: &Query) -> Reply {
+        if self.forbidden.iter().any(|resource| *resource == query.resource()) {
+            return Err(Unknown::new(Cause::Forbidden, format!("{query}: the API server answered 403 Forbidden")));
+        }
+        Ok(match query {
+            Query::Probe(probe) => Answer::Response(Arc::new(self.respond(probe))),
+            _ if self.is_offline => return Err(Unknown::new(Cause::NotInInput, format!("{query}: not in the input"))),
+            Query::Get { kind, namespace, name, detail } => {
+                let object = self.objects.get(kind, namespace, name)?;
+                Answer::Object(
+                    object.map(|whole| if *detail == Detail::Keys { whole.keys_only().into() } else { whole }),
+                )
+            }
+            Query::List { kind, namespace, selector } => Answer::Objects(self.list(kind, namespace, selector)),
+            Query::Catalog(catalog) => {
+                let mut index = Index::default();
+                for object in self.list(catalog.kind, "", catalog.selector) {
+                    index.file(catalog, &object);
+                }
+                Answer::Index(Arc::new(index))
+            }
+            Query::Access(access) => self.authorize(access)?,
+        })
+    }
+
+    fn list(&self, kind: &Kind, namespace: &str, selector: &str) -> Vec<Arc<Object>> {
+        let all = self.objects.of_kind(kind, namespace).map(|member| member.read());
+        all.filter(|object| is_selected(object, selector)).collect()
+    }
+
+    /// Reads the cluster's bindings with the code that reads those of an install.
+    fn authorize(&self, access: &Access) -> Reply {
+        let user = access.user.clone().unwrap_or_else(|| User { username: self.user.clone(), ..User::default() });
+        if user.username == ADMIN {
+            return Ok(Answer::Refused(Vec::new()));
+        }
+        let bindings = Install::new(Owner::new(Tool::Unmarked, "", ""), Phase::Running, self.objects.clone());
+        let nothing_else = Source::offline(true);
+        let lookups = Lookups::new(&nothing_else);
+        let request = Request::new("");
+        let world = World::new(&lookups, &request, &bindings);
+        world.missing_permissions(Access { user: Some(user), ..access.clone() }).map(Answer::Refused)
+    }
+
+    fn respond(&self, probe: &Probe) -> Response {
+        let authorization = match &probe.channel {
+            Channel::Verified { authorization, .. } => authorization.as_str(),
+            Channel::Plain | Channel::Unverified => "",
+        };
+        let answers = |host: &&Host| {
+            format!("{probe}{}", probe.path).starts_with(&host.url)
+                && authorization.ends_with(&host.authorization)
+                && probe.json.as_deref().unwrap_or_default().contains(&host.body)
+        };
+        let Some(host) = self.hosts.iter().find(answers) else {
+            return Response {
+                failure: Some("it cannot be reached (connection refused)".to_owned()),
+                ..Response::default()
+            };
+        };
+        let header = |(name, value): (&String, &String)| Some((name.parse().ok()?, value.parse().ok()?));
+        Response {
+            failure: host.failure.clone(),
+            status: host.status,
+            headers: host
+                .headers
+                .iter()
+                .filter_map(header)
+                .collect::<Vec<(http::HeaderName, _)>>()
+                .into_iter()
+                .collect(),
+            json: host.json.clone(),
+            chain: x509::load(host.chain.as_bytes()),
+            system_roots: Arc::default(),
+        }
+    }
+}
+
+/// Understands `label=value` and `label in (a,b)`, which are all that lookups send.
+fn is_selected(object: &Object, mut selector: &str) -> bool {
+    while let Some((label, rest)) = selector.split_once(['=', ' ']) {
+        let (values, rest) = match rest.strip_prefix("in (") {
+            Some(list) => list.split_once(')'),
+            None => rest.split_once(','),
+        }
+        .unwrap_or((rest, ""));
+        if object.labels().get(label).is_none() || !values.split(',').any(|value| value == object.label(label)) {
+            return false;
+        }
+        selector = rest.trim_start_matches(',');
+    }
+    true
+}
+
+/// Nothing is cached, so every case goes through the rounds of a real review.
+impl Cache for Cluster {
+    fn cached(&self, _: &Query) -> Cached {
+        Cached::Nothing
+    }
+}
+
+impl Fetch for Cluster {
+    async fn fetch(&self, query: &Query, _: Instant) -> Reply {
+        self.answer(query)
+    }
+}

@@ -1,0 +1,212 @@
+//! Runs the real collectors, engine and fetch loop against a cluster in memory, for the cases in `tests/cases`.
+
+mod cluster;
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+use std::time::Duration;
+
+use serde::Deserialize;
+use serde_json::Value;
+use tokio::time::Instant;
+
+use self::cluster::{Cluster, Host};
+use crate::collect::admission::{Write, judge_object, judge_release};
+use crate::collect::cluster::LiveInstalls;
+use crate::collect::files;
+use crate::config::Config;
+use crate::engine::{Engine, Task, Verdict};
+use crate::formats::Version;
+use crate::input::File;
+use crate::install::{OldObjects, Phase, Release, Subject, release};
+use crate::k8s::{Object, User};
+use crate::review::{Allowance, Review};
+use crate::rules::{Rule, RuleSet};
+use crate::world::Request;
+
+/// The namespace of every object that names none.
+pub const NAMESPACE: &str = "default";
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields, rename_all = "camelCase")]
+pub struct Scenario {
+    #[serde(default)]
+    config: Value,
+    #[serde(default)]
+    cluster: Vec<Value>,
+    /// The resources that forecheck may not read.
+    #[serde(default)]
+    forbidden: Vec<String>,
+    #[serde(default)]
+    hosts: Vec<Host>,
+    /// A user with only the permissions that the cluster's bindings give. Without one, an admin.
+    user: Option<String>,
+
+    write: Option<Value>,
+    old: Option<Value>,
+    #[serde(default)]
+    dry_run: bool,
+    #[serde(default)]
+    field_manager: String,
+
+    check: Option<Check>,
+    #[serde(default)]
+    audit: bool,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields, rename_all = "camelCase")]
+struct Check {
+    /// Each file's text, by name.
+    files: BTreeMap<String, String>,
+    #[serde(default)]
+    with: BTreeMap<String, String>,
+    /// With this, what is not in the files is unknown. Without it, the cluster is asked.
+    #[serde(default)]
+    offline: bool,
+    #[serde(default)]
+    environment: BTreeMap<String, String>,
+    chart_version: Option<String>,
+}
+
+/// One thing that forecheck has said.
+pub struct Line {
+    /// Empty for a note or a patch.
+    pub rule: String,
+    /// `deny`, `warn`, `fix`, `unchecked`, `note` or `patch`.
+    pub kind: &'static str,
+    pub text: String,
+}
+
+/// A rule's ID, its default mode, and the two sides of its example.
+pub struct Example {
+    pub rule: String,
+    pub mode: &'static str,
+    pub failing: String,
+    pub passing: String,
+}
+
+pub fn examples() -> Vec<Example> {
+    let example = |rule: &Rule| Example {
+        rule: rule.id.to_string(),
+        mode: rule.default_mode.name(),
+        failing: rule.docs.failing_example(),
+        passing: rule.docs.passing_example(),
+    };
+    RuleSet::default().iter().map(example).collect()
+}
+
+pub fn run(scenario: &Scenario) -> anyhow::Result<Vec<Line>> {
+    let config = Config::parse(&scenario.config.to_string())?;
+    let cluster = Cluster::new(scenario);
+    let runtime = tokio::runtime::Builder::new_current_thread().enable_time().build()?;
+    let verdicts = match (&scenario.write, &scenario.check, scenario.audit) {
+        (Some(object), None, false) => runtime.block_on(admit(object.clone(), scenario, &config, &cluster))?,
+        (None, Some(check), false) => runtime.block_on(check_files(check, &config, &cluster))?,
+        (None, None, true) => runtime.block_on(audit(&config, &cluster))?,
+        _ => anyhow::bail!("a case needs exactly one of write, check and audit"),
+    };
+    Ok(verdicts.iter().flat_map(lines).collect())
+}
+
+fn review(cluster: &Cluster) -> Review<'_, Cluster> {
+    let since = Instant::now();
+    Review::new(cluster, Allowance { since, deadline: since + Duration::from_secs(60), max_lookups: 2_000 })
+}
+
+/// Sends the write through mutation and then validation, as the API server does.
+async fn admit(
+    mut object: Value,
+    scenario: &Scenario,
+    config: &Config,
+    cluster: &Cluster,
+) -> anyhow::Result<Vec<Verdict>> {
+    let in_namespace = |value: &Value| Arc::new(Object::new(value.clone(), NAMESPACE));
+    let write = |object: &Value| Write {
+        object: in_namespace(object),
+        old: scenario.old.as_ref().map(in_namespace),
+        field_manager: scenario.field_manager.clone(),
+    };
+    let written = write(&object);
+    let username = scenario.user.as_deref().unwrap_or(cluster::ADMIN).to_owned();
+    let request = Request {
+        dry_run: scenario.dry_run,
+        requester: Some(User { username, ..User::default() }),
+        is_caller_verified: true,
+        ..Request::new(written.object.namespace())
+    };
+    let engine = Engine { config, request: &request };
+    if !written.is_judged() {
+        return Ok(Vec::new());
+    }
+    if release::is_storage(&written.object) {
+        return Ok(vec![match Release::decode(&written.object, release::phase(&written.object)) {
+            Ok(release) => judge_release(release, engine, &mut review(cluster)).await,
+            Err(unknown) => Verdict::unreadable(Subject::Object(written.object.key()), unknown),
+        }]);
+    }
+    let repaired = judge_object(&written, Task::Repair, engine, &mut review(cluster)).await;
+    json_patch::patch(&mut object, &repaired.patch)?;
+    let judged = judge_object(&write(&object), Task::Judge, engine, &mut review(cluster)).await;
+    Ok(vec![repaired, judged])
+}
+
+async fn check_files(check: &Check, config: &Config, cluster: &Cluster) -> anyhow::Result<Vec<Verdict>> {
+    let options = files::Options {
+        rules: &config.rules,
+        namespace: NAMESPACE,
+        chart_version: check.chart_version.as_deref().and_then(Version::parse),
+        environment: Arc::new(check.environment.clone()),
+    };
+    let as_file =
+        |(name, text): (&String, &String)| File::of_bytes(name.clone(), None, false, text.clone().into_bytes());
+    let mut collected = files::collect(check.files.iter().map(as_file), check.with.iter().map(as_file), &options);
+    if let Some(problem) = collected.problems.first() {
+        anyhow::bail!("{problem}");
+    }
+    if !check.offline {
+        collected.install.previous.objects = OldObjects::InCluster;
+    }
+    let request = Request { sees_cluster: !check.offline, ..Request::new(NAMESPACE) };
+    Ok(vec![
+        review(cluster).judge(Engine { config, request: &request }, &collected.install, Task::AdviseAndJudge).await,
+    ])
+}
+
+async fn audit(config: &Config, cluster: &Cluster) -> anyhow::Result<Vec<Verdict>> {
+    let mut live = LiveInstalls::new(&config.rules);
+    for object in cluster.objects() {
+        live.add(&object);
+    }
+    let mut installs = Vec::new();
+    for storage in
+        cluster.objects().filter(|object| release::is_storage(object) && object.label("status") == "deployed")
+    {
+        installs.push(live.take_release(Release::decode(&storage, Phase::Running)?));
+    }
+    installs.extend(live.into_rest());
+    let engine = Engine { config, request: &Request::new("") };
+    let mut verdicts = Vec::new();
+    for install in installs {
+        verdicts.push(review(cluster).judge(engine, &install, Task::AdviseAndJudge).await);
+    }
+    Ok(verdicts)
+}
+
+fn lines(verdict: &Verdict) -> Vec<Line> {
+    let mut lines = Vec::new();
+    let mut add = |rule: &str, kind, text| lines.push(Line { rule: rule.to_owned(), kind, text });
+    for decision in &verdict.decisions {
+        add(&decision.rule, decision.action.name(), decision.line());
+    }
+    for gap in &verdict.unchecked {
+        add(&gap.rule, "unchecked", gap.unknown.to_string());
+    }
+    for note in &verdict.notes {
+        add("", "note", note.clone());
+    }
+    for operation in &verdict.patch {
+        add("", "patch", operation.to_string());
+    }
+    lines
+}

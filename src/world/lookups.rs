@@ -1,0 +1,153 @@
+//! The lookups of one review: the answers that it has, and the queries that it still has to send.
+
+use std::cell::RefCell;
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use super::{Access, Answer, Catalog, Detail, Fact, Index, Permission, Probe, Query, Reply, Response};
+use crate::k8s::selector::Selector;
+use crate::k8s::{Kind, Object, kind, names};
+use crate::unknown::{Cause, Unknown};
+
+/// Answers that are at hand without I/O.
+pub trait Cache: Sync {
+    fn cached(&self, query: &Query) -> Cached;
+}
+
+pub enum Cached {
+    /// It comes from a watch or from a read of a moment ago. That is enough to admit or repair, but never to deny.
+    Recent(Answer),
+    /// No better answer is to be had: it was read for this very command, or there is no cluster to ask.
+    Final(Reply),
+    Nothing,
+}
+
+pub struct Lookups<'a> {
+    cache: &'a dyn Cache,
+    live: HashMap<Query, Reply>,
+    /// The queries that were answered by [`Cached::Recent`].
+    unconfirmed: RefCell<Vec<Query>>,
+    wanted: RefCell<Vec<Query>>,
+}
+
+/// What a piece of work has rested on.
+pub struct Footing {
+    /// Whether one of its queries has no answer yet.
+    pub is_waiting: bool,
+    unconfirmed: Vec<Query>,
+}
+
+impl<'a> Lookups<'a> {
+    pub fn new(cache: &'a dyn Cache) -> Self {
+        Self { cache, live: HashMap::new(), unconfirmed: RefCell::default(), wanted: RefCell::default() }
+    }
+
+    pub fn get(&self, detail: Detail, kind: &Kind, namespace: &str, name: &str) -> Fact {
+        // No object has such a name, and it must not become part of a URL.
+        if !is_valid_name(kind, name) || !(kind.is_cluster_scoped() || names::is_dns_label(namespace)) {
+            return Ok(None);
+        }
+        let query = Query::Get { kind: kind.clone(), namespace: namespace.to_owned(), name: name.to_owned(), detail };
+        match self.ask(query)? {
+            Answer::Object(object) => Ok(object),
+            _ => Err(mismatch()),
+        }
+    }
+
+    /// An empty `namespace` stands for all.
+    pub fn list(&self, kind: &Kind, namespace: &str, labels: &Selector) -> Result<Vec<Arc<Object>>, Unknown> {
+        if !namespace.is_empty() && !names::is_dns_label(namespace) {
+            return Ok(Vec::new());
+        }
+        let query = Query::List { kind: kind.clone(), namespace: namespace.to_owned(), selector: labels.to_string() };
+        match self.ask(query)? {
+            Answer::Objects(objects) => Ok(objects),
+            _ => Err(mismatch()),
+        }
+    }
+
+    pub(super) fn index(&self, catalog: &'static Catalog) -> Result<Arc<Index>, Unknown> {
+        match self.ask(Query::Catalog(catalog))? {
+            Answer::Index(index) => Ok(index),
+            _ => Err(mismatch()),
+        }
+    }
+
+    pub(super) fn refused(&self, access: Access) -> Result<Vec<Permission>, Unknown> {
+        match self.ask(Query::Access(access))? {
+            Answer::Refused(permissions) => Ok(permissions),
+            _ => Err(mismatch()),
+        }
+    }
+
+    pub(super) fn probe(&self, probe: Probe) -> Result<Arc<Response>, Unknown> {
+        match self.ask(Query::Probe(Box::new(probe)))? {
+            Answer::Response(response) => Ok(response),
+            _ => Err(mismatch()),
+        }
+    }
+
+    fn ask(&self, query: Query) -> Reply {
+        if let Some(reply) = self.live.get(&query) {
+            return reply.clone();
+        }
+        match self.cache.cached(&query) {
+            Cached::Final(reply) => reply,
+            Cached::Recent(answer) => {
+                self.unconfirmed.borrow_mut().push(query);
+                Ok(answer)
+            }
+            Cached::Nothing => {
+                let unknown = Unknown::new(Cause::TimedOut, format!("{query}: no answer in time"));
+                self.wanted.borrow_mut().push(query);
+                Err(unknown)
+            }
+        }
+    }
+
+    /// Runs `work`, and tells what its result rests on.
+    pub fn track<T>(&self, work: impl FnOnce() -> T) -> (T, Footing) {
+        let wanted_before = self.wanted.borrow().len();
+        let unconfirmed_before = self.unconfirmed.borrow().len();
+        let result = work();
+        let is_waiting = self.wanted.borrow().len() > wanted_before;
+        (result, Footing { is_waiting, unconfirmed: self.unconfirmed.borrow_mut().split_off(unconfirmed_before) })
+    }
+
+    /// Asks live for all that came from the cache. Until those answers have come, the result is unknown.
+    pub fn confirm(&self, mut footing: Footing) -> Result<(), Unknown> {
+        let Some(first) = footing.unconfirmed.first() else { return Ok(()) };
+        let unknown = Unknown::new(Cause::TimedOut, format!("{first}: no confirmation in time"));
+        self.wanted.borrow_mut().append(&mut footing.unconfirmed);
+        Err(unknown)
+    }
+
+    /// The result of `read`, once nothing that it asked for comes from the cache.
+    pub fn live<T>(&self, read: impl FnOnce() -> Result<T, Unknown>) -> Result<T, Unknown> {
+        let (result, footing) = self.track(read);
+        self.confirm(footing).and(result)
+    }
+
+    /// The queries that have no answer, in the order in which they were asked.
+    pub fn take_wanted(&mut self) -> Vec<Query> {
+        self.wanted.take()
+    }
+
+    pub fn answered(&self) -> usize {
+        self.live.len()
+    }
+
+    pub fn record(&mut self, query: Query, reply: Reply) {
+        self.live.insert(query, reply);
+    }
+}
+
+fn is_valid_name(kind: &Kind, name: &str) -> bool {
+    // Roles and their bindings have names such as system:auth-delegator.
+    let is_role_name = || kind.group() == kind::RBAC_GROUP && name.split(':').all(names::is_label_value);
+    names::is_dns_name(name) || (!name.is_empty() && is_role_name())
+}
+
+fn mismatch() -> Unknown {
+    Unknown::because("the lookup got the answer to another question")
+}

@@ -1,0 +1,2 @@
+addcluster-permissions-example:
+  user: installer

@@ -1,0 +1,33 @@
+//! Puts fresh certificates in the place of `<ca.crt>` and the like, so that no key or expiry date is committed.
+
+use std::sync::LazyLock;
+
+use base64::Engine as _;
+use base64::prelude::BASE64_STANDARD;
+use serde_json::Value;
+
+use crate::authority::Authority;
+
+static FILES: LazyLock<Vec<(&str, String)>> = LazyLock::new(|| {
+    let authority = Authority::new("Registry CA");
+    vec![
+        ("harbor.crt", authority.issue("harbor.example.test").0 + &authority.pem),
+        ("other.crt", Authority::new("Other CA").pem),
+        ("expired.crt", Authority::expired().pem),
+        ("ca.key", authority.key),
+        ("ca.crt", authority.pem),
+    ]
+});
+
+/// Fills in YAML text. `<NAME>` becomes a quoted string, and `<NAME in base64>` a bare one.
+pub fn fill_in(text: &str) -> String {
+    FILES.iter().fold(text.to_owned(), |text, (name, pem)| {
+        text.replace(&format!("<{name}>"), &Value::from(pem.as_str()).to_string())
+            .replace(&format!("<{name} in base64>"), &BASE64_STANDARD.encode(pem))
+    })
+}
+
+pub fn without_fingerprints(text: &str) -> String {
+    let is_fingerprint = |word: &str| word.matches(':').count() == 31;
+    text.split(' ').map(|word| if is_fingerprint(word) { "FINGERPRINT;" } else { word }).collect::<Vec<_>>().join(" ")
+}

@@ -1,0 +1,61 @@
+//! The example that `forecheck explain` prints for each rule, in files and in a Helm release.
+
+use forecheck::simulation::{self, Example, Line};
+use libtest_mimic::{Failed, Trial};
+use serde_json::{Value, json};
+
+use crate::case::{self, Case};
+use crate::{certificates, compare_with_snapshot, expect};
+
+pub fn trials() -> Vec<Trial> {
+    let mut trials = Vec::new();
+    for Example { rule, mode, failing, passing } in simulation::examples() {
+        let expected = if mode == "off" { "warn" } else { mode };
+        let same_rule = rule.clone();
+        trials.push(Trial::test(format!("{rule}::example"), move || {
+            let lines = run(&rule, &failing, expected)?;
+            compare_with_snapshot(&rule, "example", &lines);
+            Ok(())
+        }));
+        trials.push(Trial::test(format!("{same_rule}::example_corrected"), move || {
+            run(&same_rule, &passing, "quiet").map(drop)
+        }));
+    }
+    trials
+}
+
+/// Returns what `check` says, once it is shown that admission does the same.
+fn run(rule: &str, example: &str, expected: &str) -> Result<Vec<Line>, Failed> {
+    let text = certificates::fill_in(example);
+    let documents: Vec<Value> = serde_saphyr::from_multiple(&text).unwrap_or_default();
+    let (objects, values): (Vec<Value>, Vec<Value>) =
+        documents.iter().cloned().partition(|document| document["kind"].is_string());
+
+    // The base `RULE-example`, or else that of the rule's family, has what the example takes for granted.
+    let family = rule.split('-').next().unwrap();
+    let name =
+        [rule, family].map(|prefix| format!("{prefix}-example")).into_iter().find(|name| case::base(name).is_some());
+    let mut surroundings = name.map_or(json!({}), |name| json!({"base": name}));
+    surroundings["cluster"] = documents.split_last().map_or(&[][..], |(_, earlier)| earlier).into();
+
+    let exported = example.lines().filter_map(|line| line.strip_prefix("# export ")?.split_once('='));
+    let mut in_files = surroundings.clone();
+    in_files["write"] = Value::Null;
+    in_files["check"] = json!({"files": {"example.yaml": text}, "environment": exported.collect::<Value>()});
+    let lines = Case::new(in_files, rule)?.run()?;
+    expect(expected, &lines)?;
+
+    // A program's config file never reaches a cluster.
+    if objects.is_empty() && values.first().is_none_or(|values| values["global"].is_null()) {
+        return Ok(lines);
+    }
+    let mut in_admission = surroundings;
+    in_admission["write"] = match values.first() {
+        Some(values) => json!({"base": format!("{family}-hook"), "data": {"values.yaml": values.to_string()}}),
+        // A repair is reported when its object arrives, and not at the release.
+        None if expected == "fix" => objects.last().unwrap().clone(),
+        None => json!({"helmRelease": {"objects": objects}}),
+    };
+    expect(expected, &Case::new(in_admission, rule)?.run()?)?;
+    Ok(lines)
+}
