@@ -49,7 +49,7 @@ pub async fn run(arguments: Arguments) -> anyhow::Result<ExitCode> {
         api,
         started: Instant::now(),
         report: Report::default(),
-        installs: 0,
+        judged_installs: 0,
     };
     let mut live = LiveInstalls::new(&config.rules);
     for list in live.lists() {
@@ -80,11 +80,11 @@ struct Audit<'a> {
     source: Source,
     started: Instant,
     report: Report,
-    installs: usize,
+    judged_installs: usize,
 }
 
 impl Audit<'_> {
-    /// A kind whose CRD is missing has no objects to judge.
+    /// Adds the objects of `list` to `live`. A kind whose CRD is missing has none.
     async fn collect(&mut self, list: &List<'_>, live: &mut LiveInstalls<'_>) {
         let mut outcome = self.collect_as(list.kind, list, live).await;
         if matches!(outcome, Err(api::Error::NotServed)) {
@@ -115,7 +115,7 @@ impl Audit<'_> {
         served.filter(|other| other != kind).collect()
     }
 
-    /// Only one page of releases is in memory at a time. Returns how many there were.
+    /// Judges the Helm releases that are stored in `kind`, one page at a time, and returns how many there were.
     async fn judge_releases(&mut self, kind: &Kind, live: &mut LiveInstalls<'_>) -> Result<usize, api::Error> {
         let api = self.api.clone();
         let mut pages = api.list(kind, &self.engine.request.namespace, DEPLOYED_RELEASES);
@@ -141,7 +141,7 @@ impl Audit<'_> {
     }
 
     async fn judge(&mut self, installs: impl Iterator<Item = Install>) {
-        let Self { engine, source, started, report, installs: judged, .. } = self;
+        let Self { engine, source, started, report, judged_installs, .. } = self;
         let review = async |install: Install| {
             let mut review = Review::new(&*source, options::allowance(&install, *started));
             (review.judge(*engine, &install, Task::AdviseAndJudge).await, install.owner)
@@ -149,8 +149,8 @@ impl Audit<'_> {
         let mut verdicts = stream::iter(installs).map(&review).buffered(CONCURRENT_REVIEWS);
         while let Some((verdict, owner)) = verdicts.next().await {
             report.add_live(verdict, Some(&owner));
-            *judged += 1;
-            progress(&format!("Judging: {} so far", count(*judged, "install")));
+            *judged_installs += 1;
+            progress(&format!("Judging: {} so far", count(*judged_installs, "install")));
         }
     }
 

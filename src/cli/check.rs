@@ -32,10 +32,10 @@ pub struct Arguments {
     /// The namespace of objects that name none [default: the context's with --cluster, else "default"]
     #[arg(short, long, value_parser = options::namespace)]
     namespace: Option<String>,
-    /// More objects that count as present, but are not judged
+    /// A file or folder whose objects count as present, but are not judged
     #[arg(long, value_name = "PATH")]
     with: Vec<PathBuf>,
-    /// Take whatever is not in the input as absent, instead of unknown
+    /// Count whatever is not in the input as absent, instead of unknown
     #[arg(long, conflicts_with = "cluster")]
     complete: bool,
     /// Ask the live cluster for whatever is not in the input
@@ -80,7 +80,7 @@ pub async fn run(mut arguments: Arguments) -> anyhow::Result<ExitCode> {
     let mut collected = files::collect(input::read(&arguments.paths), input::read(&arguments.with), &options);
     let problems = std::mem::take(&mut collected.problems);
     let mut report = Report { coverage: coverage(&collected), problems, ..Report::default() };
-    note_idle_input(&arguments, &collected, &mut report);
+    note_unused_input(&arguments, &collected, &mut report);
 
     let source = api.map_or_else(|| Source::offline(arguments.complete), Source::live);
     let engine = Engine { config: &config, request: &request };
@@ -129,8 +129,8 @@ async fn judge(install: &Install, engine: Engine<'_>, source: &Source, has_clust
     verdict
 }
 
-/// Says what was given but has no effect, so that "no findings" is not taken for more than it is.
-fn note_idle_input(arguments: &Arguments, collected: &Collected, report: &mut Report) {
+/// Notes the input and the options that have no effect, so that "no findings" is not taken for more than it is.
+fn note_unused_input(arguments: &Arguments, collected: &Collected, report: &mut Report) {
     report.is_pipe_empty = collected.files.iter().any(|(file, _)| file.path.is_none() && file.text.trim().is_empty());
     let mut note = |text: &str| report.notes.push(text.to_owned());
     if report.is_pipe_empty {
@@ -138,7 +138,7 @@ fn note_idle_input(arguments: &Arguments, collected: &Collected, report: &mut Re
     }
     let names_cluster = arguments.connection.kubeconfig.is_some() || arguments.connection.context.is_some();
     if names_cluster && !arguments.cluster {
-        note("no cluster was asked: --kubeconfig and --context need --cluster.");
+        note("forecheck did not ask a cluster, because --kubeconfig and --context need --cluster.");
     }
     let has_values = collected.install.documents.iter().any(|document| document.values().is_some());
     if arguments.chart_version.is_some() && !has_values {
@@ -201,9 +201,9 @@ impl ByPart {
 fn write_repairs(file: &File, changes: &[Change], report: &mut Report) -> anyhow::Result<bool> {
     let edited = if changes.is_empty() { None } else { fix::rewrite(&file.text, changes) };
     if edited.is_none() && !changes.is_empty() {
-        let cause = "an anchor, a syntax error, bytes that are not valid text or its layout are in the way";
+        let cause = "it has an anchor, a syntax error, an unusual layout or bytes that are not valid text";
         report.notes.push(format!(
-            "{} was left alone: it cannot be edited safely, since {cause}. Repair it by hand.",
+            "{} was left alone. It cannot be edited safely, because {cause}. Repair it by hand.",
             file.name
         ));
     }
@@ -216,7 +216,7 @@ fn write_repairs(file: &File, changes: &[Change], report: &mut Report) -> anyhow
             if let Err(error) = fix::replace(path, &encode(&file.text), &encode(edited)) {
                 report
                     .problems
-                    .push(Problem::new(&file.name, format_args!("left alone, since it cannot be rewritten: {error}")));
+                    .push(Problem::new(&file.name, format_args!("the repairs could not be written: {error}")));
                 return Ok(false);
             }
         }
@@ -228,9 +228,12 @@ fn write_repairs(file: &File, changes: &[Change], report: &mut Report) -> anyhow
 fn coverage(collected: &Collected) -> String {
     let objects = collected.files.iter().map(|(_, items)| items.len()).sum();
     let files::Skipped { unrelated, templates, patches } = collected.skipped;
-    let skipped = [(unrelated, "unrelated file"), (templates, "template"), (patches, "patch file")];
-    let skipped: Vec<_> =
-        skipped.iter().filter(|(number, _)| *number > 0).map(|(number, noun)| count(*number, noun)).collect();
-    let skipped = if skipped.is_empty() { String::new() } else { format!(" (skipped {})", list(skipped)) };
-    format!("{} in {}{skipped}", count(objects, "object"), count(collected.files.len(), "file"))
+    let mut skipped = Vec::new();
+    for (number, noun) in [(unrelated, "unrelated file"), (templates, "template"), (patches, "patch file")] {
+        if number > 0 {
+            skipped.push(count(number, noun));
+        }
+    }
+    let checked = format!("{} in {}", count(objects, "object"), count(collected.files.len(), "file"));
+    if skipped.is_empty() { checked } else { format!("{checked} (skipped {})", list(skipped)) }
 }

@@ -14,7 +14,7 @@ use clap::{CommandFactory, Parser, Subcommand, ValueEnum};
 use crate::report::reference;
 use crate::rules::RuleSet;
 
-/// Input or usage is wrong.
+/// The exit code for wrong input or usage.
 const FAILURE: u8 = 2;
 
 #[derive(Parser)]
@@ -28,19 +28,26 @@ struct Cli {
 enum Command {
     /// Run the admission webhook
     Serve(serve::Arguments),
-    /// Judge files, folders or standard input, as admission would
+    /// Judge files, folders or standard input as one install, as admission would
     Check(check::Arguments),
-    /// Judge what is in the cluster now
+    /// Judge the installs that are in the cluster now
     Audit(audit::Arguments),
     /// List the rules and their default modes
     Rules {
+        /// The format of the list
         #[arg(short, long, value_name = "FORMAT", default_value = "text")]
         output: RulesFormat,
     },
     /// Say what a rule finds, why, and what to do about it
-    Explain { rule: String },
+    Explain {
+        /// A rule ID, as `forecheck rules` lists it
+        rule: String,
+    },
     /// Print a completion script for a shell
-    Completions { shell: clap_complete::Shell },
+    Completions {
+        /// The shell that will read the script
+        shell: clap_complete::Shell,
+    },
 }
 
 #[derive(Clone, Copy, ValueEnum)]

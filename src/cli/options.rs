@@ -31,7 +31,7 @@ impl ClusterOptions {
         Api::connect(self.kubeconfig.as_ref(), self.context.as_deref()).await
     }
 
-    /// For a command, to which a cluster that does not answer is an error and not a run of unknowns.
+    /// Connects and makes one request, so that a cluster that does not answer is one error and not many unknowns.
     pub async fn reach(&self) -> anyhow::Result<Api> {
         let api = self.connect().await?;
         match api.call(http::Method::GET, "/version", None).await {
@@ -46,12 +46,13 @@ pub struct JudgeOptions {
     /// Also exit with 1 for a warning, a pending repair or an unchecked rule
     #[arg(long)]
     strict: bool,
-    /// Rule modes and exemptions
+    /// A config file with rule modes and exemptions
     #[arg(long, value_name = "FILE")]
     config: Option<PathBuf>,
     /// Let probe rules call this host; `*.SUFFIX` stands for the hosts below a domain
     #[arg(long, value_name = "HOST[:PORT]")]
     allow_host: Vec<AllowedHost>,
+    /// The format of the report
     #[arg(short, long, value_name = "FORMAT", default_value = "text")]
     output: Format,
 }
@@ -72,13 +73,17 @@ impl JudgeOptions {
 /// What the review of `install` may spend, in a command that started at `since`. A larger install gets more.
 pub fn allowance(install: &Install, since: Instant) -> Allowance {
     let objects = install.members.members().len();
-    let time =
-        Duration::from_secs(60) + Duration::from_millis(100).saturating_mul(objects.try_into().unwrap_or(u32::MAX));
-    Allowance { since, deadline: Instant::now() + time, max_lookups: 2_000 + 100 * objects }
+    let extra_time = Duration::from_millis(100).saturating_mul(objects.try_into().unwrap_or(u32::MAX));
+    let deadline = Instant::now() + Duration::from_secs(60) + extra_time;
+    Allowance { since, deadline, max_lookups: 2_000 + 100 * objects }
 }
 
 pub fn namespace(text: &str) -> Result<String, &'static str> {
-    if names::is_dns_label(text) { Ok(text.to_owned()) } else { Err("expected lower-case letters, digits and '-'") }
+    if names::is_dns_label(text) {
+        Ok(text.to_owned())
+    } else {
+        Err("expected at most 63 lower-case letters, digits and inner '-'")
+    }
 }
 
 pub fn load_config(path: Option<&PathBuf>) -> anyhow::Result<Config> {

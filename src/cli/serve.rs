@@ -33,7 +33,7 @@ pub struct Arguments {
     /// Accept only callers with a client certificate from this CA
     #[arg(long, value_name = "FILE")]
     client_ca: Option<PathBuf>,
-    /// Rule modes and exemptions, reloaded when they change
+    /// A config file with rule modes and exemptions, reloaded when it changes
     #[arg(long, value_name = "FILE")]
     config: Option<PathBuf>,
     /// Turn every denial into a warning, and make no repair
@@ -42,10 +42,10 @@ pub struct Arguments {
     /// How long to keep answering after SIGTERM
     #[arg(long, value_name = "DURATION", default_value = "8s", value_parser = duration)]
     shutdown_delay: Duration,
-    /// How long the Event about something that a workload lacks waits for a second look
+    /// How long to wait, and then look again, before an Event says that a workload lacks an object
     #[arg(long, value_name = "DURATION", default_value = "30s", value_parser = duration)]
     second_look: Duration,
-    /// error, warn, info, debug or trace
+    /// How much to log: error, warn, info, debug or trace
     #[arg(long, value_name = "LEVEL", default_value = "info", env = "FORECHECK_LOG")]
     log_level: LevelFilter,
     #[command(flatten)]
@@ -105,11 +105,11 @@ fn lifetime(text: &str) -> Result<Duration, &'static str> {
 }
 
 fn address(text: &str) -> Result<SocketAddr, String> {
-    let every_interface =
-        text.strip_prefix(':').and_then(|port| port.parse().ok()).map(|port| (Ipv6Addr::UNSPECIFIED, port).into());
-    every_interface
-        .or_else(|| text.to_socket_addrs().ok()?.next())
-        .ok_or_else(|| "expected HOST:PORT, or :PORT for every interface".to_owned())
+    if let Some(port) = text.strip_prefix(':').and_then(|port| port.parse().ok()) {
+        return Ok((Ipv6Addr::UNSPECIFIED, port).into());
+    }
+    let resolved = text.to_socket_addrs().ok().and_then(|mut addresses| addresses.next());
+    resolved.ok_or_else(|| "expected HOST:PORT, or :PORT for every interface".to_owned())
 }
 
 #[cfg(test)]

@@ -37,7 +37,7 @@ pub struct Skipped {
     pub patches: usize,
 }
 
-/// A part of the install, and where its file has it.
+/// A part of the install, and its place in its file.
 pub struct Item {
     pub part: Part,
     /// A values file can have several YAML documents.
@@ -71,7 +71,9 @@ pub fn collect(
         skipped: Skipped::default(),
         patches: fragment::Patches::default(),
     };
-    for (file, is_judged) in companions.map(|file| (file, false)).chain(judged.map(|file| (file, true))) {
+    let companions = companions.map(|file| (file, false));
+    let judged = judged.map(|file| (file, true));
+    for (file, is_judged) in companions.chain(judged) {
         match file {
             Ok(file) => collector.add(file, is_judged),
             Err(problem) => collector.problems.push(problem),

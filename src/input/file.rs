@@ -11,18 +11,18 @@ use serde_json::value::RawValue;
 
 use super::encoding::{self, Encoding};
 use super::fragment;
-use super::walk::Found;
+use super::walk::Origin;
 use crate::json::Json;
 use crate::json::tree::{self, Budget};
 use crate::k8s::Object;
 use crate::yaml::{self, Document};
 
 const MAX_FILE_BYTES: u64 = 128 << 20;
-const NOT_TEXT: &str = "there is a NUL character, so this is neither UTF-8 nor UTF-16 with a byte order mark";
-const NO_KIND: &str = "an object needs both apiVersion and kind, in a List too";
+const NOT_TEXT: &str = "the file has a NUL character, so it is neither UTF-8 nor UTF-16 with a byte order mark";
+const NO_KIND: &str = "every object needs both apiVersion and kind, also as an item of a List";
 
 pub struct File {
-    /// As reports show it.
+    /// The name that reports show.
     pub name: String,
     /// `None` for standard input.
     pub path: Option<PathBuf>,
@@ -62,11 +62,11 @@ impl fmt::Display for Problem {
 }
 
 impl File {
-    pub(super) fn read(found: Found) -> Result<Self, Problem> {
-        let (path, is_in_folder) = match found {
-            Found::StandardInput => (None, false),
-            Found::Named(path) => (Some(path), false),
-            Found::InFolder(path) => (Some(path), true),
+    pub(super) fn read(origin: Origin) -> Result<Self, Problem> {
+        let (path, is_in_folder) = match origin {
+            Origin::StandardInput => (None, false),
+            Origin::Named(path) => (Some(path), false),
+            Origin::InFolder(path) => (Some(path), true),
         };
         let name = path.as_ref().map_or("<stdin>".to_owned(), |path| path.display().to_string());
         let bytes = read_bounded(path.as_ref()).map_err(|error| Problem::new(&name, error))?;
@@ -114,7 +114,7 @@ impl File {
         let hint = if fragment::looks_templated(self, error.line) {
             ". Render a template first, as with `helm template`"
         } else if near.any(|line| line.contains('\u{a0}')) {
-            ". There is a no-break space, as pasted from a web page"
+            ". A no-break space is on or before this line, as in text that was pasted from a web page"
         } else {
             ""
         };
@@ -123,10 +123,10 @@ impl File {
 }
 
 fn too_large() -> std::io::Error {
-    std::io::Error::other(format!("it is larger than the limit of {} MiB", MAX_FILE_BYTES >> 20))
+    std::io::Error::other(format!("the file is larger than the limit of {} MiB", MAX_FILE_BYTES >> 20))
 }
 
-/// Stops one byte past the limit.
+/// Reads a file, or standard input, and stops one byte past the size limit.
 fn read_bounded(path: Option<&PathBuf>) -> std::io::Result<Vec<u8>> {
     let (source, size): (Box<dyn Read>, u64) = match path.map(std::fs::File::open).transpose()? {
         Some(file) => file.metadata().map(|metadata| (Box::new(file) as _, metadata.len()))?,
@@ -159,7 +159,8 @@ pub fn documents(text: &str, mut visit: impl FnMut(Document)) -> Result<(), yaml
         for raw in list.map_or(vec![raw], |list| list.items) {
             let start = raw.get().as_ptr().addr() - text.as_ptr().addr();
             let error = |line, cause| yaml::Error { line: text[..start].matches('\n').count() + line, cause };
-            let value = tree::read(raw.get(), &Budget::default()).map_err(|it| error(it.line(), it.to_string()))?;
+            let value =
+                tree::read(raw.get(), &Budget::default()).map_err(|cause| error(cause.line(), cause.to_string()))?;
             if is_list && !Object::is_object(&value) {
                 return Err(error(1, NO_KIND.to_owned()));
             }

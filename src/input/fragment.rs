@@ -10,7 +10,7 @@ use crate::yaml;
 /// How many folders above a patch its kustomization is looked for.
 const MAX_LEVELS: usize = 3;
 
-/// A chart's template, even if it happens to be valid YAML.
+/// Whether the file is a chart's template, even if it happens to be valid YAML.
 pub fn is_helm_template(file: &File) -> bool {
     let is_in_chart = |folder: &Path| folder.ends_with("templates") && folder.with_file_name("Chart.yaml").is_file();
     file.text.contains("{{") && file.path.iter().flat_map(|path| path.ancestors()).any(is_in_chart)

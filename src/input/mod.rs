@@ -16,5 +16,5 @@ pub use place::{Locator, Place};
 
 /// Reads the files in `paths` one at a time, those in folders too.
 pub fn read(paths: &[PathBuf]) -> impl Iterator<Item = Result<File, Problem>> + use<> {
-    walk::files(paths).into_iter().map(|found| found.and_then(File::read))
+    walk::files(paths).into_iter().map(|origin| origin.and_then(File::read))
 }

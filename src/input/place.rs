@@ -37,13 +37,13 @@ impl<'a> Locator<'a> {
         Self { file, line_starts: std::iter::once(0).chain(breaks).collect() }
     }
 
-    /// `documents` are the bytes of one object, or of the documents of a values file.
+    /// Returns the first line of `documents`, which are the bytes of one object, or of the documents of a values file.
     pub fn start_of(&self, documents: &[Range<usize>]) -> Place {
         let start = documents.first().map_or(0, |bytes| bytes.start);
         self.place(start..start, false)
     }
 
-    /// One place for each finding: its field, or the nearest parent that the file has.
+    /// Returns one place for each finding: its field, or the nearest parent that the file has.
     pub fn places<'f>(
         &self,
         documents: &[Range<usize>],

@@ -7,37 +7,38 @@ use ignore::{DirEntry, WalkBuilder};
 
 use super::Problem;
 
-pub enum Found {
+/// How a file came to be in the input.
+pub enum Origin {
     StandardInput,
     Named(PathBuf),
     InFolder(PathBuf),
 }
 
 /// Returns each file once, in the order given and by name within a folder.
-pub fn files(paths: &[PathBuf]) -> Vec<Result<Found, Problem>> {
+pub fn files(paths: &[PathBuf]) -> Vec<Result<Origin, Problem>> {
     let mut found = Vec::new();
     for path in paths {
         if path.as_os_str() == "-" {
-            found.push(Ok(Found::StandardInput));
+            found.push(Ok(Origin::StandardInput));
         } else if path.is_dir() {
             found.extend(manifests_in(path));
         } else {
-            found.push(Ok(Found::Named(path.clone())));
+            found.push(Ok(Origin::Named(path.clone())));
         }
     }
     let mut seen = HashSet::new();
     found.retain(|file| match file {
-        Ok(Found::Named(path) | Found::InFolder(path)) => {
+        Ok(Origin::Named(path) | Origin::InFolder(path)) => {
             seen.insert(path.canonicalize().unwrap_or_else(|_| path.clone()))
         }
-        Ok(Found::StandardInput) => seen.insert(PathBuf::new()),
+        Ok(Origin::StandardInput) => seen.insert(PathBuf::new()),
         Err(_) => true,
     });
     found
 }
 
 /// Follows links to files, but not links to folders, which could form a cycle.
-fn manifests_in(folder: &Path) -> impl Iterator<Item = Result<Found, Problem>> {
+fn manifests_in(folder: &Path) -> impl Iterator<Item = Result<Origin, Problem>> {
     // Ignore files are not honoured, because rendered manifests are often in .gitignore.
     let walk = WalkBuilder::new(folder)
         .standard_filters(false)
@@ -46,7 +47,7 @@ fn manifests_in(folder: &Path) -> impl Iterator<Item = Result<Found, Problem>> {
         .build();
     walk.filter_map(move |entry| match entry {
         Ok(entry) if is_manifest(&entry) => {
-            Some(Ok(Found::InFolder(entry.path().strip_prefix(".").unwrap_or(entry.path()).to_owned())))
+            Some(Ok(Origin::InFolder(entry.path().strip_prefix(".").unwrap_or(entry.path()).to_owned())))
         }
         Ok(_) => None,
         Err(error) => Some(Err(problem(folder, &error))),
@@ -97,7 +98,7 @@ mod tests {
 
         let found_in = |path: PathBuf| -> Vec<PathBuf> {
             let relative = |file| match file {
-                Ok(Found::InFolder(path)) => path.strip_prefix(&folder).unwrap().to_owned(),
+                Ok(Origin::InFolder(path)) => path.strip_prefix(&folder).unwrap().to_owned(),
                 _ => panic!("only files in the folder were expected"),
             };
             files(&[path]).into_iter().map(relative).collect()

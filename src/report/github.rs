@@ -12,15 +12,11 @@ pub fn write(report: &Report, output: &mut impl Write) -> io::Result<()> {
             Action::Warn => "warning",
             Action::Fix => "notice",
         };
-        let place =
-            entry.place.as_ref().map(|it| format!("file={},line={},col={},", property(&it.file), it.line, it.column));
-        writeln!(
-            output,
-            "::{level} {}title={}::{}",
-            place.unwrap_or_default(),
-            entry.decision.rule,
-            data(&entry.sentence())
-        )?;
+        write!(output, "::{level} ")?;
+        if let Some(place) = &entry.place {
+            write!(output, "file={},line={},col={},", property(&place.file), place.line, place.column)?;
+        }
+        writeln!(output, "title={}::{}", entry.decision.rule, data(&entry.sentence()))?;
     }
     for problem in &report.problems {
         writeln!(
@@ -37,7 +33,7 @@ pub fn write(report: &Report, output: &mut impl Write) -> io::Result<()> {
     Ok(())
 }
 
-/// Without this, a value in a file could start a workflow command of its own.
+/// Escapes a command's message, so that a value in a file cannot start a workflow command of its own.
 fn data(text: &str) -> String {
     text.replace('%', "%25").replace('\r', "%0D").replace('\n', "%0A")
 }

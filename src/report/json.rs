@@ -77,7 +77,11 @@ pub fn write(report: &Report, output: &mut impl Write) -> io::Result<()> {
         reason: &gap.unknown.reason,
         place: line(place.as_ref()),
     });
-    let errors = report.problems.iter().map(|it| Error { file: &it.file, line: it.line, message: &it.cause });
+    let errors = report.problems.iter().map(|problem| Error {
+        file: &problem.file,
+        line: problem.line,
+        message: &problem.cause,
+    });
     let all = Output { findings: findings.collect(), unchecked: unchecked.collect(), errors: errors.collect() };
     serde_json::to_writer_pretty(&mut *output, &all)?;
     writeln!(output)

@@ -16,7 +16,9 @@ use crate::rules::RuleSet;
 
 #[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
 pub enum Format {
+    /// For people, with the source line of each finding
     Text,
+    /// For scripts
     Json,
     /// SARIF 2.1.0, for code scanning
     Sarif,
@@ -77,9 +79,10 @@ impl Report {
 
     /// Problems go to standard error in every format. So does the report, if standard output is taken.
     pub fn print(&self, format: Format, rules: &RuleSet, is_stdout_taken: bool) -> io::Result<()> {
-        let (mut output, choice): (Box<dyn Write>, _) = match is_stdout_taken {
-            true => (Box::new(io::stderr()), anstream::AutoStream::choice(&io::stderr())),
-            false => (Box::new(io::stdout()), anstream::AutoStream::choice(&io::stdout())),
+        let (mut output, choice): (Box<dyn Write>, _) = if is_stdout_taken {
+            (Box::new(io::stderr()), anstream::AutoStream::choice(&io::stderr()))
+        } else {
+            (Box::new(io::stdout()), anstream::AutoStream::choice(&io::stdout()))
         };
         for problem in &self.problems {
             writeln!(io::stderr(), "error: {problem}")?;
@@ -92,9 +95,13 @@ impl Report {
             Format::Github => github::write(self, &mut output),
         }?;
         output.flush()?;
-        let mut unsaid =
-            self.notes.iter().filter(|_| matches!(format, Format::Json | Format::Sarif) && !is_stdout_taken);
-        unsaid.try_for_each(|note| writeln!(io::stderr(), "note: {note}"))
+        // JSON and SARIF have no place for notes.
+        if matches!(format, Format::Json | Format::Sarif) && !is_stdout_taken {
+            for note in &self.notes {
+                writeln!(io::stderr(), "note: {note}")?;
+            }
+        }
+        Ok(())
     }
 
     fn count(&self, action: Action, is_fixed: bool) -> usize {
@@ -103,7 +110,7 @@ impl Report {
 }
 
 impl Entry {
-    /// What to do, or what was done.
+    /// Returns the remedy or, once the repair is written, its note.
     fn advice(&self) -> &str {
         let finding = &self.decision.finding;
         finding.repair.as_ref().filter(|_| self.is_fixed).map_or(&finding.remedy, |repair| &repair.note)

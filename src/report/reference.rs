@@ -55,7 +55,7 @@ pub fn explanation(rule: &Rule) -> String {
     format!("{text}\nIf the rule is wrong for you\n{}", wrapped(&off))
 }
 
-/// docs/rules.md.
+/// Returns the text of docs/rules.md.
 pub fn markdown(rules: &RuleSet) -> String {
     let mut text = "# Rules\n\n<!-- Written by `make docs` from the rules' source. -->\n\n\
         `forecheck explain RULE` prints the same text. In each example the `-` lines fail and the `+` lines pass. \

@@ -64,23 +64,29 @@ fn render(entry: &Entry, renderer: &Renderer) -> String {
     renderer.render(&[group])
 }
 
-/// One line for each reason, in the order met.
+/// Returns one "could not check" line for each reason, in the order in which the reasons came up.
 pub(super) fn unchecked_lines(report: &Report) -> Vec<String> {
-    let (mut reasons, mut rules) = (Vec::new(), HashMap::<&str, Vec<&str>>::new());
+    let mut reasons = Vec::new();
+    let mut rules_by_reason = HashMap::<&str, Vec<&str>>::new();
     for (gap, _) in &report.unchecked {
-        let rules = rules.entry(&gap.unknown.reason).or_insert_with(|| {
-            reasons.push(gap.unknown.reason.as_str());
-            Vec::new()
-        });
+        let reason = gap.unknown.reason.as_str();
+        let rules = rules_by_reason.entry(reason).or_default();
+        if rules.is_empty() {
+            reasons.push(reason);
+        }
         let rule = if gap.rule == Unchecked::ALL_RULES { "any rule" } else { &gap.rule };
         if !rules.contains(&rule) {
             rules.push(rule);
         }
     }
-    let line = |reason: &&str| one_line(&format!("could not check {}: {reason}", list(&rules[reason])));
-    let rest =
-        reasons.len().checked_sub(MAX_REASONS + 1).map(|more| format!("and {} more; `-o json` lists all", more + 1));
-    reasons.iter().take(MAX_REASONS).map(line).chain(rest).collect()
+    let mut lines = Vec::new();
+    for reason in reasons.iter().take(MAX_REASONS) {
+        lines.push(one_line(&format!("could not check {}: {reason}", list(&rules_by_reason[reason]))));
+    }
+    if reasons.len() > MAX_REASONS {
+        lines.push(format!("and {} more; `-o json` lists them all", reasons.len() - MAX_REASONS));
+    }
+    lines
 }
 
 fn write_unchecked(report: &Report, output: &mut impl Write) -> io::Result<()> {
@@ -103,12 +109,12 @@ pub(super) fn summary(report: &Report) -> String {
         (report.unchecked.len(), "check", " not made"),
         (report.problems.len(), "input error", ""),
     ];
-    let parts =
-        counts.iter().filter(|(number, ..)| *number > 0).map(|(number, noun, state)| count(*number, noun) + state);
-    let parts: Vec<_> = parts.collect();
-    format!(
-        "Checked {}: {}.",
-        report.coverage,
-        if parts.is_empty() { "no findings".to_owned() } else { parts.join(", ") }
-    )
+    let mut parts = Vec::new();
+    for (number, noun, state) in counts {
+        if number > 0 {
+            parts.push(count(number, noun) + state);
+        }
+    }
+    let outcome = if parts.is_empty() { "no findings".to_owned() } else { parts.join(", ") };
+    format!("Checked {}: {outcome}.", report.coverage)
 }

@@ -21,7 +21,7 @@ use crate::wording::shortened;
 
 const BURST: u32 = 30;
 const ONE_EVERY: Duration = Duration::from_secs(1);
-/// A sync loop repeats its write; one Event says enough.
+/// How long the same finding gets no second Event, since a sync loop repeats its write.
 const REPEAT_AFTER: Duration = Duration::from_mins(10);
 const MAX_PER_REVIEW: usize = 10;
 
@@ -44,19 +44,20 @@ impl Events {
         tokio::spawn(async move {
             while let Some(event) = waiting.recv().await {
                 let url = api::collection(kind::EVENT, event["metadata"]["namespace"].text());
-                let sent = api.create(&url, &event).await;
-                count(if sent.inspect_err(|error| tracing::debug!(%error, "cannot create an Event")).is_ok() {
-                    "sent"
-                } else {
-                    "failed"
-                });
+                match api.create(&url, &event).await {
+                    Ok(_) => count("sent"),
+                    Err(error) => {
+                        tracing::debug!(%error, "cannot create an Event");
+                        count("failed");
+                    }
+                }
             }
         });
         let limiter = Mutex::new(Limiter { sent: HashMap::new(), rested_at: Instant::now() });
         Self { queue, hasher: RandomState::new(), limiter }
     }
 
-    /// Never waits: what is over the rate is dropped.
+    /// Queues an Event for each decision. This never waits, and drops the Events that exceed the rate limit.
     pub fn record<'a>(&self, object: &Object, decisions: impl Iterator<Item = &'a Decision>) {
         if !names::is_dns_label(object.namespace()) {
             return;
@@ -86,7 +87,7 @@ impl Limiter {
 }
 
 fn event(object: &Object, decision: &Decision) -> Value {
-    let (kind, reason) = match decision.action {
+    let (event_type, reason) = match decision.action {
         Action::Deny => ("Warning", "PreconditionDenied"),
         Action::Warn => ("Warning", "PreconditionWarning"),
         Action::Fix => ("Normal", "PreconditionRepaired"),
@@ -99,7 +100,7 @@ fn event(object: &Object, decision: &Decision) -> Value {
             "apiVersion": object["apiVersion"], "kind": key.kind, "namespace": key.namespace,
             "name": key.name, "uid": object["metadata"]["uid"],
         },
-        "type": kind, "reason": reason, "message": shortened(decision.line(), 1_000),
+        "type": event_type, "reason": reason, "message": shortened(decision.line(), 1_000),
         "source": {"component": "forecheck"}, "firstTimestamp": now, "lastTimestamp": now, "count": 1,
     })
 }

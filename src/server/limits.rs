@@ -1,6 +1,6 @@
 //! Keeps the memory of all reviews together under the Deployment's limit.
 //!
-//! Each review reserves what it may need before it takes it. Small and large ones queue apart, so that a
+//! Each review reserves what it may need before it takes it. Small and large reviews have separate queues, so that a
 //! burst of large ones cannot hold up ordinary writes.
 
 use std::time::Duration;
@@ -90,7 +90,7 @@ impl Limits {
         timeout(time_limit, read).await.unwrap_or(Err(refusal))
     }
 
-    /// Runs `work` once `bytes` of memory are free for it. They stay reserved for what it returns.
+    /// Runs `work` once `bytes` of memory are free. The reservation is returned, to cover the result of `work`.
     pub async fn run<T: Send + 'static>(
         &self,
         bytes: usize,

@@ -11,7 +11,7 @@ use crate::world::Request;
 
 const UNCHECKED: &str = "unchecked";
 
-/// A counter that appears at 1 hides its first increase from `rate()`.
+/// Creates every counter at 0, because one that appears at 1 hides its first increase from `rate()`.
 pub fn start_counters_at_zero(rules: &RuleSet) {
     for rule in rules.iter() {
         for action in [Action::Deny.name(), Action::Warn.name(), UNCHECKED] {

@@ -23,24 +23,29 @@ pub enum Certificates {
 }
 
 pub(super) async fn follow_config(server: Arc<Server>, load: LoadConfig) {
-    let (mut status, mut candidate) = (Status::new("config"), None);
+    let mut status = ReloadStatus::new("config");
+    let mut candidate = None;
     loop {
         sleep(FILE_INTERVAL).await;
         server.source.sweep();
         status.record(load().map(|config| {
             // A half-written file can be valid, so a new config has to be read twice.
-            let is_new = config != *server.config() && candidate.replace(config.clone()).as_ref() == Some(&config);
-            if is_new {
-                server.set_config(config);
-                candidate = None;
+            if config == *server.config() {
+                return false;
             }
-            is_new
+            if candidate.as_ref() != Some(&config) {
+                candidate = Some(config);
+                return false;
+            }
+            server.set_config(config);
+            candidate = None;
+            true
         }));
     }
 }
 
 pub(super) async fn follow_files(server: Arc<Server>, mut files: Files) {
-    let mut status = Status::new("certificate");
+    let mut status = ReloadStatus::new("certificate");
     loop {
         sleep(FILE_INTERVAL).await;
         status.record(files.refresh(&server.certificate));
@@ -48,7 +53,7 @@ pub(super) async fn follow_files(server: Arc<Server>, mut files: Files) {
 }
 
 pub(super) async fn follow_secret(server: Arc<Server>, mut managed: Managed) {
-    let mut status = Status::new("certificate");
+    let mut status = ReloadStatus::new("certificate");
     loop {
         let result = timeout(SECRET_INTERVAL * 3, managed.refresh(&server.certificate)).await;
         status.record(result.unwrap_or_else(|_| Err(anyhow::anyhow!("the API server does not answer"))));
@@ -57,12 +62,12 @@ pub(super) async fn follow_secret(server: Arc<Server>, mut managed: Managed) {
 }
 
 /// Logs each change and each new error once, and shows a lasting error as a metric.
-struct Status {
+struct ReloadStatus {
     what: &'static str,
     error: Option<String>,
 }
 
-impl Status {
+impl ReloadStatus {
     fn new(what: &'static str) -> Self {
         METRICS.reload_failing.get_or_create(&[("what", what)]).set(0);
         Self { what, error: None }
@@ -72,7 +77,7 @@ impl Status {
         let error = has_changed.as_ref().err().map(|error| format!("{error:#}"));
         match &error {
             Some(cause) if error != self.error => {
-                tracing::error!(cause, "cannot load the {}; the last good one stays", self.what)
+                tracing::error!(cause, "cannot load the {}; the last good one stays in use", self.what)
             }
             None if has_changed.unwrap_or(false) => tracing::info!("loaded a new {}", self.what),
             _ => {}

@@ -14,8 +14,10 @@ use crate::wording::{count, one_line, shortened};
 
 /// The API server mangles all warnings once one write has more than 4,096 characters of them.
 const WARNING_BUDGET: usize = 4_000;
-/// The part of it that is kept for the mutating call, where there is one.
+/// The part of the warning budget that is kept for the mutating call, where there is one.
 const REPAIR_BUDGET: usize = 1_200;
+/// The room that is kept for the line that counts the warnings which did not fit.
+const COUNT_LINE_BUDGET: usize = 100;
 const MAX_DENIAL_LINES: usize = 50;
 const MAX_UNCHECKED_LINES: usize = 3;
 
@@ -44,7 +46,7 @@ struct Response<'a> {
     audit_annotations: BTreeMap<&'static str, String>,
 }
 
-/// Always 403: kubectl hides the message of a 422, and Flux answers 409 or 422 by deleting the object.
+/// The code is always 403: kubectl hides the message of a 422, and Flux answers 409 or 422 by deleting the object.
 #[derive(Serialize)]
 struct Status {
     code: u16,
@@ -54,8 +56,11 @@ struct Status {
 
 /// `may_be_repaired` says that the same write also goes through `/mutate`.
 pub fn render(uid: &str, verdict: &Verdict, task: Task, may_be_repaired: bool) -> Vec<u8> {
-    let patch = Some(&verdict.patch).filter(|patch| task == Task::Repair && !patch.is_empty());
-    let patch = patch.and_then(|patch| serde_json::to_vec(patch).ok()).map(|json| BASE64_STANDARD.encode(json));
+    let patch = if task == Task::Repair && !verdict.patch.is_empty() {
+        serde_json::to_vec(&verdict.patch).ok().map(|json| BASE64_STANDARD.encode(json))
+    } else {
+        None
+    };
     let budget = match task {
         Task::Repair => REPAIR_BUDGET,
         _ if may_be_repaired => WARNING_BUDGET - REPAIR_BUDGET,
@@ -94,20 +99,20 @@ fn denial(verdict: &Verdict) -> String {
     lines.join("\n")
 }
 
-/// What could not be checked is always said; findings fill the rest of the budget, in their order.
+/// The "could not check" lines always get room. Findings fill the rest of the budget, in their order.
 fn warnings(verdict: &Verdict, budget: usize) -> Vec<String> {
-    const COUNT_LINE: usize = 100;
     let decisions = verdict.decisions.iter().filter(|decision| decision.action != Action::Deny);
     let notes = verdict.notes.iter().filter(|_| !verdict.denies()).map(|note| one_line(note));
     let mut lines = decisions.map(Decision::line).chain(notes);
     let gaps = could_not_check(&verdict.unchecked);
-    let mut left = budget.saturating_sub(COUNT_LINE + gaps.iter().map(|line| line.chars().count()).sum::<usize>());
+    let gaps_length: usize = gaps.iter().map(|line| line.chars().count()).sum();
+    let mut left = budget.saturating_sub(COUNT_LINE_BUDGET + gaps_length);
     let mut warnings = Vec::new();
     while let Some(line) = lines.next() {
         let line = shortened(line, budget * 2 / 3);
         let Some(rest) = left.checked_sub(line.chars().count()) else {
             let rest = count(lines.count() + 1, "more warning");
-            warnings.push(format!("forecheck has {rest}; `forecheck check --cluster` lists all."));
+            warnings.push(format!("forecheck has {rest}; `forecheck check --cluster` lists them all."));
             break;
         };
         left = rest;
@@ -117,7 +122,7 @@ fn warnings(verdict: &Verdict, budget: usize) -> Vec<String> {
     warnings
 }
 
-/// One line for each reason.
+/// Returns one line for each reason.
 fn could_not_check(unchecked: &[Unchecked]) -> Vec<String> {
     let mut groups: Vec<(&Unknown, Vec<&str>)> = Vec::new();
     let mut others = 0;
@@ -137,8 +142,11 @@ fn could_not_check(unchecked: &[Unchecked]) -> Vec<String> {
         };
         shortened(one_line(&format!("could not check {what}: {reason}")), 300)
     };
-    let rest = (others > 0).then(|| format!("could not check {}", count(others, "more thing")));
-    groups.into_iter().map(line).chain(rest).collect()
+    let mut lines: Vec<String> = groups.into_iter().map(line).collect();
+    if others > 0 {
+        lines.push(format!("could not check {}", count(others, "more thing")));
+    }
+    lines
 }
 
 #[cfg(test)]

@@ -22,7 +22,8 @@ async fn answer(api: &Api, query: &Query) -> Result<Answer, Error> {
     match query {
         Query::Get { kind, namespace, name, detail } => {
             let object = api.get(kind, namespace, name).await?;
-            Ok(Answer::Object(object.map(|it| Arc::new(if *detail == Detail::Keys { it.keys_only() } else { it }))))
+            let object = object.map(|object| if *detail == Detail::Keys { object.keys_only() } else { object });
+            Ok(Answer::Object(object.map(Arc::new)))
         }
         Query::List { kind, namespace, selector } => {
             let mut objects = Vec::new();
@@ -44,27 +45,26 @@ async fn answer(api: &Api, query: &Query) -> Result<Answer, Error> {
     }
 }
 
-async fn is_allowed(api: &Api, access: &Access, right: Permission) -> Result<bool, Error> {
-    let (resource, subresource) = right.rule.resource.split_once('/').unwrap_or((right.rule.resource, ""));
-    let mut spec = access
-        .user
-        .as_ref()
-        .map_or(json!({}), |it| json!({"user": it.username, "uid": it.uid, "groups": it.groups, "extra": it.extra}));
+async fn is_allowed(api: &Api, access: &Access, permission: Permission) -> Result<bool, Error> {
+    let (resource, subresource) = permission.rule.resource.split_once('/').unwrap_or((permission.rule.resource, ""));
+    let mut spec = match &access.user {
+        Some(user) => json!({"user": user.username, "uid": user.uid, "groups": user.groups, "extra": user.extra}),
+        None => json!({}),
+    };
     spec["resourceAttributes"] = json!({
-        "verb": right.verb, "group": right.rule.group, "resource": resource, "subresource": subresource,
+        "verb": permission.verb, "group": permission.rule.group, "resource": resource, "subresource": subresource,
         "namespace": access.namespace, "name": access.name,
     });
-    let url = format!(
-        "/apis/authorization.k8s.io/v1/{}subjectaccessreviews",
-        if access.user.is_some() { "" } else { "self" }
-    );
+    let reviews = if access.user.is_some() { "subjectaccessreviews" } else { "selfsubjectaccessreviews" };
+    let url = format!("/apis/authorization.k8s.io/v1/{reviews}");
     let review = api.create(&url, &json!({"spec": spec})).await?;
-    let (is_allowed, error) = (review["status"]["allowed"] == true, review["status"]["evaluationError"].text());
+    let is_allowed = review["status"]["allowed"] == true;
+    let error = review["status"]["evaluationError"].text();
     // RBAC reports a binding to a missing role as an error too, and its refusal still stands.
     if is_allowed || error.is_empty() || error.contains("not found") { Ok(is_allowed) } else { Err(Error::Undecided) }
 }
 
-/// Without its CRD there are no objects of a kind.
+/// Visits the objects of a kind. A kind whose CRD is missing has none.
 async fn for_each(
     api: &Api,
     kind: &Kind,

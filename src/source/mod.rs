@@ -28,14 +28,14 @@ const MAX_KEPT_ANSWERS: usize = 1_000;
 pub struct Source {
     cluster: Cluster,
     recent: Recent,
-    /// The answers that a command has had.
+    /// The replies that a command has had so far. `serve` keeps none here.
     answered: Mutex<HashMap<Query, Reply>>,
 }
 
 enum Cluster {
-    /// For a server, whose cluster keeps changing.
+    /// The cluster of `serve`, which keeps changing.
     Watched(Api, Vec<Arc<Watch>>),
-    /// For a command, which reads each fact once.
+    /// The cluster of a command, which reads each fact once.
     Live(Api),
     /// All that is not in the input is unknown.
     Unknown,

@@ -77,8 +77,8 @@ fn no_format_shows_a_line_that_holds_a_token() {
     let values = runtime_values("{}");
     for input in [values.to_string(), hook(&values).to_string(), stream(&[hook(&values)])] {
         for format in ["text", "json", "sarif", "github"] {
-            let said = printed(&check(&["-", "-o", format], &input));
-            assert!(said.contains("codefresh-argocd-service") && !said.contains(PLANTED), "{said}");
+            let text = printed(&check(&["-", "-o", format], &input));
+            assert!(text.contains("codefresh-argocd-service") && !text.contains(PLANTED), "{text}");
         }
     }
 }
@@ -145,7 +145,7 @@ fn files_as_people_save_them_give_the_same_result() {
 }
 
 #[test]
-fn a_folder_s_strangers_are_counted_and_a_broken_file_hides_nothing() {
+fn a_folder_s_unrelated_files_are_counted_and_a_broken_file_hides_nothing() {
     let dir = TempDir::new().unwrap();
     write(&dir, "a/broken.yaml", "kind: Service\nmetadata:\n  name: a\n bad: 1\n");
     write(&dir, "a/binary.yaml", b"a: 1\nb: \0\n");
@@ -268,12 +268,13 @@ fn usage_errors_exit_with_2_and_say_what_to_do() {
 
 #[test]
 fn what_has_no_effect_is_said_and_an_empty_pipe_fails_strict() {
-    let (lenient, strict) = (check(&[], ""), check(&["--strict"], ""));
+    let lenient = check(&[], "");
+    let strict = check(&["--strict"], "");
     assert_eq!((lenient.status.code(), strict.status.code()), (Some(0), Some(1)));
     assert_says(&printed(&lenient), &["standard input is empty"]);
 
     let set = stream(&[runner_set("runners", "0.14.2")]);
-    let said = printed(&check(&["--context", "prod", "--chart-version", "0.30.0"], &set));
-    assert_says(&said, &["--context need --cluster", "--chart-version has no effect"]);
+    let text = printed(&check(&["--context", "prod", "--chart-version", "0.30.0"], &set));
+    assert_says(&text, &["--context need --cluster", "--chart-version has no effect"]);
     assert!(!printed(&check(&[], &set)).contains("note:"));
 }

@@ -7,7 +7,7 @@ use crate::support::objects::{release_of, review, runner_set};
 use crate::support::{Scene, Webhook, assert_says};
 
 #[test]
-fn a_body_that_is_no_review_gets_400_with_the_cause() {
+fn a_body_that_is_not_a_review_gets_400_with_the_cause() {
     let scene = Scene::new();
     for (body, cause) in [
         ("", "EOF"),
@@ -17,7 +17,7 @@ fn a_body_that_is_no_review_gets_400_with_the_cause() {
     ] {
         let response = scene.webhook().post("/validate", body);
         assert_eq!(response.status, 400, "{body}");
-        assert_says(&response.body, &["no AdmissionReview", cause]);
+        assert_says(&response.body, &["not an AdmissionReview", cause]);
     }
 }
 
