@@ -180,7 +180,8 @@ webhooks:
     rules:
       - {apiGroups: [""], apiVersions: [v1], resources: [secrets], operations: [CREATE, UPDATE]}
     objectSelector:
-      matchLabels: {argocd.argoproj.io/secret-type: cluster}
+      matchExpressions:
+        - {key: argocd.argoproj.io/secret-type, operator: In, values: [cluster]}
     matchConditions:
       - name: not-terminating
         expression: "!has(object.metadata.deletionTimestamp)"

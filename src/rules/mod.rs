@@ -15,6 +15,8 @@ mod release;
 mod rule;
 mod secrets;
 mod set;
+#[cfg(test)]
+mod shipped;
 mod trigger;
 mod values;
 mod view;

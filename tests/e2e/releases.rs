@@ -1,11 +1,11 @@
-//! What any Helm release needs from the cluster, and above all when to keep quiet about it.
+//! Installs as Helm and kubectl really send them: a whole release, its objects, and workloads that are written alone.
 
 use serde_json::{Value, json};
 
 use crate::cli::{forecheck, json_of, rules_in};
-use crate::support::objects::{merged, one, release, stream, workload};
+use crate::support::objects::{merged, one, release, runner_set, stream, workload};
 use crate::support::relay::{Fault, FaultyPath};
-use crate::support::{Reply, Scene, assert_says};
+use crate::support::{Lab, Reply, Scene, assert_says, eventually, printed};
 
 const NEEDS_DATABASE: &str = "containers: [{name: web, image: web, envFrom: [{secretRef: {name: database}}]}]";
 
@@ -13,175 +13,129 @@ fn object(api_version: &str, kind: &str, name: &str, rest: &str) -> Value {
     one(&format!("{{apiVersion: {api_version}, kind: {kind}, metadata: {{name: {name}}}, {rest}}}"))
 }
 
-fn hook(object: Value, event: &str, weight: i32) -> Value {
-    merged(object, &format!("metadata: {{annotations: {{helm.sh/hook: {event}, helm.sh/hook-weight: '{weight}'}}}}"))
+fn web() -> Value {
+    workload("Deployment", "web", NEEDS_DATABASE)
+}
+
+fn database() -> Value {
+    object("v1", "Secret", "database", "stringData: {password: planted-token}")
 }
 
 fn install(scene: &Scene, objects: &[Value]) -> Reply {
     scene.dry_run(&release(&scene.namespace, objects))
 }
 
+fn events(scene: &Scene) -> Vec<Value> {
+    let list = scene.lab.call("GET", &format!("/api/v1/namespaces/{}/events", scene.namespace), &Value::Null);
+    list.admitted()["items"].as_array().unwrap().clone()
+}
+
 #[test]
-fn every_kind_of_workload_and_of_reference_is_read() {
+fn every_kind_that_is_written_alone_is_judged() {
     let scene = Scene::new();
     for kind in
         ["Pod", "ReplicationController", "DaemonSet", "Deployment", "ReplicaSet", "StatefulSet", "CronJob", "Job"]
     {
-        install(&scene, &[workload(kind, "web", NEEDS_DATABASE)])
-            .warned(&[&format!("{kind} web, "), "no Secret \"database\""]);
+        let policy = if kind.ends_with("Job") { "Never" } else { "Always" };
+        let mut alone = workload(kind, "web", &format!("{NEEDS_DATABASE}, restartPolicy: {policy}"));
+        if kind == "CronJob" {
+            alone["spec"]["schedule"] = "@daily".into();
+        }
+        scene.dry_run(&alone).warned(&["[release-reference-missing]", "no Secret \"database\""]);
     }
-    for (pod, missing) in [
-        ("serviceAccountName: it", "ServiceAccount"),
-        ("priorityClassName: it", "PriorityClass"),
-        ("runtimeClassName: it", "RuntimeClass"),
-        ("imagePullSecrets: [{name: it}]", "Secret"),
-        ("initContainers: [{env: [{valueFrom: {secretKeyRef: {name: it, key: a}}}]}]", "Secret"),
-        ("containers: [{env: [{valueFrom: {configMapKeyRef: {name: it, key: a}}}]}]", "ConfigMap"),
-        ("containers: [{envFrom: [{configMapRef: {name: it}}]}]", "ConfigMap"),
-        ("volumes: [{secret: {secretName: it}}]", "Secret"),
-        ("volumes: [{configMap: {name: it}}]", "ConfigMap"),
-        ("volumes: [{projected: {sources: [{secret: {name: it}}]}}]", "Secret"),
-        ("volumes: [{csi: {driver: disk, nodePublishSecretRef: {name: it}}}]", "Secret"),
-        ("volumes: [{persistentVolumeClaim: {claimName: it}}]", "PersistentVolumeClaim"),
-        ("volumes: [{ephemeral: {volumeClaimTemplate: {spec: {storageClassName: it}}}}]", "StorageClass"),
-    ] {
-        install(&scene, &[workload("Deployment", "web", pod)]).warned(&[&format!("no {missing} \"it\"")]);
-    }
-    let ingress = object("networking.k8s.io/v1", "Ingress", "web", "spec: {ingressClassName: it}");
-    install(&scene, &[ingress]).warned(&["no IngressClass \"it\""]);
+    let claim = "spec: {storageClassName: fast, accessModes: [ReadWriteOnce], resources: {requests: {storage: 1Gi}}}";
+    scene.dry_run(&object("v1", "PersistentVolumeClaim", "data", claim)).warned(&["no StorageClass \"fast\""]);
+    let ingress = "spec: {ingressClassName: nginx, rules: [{host: shop.example.test}]}";
+    scene.dry_run(&object("networking.k8s.io/v1", "Ingress", "web", ingress)).warned(&["no IngressClass \"nginx\""]);
 }
 
 #[test]
-fn a_missing_key_is_named_with_its_near_miss() {
+fn scaling_and_what_controllers_make_never_reach_the_webhook() {
     let scene = Scene::new();
-    scene.given(&[object("v1", "Secret", "database", "stringData: {password: planted-token}")]);
-    let needs = |key: &str| {
-        workload("Job", "web", &format!("volumes: [{{secret: {{secretName: database, items: [{{key: {key}}}]}}}}]"))
-    };
-    install(&scene, &[needs("pasword")]).warned(&["has no key \"pasword\"", "Did you mean \"password\"?"]);
-    install(&scene, &[needs("password")]).clean();
+    let stored = scene.create(&web()).warned(&["release-reference-missing"]);
+    let reviews = || scene.webhook().metric(r#"forecheck_reviews_total{route="validate",outcome="allowed"}"#);
+    assert_eq!(reviews(), 1.0);
+
+    scene.patch(&stored, "spec: {replicas: 3}").clean();
+    scene.patch(&stored, "metadata: {annotations: {deployment.kubernetes.io/revision: '2'}}").clean();
+    let owner =
+        "metadata: {ownerReferences: [{apiVersion: apps/v1, kind: Deployment, name: web, uid: u, controller: true}]}";
+    scene.dry_run(&merged(workload("ReplicaSet", "web", NEEDS_DATABASE), owner)).clean();
+    assert_eq!(reviews(), 1.0);
+
+    scene.patch(&stored, "spec: {template: {spec: {hostname: web}}}").warned(&["release-reference-missing"]);
 }
 
 #[test]
-fn what_may_yet_be_made_is_not_missing() {
+fn the_event_for_something_missing_waits_for_a_second_look() {
+    let mut scene = Scene::new();
+    scene.restart(&["--second-look", "2s"]);
+    scene.create(&web()).warned(&["database"]);
+    scene.create(&database()).clean();
+    let needs = |name: &str| workload("Deployment", name, &NEEDS_DATABASE.replace("database", name));
+    let deleted = scene.create(&needs("deleted")).warned(&["deleted"]);
+    scene.delete(&deleted).admitted();
+    scene.create(&needs("queue")).warned(&["queue"]);
+
+    // The looks are taken in order, so the earlier ones are over once the last has given its Event.
+    eventually(15, "the Event exists", || !events(&scene).is_empty());
+    let about: Vec<_> = events(&scene).iter().map(|event| event["involvedObject"]["name"].clone()).collect();
+    assert_eq!(about, ["queue"]);
+}
+
+#[test]
+fn helm_is_told_once_and_an_upgrade_knows_what_it_deletes() {
     let scene = Scene::new();
-    let web = workload("Deployment", "web", NEEDS_DATABASE);
-    let role = |group: &str, resource: &str| {
-        let rules = format!("rules: [{{apiGroups: ['{group}'], resources: ['{resource}'], verbs: [create]}}]");
-        object("rbac.authorization.k8s.io/v1", "Role", "maker", &rules)
-    };
-    for maker in [
-        object("cert-manager.io/v1", "Certificate", "web", "spec: {secretName: database}"),
-        object("external-secrets.io/v1", "ExternalSecret", "database", "spec: {}"),
-        object("bitnami.com/v1alpha1", "SealedSecret", "database", "spec: {}"),
-        object("db.example.test/v1", "Postgres", "main", "spec: {writeSecretTo: {name: database}}"),
-        object("db.example.test/v1", "Postgres", "database", "spec: {}"),
-        hook(object("v1", "Secret", "database", "data: {}"), "post-install", 0),
-        hook(workload("Job", "init", "containers: [{args: [--secret-name=database]}]"), "pre-install", 0),
-        merged(
-            workload("Deployment", "other", ""),
-            "metadata: {annotations: {operator.1password.io/item-name: database}}",
-        ),
-        role("", "secrets"),
-    ] {
-        install(&scene, &[web.clone(), maker]).clean();
-    }
-    for bystander in [
-        object("cert-manager.io/v1", "Certificate", "database", "spec: {secretName: tls}"),
-        object("monitoring.coreos.com/v1", "ServiceMonitor", "database", "spec: {}"),
-        hook(workload("Job", "init", "containers: [{args: [migrate]}]"), "pre-install", 0),
-        role("", "events"),
-        role("db.example.test", "*"),
-    ] {
-        install(&scene, &[web.clone(), bystander]).warned(&["no Secret \"database\""]);
-    }
-    install(&scene, &[web.clone(), hook(object("v1", "Secret", "database", "data: {}"), "test", 0)])
-        .warned(&["does not run now"]);
-    install(&scene, &[workload("Job", "web", "priorityClassName: high"), role("*", "*")]).warned(&["no PriorityClass"]);
-    for quiet in [
-        merged(web.clone(), "spec: {replicas: 0}"),
-        hook(workload("Pod", "test", NEEDS_DATABASE), "test", 0),
-        hook(workload("Job", "migrate", NEEDS_DATABASE), "pre-upgrade", 0),
-        workload(
-            "Job",
-            "web",
-            "volumes: [{secret: {secretName: it, optional: true}}, {configMap: {name: kube-root-ca.crt}}]",
-        ),
-        workload("Job", "web", "serviceAccountName: default, priorityClassName: system-node-critical"),
-    ] {
-        install(&scene, &[quiet]).clean();
+    let chart = |objects: &[Value]| scene.chart("shop", &stream(objects));
+    assert!(!scene.succeeds("helm", &["install", "shop", &chart(&[web(), database()])]).contains("release-"));
+    let said = scene.succeeds("helm", &["upgrade", "shop", &chart(&[web()])]);
+    assert_says(&said, &["this upgrade deletes Secret \"database\""]);
+    assert_eq!(scene.get(&database()).status, 404);
+
+    let said =
+        scene.succeeds("helm", &["upgrade", "shop", &chart(&[web(), workload("Deployment", "new", NEEDS_DATABASE)])]);
+    assert_eq!(said.matches("[release-reference-missing]").count(), 1, "{said}");
+}
+
+#[test]
+fn helm_runs_hooks_in_the_order_that_forecheck_expects() {
+    let scene = Scene::new();
+    let hook = |object| merged(object, "metadata: {annotations: {helm.sh/hook: pre-install}}");
+    for (name, is_secret_first) in [("apply-schema", false), ("migrate", true)] {
+        let job = hook(workload("Job", name, &format!("{NEEDS_DATABASE}, restartPolicy: Never")));
+        let chart = scene.chart(name, &stream(&[job, hook(database())]));
+        // Nothing runs the Job, so Helm stops at it.
+        let said = scene.fails("helm", &["install", name, &chart, "--timeout", "1s"]);
+        assert_eq!(scene.get(&database()).status == 200, is_secret_first);
+        assert_eq!(said.contains("release-reference-missing"), !is_secret_first, "{said}");
     }
 }
 
 #[test]
-fn a_secret_that_the_user_names_is_expected_even_of_a_chart_that_can_make_secrets() {
-    let scene = Scene::new();
-    let role = object(
-        "rbac.authorization.k8s.io/v1",
-        "Role",
-        "maker",
-        "rules: [{apiGroups: [''], resources: [secrets], verbs: [create]}]",
-    );
-    let chart = scene.chart("shop", &stream(&[workload("Deployment", "web", NEEDS_DATABASE), role]));
-    assert!(!scene.succeeds("helm", &["install", "shop", &chart]).contains("release-"));
-    let said = scene.succeeds("helm", &["upgrade", "shop", &chart, "--set", "existingSecret=database"]);
-    assert_says(&said, &["release-reference-missing"]);
-}
-
-#[test]
-fn a_hook_cannot_wait_for_its_own_release() {
-    let scene = Scene::new();
-    let job = hook(workload("Job", "migrate", NEEDS_DATABASE), "pre-install", 0);
-    let secret = object("v1", "Secret", "database", "stringData: {a: b}");
-    let external = object("external-secrets.io/v1", "ExternalSecret", "database", "spec: {}");
-    for late in [secret.clone(), external, hook(secret.clone(), "pre-install", 1)] {
-        install(&scene, &[job.clone(), late]).warned(&["creates only after this hook has finished"]);
+fn a_rollback_is_not_denied_under_any_driver_or_permission() {
+    for (driver, may_read_releases) in [("configmap", true), ("secret", false)] {
+        let mut scene = Scene::with_arc("0.14.2");
+        if !may_read_releases {
+            let kubeconfig = scene.kubeconfig_of("nobody");
+            scene.restart(&["--kubeconfig", &kubeconfig]);
+        }
+        let helm = |arguments: &[&str]| {
+            let mut command = Lab::tool("helm");
+            command.env("KUBECONFIG", scene.lab.dir.join("kubeconfig")).env("HELM_DRIVER", driver);
+            let output = command.args(["-n", &scene.namespace]).args(arguments).output().unwrap();
+            assert!(output.status.success(), "{driver}: {}", printed(&output));
+            printed(&output)
+        };
+        let chart = |least: u32| {
+            let bounds = format!("spec: {{minRunners: {least}, maxRunners: 2}}");
+            scene.chart("runners", &stream(&[merged(runner_set("runners", "0.14.2"), &bounds)]))
+        };
+        scene.label_namespace("forecheck.dev/ignore: 'true'");
+        helm(&["install", "runners", &chart(5)]);
+        scene.label_namespace("forecheck.dev/ignore: null");
+        helm(&["upgrade", "runners", &chart(1)]);
+        assert_says(&helm(&["rollback", "runners", "1"]), &["arc-runner-bounds"]);
     }
-    install(&scene, &[job.clone(), hook(secret.clone(), "pre-install", -1)]).clean();
-    install(&scene, &[hook(job.clone(), "post-install", 0), secret.clone()]).clean();
-    scene.given(std::slice::from_ref(&secret));
-    install(&scene, &[job, secret]).clean();
-}
-
-#[test]
-fn a_claim_needs_a_class_unless_its_storage_is_there() {
-    let scene = Scene::new();
-    let claims = |spec: &str| {
-        merged(
-            workload("StatefulSet", "db", ""),
-            &format!("spec: {{volumeClaimTemplates: [{{metadata: {{name: data}}, spec: {{{spec}}}}}]}}"),
-        )
-    };
-    scene.given(&[object("storage.k8s.io/v1", "StorageClass", "standard", "provisioner: example.test/disk")]);
-    install(&scene, &[claims("")]).warned(&["no default StorageClass", "one of the cluster's: standard"]);
-    install(&scene, &[claims("storageClassName: ''")]).clean();
-    let volume = object("v1", "PersistentVolume", "disk", "spec: {storageClassName: manual}");
-    install(&scene, &[claims("storageClassName: manual"), volume]).clean();
-    let size = "spec: {accessModes: [ReadWriteOnce], resources: {requests: {storage: 1Gi}}}";
-    scene.given(&[object("v1", "PersistentVolumeClaim", "data-db-0", size)]);
-    install(&scene, &[claims("")]).clean();
-}
-
-#[test]
-fn nodes_and_quotas_are_judged_but_an_idle_daemon_set_is_not() {
-    let scene = Scene::new();
-    let windows = "nodeSelector: {kubernetes.io/os: windows}";
-    install(&scene, &[workload("Deployment", "web", windows)]).clean();
-    scene.given(&[
-        object("v1", "Node", "small", "status: {allocatable: {cpu: '2', memory: 4Gi}}"),
-        object("v1", "ResourceQuota", "team", "spec: {hard: {requests.example.test/gpu: '0', pods: '9'}}"),
-    ]);
-    install(&scene, &[workload("Deployment", "web", windows)]).warned(&["no label kubernetes.io/os=windows"]);
-    install(&scene, &[workload("DaemonSet", "agent", windows)]).clean();
-    let large = "containers: [{resources: {limits: {cpu: 4}}}]";
-    install(&scene, &[workload("DaemonSet", "agent", large)]).warned(&["too little cpu for its request of 4"]);
-    scene.given(&[object("v1", "ResourceQuota", "tight", "spec: {hard: {requests.cpu: 500m}}")]);
-    let medium = "containers: [{resources: {requests: {cpu: 1}}}]";
-    install(&scene, &[workload("Job", "web", medium)]).warned(&["ResourceQuota \"tight\" leaves 500m"]);
-    let small = workload("Deployment", "web", "containers: [{resources: {requests: {cpu: 200m}}}]");
-    install(&scene, std::slice::from_ref(&small)).clean();
-    install(&scene, &[merged(small, "spec: {replicas: 3}")]).warned(&["600m of requests.cpu for 3 replicas"]);
-    install(&scene, &[workload("Job", "web", "")]).warned(&["sets no requests.cpu in container \"web\""]);
 }
 
 #[test]
@@ -190,7 +144,7 @@ fn each_missing_object_is_looked_up_and_said_once_the_worst_first() {
     let path = FaultyPath::insert(&mut scene);
     let own_secret =
         |index| workload("Job", &format!("job-{index}"), &NEEDS_DATABASE.replace("database", &format!("s{index}")));
-    let mut objects = vec![workload("Job", "first", "volumes: [{secret: {secretName: pull}}]")];
+    let mut objects = vec![workload("Job", "first", "imagePullSecrets: [{name: pull}]")];
     objects.extend((0..40).map(own_secret));
     objects.extend((0..30).map(|index| workload("Deployment", &format!("web-{index}"), NEEDS_DATABASE)));
     let reply = install(&scene, &objects);
@@ -215,6 +169,7 @@ fn check_and_audit_say_the_same() {
     scene.succeeds("helm", &["install", "shop", &scene.chart("shop", &manifest)]);
     let audit = || json_of(&scene.forecheck(&["audit", "-n", &scene.namespace, "-o", "json"]));
     assert_eq!(rules_in(&audit()), ["release-reference-missing"]);
-    scene.given(&[object("v1", "Secret", "database", "data: {}")]);
+    assert_eq!(audit()["findings"][0]["install"], format!("Helm release {}/shop", scene.namespace));
+    scene.given(&[database()]);
     assert_eq!(rules_in(&audit()), [""; 0]);
 }

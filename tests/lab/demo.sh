@@ -10,7 +10,7 @@ webhook_pid=''
 scene() { printf '\n=== %s\n' "$*"; }
 
 show() {
-  printf '\n$ %s\n' "$*"
+  printf '\n$ %s\n' "${*/#"$forecheck"/forecheck}"
   "$@" 2>&1
 }
 
@@ -72,5 +72,12 @@ show helm install runtime charts/runtime --set global.external-argo-cd.server.sv
 scene "Any chart is told at once what its pods would wait for"
 show helm install shop charts/shop | tee "$lab/shop"
 grep -q release-reference-missing "$lab/shop"
+
+scene "So is a plain kubectl apply, and with it Argo CD and Flux"
+show kubectl apply -f worker.yaml | tee "$lab/worker"
+grep -q release-reference-missing "$lab/worker"
+
+scene "An audit finds both, by who ships them"
+show "$forecheck" audit -n default
 
 printf '\nDone. Stopping the webhook and the control plane.\n'

@@ -94,7 +94,8 @@ webhooks:
     rules:
       - {apiGroups: [""], apiVersions: [v1], resources: [secrets], operations: [CREATE, UPDATE]}
     objectSelector:
-      matchLabels: {argocd.argoproj.io/secret-type: cluster}
+      matchExpressions:
+        - {key: argocd.argoproj.io/secret-type, operator: In, values: [cluster]}
     matchConditions:
       {{ include "forecheck.notTerminating" . }}
       - name: data-or-labels-changed

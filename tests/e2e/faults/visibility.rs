@@ -79,7 +79,7 @@ fn warn_only_denies_and_repairs_nothing_and_the_config_reloads() {
 }
 
 #[test]
-fn without_the_right_to_read_something_its_rules_say_so() {
+fn without_the_permission_to_read_something_its_rules_say_so() {
     let mut scene = Scene::new();
     let kubeconfig = scene.kubeconfig_of("nobody");
     scene.restart(&["--kubeconfig", &kubeconfig]);

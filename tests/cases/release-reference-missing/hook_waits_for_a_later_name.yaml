@@ -1,0 +1,3 @@
+# Hooks of one weight run by name, and not by kind.
+expect: warn
+write: {helmRelease: {objects: [{base: migration, metadata: {name: apply-schema}}, {base: database-hook}]}}

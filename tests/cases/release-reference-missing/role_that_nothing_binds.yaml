@@ -1,0 +1,3 @@
+# A role gives no permission until it is bound.
+expect: warn
+write: {helmRelease: {objects: [{base: web}, {base: operator}, {base: maker-account}, {base: maker-role}]}}

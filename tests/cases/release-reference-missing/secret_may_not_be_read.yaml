@@ -1,0 +1,4 @@
+# Unknown is not absent.
+expect: unchecked
+forbidden: [secrets]
+write: {base: web}
