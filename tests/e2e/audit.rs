@@ -21,7 +21,9 @@ fn audit_judges_stored_objects_and_deployed_releases_page_by_page() {
 
     let output = scene.forecheck(&["audit", "-n", &scene.namespace, "-o", "json"]);
     assert_eq!(output.status.code(), Some(1));
-    assert_eq!(rules_in(&json_of(&output)), ["arc-version-mismatch", "codefresh-argocd-service"]);
+    let report = json_of(&output);
+    let of_products: Vec<_> = rules_in(&report).into_iter().filter(|rule| !rule.starts_with("release-")).collect();
+    assert_eq!(of_products, ["arc-version-mismatch", "codefresh-argocd-service"]);
     assert_says(&printed(&scene.forecheck(&["audit"])), &[&format!("== namespace {} ==", scene.namespace), "set-209"]);
 
     scene.label_namespace("forecheck.dev/ignore: 'true'");

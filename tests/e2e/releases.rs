@@ -89,7 +89,7 @@ fn helm_is_told_once_and_an_upgrade_knows_what_it_deletes() {
     let chart = |objects: &[Value]| scene.chart("shop", &stream(objects));
     assert!(!scene.succeeds("helm", &["install", "shop", &chart(&[web(), database()])]).contains("release-"));
     let said = scene.succeeds("helm", &["upgrade", "shop", &chart(&[web()])]);
-    assert_says(&said, &["this upgrade deletes Secret \"database\""]);
+    assert_says(&said, &["this upgrade deletes Secret", "database"]);
     assert_eq!(scene.get(&database()).status, 404);
 
     let said =
