@@ -1,9 +1,9 @@
-//! ARC's other preconditions, the controller upgrade, and running it under GitOps.
+//! ARC with the real helm and kubectl: the controller's upgrade, the guide, and the API server's own view of pods.
 
 use serde_json::{Value, json};
 
 use crate::cli::forecheck;
-use crate::support::objects::{PLANTED, controller, fixture, merged, one, parse, release, runner_set, stream};
+use crate::support::objects::{controller, fixture, merged, one, parse, release, runner_set, stream};
 use crate::support::{Scene, assert_says, printed, project};
 
 fn with_pod(pod: &str) -> Value {
@@ -61,6 +61,7 @@ fn the_safe_order_passes_from_start_to_end_and_no_other_does() {
 #[test]
 fn edits_to_the_controller_pass_even_beside_a_doomed_set() {
     let scene = Scene::with_arc("0.14.2");
+    scene.given(&[one("{apiVersion: v1, kind: ServiceAccount, metadata: {name: arc}}")]);
     scene.given_unguarded(&[runner_set("stray", "0.9.2")]);
     let deployment = controller("0.14.2");
     assert!(!scene.succeeds("kubectl", &["rollout", "restart", "deployment", "arc"]).contains("Warning"));
@@ -95,7 +96,7 @@ fn a_set_in_a_release_is_judged_there_as_it_will_be_repaired() {
     );
     assert_eq!(scene.get(&objects[0]).status, 404);
 
-    // If the release slips past, the denial of the set says how to recover.
+    // If the release was not judged, the denial of the set says how to recover.
     let late = merged(objects[3].clone(), "metadata: {annotations: {meta.helm.sh/release-name: set}}");
     scene.create(&late).denied(&["helm upgrade --install set", "cleanup-protection"]);
 }
@@ -158,58 +159,6 @@ fn following_the_messages_for_plain_yaml_leads_to_no_finding() {
 }
 
 #[test]
-fn working_sets_that_look_odd_pass() {
-    let scene = Scene::with_arc("0.14.2");
-    let vault = "vaultConfig: {type: azure_key_vault, azureKeyVault: {url: 'https://v.test', tenantId: t, clientId: c, certificatePath: /c}}";
-    for spec in [
-        "githubConfigUrl: 'http://ghes.example.test:8080/Enterprises/acme/'",
-        "githubConfigUrl: 'https://github.com/example-org/.github'",
-        "minRunners: 0, maxRunners: 0",
-        "minRunners: 500",
-        &format!("githubConfigSecret: vault-key, proxy: {{http: {{credentialSecretRef: vault-key}}}}, {vault}"),
-        "template: {spec: {containers: [{name: runner, image: r, resources: {requests: {cpu: 1100m, memory: 1Gi}, limits: {cpu: 1.1, memory: 1024Mi}}}]}}",
-        "listenerTemplate: {spec: {containers: []}}",
-        "listenerTemplate: {spec: {containers: [{name: listener}, {name: log, image: l, volumeMounts: [{name: listener-config, mountPath: /etc/gha-listener}]}]}}",
-    ] {
-        let set = merged(
-            runner_set("runners", "0.14.2"),
-            &format!("{{metadata: {{annotations: {{forecheck.dev/skip: arc-listener-template}}}}, spec: {{{spec}}}}}"),
-        );
-        assert_eq!(scene.dry_run(&set).text().trim(), "", "{spec}");
-    }
-}
-
-#[test]
-fn credentials_are_judged_without_being_quoted() {
-    let scene = Scene::with_arc("0.11.0");
-    let key = "-----BEGIN RSA PRIVATE KEY-----\\nAAAA\\n-----END RSA PRIVATE KEY-----";
-    let app = |id: &str, installation: &str, key: &str| {
-        format!(
-            r#"github_app_id: "{id}", github_app_installation_id: "{installation}", github_app_private_key: "{key}""#
-        )
-    };
-    for (data, problem) in [
-        (app("1", "2", key), ""),
-        (format!("github_token: {PLANTED}, github_app_id: '1'"), ""),
-        (format!("github_token: \"{PLANTED}\\n\""), "line break"),
-        (format!("github_token: {PLANTED}, {}", app("1", "2", key)), "both a token and an App"),
-        (app(PLANTED, "2", key), "github_app_id that is no number"),
-        (app("1", "2\\n", key), "installation_id that is no number"),
-        (app("1", "2", PLANTED), "no RSA key"),
-        (app("1", "2", ""), "no github_app_private_key"),
-    ] {
-        let secret = one(&format!("{{apiVersion: v1, kind: Secret, metadata: {{name: own}}, stringData: {{{data}}}}}"));
-        scene.create(&secret).admitted();
-        let said = scene.dry_run(&merged(runner_set("runners", "0.11.0"), "spec: {githubConfigSecret: own}")).text();
-        assert!(
-            said.contains(problem) && said.trim().is_empty() == problem.is_empty() && !said.contains(PLANTED),
-            "{data}: {said}"
-        );
-        scene.delete(&secret).admitted();
-    }
-}
-
-#[test]
 fn pod_verdicts_agree_with_the_api_server_s() {
     let mut scene = Scene::with_arc("0.14.2");
     let restricted = "allowPrivilegeEscalation: false, runAsNonRoot: true, seccompProfile: {type: RuntimeDefault}, capabilities: {drop: [ALL]}";
@@ -253,39 +202,4 @@ fn pod_verdicts_agree_with_the_api_server_s() {
             assert_eq!(said.contains("[arc-pod-"), real.status >= 400, "{level}, {pod}: {said}\n{}", real.text());
         }
     }
-}
-
-#[test]
-fn applications_are_judged_by_chart_version_tracking_and_destination() {
-    let scene = Scene::with_arc("0.14.2");
-    scene.given(&[runner_set("linux", "0.14.2")]);
-    let application = |source: &str, rest: &str| {
-        let base = format!(
-            "{{apiVersion: argoproj.io/v1alpha1, kind: Application, metadata: {{name: a}}, spec: {{sources: [{source}], destination: {{name: in-cluster, namespace: default}}}}}}"
-        );
-        scene.dry_run(&merged(one(&base), &format!("spec: {{{rest}}}")))
-    };
-    let parameters = "helm: {parameters: [{name: controllerServiceAccount.name, value: a}, {name: controllerServiceAccount.namespace, value: b}]}";
-    let set = |version: &str| {
-        format!(
-            "{{repoURL: 'oci://charts.example.test/gha-runner-scale-set', targetRevision: {version}, {parameters}}}"
-        )
-    };
-    let controller = |version: &str| format!("{{chart: gha-runner-scale-set-controller, targetRevision: {version}}}");
-    let (prune, server_side) =
-        ("syncPolicy: {automated: {prune: true}}", "syncPolicy: {syncOptions: [ServerSideApply=true]}");
-
-    application(&set("0.14.0"), prune).clean();
-    application(&set("0.13.1"), "").warned(&["spec.sources[0].targetRevision", "Use 0.14.2"]);
-    application(&controller("0.14.2"), "").warned(&["ServerSideApply=true"]);
-    application(&controller("0.14.1"), server_side).clean();
-    application(&controller("0.15.0"), server_side).warned(&["would delete 1 runner set"]);
-    scene.given(&[one("{apiVersion: v1, kind: ConfigMap, metadata: {name: argocd-cm}, data: {application.resourceTrackingMethod: label}}")]);
-    application(&set("0.14.2"), prune).warned(&["pruned in a loop"]);
-
-    let remote = "destination: {name: null, server: 'https://staging.example.test/', namespace: nowhere}";
-    application(&set("0.13.1"), remote).warned(&["argocd-destination"]);
-    let labels = "labels: {argocd.argoproj.io/secret-type: cluster}";
-    scene.given(&[one(&format!("{{apiVersion: v1, kind: Secret, metadata: {{name: c, {labels}}}, stringData: {{server: 'https://staging.example.test'}}}}"))]);
-    application(&set("0.13.1"), remote).clean();
 }

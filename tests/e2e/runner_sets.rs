@@ -1,4 +1,4 @@
-//! The version label and the listener template.
+//! The two webhook entries for runner sets: repairs reach the stored object, and an outage blocks only what it must.
 
 use serde_json::{Value, json};
 
@@ -9,17 +9,6 @@ const MARK: &str = "forecheck.dev/injected-version";
 
 fn label(set: &Value) -> &Value {
     &set["metadata"]["labels"][VERSION]
-}
-
-fn with_container(mut controller: Value, change: &str) -> Value {
-    let container = &mut controller["spec"]["template"]["spec"]["containers"][0];
-    *container = merged(container.take(), change);
-    controller
-}
-
-fn confined(name: &str, version: &str, namespace: &str) -> Value {
-    let arguments = format!("args: [--auto-scaling-runner-set-only, --watch-single-namespace, {namespace}]");
-    merged(with_container(controller(version), &arguments), &format!("metadata: {{name: {name}}}"))
 }
 
 #[test]
@@ -45,90 +34,10 @@ fn a_generated_name_and_a_dry_run_get_the_same_repair() {
 }
 
 #[test]
-fn an_injected_label_follows_the_controller_until_the_user_takes_it_over() {
-    let scene = Scene::with_arc("0.14.1");
-    let set = scene.create(&runner_set("runners", "")).admitted();
-    scene.delete(&controller("0.14.1")).admitted();
-    scene.given(&[controller("0.14.2")]);
-    assert_eq!(label(&scene.patch(&set, "spec: {maxRunners: 3}").warned(&["out of date"])), "0.14.2");
-
-    let taken_over = scene.patch(&set, "metadata: {labels: {app.kubernetes.io/version: 0.14.0}}").admitted();
-    assert!(taken_over["metadata"]["annotations"][MARK].is_null());
-    assert_eq!(label(&scene.patch(&set, "spec: {maxRunners: 4}").clean()), "0.14.0");
-    assert_eq!(label(&scene.patch(&set, "metadata: {labels: null}").warned(&["Put \"0.14.0\" back"])), "0.14.0");
-}
-
-#[test]
-fn a_guessed_version_warns_until_the_config_settles_it() {
-    let mut scene = Scene::new();
-    scene.given(&fixture("arc-namespace.yaml"));
-    scene.given(&[with_container(controller("0.14.2"), "image: mirror.example.test:5000/controller:latest")]);
-    scene.dry_run(&runner_set("runners", "0.13.1")).warned(&["arc-version-mismatch", "a guess from its version label"]);
-    scene.configure("arc: {controllerVersion: 0.12.1}");
-    scene.create(&runner_set("runners", "0.13.1")).denied(&["0.12.*", "arc.controllerVersion"]);
-}
-
-#[test]
-fn only_the_controllers_of_the_namespace_count() {
-    let scene = Scene::new();
-    scene.given(&[
-        confined("other", "0.9.2", "elsewhere"),
-        with_container(controller("0.27.6"), "args: [--sync-period=1m]"),
-    ]);
-    let elsewhere = format!("{}-team", scene.namespace);
-    scene.add_namespace(&elsewhere);
-    let set = |version| merged(runner_set("runners", version), &format!("metadata: {{namespace: {elsewhere}}}"));
-    scene.create(&set("")).denied(&["arc-version-label", "Install the controller first"]);
-    scene.dry_run(&set("")).warned(&["Install the controller first"]);
-
-    scene.given(&[confined("own", "0.13.1", &elsewhere)]);
-    assert_eq!(label(&scene.dry_run(&set("")).admitted()), "0.13.1");
-    scene.given(&[confined("second", "0.14.2", &elsewhere)]);
-    scene.create(&set("")).denied(&["no value suits all", "0.13.1", "0.14.2"]);
-    scene.create(&set("0.13.1")).denied(&["arc-version-mismatch", "No label suits all"]);
-}
-
-#[test]
 fn a_controller_without_its_chart_s_label_is_still_found() {
     let scene = Scene::new();
     scene.given(&[merged(controller("0.13.1"), "metadata: {labels: null}")]);
     assert_eq!(label(&scene.create(&runner_set("runners", "")).admitted()), "0.13.1");
-}
-
-#[test]
-fn a_controller_that_is_scaled_to_zero_denies_nothing() {
-    let scene = Scene::with_arc("0.14.2");
-    scene.patch(&controller("0.14.2"), "spec: {replicas: 0}").admitted();
-    scene.create(&runner_set("runners", "0.13.1")).warned(&["arc-version-mismatch", "scaled to zero"]);
-}
-
-#[test]
-fn an_update_is_denied_only_for_what_it_adds() {
-    let scene = Scene::with_arc("0.14.2");
-    let set =
-        merged(runner_set("runners", "0.9.2"), "spec: {listenerTemplate: {spec: {containers: [{name: listener}]}}}");
-    scene.given_unguarded(std::slice::from_ref(&set));
-    let stored = scene.patch(&set, "spec: {maxRunners: 3}").warned(&["arc-version-mismatch"]);
-    assert!(stored["spec"]["listenerTemplate"].is_object());
-    scene.patch(&set, "metadata: {labels: {app.kubernetes.io/version: 0.9.3}}").denied(&["0.9.3"]);
-}
-
-#[test]
-fn modes_exemptions_and_the_skip_annotation_hold() {
-    let mut scene = Scene::with_arc("0.14.2");
-    let skipping = |rules: &str| {
-        merged(runner_set("runners", "0.9.2"), &format!("metadata: {{annotations: {{forecheck.dev/skip: '{rules}'}}}}"))
-    };
-    scene.dry_run(&skipping("arc-listener-template, arc-version-mismatch")).clean();
-    scene.dry_run(&skipping("arc-version-mismach")).denied(&["Did you mean \"arc-version-mismatch\"?"]);
-
-    scene.configure("{allowSkip: false, rules: {arc-listener-template: deny}, exemptions: [{names: [legacy-*]}]}");
-    scene.dry_run(&skipping("arc-version-mismatch")).denied(&["allowSkip: false"]);
-    scene.dry_run(&fixture("runner-set.yaml")[0]).denied(&["arc-listener-template"]);
-    scene.dry_run(&runner_set("legacy-linux", "0.9.2")).clean();
-
-    scene.configure("rules: {arc-version-mismatch: fix}");
-    assert_eq!(label(&scene.dry_run(&runner_set("runners", "0.9.2")).warned(&["Changed it"])), "0.14.2");
 }
 
 #[test]

@@ -4,7 +4,7 @@ kind: ServiceAccount
 metadata:
   name: runner
 ---
-# The controller's chart gives it no rights here. These outlive the set, which cannot be deleted without them.
+# The controller's chart gives it no permissions here. These outlive the set, which cannot be deleted without them.
 apiVersion: rbac.authorization.k8s.io/v1
 kind: Role
 metadata:

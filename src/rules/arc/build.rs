@@ -27,23 +27,24 @@ pub enum Evidence {
 
 impl Build {
     pub fn of(deployment: &Object, container: &Value, settings: &Settings) -> Option<Self> {
-        let build = |evidence| move |version: &str| Self { version: version.to_owned(), evidence };
         let tag = Image::parse(container["image"].text()).tag.unwrap_or_default();
         let label = deployment.label(VERSION_LABEL);
         // ARC is at 0.x: a higher tag that the chart's label does not repeat is a mirror's own numbering.
         let official = official_version(tag).filter(|version| version.starts_with("0.") || *version == label);
-        let rebuilt = |tag: &str| Version::parse(tag).filter(|version| version.0 == 0).map(|it| it.to_string());
-        let listener_tag = || {
-            let (_, variable) = container["env"].named("CONTROLLER_MANAGER_CONTAINER_IMAGE")?;
-            rebuilt(Image::parse(variable["value"].text()).tag?)
+        let (version, evidence) = if let Some(version) = official {
+            (version.to_owned(), Evidence::ImageTag)
+        } else if let Some(version) = &settings.controller_version {
+            (version.clone(), Evidence::Config)
+        } else if let Some(version) = version_in_tag(tag) {
+            (version, Evidence::UnofficialTag)
+        } else if let Some(version) = listener_tag(container).and_then(version_in_tag) {
+            (version, Evidence::ListenerImage)
+        } else if !label.is_empty() && names::is_label_value(label) {
+            (label.to_owned(), Evidence::Label)
+        } else {
+            return None;
         };
-        (official.map(build(Evidence::ImageTag)))
-            .or_else(|| settings.controller_version.as_deref().map(build(Evidence::Config)))
-            .or_else(|| rebuilt(tag).as_deref().map(build(Evidence::UnofficialTag)))
-            .or_else(|| listener_tag().as_deref().map(build(Evidence::ListenerImage)))
-            .or_else(|| {
-                Some(label).filter(|it| !it.is_empty() && names::is_label_value(it)).map(build(Evidence::Label))
-            })
+        Some(Self { version, evidence })
     }
 
     /// The build in the image that a chart of that version installs.
@@ -95,6 +96,17 @@ impl Evidence {
 /// Builds from a working tree or from the main branch keep every set.
 pub fn is_development(version: &str) -> bool {
     version == "dev" || version == "canary" || version.starts_with("canary-")
+}
+
+/// The ARC version in a tag such as `v0.13.1-fips`.
+fn version_in_tag(tag: &str) -> Option<String> {
+    Version::parse(tag).filter(|version| version.0 == 0).map(|version| version.to_string())
+}
+
+/// The chart sets the listener's image to the controller's, and tools that pin digests often leave it alone.
+fn listener_tag(container: &Value) -> Option<&str> {
+    let (_, variable) = container["env"].named("CONTROLLER_MANAGER_CONTAINER_IMAGE")?;
+    Image::parse(variable["value"].text()).tag
 }
 
 /// ARC publishes `X.Y.Z` and `X.Y.Z-<short sha>`, both built as `X.Y.Z`.

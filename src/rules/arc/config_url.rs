@@ -1,5 +1,5 @@
 use super::RunnerSet;
-use super::config_target::{FIELD, Target};
+use super::github_scope::{GitHubScope, URL_FIELD};
 use crate::finding::{Finding, Mode};
 use crate::json::Json;
 use crate::rules::{Context, Docs, Outcome, Rule};
@@ -34,11 +34,15 @@ const DOCS: Docs = Docs {
 };
 
 fn check(set: &RunnerSet, context: &mut Context<'_>) -> Outcome {
-    if let Err(problem) = Target::of(set) {
-        let url = set.at(FIELD).text();
-        let message = if url.is_empty() { "it is missing.".to_owned() } else { format!("{} {problem}.", quote(url)) };
+    if let Err(problem) = GitHubScope::of(set) {
+        let url = set.at(URL_FIELD).text();
+        let message = if url.is_empty() {
+            "githubConfigUrl is missing.".to_owned()
+        } else {
+            format!("githubConfigUrl {} {problem}.", quote(url))
+        };
         let remedy = "Use https://github.com/ORG, https://github.com/ORG/REPO or https://github.com/enterprises/NAME.";
-        context.report(Finding::new(FIELD, message, remedy));
+        context.report(Finding::new(URL_FIELD, message, remedy));
     }
     Ok(())
 }

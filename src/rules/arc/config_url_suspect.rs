@@ -1,5 +1,5 @@
 use super::RunnerSet;
-use super::config_target::{FIELD, Target};
+use super::github_scope::{GitHubScope, URL_FIELD};
 use crate::finding::{Finding, Mode};
 use crate::json::Json;
 use crate::rules::{Context, Docs, Outcome, Rule};
@@ -35,11 +35,12 @@ const DOCS: Docs = Docs {
 };
 
 fn check(set: &RunnerSet, context: &mut Context<'_>) -> Outcome {
-    let Ok(target) = Target::of(set) else { return Ok(()) };
-    let (url, host) = (set.at(FIELD).text(), target.url.host.name);
+    let Ok(scope) = GitHubScope::of(set) else { return Ok(()) };
+    let url = set.at(URL_FIELD).text();
+    let host = scope.url.host.name;
     let is_api_host =
         host.eq_ignore_ascii_case("api.github.com") || (host.starts_with("api.") && host.ends_with(".ghe.com"));
-    let suspicion = match (target.first, target.second) {
+    let suspicion = match (scope.first, scope.second) {
         ("api", Some("v3")) => Some(("is the API's address", "Use the web address of the organisation or repository.")),
         _ if is_api_host => Some(("names the API's host", "Remove \"api.\" from the host.")),
         ("orgs" | "organizations", Some(_)) => {
@@ -49,17 +50,18 @@ fn check(set: &RunnerSet, context: &mut Context<'_>) -> Outcome {
         _ => None,
     };
     if let Some((problem, remedy)) = suspicion {
-        context.report(Finding::new(FIELD, format!("{} {problem}.", quote(url)), remedy));
+        context.report(Finding::new(URL_FIELD, format!("githubConfigUrl {} {problem}.", quote(url)), remedy));
     }
     let stored = context.old()?;
-    let old = stored.as_deref().filter(|old| Target::of(old).is_ok()).map(|old| old.at(FIELD).text());
+    let old = stored.as_deref().filter(|old| GitHubScope::of(old).is_ok()).map(|old| old.at(URL_FIELD).text());
     if let Some(old) = old.filter(|old| !old.trim_matches('/').eq_ignore_ascii_case(url.trim_matches('/'))) {
         let message = format!(
-            "it changes from {} to {}, but a set that has registered keeps its old scale-set id.",
+            "githubConfigUrl changes from {} to {}, but a set that has registered keeps its old scale-set id.",
             quote(old),
             quote(url)
         );
-        context.report(Finding::new(FIELD, message, "If it has registered, delete the set and create it again."));
+        let remedy = "If the set has registered, delete it and create it again.";
+        context.report(Finding::new(URL_FIELD, message, remedy).keyed((old, url)));
     }
     Ok(())
 }

@@ -38,7 +38,8 @@ static UNLABELLED_CONTROLLERS: Catalog = Catalog {
 
 fn entry(deployment: &Object) -> Option<(String, Object)> {
     let manager = manager(deployment)?;
-    let (metadata, pod) = (&deployment["metadata"], deployment.at("spec.template.spec"));
+    let metadata = &deployment["metadata"];
+    let pod = deployment.at("spec.template.spec");
     let kept = json!({
         "kind": deployment["kind"],
         "metadata": {
@@ -85,11 +86,11 @@ pub struct Controller {
     pub scopes: [Option<String>; 2],
 }
 
-/// How a controller stands to the sets of one namespace.
+/// Whether a controller acts on the sets of one namespace.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Reach {
     Full,
-    /// It watches them, but its chart gives it no right to act there; or its scope is a variable.
+    /// It watches them, but its chart gives it no permission to act there; or its scope is a variable.
     Doubtful,
     None,
 }
@@ -97,7 +98,7 @@ pub enum Reach {
 impl Controller {
     pub fn of(deployment: Arc<Object>, settings: &Settings) -> Option<Self> {
         let container = manager(&deployment)?;
-        let scope = |name| pod::flag(container, name).filter(|it| !it.is_empty()).map(str::to_owned);
+        let scope = |name| pod::flag(container, name).filter(|namespace| !namespace.is_empty()).map(str::to_owned);
         let scopes = ["watch-single-namespace", "watch-namespace"].map(scope);
         Some(Self { build: Build::of(&deployment, container, settings), scopes, deployment })
     }
@@ -107,12 +108,14 @@ impl Controller {
         [Read::Catalog(&CONTROLLERS), Read::Catalog(&UNLABELLED_CONTROLLERS)]
     }
 
-    /// All that watch `namespace`. Nothing assigns a set to one of them: each judges it.
+    /// The controllers that watch `namespace`. Nothing assigns a set to one of them: each judges it.
     pub fn covering(namespace: &str, context: &Context<'_>) -> Result<Vec<Self>, Unknown> {
         for catalog in [&CONTROLLERS, &UNLABELLED_CONTROLLERS] {
             let listing = context.world.look_up(catalog, None, usize::MAX);
-            let controllers = listing.found.into_iter().filter_map(|it| Self::of(it, &context.settings.arc));
-            let covering: Vec<_> = controllers.filter(|it| it.reach(namespace) != Reach::None).collect();
+            let controllers =
+                listing.found.into_iter().filter_map(|deployment| Self::of(deployment, &context.settings.arc));
+            let covering: Vec<_> =
+                controllers.filter(|controller| controller.reach(namespace) != Reach::None).collect();
             match listing.gap {
                 // The input may hold the controllers of several clusters, and nothing tells which is this set's.
                 Some(unknown) if unknown.cause == Cause::Ambiguous => return Err(unknown),
@@ -164,25 +167,28 @@ impl Controller {
             _ if Image::parse(image).tag.is_some_and(build::is_development) => Ok(true),
             Some(build) => Ok(build.keeps(label)),
             None => Err(Unknown::because(format!(
-                "nothing tells the version of {self}; set arc.controllerVersion in forecheck's config"
+                "the version of {self} is unknown; set arc.controllerVersion in forecheck's config"
             ))),
         }
     }
 
     /// Its build, if it is sure to act on the sets in `namespace` as that build does.
     pub fn enforced_build(&self, namespace: &str) -> Option<&Build> {
-        self.build.as_ref().filter(|it| it.is_certain() && self.is_running() && self.reach(namespace) == Reach::Full)
+        let acts = self.is_running() && self.reach(namespace) == Reach::Full;
+        self.build.as_ref().filter(|build| acts && build.is_certain())
     }
 }
 
 /// The version that suits every controller which is sure to act, the surest first.
 pub fn agreed_build<'a>(controllers: &'a [Controller], namespace: &str) -> Option<(&'a Controller, &'a Build)> {
-    let enforced: Vec<&Build> = controllers.iter().filter_map(|it| it.enforced_build(namespace)).collect();
+    let enforced: Vec<&Build> =
+        controllers.iter().filter_map(|controller| controller.enforced_build(namespace)).collect();
     let builds = controllers.iter().filter_map(|controller| Some((controller, controller.build.as_ref()?)));
-    builds.filter(|(_, build)| enforced.iter().all(|other| other.keeps(&build.version))).min_by_key(|(it, build)| {
+    let suitable = builds.filter(|(_, build)| enforced.iter().all(|other| other.keeps(&build.version)));
+    suitable.min_by_key(|(controller, build)| {
         (
-            it.enforced_build(namespace).is_none(),
-            !it.is_running(),
+            controller.enforced_build(namespace).is_none(),
+            !controller.is_running(),
             !build.is_certain(),
             build::is_development(&build.version),
         )

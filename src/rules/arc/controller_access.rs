@@ -10,7 +10,7 @@ pub fn rule() -> Rule {
 }
 
 const DOCS: Docs = Docs {
-    summary: "The controller's account lacks the rights that it needs in the set's namespace.",
+    summary: "The controller's ServiceAccount lacks the permissions that it needs in the set's namespace.",
     symptom: "The controller logs that it cannot get the Secret or create the pod, and no runner starts.",
     cause: "The controller's chart grants almost nothing in other namespaces. The set's chart adds a manager Role \
         there; plain YAML does not.",
@@ -81,7 +81,8 @@ static SERVER_TLS: Permissions = Permissions {
 fn check(set: &RunnerSet, context: &mut Context<'_>) -> Outcome {
     let namespace = set.namespace();
     for controller in Controller::covering(namespace, context)? {
-        let (home, account) = (controller.deployment.namespace(), controller.account());
+        let home = controller.deployment.namespace();
+        let account = controller.account();
         let ask = |permissions| {
             let user = Some(User::service_account(home, account));
             context.world.missing_permissions(Access {
@@ -94,13 +95,15 @@ fn check(set: &RunnerSet, context: &mut Context<'_>) -> Outcome {
         let for_tls = if set["spec"]["githubServerTLS"].is_null() { Ok(Vec::new()) } else { ask(&SERVER_TLS) };
         let missing = [ask(&MANAGER)?, for_tls?].concat();
         if !missing.is_empty() {
-            let message =
-                format!("in namespace {namespace}, the account of {controller} may not: {}.", describe(&missing));
+            let message = format!(
+                "the ServiceAccount of {controller} lacks these permissions in namespace {namespace}: {}.",
+                describe(&missing)
+            );
             let remedy = format!(
                 "Apply the Role and RoleBinding from `forecheck explain arc-controller-access` there, \
                  with ServiceAccount {account} of namespace {home} as the subject."
             );
-            context.report(Finding::new("metadata.namespace", message, remedy).absence());
+            context.report(Finding::new("metadata.namespace", message, remedy).keyed((home, account)).absence());
         }
     }
     Ok(())

@@ -63,8 +63,10 @@ fn check(ControllerDeployment(deployment): &ControllerDeployment, context: &mut 
     let Some(build) = &new.build else { return new.keeps("").map(drop) };
     let old = context.old()?.and_then(|old| Controller::of(old, &context.settings.arc));
     let accepted = [deployment.annotation(ACCEPT), deployment.at("spec.template.metadata.annotations")[ACCEPT].text()];
-    let same_build = old.as_ref().filter(|old| old.build.as_ref().is_some_and(|it| it.version == build.version));
-    let (was_running, starts) = (old.as_ref().is_some_and(Controller::is_running), new.is_running());
+    let same_build =
+        old.as_ref().filter(|old| old.build.as_ref().is_some_and(|old_build| old_build.version == build.version));
+    let was_running = old.as_ref().is_some_and(Controller::is_running);
+    let starts = new.is_running();
     let is_plain_edit = same_build.is_some_and(|old| old.scopes == new.scopes);
     if accepted.contains(&build.version.as_str()) || (is_plain_edit && (was_running || !starts)) {
         return Ok(());
@@ -78,9 +80,11 @@ fn check(ControllerDeployment(deployment): &ControllerDeployment, context: &mut 
     if doomed.is_empty() {
         return Ok(());
     }
-    let (version, namespace, name) = (&build.version, deployment.namespace(), deployment.name());
+    let version = &build.version;
+    let namespace = deployment.namespace();
+    let name = deployment.name();
     let message = format!(
-        "version {version} (from {}) keeps only sets labelled {}, so {} delete {}: {}.",
+        "controller version {version} (from {}) keeps only sets labelled {}, so {} delete {}: {}.",
         build.evidence.name(),
         build.demand(),
         if starts { "it would" } else { "when it starts it will" },

@@ -5,7 +5,7 @@ use crate::json::Json;
 use crate::k8s::{Object, kind};
 use crate::rules::secrets::Found;
 use crate::rules::{Context, Docs, Outcome, Rule};
-use crate::wording::{did_you_mean, list, quote};
+use crate::wording::{list, nearest, quote};
 use crate::world::Read;
 
 pub fn rule() -> Rule {
@@ -46,10 +46,15 @@ const DOCS: Docs = Docs {
 
 const FIELD: &str = "spec.githubConfigSecret";
 const TOKEN: &str = "github_token";
-const APP: [&str; 3] = ["github_app_id", "github_app_installation_id", "github_app_private_key"];
+const APP_ID: &str = "github_app_id";
+const INSTALLATION_ID: &str = "github_app_installation_id";
+const PRIVATE_KEY: &str = "github_app_private_key";
+const APP: [&str; 3] = [APP_ID, INSTALLATION_ID, PRIVATE_KEY];
+const RETYPE: &str = "Write the value again with nothing around it; `echo` and editors add a newline.";
 
 fn check(set: &RunnerSet, context: &mut Context<'_>) -> Outcome {
-    let (namespace, name) = (set.namespace(), set["spec"]["githubConfigSecret"].text());
+    let namespace = set.namespace();
+    let name = set.at(FIELD).text();
     if name.is_empty() || !set["spec"]["vaultConfig"].is_null() {
         return Ok(());
     }
@@ -65,59 +70,62 @@ fn check(set: &RunnerSet, context: &mut Context<'_>) -> Outcome {
         }
         Found::Present(secret) => {
             for (problem, remedy) in problems(&secret, Version::parse(set.version())) {
-                context.report(Finding::new(FIELD, format!("Secret {} {problem}.", quote(name)), remedy));
+                let message = format!("Secret {} {problem}.", quote(name));
+                context.report(Finding::new(FIELD, message, remedy).keyed((name, problem)));
             }
         }
     }
     Ok(())
 }
 
-/// Each with its remedy. None quotes a value.
+/// What is wrong with the Secret, each with its remedy. None of them quotes a value.
 fn problems(secret: &Object, version: Option<Version>) -> Vec<(String, String)> {
-    let (token, app) = (secret.data_text(TOKEN), APP.map(|key| secret.data_text(key)));
-    let missing: Vec<_> = APP.into_iter().zip(&app).filter(|(_, value)| value.is_empty()).map(|(key, _)| key).collect();
-    let [id, installation, key] = &app;
-    let is_number = |text: &str| text.parse::<i64>().is_ok();
     let mut problems = Vec::new();
-    let mut add = |applies: bool, problem: &str, remedy: &str| {
-        problems.extend(applies.then(|| (problem.to_owned(), remedy.to_owned())))
-    };
-    let retype = "Write it again with nothing around it; `echo` and editors add a newline.";
-    add(
-        !installation.is_empty() && !is_number(installation),
-        "has a github_app_installation_id that is no number",
-        retype,
-    );
-    match (token.is_empty(), missing.len()) {
-        (false, 0) => add(true, "has both a token and an App", "Remove one of them."),
-        (false, _) => add(token.contains(['\n', '\r']), "has a line break in github_token", retype),
-        (true, 0) => {
-            let needs_number = version.is_some_and(|version| version < Version(0, 12, 0));
-            add(
-                needs_number && !is_number(id),
-                "has a github_app_id that is no number",
-                "Use the App's id: a client id needs ARC 0.12.0.",
-            );
-            add(!needs_number && id.trim() != id, "has white space in github_app_id", retype);
-            add(
-                !is_private_key(key),
-                "has a github_app_private_key that is no RSA key in PEM",
-                "Store the .pem file from GitHub as it is, with its line breaks.",
-            );
+    let mut add = |problem: &str, remedy: &str| problems.push((problem.to_owned(), remedy.to_owned()));
+    // The controller parses this key even when it goes on to use a token.
+    let installation = secret.data_text(INSTALLATION_ID);
+    if !installation.is_empty() && !is_number(&installation) {
+        add("has a github_app_installation_id that is not a number", RETYPE);
+    }
+    let token = secret.data_text(TOKEN);
+    let missing: Vec<_> = APP.into_iter().filter(|key| secret.data_text(key).is_empty()).collect();
+    if !token.is_empty() {
+        if missing.is_empty() {
+            add("has both a token and an App", "Remove one of them.");
+        } else if token.contains(['\n', '\r']) {
+            add("has a line break in github_token", RETYPE);
         }
-        (true, 3) => {
-            let slip =
-                secret.data_keys().map(|key| did_you_mean(key, [TOKEN])).find(|it| !it.is_empty()).unwrap_or_default();
-            add(true, "has no github_token and no App", &format!("Add the key {TOKEN}, or {}.{slip}", list(APP)));
+    } else if missing.is_empty() {
+        let id = secret.data_text(APP_ID);
+        if id.trim() != id {
+            add("has white space in github_app_id", RETYPE);
+        } else if !is_number(&id) && version.is_some_and(|version| version < Version(0, 12, 0)) {
+            add("has a github_app_id that is not a number", "Use the App's id: a client id needs ARC 0.12.0.");
         }
-        (true, _) => add(true, &format!("has part of an App, but no {}", list(&missing)), "Add what is missing."),
+        if !is_private_key(&secret.data_text(PRIVATE_KEY)) {
+            let remedy = "Store the .pem file from GitHub as it is, with its line breaks.";
+            add("has a github_app_private_key that is not an RSA key in PEM format", remedy);
+        }
+    } else if missing == APP {
+        let misspelt = secret.data_keys().find(|key| *key != TOKEN && nearest(key, [TOKEN]).is_some());
+        let remedy = match misspelt {
+            Some(key) => format!("Rename the key {} to {TOKEN}.", quote(key)),
+            None => format!("Put a token in the key {TOKEN}, or an App in {}.", list(APP)),
+        };
+        add("has neither a github_token nor an App", &remedy);
+    } else {
+        add(&format!("has part of an App, but lacks {}", list(&missing)), "Add what is missing.");
     }
     problems
+}
+
+fn is_number(text: &str) -> bool {
+    text.parse::<i64>().is_ok()
 }
 
 fn is_private_key(pem: &str) -> bool {
     let has_line = |wanted: String| pem.lines().any(|line| line.trim_end() == wanted);
     ["RSA PRIVATE KEY", "PRIVATE KEY"]
         .iter()
-        .any(|it| has_line(format!("-----BEGIN {it}-----")) && has_line(format!("-----END {it}-----")))
+        .any(|label| has_line(format!("-----BEGIN {label}-----")) && has_line(format!("-----END {label}-----")))
 }

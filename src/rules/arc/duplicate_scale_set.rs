@@ -63,15 +63,17 @@ fn check(set: &RunnerSet, context: &mut Context<'_>) -> Outcome {
         ));
     }
     let twins = context.world.look_up(&RUNNER_SETS, Some(&identity(set)), 2);
-    let Some(twin) = twins.found.iter().find(|it| (it.namespace(), it.name()) != (set.namespace(), set.name())) else {
+    let twin = twins.found.iter().find(|other| other.namespace() != set.namespace() || other.name() != set.name());
+    let Some(twin) = twin else {
         return twins.complete().map(drop);
     };
     let name = quote(set["spec"]["runnerScaleSetName"].text_or(set.name()));
     let message = format!(
-        "set {}/{} has the same URL, runner group and name {name}, so both would share one scale set.",
+        "runner set {}/{} has the same URL, runner group and name {name}, so both would share one scale set.",
         twin.namespace(),
         twin.name()
     );
-    context.report(Finding::new("spec.runnerScaleSetName", message, "Give this one another name or runner group."));
+    let remedy = "Give this set another name or runner group.";
+    context.report(Finding::new("spec.runnerScaleSetName", message, remedy).keyed(identity(set)));
     Ok(())
 }

@@ -57,7 +57,7 @@ fn check(set: &RunnerSet, context: &mut Context<'_>) -> Outcome {
     for controller in Controller::covering(set.namespace(), context)? {
         if controller.release() == Some(Version(0, 11, 0)) && controller.has_listener_metrics() {
             let message = format!(
-                "it is missing, and {controller} is version 0.11.0 with metrics on, so the listener would crash."
+                "listenerMetrics is missing, and {controller} is version 0.11.0 with metrics on, so the listener would crash."
             );
             let remedy = "Add it, such as {gauges: {gha_busy_runners: {labels: [name]}}}, or upgrade ARC.";
             context.report(

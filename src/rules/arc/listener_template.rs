@@ -48,18 +48,20 @@ const ARGO_CD: &str = " Under Argo CD, remove it from Git too, or give the Appli
 
 fn check(set: &RunnerSet, context: &mut Context<'_>) -> Outcome {
     let template = set.at(FIELD);
-    // Taking it from a running set would restart the listener somewhere else.
+    // Taking the template from a running set would restart its listener somewhere else.
     if template.is_null() || context.old()?.is_some_and(|old| !old.at(FIELD).is_null()) {
         return Ok(());
     }
-    let message = format!("a listener template can break the listener pod, and this one sets {}.", contents(template));
+    let message = format!("a listenerTemplate can break the listener pod, and this one sets {}.", contents(template));
     let argo_cd = if context.patches_write { ARGO_CD } else { "" };
     let finding = Finding::new(FIELD, message, format!("Remove it. {KEEP}"));
-    context.report(finding.offers_repair(vec![Edit::Remove(FIELD.into())], format!("Removed it. {KEEP}{argo_cd}")));
+    context.report(
+        finding.offers_repair(vec![Edit::Remove(FIELD.into())], format!("forecheck removed it. {KEEP}{argo_cd}")),
+    );
     Ok(())
 }
 
-/// Field names only: a value might be a secret.
+/// Lists the fields that the template sets. Their values are left out, since one might be a secret.
 fn contents(template: &Value) -> String {
     let metadata = template["metadata"].entries().map(|(key, _)| key.clone());
     let spec = template["spec"].entries().map(|(key, value)| match key.as_str() {

@@ -49,14 +49,18 @@ fn check(set: &RunnerSet, context: &mut Context<'_>) -> Outcome {
     if template.is_null() {
         return Ok(());
     }
-    let (root, containers) = (Path::from("spec.listenerTemplate"), &template["spec"]["containers"]);
+    let root = Path::from("spec.listenerTemplate");
+    let containers = &template["spec"]["containers"];
     if !containers.is_array() {
-        let message = "it has no spec.containers, so the listener that is made from it is invalid.";
+        let message = "listenerTemplate has no spec.containers, so the listener that is made from it is invalid.";
         context.report(Finding::new(root.clone(), message, "Add spec.containers: [{name: listener}]."));
     }
     context.report_under(&root.key("spec"), validity::problems(&template["spec"], &LISTENER));
-    for (index, _) in containers.items().iter().enumerate().filter(|(_, it)| it["image"] == "example-sidecar") {
-        let message = "\"example-sidecar\" is the placeholder from the chart's comments, and cannot be pulled.";
+    for (index, _) in
+        containers.items().iter().enumerate().filter(|(_, container)| container["image"] == "example-sidecar")
+    {
+        let message =
+            "the image \"example-sidecar\" is the placeholder from the chart's comments, and cannot be pulled.";
         context.report(Finding::new(
             root.join("spec.containers").index(index).key("image"),
             message,
@@ -64,7 +68,7 @@ fn check(set: &RunnerSet, context: &mut Context<'_>) -> Outcome {
         ));
     }
     let metrics_port =
-        containers.named("listener").and_then(|(index, it)| Some((index, it["ports"].named("metrics")?.0)));
+        containers.named("listener").and_then(|(index, listener)| Some((index, listener["ports"].named("metrics")?.0)));
     let has_annotations = template.at("metadata.annotations").is_truthy();
     if metrics_port.is_none() && !has_annotations {
         return Ok(());
@@ -76,7 +80,7 @@ fn check(set: &RunnerSet, context: &mut Context<'_>) -> Outcome {
             context.report(Finding::new(path, message, "Remove this port."));
         }
         if has_annotations && controller.release() == Some(Version(0, 6, 0)) {
-            let message = format!("{controller} is version 0.6.0, which crashes on these.");
+            let message = format!("{controller} is version 0.6.0, which crashes on annotations in a listenerTemplate.");
             let finding = Finding::new(root.join("metadata.annotations"), message, "Remove them, or upgrade ARC.");
             context.report(finding.doubt_if(controller.enforced_build(set.namespace()).is_none()));
         }

@@ -46,20 +46,24 @@ fn check(set: &RunnerSet, context: &mut Context<'_>) -> Outcome {
     let path = Path::from("spec.listenerTemplate.spec.containers").index(index);
     if index > 0 {
         let message = format!(
-            "sidecar {} comes first, so the controller drops these settings.",
+            "sidecar {} comes first, so the controller drops the settings of the listener container.",
             quote(containers[0]["name"].text())
         );
         context.report(Finding::new(path.clone(), message, "List the listener container first."));
     }
     if listener["command"].is_truthy() {
-        context.report(Finding::new(path.key("command"), "it replaces the listener's own command.", "Remove it."));
+        context.report(Finding::new(path.key("command"), "this command replaces the listener's own.", "Remove it."));
     }
     let image = listener["image"].text();
-    if !image.is_empty()
-        && !Controller::covering(set.namespace(), context)?.iter().any(|it| it.container()["image"] == image)
-    {
-        let message =
-            format!("{} is not the controller's image, so it may not be pullable or of its version.", quote(image));
+    if image.is_empty() {
+        return Ok(());
+    }
+    let controllers = Controller::covering(set.namespace(), context)?;
+    if !controllers.iter().any(|controller| controller.container()["image"] == image) {
+        let message = format!(
+            "the listener's image {} is not the controller's, so it may fail to pull or be of another version.",
+            quote(image)
+        );
         context.report(Finding::new(path.key("image"), message, "Remove it, and the listener follows the controller."));
     }
     Ok(())

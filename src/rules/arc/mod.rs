@@ -1,7 +1,6 @@
 //! Actions Runner Controller: runner sets, and the controllers that judge them.
 
 mod build;
-mod config_target;
 mod config_url;
 mod config_url_suspect;
 mod controller;
@@ -10,6 +9,7 @@ mod controller_missing;
 mod controller_upgrade;
 mod credentials;
 mod duplicate_scale_set;
+mod github_scope;
 mod listener_metrics;
 mod listener_template;
 mod listener_template_invalid;

@@ -1,6 +1,6 @@
 use super::RunnerSet;
-use super::config_target::{FIELD, Target};
 use super::controller::Controller;
+use super::github_scope::{GitHubScope, URL_FIELD};
 use crate::finding::{Finding, Mode};
 use crate::formats::Version;
 use crate::k8s::names;
@@ -41,36 +41,40 @@ const MAX_LENGTH: usize = 45;
 
 fn check(set: &RunnerSet, context: &mut Context<'_>) -> Outcome {
     if set.name().len() > MAX_LENGTH {
-        let message =
-            format!("it has {} characters, and the listener's labels have room for {MAX_LENGTH}.", set.name().len());
+        let message = format!(
+            "the name has {} characters, and the listener's labels have room for {MAX_LENGTH}.",
+            set.name().len()
+        );
         context.report(Finding::new(
             "metadata.name",
             message,
             "Shorten it. spec.runnerScaleSetName can keep the long name for runs-on.",
         ));
     }
-    let Ok(target) = Target::of(set) else { return Ok(()) };
-    for name in std::iter::once(target.first).chain(target.second).filter(|name| !name.contains('%')) {
-        // The controller cuts a long name and ends it with letters, and from 0.11.0 trims a short one.
-        let cut = name.get(..58).filter(|_| name.len() > 63).map(|start| format!("{start}-trim"));
-        if names::is_label_value(cut.as_deref().unwrap_or(name)) {
-            continue;
-        }
-        if cut.is_some() || !names::is_label_value(name.trim_matches(['-', '_', '.'])) {
-            let message = format!("the controller cannot make a label of {}.", quote(name));
-            context.report(Finding::new(
-                FIELD,
-                message,
-                "Check the name, or register the runners with the organisation.",
-            ));
-            continue;
-        }
-        let controllers = Controller::covering(set.namespace(), context)?;
-        for controller in
-            controllers.iter().filter(|it| it.release().is_some_and(|release| release < Version(0, 11, 0)))
-        {
+    let Ok(scope) = GitHubScope::of(set) else { return Ok(()) };
+    let names = std::iter::once(scope.first).chain(scope.second);
+    // The controller decodes a percent sign, so such a name is not what it seems.
+    context.each(names.filter(|name| !name.contains('%')), |name, context| check_github_name(name, set, context))
+}
+
+/// Mirrors ARC's `trimLabelValue`, which cuts a long name and, from 0.11.0, trims punctuation off a short one.
+fn check_github_name(name: &str, set: &RunnerSet, context: &mut Context<'_>) -> Outcome {
+    let cut = name.get(..58).filter(|_| name.len() > 63).map(|start| format!("{start}-trim"));
+    if names::is_label_value(cut.as_deref().unwrap_or(name)) {
+        return Ok(());
+    }
+    if cut.is_some() || !names::is_label_value(name.trim_matches(['-', '_', '.'])) {
+        let message =
+            format!("{} in githubConfigUrl is not a valid label value, which the controller needs.", quote(name));
+        let remedy = "Check the name, or register the runners with the organisation.";
+        context.report(Finding::new(URL_FIELD, message, remedy).keyed(name));
+        return Ok(());
+    }
+    for controller in Controller::covering(set.namespace(), context)? {
+        if controller.release().is_some_and(|release| release < Version(0, 11, 0)) {
             let message = format!("{controller} is older than 0.11.0, and cannot make a label of {}.", quote(name));
-            let finding = Finding::new(FIELD, message, "Upgrade ARC, or register the runners with the organisation.");
+            let remedy = "Upgrade ARC, or register the runners with the organisation.";
+            let finding = Finding::new(URL_FIELD, message, remedy).keyed(name);
             context.report(finding.doubt_if(controller.enforced_build(set.namespace()).is_none()));
         }
     }

@@ -49,42 +49,50 @@ const VAULT_PROXIES: [&str; 2] =
 const CERTIFICATE: &str = "spec.githubServerTLS.certificateFrom.configMapKeyRef";
 
 fn check(set: &RunnerSet, context: &mut Context<'_>) -> Outcome {
-    let namespace = set.namespace();
-    let missing = |field: &str, kind: &str, name: &str| {
-        Finding::new(
-            field,
-            format!("there is no {kind} {} in namespace {namespace}.", quote(name)),
-            "Create it, or correct the name.",
-        )
-        .absence()
-    };
-    for field in if set["spec"]["vaultConfig"].is_null() { PROXIES } else { VAULT_PROXIES } {
+    context.each([proxy_secrets, certificate, service_account], |check, context| check(set, context))
+}
+
+fn proxy_secrets(set: &RunnerSet, context: &mut Context<'_>) -> Outcome {
+    let fields = if set["spec"]["vaultConfig"].is_null() { PROXIES } else { VAULT_PROXIES };
+    context.each(fields, |field, context| {
         let name = set.at(field).text();
-        if !name.is_empty() && matches!(context.known(context.world.secret(namespace, name)), Some(Found::Missing)) {
-            context.report(missing(field, "Secret", name));
+        if !name.is_empty() && matches!(context.world.secret(set.namespace(), name)?, Found::Missing) {
+            context.report(missing(set, field, "Secret", name));
         }
+        Ok(())
+    })
+}
+
+fn certificate(set: &RunnerSet, context: &mut Context<'_>) -> Outcome {
+    let name = set.at(CERTIFICATE)["name"].text();
+    let key = set.at(CERTIFICATE)["key"].text();
+    if name.is_empty() || key.is_empty() {
+        return Ok(());
     }
-    let (name, key) = (set.at(CERTIFICATE)["name"].text(), set.at(CERTIFICATE)["key"].text());
-    match (!name.is_empty() && !key.is_empty())
-        .then(|| context.known(context.world.get(kind::CONFIG_MAP, namespace, name)))
-        .flatten()
-    {
-        Some(None) => context.report(missing(CERTIFICATE, "ConfigMap", name)),
-        Some(Some(found)) if found["data"].get(key).is_none() => {
-            let message = format!(
-                "ConfigMap {} has no key {} under data.{}",
-                quote(name),
-                quote(key),
-                did_you_mean(key, found.data_keys())
-            );
-            context
-                .report(Finding::new(CERTIFICATE, message, "Put the server's CA certificate there, in PEM.").absence());
-        }
-        _ => {}
-    }
-    let account = set.pod()["serviceAccountName"].text_or("default");
-    if account != "default" && context.world.get(kind::SERVICE_ACCOUNT, namespace, account)?.is_none() {
-        context.report(missing("spec.template.spec.serviceAccountName", "ServiceAccount", account));
+    let Some(config_map) = context.world.get(kind::CONFIG_MAP, set.namespace(), name)? else {
+        context.report(missing(set, CERTIFICATE, "ConfigMap", name));
+        return Ok(());
+    };
+    // The controller does not read binaryData.
+    let data = &config_map["data"];
+    if data.get(key).is_none() {
+        let suggestion = did_you_mean(key, data.entries().map(|(key, _)| key.as_str()));
+        let message = format!("ConfigMap {} has no key {} under data.{suggestion}", quote(name), quote(key));
+        let remedy = "Put the server's CA certificate there, in PEM format.";
+        context.report(Finding::new(CERTIFICATE, message, remedy).keyed((name, key)).absence());
     }
     Ok(())
+}
+
+fn service_account(set: &RunnerSet, context: &mut Context<'_>) -> Outcome {
+    let name = set.pod()["serviceAccountName"].text_or("default");
+    if name != "default" && context.world.get(kind::SERVICE_ACCOUNT, set.namespace(), name)?.is_none() {
+        context.report(missing(set, "spec.template.spec.serviceAccountName", "ServiceAccount", name));
+    }
+    Ok(())
+}
+
+fn missing(set: &RunnerSet, field: &str, kind: &str, name: &str) -> Finding {
+    let message = format!("there is no {kind} {} in namespace {}.", quote(name), set.namespace());
+    Finding::new(field, message, "Create it, or correct the name.").keyed(name).absence()
 }

@@ -37,8 +37,13 @@ const FIELD: &str = "spec.template.spec.restartPolicy";
 fn check(set: &RunnerSet, context: &mut Context<'_>) -> Outcome {
     let is_missing = set.pod().is_object() && set.pod()["restartPolicy"].text().is_empty();
     if is_missing && context.old()?.is_none_or(|old| !old.at(FIELD).text().is_empty()) {
-        let finding = Finding::new(FIELD, "it is missing, so finished runners would be restarted.", "Set it to Never.");
-        context.report(finding.offers_repair(vec![Edit::Set(FIELD.into(), "Never".into())], "Set it to Never."));
+        let finding = Finding::new(
+            FIELD,
+            "restartPolicy is missing, so finished runners would be restarted.",
+            "Set it to Never.",
+        );
+        context
+            .report(finding.offers_repair(vec![Edit::Set(FIELD.into(), "Never".into())], "forecheck set it to Never."));
     }
     Ok(())
 }

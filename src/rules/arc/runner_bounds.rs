@@ -34,7 +34,7 @@ const DOCS: Docs = Docs {
 fn check(set: &RunnerSet, context: &mut Context<'_>) -> Outcome {
     let bounds = set["spec"]["minRunners"].as_i64().zip(set["spec"]["maxRunners"].as_i64());
     if let Some((min, max)) = bounds.filter(|(min, max)| min > max) {
-        let message = format!("{min} is above maxRunners, which is {max}.");
+        let message = format!("minRunners is {min}, which is above the maxRunners of {max}.");
         context.report(
             Finding::new("spec.minRunners", message, format!("Lower it to {max} or less, or raise maxRunners."))
                 .keyed((min, max)),

@@ -1,3 +1,5 @@
+use serde_json::Value;
+
 use super::RunnerSet;
 use crate::finding::{Finding, Mode};
 use crate::json::Json;
@@ -39,17 +41,17 @@ fn check(set: &RunnerSet, context: &mut Context<'_>) -> Outcome {
     if containers.named("runner").is_some() {
         return Ok(());
     }
-    let likeliest =
-        containers.items().iter().find(|it| it["image"].text().contains("runner")).or(containers.items().first());
-    let remedy = match likeliest {
-        _ if set.pod()["initContainers"].named("runner").is_some() => {
-            "Move \"runner\" from initContainers to containers.".to_owned()
-        }
-        Some(container) => format!("Rename {} to \"runner\".", quote(container["name"].text())),
-        None => "Add one, with the runner's image and the command /home/runner/run.sh.".to_owned(),
+    let has_runner_image = |container: &&Value| container["image"].text().contains("runner");
+    let likeliest = containers.items().iter().find(has_runner_image).or(containers.items().first());
+    let remedy = if set.pod()["initContainers"].named("runner").is_some() {
+        "Move \"runner\" from initContainers to containers.".to_owned()
+    } else if let Some(container) = likeliest {
+        format!("Rename {} to \"runner\".", quote(container["name"].text()))
+    } else {
+        "Add one, with the runner's image and the command /home/runner/run.sh.".to_owned()
     };
     let names = list(containers.items().iter().map(|container| quote(container["name"].text())));
-    let message = format!("no container is named \"runner\", so none would register with GitHub; it has {names}.");
-    context.report(Finding::new("spec.template.spec.containers", message, remedy));
+    let message = format!("no container is named \"runner\", so none would register with GitHub; the pod has {names}.");
+    context.report(Finding::new("spec.template.spec.containers", message, remedy).keyed("no runner"));
     Ok(())
 }

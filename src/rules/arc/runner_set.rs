@@ -31,13 +31,14 @@ fn entry(set: &Object) -> Option<(String, Object)> {
 /// Sets that agree in this share one scale set on GitHub, which ignores case.
 pub fn identity(set: &Object) -> String {
     let spec = &set["spec"];
-    let (group, name) = (spec["runnerGroup"].text_or("default"), spec["runnerScaleSetName"].text_or(set.name()));
+    let group = spec["runnerGroup"].text_or("default");
+    let name = spec["runnerScaleSetName"].text_or(set.name());
     [spec["githubConfigUrl"].text().trim_end_matches('/'), group, name].join("\n").to_ascii_lowercase()
 }
 
 /// The sets for whose namespace and label `is_doomed` holds, each with its label.
 ///
-/// With `as_stored`, a set also counts by the label that it has in the cluster when it is rewritten with the subject.
+/// With `as_stored`, a set also counts by the label that it has in the cluster even if the install relabels it.
 pub fn sets_deleted_by(
     is_doomed: impl Fn(&str, &str) -> bool,
     as_stored: bool,

@@ -1,8 +1,10 @@
+use serde_json::Value;
+
 use super::RunnerSet;
 use crate::finding::{Finding, Mode};
-use crate::json::Json;
+use crate::json::{Json, Path};
 use crate::rules::{Context, Docs, Outcome, Rule};
-use crate::wording::{list, quote};
+use crate::wording::quote;
 
 pub fn rule() -> Rule {
     Rule::new("arc-spec-incomplete", Mode::Deny, &DOCS, check)
@@ -31,38 +33,38 @@ const DOCS: Docs = Docs {
 ",
 };
 
+const VAULT_TYPE: &str = "azure_key_vault";
+
 fn check(set: &RunnerSet, context: &mut Context<'_>) -> Outcome {
     let spec = &set["spec"];
     if spec["githubConfigSecret"].text().is_empty() {
+        let message = "githubConfigSecret is missing, or is not the name of a Secret.";
         let remedy = "Name the Secret in this namespace that holds the GitHub token or App.";
-        context.report(Finding::new("spec.githubConfigSecret", "it is missing, or is no Secret's name.", remedy));
+        context.report(Finding::new("spec.githubConfigSecret", message, remedy));
     }
-    let (tls, vault) = (&spec["githubServerTLS"], &spec["vaultConfig"]);
-    if !tls.is_null()
-        && ["name", "key"].iter().any(|field| tls.at("certificateFrom.configMapKeyRef")[field].text().is_empty())
-    {
+    let certificate = spec.at("githubServerTLS.certificateFrom.configMapKeyRef");
+    let has_certificate = !certificate["name"].text().is_empty() && !certificate["key"].text().is_empty();
+    if !spec["githubServerTLS"].is_null() && !has_certificate {
         let remedy = "Give certificateFrom.configMapKeyRef a name and a key, or remove the block.";
-        context.report(Finding::new("spec.githubServerTLS", "it names no certificate.", remedy));
+        context.report(Finding::new("spec.githubServerTLS", "githubServerTLS does not name a certificate.", remedy));
     }
-    if vault.is_null() {
-        return Ok(());
-    }
-    if vault["type"] != "azure_key_vault" {
-        let message = format!("the controller knows no vault type {}.", quote(vault["type"].text()));
-        context.report(Finding::new(
-            "spec.vaultConfig.type",
-            message,
-            "Set it to azure_key_vault, or remove vaultConfig.",
-        ));
-    }
-    let mut missing = vec!["url", "tenantId", "clientId", "certificatePath"];
-    missing.retain(|field| vault["azureKeyVault"][field].text().is_empty());
-    if !missing.is_empty() {
-        context.report(Finding::new(
-            "spec.vaultConfig.azureKeyVault",
-            format!("it lacks {}.", list(missing)),
-            "Fill them in.",
-        ));
+    if !spec["vaultConfig"].is_null() {
+        context.report_under(&"spec.vaultConfig".into(), vault_problems(&spec["vaultConfig"]));
     }
     Ok(())
+}
+
+fn vault_problems(vault: &Value) -> Vec<Finding> {
+    let mut findings = Vec::new();
+    if vault["type"] != VAULT_TYPE {
+        let message = format!("{} is not a vault type that the controller knows.", quote(vault["type"].text()));
+        findings.push(Finding::new("type", message, format!("Set it to {VAULT_TYPE}, or remove vaultConfig.")));
+    }
+    for field in ["url", "tenantId", "clientId", "certificatePath"] {
+        if vault["azureKeyVault"][field].text().is_empty() {
+            let message = format!("azureKeyVault.{field} is missing.");
+            findings.push(Finding::new(Path::from("azureKeyVault").key(field), message, "Fill it in.").keyed(field));
+        }
+    }
+    findings
 }

@@ -38,7 +38,7 @@ const DOCS: Docs = Docs {
 ",
 };
 
-const MISSING: &str = "the label is missing, and the controller deletes a set without it.";
+const MISSING: &str = "the version label is missing, and the controller deletes a set without it.";
 
 fn check(set: &RunnerSet, context: &mut Context<'_>) -> Outcome {
     let label = &set.labels()[VERSION_LABEL];
@@ -56,8 +56,12 @@ fn check(set: &RunnerSet, context: &mut Context<'_>) -> Outcome {
         let path = Path::annotation(INJECTED_MARK);
         let message = format!("the version label is now {}, not the injected {}.", quote(set.version()), quote(mark));
         let finding = Finding::new(path.clone(), message, "Remove the annotation.");
-        context
-            .report(finding.offers_repair(vec![Edit::Remove(path)], "Removed the annotation: the label is yours now."));
+        context.report(
+            finding.offers_repair(
+                vec![Edit::Remove(path)],
+                "forecheck removed the annotation, and leaves the label to you.",
+            ),
+        );
     } else if context.old()?.is_some_and(|old| old.label(VERSION_LABEL) == mark) {
         refresh(set, mark, context);
     }
@@ -68,7 +72,7 @@ fn inject(set: &RunnerSet, context: &mut Context<'_>) -> Outcome {
     let controllers = Controller::covering(set.namespace(), context)?;
     if controllers.is_empty() {
         let message = format!(
-            "the label is missing, and no ARC controller covers namespace {} to take the version from. \
+            "the version label is missing, and no ARC controller covers namespace {} to take the version from. \
              A controller that starts later would delete this set.",
             set.namespace()
         );
@@ -77,7 +81,11 @@ fn inject(set: &RunnerSet, context: &mut Context<'_>) -> Outcome {
     } else if let Some((controller, build)) = agreed_build(&controllers, set.namespace()) {
         let version = &build.version;
         let finding = finding(MISSING, format!("Add the label with the value {}.", quote(version)));
-        let note = format!("Added {}, the version of {controller} (from {}).", quote(version), build.evidence.name());
+        let note = format!(
+            "forecheck added {}, the version of {controller} (from {}).",
+            quote(version),
+            build.evidence.name()
+        );
         let edits = set_label(version, context.patches_write);
         let is_kept_anyway = controllers.iter().all(|controller| controller.keeps("") == Ok(true));
         context.report(if is_kept_anyway {
@@ -86,8 +94,10 @@ fn inject(set: &RunnerSet, context: &mut Context<'_>) -> Outcome {
             finding.needs_repair(edits, note)
         });
     } else if controllers.iter().any(|controller| controller.build.is_some()) {
-        let versions = controllers.iter().filter_map(|it| Some(format!("{it} ({})", it.build.as_ref()?.version)));
-        let message = format!("the label is missing, and no value suits all of {}.", list(versions));
+        let with_version =
+            |controller: &Controller| Some(format!("{controller} ({})", controller.build.as_ref()?.version));
+        let versions = controllers.iter().filter_map(with_version);
+        let message = format!("the version label is missing, and no value suits all of {}.", list(versions));
         context.report(finding(message, "Run one controller for this namespace, or bring them to one version."));
     } else {
         controllers.iter().try_for_each(|controller| controller.keeps("").map(drop))?;
@@ -105,9 +115,9 @@ fn put_back(set: &RunnerSet, old: &Object, context: &mut Context<'_>) -> Outcome
     if !was_injected && context.patches_write {
         edits.push(Edit::Remove(Path::annotation(INJECTED_MARK)));
     }
-    let message = "this update takes the label off, and the controller deletes a set without it.";
+    let message = "this update takes the version label off, and the controller deletes a set without it.";
     let finding = finding(message, format!("Keep the label with the value {}.", quote(version)));
-    context.report(finding.needs_repair(edits, format!("Put {} back.", quote(version))));
+    context.report(finding.needs_repair(edits, format!("forecheck put {} back.", quote(version))));
     Ok(())
 }
 
@@ -116,14 +126,14 @@ fn refresh(set: &RunnerSet, injected: &str, context: &mut Context<'_>) -> bool {
     let controllers = Controller::covering(set.namespace(), context).unwrap_or_default();
     let enforced = controllers.iter().filter_map(|controller| controller.enforced_build(set.namespace()));
     let is_current =
-        enforced.clone().any(|build| build.version == injected) && enforced.clone().all(|it| it.keeps(injected));
+        enforced.clone().any(|build| build.version == injected) && enforced.clone().all(|build| build.keeps(injected));
     let Some((controller, build)) = agreed_build(&controllers, set.namespace()) else { return false };
     if is_current || controller.enforced_build(set.namespace()).is_none() {
         return false;
     }
     let version = quote(&build.version);
-    let message = format!("the injected value {} is out of date.", quote(injected));
-    let note = format!("Changed it to {version}, the version of {controller}.");
+    let message = format!("the injected version label {} is out of date.", quote(injected));
+    let note = format!("forecheck changed it to {version}, the version of {controller}.");
     context
         .report(finding(message, format!("Set it to {version}.")).offers_repair(set_label(&build.version, true), note));
     true
@@ -134,6 +144,9 @@ fn finding(message: impl Into<String>, remedy: impl Into<String>) -> Finding {
 }
 
 fn set_label(version: &str, with_mark: bool) -> Vec<Edit> {
-    let mark = with_mark.then(|| Edit::Set(Path::annotation(INJECTED_MARK), version.into()));
-    std::iter::once(Edit::Set(Path::label(VERSION_LABEL), version.into())).chain(mark).collect()
+    let mut edits = vec![Edit::Set(Path::label(VERSION_LABEL), version.into())];
+    if with_mark {
+        edits.push(Edit::Set(Path::annotation(INJECTED_MARK), version.into()));
+    }
+    edits
 }

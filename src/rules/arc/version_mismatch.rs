@@ -15,7 +15,7 @@ const DOCS: Docs = Docs {
     symptom: "The set disappears with its listener, its runners and its registration on GitHub. The only trace is \
         one info line in the controller's log.",
     cause: "Every controller that watches the namespace compares the label with its own build, and deletes the set \
-        on a mismatch. An unquoted label such as 0.14 is a number to YAML, and no label at all to Kubernetes.",
+        on a mismatch. An unquoted label such as 0.14 is a number to YAML, which Kubernetes does not accept as a label.",
     applies_to: "ARC 0.5.0 to 0.11.0 want the same string. From 0.12.0 the same major and minor will do, without a `v`.",
     remedy: "Use the controller's version; for a set from ARC's chart, install that version of the chart. The rule \
         only warns when the controller is scaled to zero or its version is a guess. `arc.controllerVersion` in the \
@@ -42,7 +42,7 @@ const DOCS: Docs = Docs {
 fn check(set: &RunnerSet, context: &mut Context<'_>) -> Outcome {
     let label = &set.labels()[VERSION_LABEL];
     if label.is_number() || label.is_boolean() {
-        let message = format!("YAML reads the unquoted value as {label}, and a label must be a string.");
+        let message = format!("YAML reads the unquoted version label as {label}, and a label must be a string.");
         context.report(Finding::new(Path::label(VERSION_LABEL), message, "Put the version in quotes."));
     }
     if set.version().is_empty() {
@@ -59,16 +59,17 @@ fn check(set: &RunnerSet, context: &mut Context<'_>) -> Outcome {
 
 fn mismatch(set: &RunnerSet, controller: &Controller, all: &[Controller]) -> Option<Finding> {
     let build = controller.build.as_ref()?;
-    let consequence = match () {
-        () if !controller.is_running() => "It is scaled to zero; if it starts at that version, it deletes this set",
-        () if !build.is_certain() => "If that guess is right, it deletes this set",
-        () if controller.reach(set.namespace()) != Reach::Full => {
-            "If it may act in this namespace, it deletes this set"
-        }
-        () => "It would delete this set",
+    let consequence = if !controller.is_running() {
+        "It is scaled to zero; if it starts at that version, it deletes this set"
+    } else if !build.is_certain() {
+        "If that guess is right, it deletes this set"
+    } else if controller.reach(set.namespace()) != Reach::Full {
+        "If it has permission to act in this namespace, it deletes this set"
+    } else {
+        "It would delete this set"
     };
     let message = format!(
-        "the label is {}, but {controller} is version {} (from {}) and keeps only sets labelled {}. {consequence}.",
+        "the version label is {}, but {controller} is version {} (from {}) and keeps only sets labelled {}. {consequence}.",
         quote(set.version()),
         build.version,
         build.evidence.name(),
@@ -89,7 +90,7 @@ fn mismatch(set: &RunnerSet, controller: &Controller, all: &[Controller]) -> Opt
         (Some(_), None) => finding,
         (Some(_), Some(version)) => {
             let edits = vec![Edit::Set(path, version.as_str().into()), Edit::Remove(Path::annotation(INJECTED_MARK))];
-            finding.needs_repair(edits, format!("Changed it to {}.", quote(version)))
+            finding.needs_repair(edits, format!("forecheck changed it to {}.", quote(version)))
         }
     })
 }

@@ -23,7 +23,7 @@ impl Container<'_> {
         self.value["name"].text()
     }
 
-    /// From the pod's `spec`.
+    /// The container's path from the pod's `spec`.
     pub fn path(&self) -> Path {
         Path::from(self.list).index(self.index)
     }

@@ -1,4 +1,4 @@
-//! The slips in a pod template that a CRD lets through and the API server refuses in the pod.
+//! The mistakes in a pod template that a CRD lets through and the API server refuses in the pod.
 
 use std::collections::BTreeSet;
 
@@ -19,7 +19,7 @@ pub struct BuiltIn {
     pub mount_path: Option<&'static str>,
 }
 
-/// Paths are from the pod's `spec`.
+/// The paths of the findings start at the pod's `spec`.
 pub fn problems(spec: &Value, built_in: &BuiltIn) -> Vec<Finding> {
     let mut findings = Vec::new();
     let mut volumes: BTreeSet<&str> = built_in.volume.into_iter().collect();
@@ -46,16 +46,17 @@ pub fn problems(spec: &Value, built_in: &BuiltIn) -> Vec<Finding> {
                 remedy,
             ));
         }
-        mounts(container, &volumes, built_in.mount_path.filter(|_| is_built_in), &mut findings);
-        resources(container, &mut findings);
+        check_mounts(container, &volumes, built_in.mount_path.filter(|_| is_built_in), &mut findings);
+        check_resources(container, &mut findings);
     }
     findings
 }
 
-fn mounts(container: Container<'_>, volumes: &BTreeSet<&str>, taken: Option<&str>, findings: &mut Vec<Finding>) {
+fn check_mounts(container: Container<'_>, volumes: &BTreeSet<&str>, taken: Option<&str>, findings: &mut Vec<Finding>) {
     let mut paths: BTreeSet<&str> = taken.into_iter().collect();
     for (index, mount) in container.value["volumeMounts"].items().iter().enumerate() {
-        let (volume, at) = (mount["name"].text(), mount["mountPath"].text());
+        let volume = mount["name"].text();
+        let mount_path = mount["mountPath"].text();
         let path = |field| container.path().key("volumeMounts").index(index).key(field);
         if !volumes.contains(volume) {
             let message = format!(
@@ -70,21 +71,25 @@ fn mounts(container: Container<'_>, volumes: &BTreeSet<&str>, taken: Option<&str
             );
             findings.push(Finding::new(path("name"), message, remedy));
         }
-        if !paths.insert(at) {
-            let message = format!("container {} would have two mounts at {}.", quote(container.name()), quote(at));
+        if !paths.insert(mount_path) {
+            let message =
+                format!("container {} would have two mounts at {}.", quote(container.name()), quote(mount_path));
             findings.push(Finding::new(path("mountPath"), message, "Move or remove this one."));
         }
     }
 }
 
-fn resources(container: Container<'_>, findings: &mut Vec<Finding>) {
+fn check_resources(container: Container<'_>, findings: &mut Vec<Finding>) {
     let resources = &container.value["resources"];
     for (name, request) in resources["requests"].entries() {
         let limit = &resources["limits"][name];
         if quantity::millis(limit).zip(quantity::millis(request)).is_some_and(|(limit, request)| request > limit) {
-            let (container_name, request, limit) = (quote(container.name()), request.printed(), limit.printed());
-            let message =
-                format!("container {container_name} requests {request} of {name}, above its limit of {limit}.");
+            let message = format!(
+                "container {} requests {} of {name}, above its limit of {}.",
+                quote(container.name()),
+                request.printed(),
+                limit.printed()
+            );
             let path = container.path().join("resources.requests").key(name);
             findings.push(Finding::new(path, message, "Lower the request or raise the limit."));
         }

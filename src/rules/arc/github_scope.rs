@@ -4,9 +4,9 @@ use crate::formats::url::Url;
 use crate::json::Json;
 use crate::k8s::Object;
 
-pub const FIELD: &str = "spec.githubConfigUrl";
+pub const URL_FIELD: &str = "spec.githubConfigUrl";
 
-pub struct Target<'a> {
+pub struct GitHubScope<'a> {
     pub url: Url<'a>,
     /// An organisation, or the word `enterprises`.
     pub first: &'a str,
@@ -14,13 +14,13 @@ pub struct Target<'a> {
     pub second: Option<&'a str>,
 }
 
-impl<'a> Target<'a> {
-    /// The error completes the sentence "it ...".
+impl<'a> GitHubScope<'a> {
+    /// The error completes the sentence "The URL ...".
     pub fn of(set: &'a Object) -> Result<Self, &'static str> {
-        let url = Url::parse(set.at(FIELD).text().trim_matches('/'))?;
+        let url = Url::parse(set.at(URL_FIELD).text().trim_matches('/'))?;
         let mut segments = url.path.trim_matches('/').split('/');
         match (segments.next(), segments.next(), segments.next()) {
-            (None | Some(""), ..) => Err("names no organisation, repository or enterprise"),
+            (None | Some(""), ..) => Err("does not name an organisation, repository or enterprise"),
             (Some(first), second, None) => Ok(Self { url, first, second }),
             _ => Err("has more than two path segments"),
         }

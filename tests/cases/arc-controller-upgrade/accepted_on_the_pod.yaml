@@ -1,0 +1,5 @@
+# ARC's chart can annotate only the pod template.
+expect: quiet
+cluster:
+  - {base: runner-set, metadata: {labels: {app.kubernetes.io/version: 0.13.1}}}
+write: {base: arc-controller, spec: {template: {metadata: {annotations: {forecheck.dev/accept-deletion: 0.14.2}}}}}

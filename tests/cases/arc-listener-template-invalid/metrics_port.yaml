@@ -1,0 +1,9 @@
+# With metrics on, the controller adds a port of that name.
+expect: deny
+fixtures: [arc-namespace, arc-controller]
+cluster:
+  - {base: arc-controller, spec: {template: {spec: {containers: [{base: arc-manager, args: [--auto-scaling-runner-set-only]}]}}}}
+write:
+  base: runner-set
+  metadata: {annotations: {forecheck.dev/skip: arc-listener-template}}
+  spec: {listenerTemplate: {spec: {containers: [{name: listener, ports: [{name: metrics, containerPort: 8080}]}]}}}
