@@ -112,7 +112,8 @@ fn identity(finding: &Finding, object: Option<&Object>) -> Key {
         match segment {
             Segment::Key(key) => {
                 value = &value[key];
-                place.push(key);
+                // The API server stores a Secret's stringData under data.
+                place.push(if key == "stringData" { "data" } else { key });
             }
             // An item keeps its name when another is put before it.
             Segment::Index(index) => {
