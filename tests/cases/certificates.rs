@@ -15,9 +15,18 @@ static FILES: LazyLock<Vec<(&str, String)>> = LazyLock::new(|| {
         ("other.crt", Authority::new("Other CA").pem),
         ("expired.crt", Authority::expired().pem),
         ("ca.key", authority.key),
+        ("ca.base64", BASE64_STANDARD.encode(&authority.pem)),
+        ("ca.der.base64", authority.pem.lines().filter(|line| !line.starts_with('-')).collect()),
+        ("ca.wrapped.base64", wrapped(&BASE64_STANDARD.encode(&authority.pem))),
+        ("ca.stray.base64", BASE64_STANDARD.encode(&authority.pem) + "%"),
         ("ca.crt", authority.pem),
     ]
 });
+
+fn wrapped(text: &str) -> String {
+    let (first_line, rest) = text.split_at(76);
+    format!("{first_line}\n{rest}")
+}
 
 /// Fills in YAML text. `<NAME>` becomes a quoted string, and `<NAME in base64>` a bare one.
 pub fn fill_in(text: &str) -> String {

@@ -1,8 +1,8 @@
-//! Adding and removing a managed cluster.
+//! Applications, cluster Secrets and adding a cluster, through a real API server. The rules' logic is in tests/cases.
 
 use serde_json::Value;
 
-use crate::support::objects::{PLANTED, fixture_text, merged, one, parse, release};
+use crate::support::objects::{PLANTED, fixture_text, one, parse, release};
 use crate::support::{Scene, assert_says};
 
 fn manifests(suffix: &str) -> String {
@@ -42,7 +42,7 @@ fn a_refused_config_map_also_stops_the_job_that_kubectl_goes_on_to() {
 }
 
 #[test]
-fn under_helm_all_is_said_at_the_release() {
+fn helm_is_refused_at_the_release_before_it_applies_anything() {
     let scene = Scene::new();
     let chart = scene.chart("add", &manifests("").replace("kube-system", "{{ .Values.systemNamespace }}"));
     assert_says(
@@ -56,7 +56,7 @@ fn under_helm_all_is_said_at_the_release() {
 }
 
 #[test]
-fn the_requester_s_missing_rights_are_all_listed() {
+fn the_api_server_says_which_permissions_the_requester_lacks() {
     let scene = Scene::new();
     limited_user(&scene);
     let objects: Vec<Value> = parse(&manifests("").replace("kube-system", &scene.namespace));
@@ -76,20 +76,22 @@ fn the_requester_s_missing_rights_are_all_listed() {
 }
 
 #[test]
-fn a_cluster_secret_is_judged_on_update_against_the_others_only() {
+fn a_cluster_secret_is_judged_when_its_data_changes() {
     let scene = Scene::new();
-    let secret = |name: &str| {
-        let labels = "labels: {argocd.argoproj.io/secret-type: cluster}";
-        one(&format!(
-            "{{apiVersion: v1, kind: Secret, metadata: {{name: {name}, {labels}}}, stringData: {{name: {name}, server: '{name}.test:6443'}}}}"
-        ))
-    };
-    scene.given(&[secret("a"), secret("b")]);
-    scene.patch(&secret("a"), "stringData: {server: 'https://new.test'}").clean();
-    scene.patch(&secret("a"), "stringData: {name: b}").denied(&["argocd-cluster-name"]);
-    let config = format!(
-        r#"stringData: {{config: '{{"bearerToken": "{PLANTED}", "tlsClientConfig": {{"caData": "-----BEGIN"}}}}'}}"#
-    );
-    assert!(!scene.create(&merged(secret("c"), &config)).denied(&["caData is not base64"]).contains(PLANTED));
-    scene.delete(&secret("a")).clean();
+    let secret =
+        one("{apiVersion: v1, kind: Secret, stringData: {name: staging, server: 'https://staging.example.test'},
+        metadata: {name: staging, labels: {argocd.argoproj.io/secret-type: cluster}}}");
+    scene.create(&secret).clean();
+    let config = format!(r#"stringData: {{config: '{{"bearerToken": "{PLANTED}",}}'}}"#);
+    assert!(!scene.patch(&secret, &config).denied(&["argocd-cluster-secret"]).contains(PLANTED));
+    scene.delete(&secret).clean();
+}
+
+#[test]
+fn an_application_is_judged_when_its_spec_changes() {
+    let scene = Scene::new();
+    let application = one("{apiVersion: argoproj.io/v1alpha1, kind: Application, metadata: {name: shop},
+        spec: {source: {path: shop}, destination: {name: in-cluster, namespace: default}}}");
+    scene.create(&application).clean();
+    scene.patch(&application, "spec: {destination: {namespace: nowhere}}").warned(&["argocd-destination"]);
 }

@@ -13,8 +13,8 @@ pub fn rule() -> Rule {
 }
 
 const DOCS: Docs = Docs {
-    summary: "A missing key, an unedited placeholder, a bad URL or context name, or labels or annotations that are no \
-        YAML map.",
+    summary: "A missing key, an unedited placeholder, a bad URL or context name, or labels or annotations that are not \
+        a YAML map.",
     symptom: "The add-cluster Job fails or never starts, and the cluster does not appear in Codefresh.",
     cause: "The Job's script pastes these values into a request unchecked. `labels` and `annotations` are mounted as \
         files, so the keys must exist.",
@@ -41,35 +41,40 @@ fn check(install: &AddCluster, context: &mut Context<'_>) -> Outcome {
             "ingressUrl" => "Set ingressUrl to the runtime's https:// address.",
             "server" => "Set server to the https:// address of this cluster's API server.",
             "contextName" => "Set contextName to a name of lower-case letters, digits and hyphens.",
-            _ => "Write it as text that holds a YAML map, such as \"env: staging\", or as \"\".",
+            _ => "Write the value as text that holds a YAML map, such as \"env: staging\", or as \"\".",
         };
         let finding = |message: String| Finding::new(path.clone(), message, remedy);
-        let finding = match value {
-            Err(missing) if matches!(install, AddCluster::Job(_)) => finding(missing).absence(),
-            Err(missing) => finding(missing),
-            Ok(value) => match problem(key, &value) {
-                Some(problem) => finding(format!("{} {problem}.", quote(&value))),
-                None if key == "contextName" && !names::is_dns_label(&value) => {
-                    finding(format!("{} is a name that `cf` would refuse.", quote(&value))).doubt()
+        match value {
+            Err(missing) if matches!(install, AddCluster::Job(_)) => context.report(finding(missing).absence()),
+            Err(missing) => context.report(finding(missing)),
+            Ok(value) => {
+                if let Some(problem) = problem(key, &value) {
+                    context.report(finding(format!("{key} {} {problem}.", quote(&value))).keyed(problem));
+                } else if key == "contextName" && !names::is_dns_label(&value) {
+                    let message = format!("contextName {} is a name that `cf` would refuse.", quote(&value));
+                    context.report(finding(message).keyed("unusual").doubt());
                 }
-                None => continue,
-            },
-        };
-        context.report(finding);
+            }
+        }
     }
     Ok(())
 }
 
+/// What is wrong with a value, as the end of a sentence that starts with its key.
 fn problem(key: &str, value: &str) -> Option<&'static str> {
-    match key {
-        _ if value.trim().starts_with('<') && value.trim().ends_with('>') => Some("is an unedited placeholder"),
-        "labels" | "annotations" => {
-            (!yaml::values(value).is_ok_and(|it| it.is_object() || it.is_null())).then_some("is no YAML map")
-        }
-        _ if value.is_empty() => Some("is empty"),
-        "contextName" => value
-            .contains(|c: char| c.is_whitespace() || "\"'\\<>".contains(c))
-            .then_some("would break the Job's request"),
-        _ => Url::parse(value).err(),
+    if value.trim().starts_with('<') && value.trim().ends_with('>') {
+        return Some("is an unedited placeholder");
     }
+    if key == "labels" || key == "annotations" {
+        let is_map = yaml::values(value).is_ok_and(|parsed| parsed.is_object() || parsed.is_null());
+        return (!is_map).then_some("is not a YAML map");
+    }
+    if value.is_empty() {
+        return Some("is empty");
+    }
+    if key == "contextName" {
+        let breaks_request = value.contains(|c: char| c.is_whitespace() || "\"'\\<>".contains(c));
+        return breaks_request.then_some("would break the Job's request");
+    }
+    Url::parse(value).err()
 }

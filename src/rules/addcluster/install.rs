@@ -9,9 +9,10 @@ use crate::json::{Json, Path};
 use crate::k8s::{Image, Object, kind};
 use crate::rules::{Context, Input, Objects, Trigger, View};
 use crate::unknown::Unknown;
+use crate::wording::quote;
 use crate::world::World;
 
-/// In the names of its chart, its image and its objects.
+/// The chart, the image and the objects all have this in their names.
 const NAME: &str = "csdp-add-cluster";
 pub const ACCOUNT: &str = "argocd-manager";
 
@@ -20,10 +21,10 @@ const SETTINGS: [(&str, &str); 3] =
     [("ingressUrl", "INGRESS_URL"), ("contextName", "CONTEXT_NAME"), ("server", "SERVER")];
 
 pub enum AddCluster {
-    /// The first object of every route. `argocd cluster add` makes the same one.
+    /// The ServiceAccount is applied first. `argocd cluster add` creates the same one.
     Account(Arc<Object>),
     Config(Arc<Object>),
-    /// The last object of every route, and so the place for whatever spans several.
+    /// The Job is applied last, so checks that span several objects are made there.
     Job(Job),
 }
 
@@ -36,7 +37,7 @@ pub struct Job {
 pub struct Setting {
     pub key: &'static str,
     pub path: Path,
-    /// `Err` says what is missing.
+    /// `Err` is a sentence that says what is missing.
     pub value: Result<String, String>,
 }
 
@@ -52,26 +53,31 @@ impl View for AddCluster {
 
     fn of(input: Input<'_>, context: &Context<'_>) -> Result<Vec<Self>, Unknown> {
         let Some(object) = input.object().cloned() else { return Ok(Vec::new()) };
-        let view = match container_of(&object) {
-            _ if object.is(kind::CONFIG_MAP) => Some(Self::Config(object)),
-            _ if context.install.phase == Phase::Running => None,
-            Some(container) => Some(Self::Job(Job { object, container })),
-            // Where the whole install is known, its Job answers for it.
-            None => (context.install.extent == Extent::Partial).then_some(Self::Account(object)),
-        };
-        Ok(view.into_iter().collect())
+        if object.is(kind::CONFIG_MAP) {
+            return Ok(vec![Self::Config(object)]);
+        }
+        if context.install.phase == Phase::Running {
+            return Ok(Vec::new());
+        }
+        Ok(match container_of(&object) {
+            Some(container) => vec![Self::Job(Job { object, container })],
+            None if context.install.extent == Extent::Partial => vec![Self::Account(object)],
+            // Where the whole install is known, the findings are reported on its Job.
+            None => Vec::new(),
+        })
     }
 }
 
 impl AddCluster {
-    /// Those that this object answers for. A Job leaves the ones in a ConfigMap beside it to that ConfigMap.
+    /// The settings that are judged at this object. A Job leaves out those in a ConfigMap of the same install.
     pub fn settings(&self, world: World<'_>) -> Result<Vec<Setting>, Unknown> {
         match self {
             Self::Account(_) => Ok(Vec::new()),
             Self::Config(config) => {
                 let keys = SETTINGS.map(|(key, _)| key).into_iter().chain(["labels", "annotations"]);
                 let value = |key: &str| {
-                    config["data"].get(key).map(|it| it.printed().into_owned()).ok_or("the key is missing.".to_owned())
+                    let written = config["data"].get(key).ok_or_else(|| format!("the key {key} is missing."))?;
+                    Ok(written.printed().into_owned())
                 };
                 Ok(keys.map(|key| Setting { key, path: Path::from("data").key(key), value: value(key) }).collect())
             }
@@ -117,21 +123,26 @@ impl Job {
 
     fn setting(&self, key: &'static str, variable: &str, world: World<'_>) -> Result<Option<Setting>, Unknown> {
         let Some((path, variable)) = self.variable(variable) else { return Ok(None) };
-        let (namespace, reference) = (self.object.namespace(), variable.at("valueFrom.configMapKeyRef"));
-        let (name, field) = (reference["name"].text(), reference["key"].text());
-        let value = match &variable["valueFrom"] {
-            Value::Null if !variable["value"].text().contains("$(") => Ok(variable["value"].printed().into_owned()),
-            _ if reference.is_null()
-                || world.incoming(kind::CONFIG_MAP, namespace, name)?.is_some_and(|it| is_config(&it)) =>
-            {
-                return Ok(None);
-            }
-            _ => match world.get(kind::CONFIG_MAP, namespace, name)? {
-                None => Err(format!("there is no ConfigMap {name:?} in namespace {namespace}.")),
-                Some(config) => config["data"][field]
-                    .as_str()
-                    .map(str::to_owned)
-                    .ok_or(format!("ConfigMap {name:?} has no key {field:?}.")),
+        if variable["valueFrom"].is_null() {
+            let value = variable["value"].printed().into_owned();
+            // The kubelet expands $(NAME), so such a value is not the one that the Job gets.
+            let is_final = !value.contains("$(");
+            return Ok(is_final.then_some(Setting { key, path, value: Ok(value) }));
+        }
+        let reference = variable.at("valueFrom.configMapKeyRef");
+        let namespace = self.object.namespace();
+        let name = reference["name"].text();
+        if reference.is_null()
+            || world.incoming(kind::CONFIG_MAP, namespace, name)?.is_some_and(|config| is_config(&config))
+        {
+            return Ok(None);
+        }
+        let field = reference["key"].text();
+        let value = match world.get(kind::CONFIG_MAP, namespace, name)? {
+            None => Err(format!("there is no ConfigMap {} in namespace {namespace}.", quote(name))),
+            Some(config) => match config["data"].get(field) {
+                Some(written) => Ok(written.printed().into_owned()),
+                None => Err(format!("ConfigMap {} has no key {}.", quote(name), quote(field))),
             },
         };
         Ok(Some(Setting { key, path, value }))

@@ -12,14 +12,14 @@ pub fn rule() -> Rule {
 }
 
 const DOCS: Docs = Docs {
-    summary: "The requester lacks a right that adding the cluster needs.",
-    symptom: "The install stops half way with \"forbidden\", one right at a time, or the cluster is registered with an \
+    summary: "The requester lacks a permission that adding the cluster needs.",
+    symptom: "The install stops half way with \"forbidden\", one permission at a time, or the cluster is registered with an \
         account that may do nothing.",
     cause: "It creates a ClusterRole that may do everything. Beyond the vendor's list, that takes `escalate` and \
         `bind`, and both Helm and `kubectl apply` need `get` on all that they write.",
     applies_to: "csdp-add-cluster 0.8.0, by Helm, Terraform, Kustomize or `cf cluster add`. At the ServiceAccount, which \
         `argocd cluster add` makes too, the rule only warns.",
-    remedy: "Add the cluster as a cluster admin, or get the rights that the message lists.",
+    remedy: "Add the cluster as a cluster admin, or get the permissions that the message lists.",
     example: "
  apiVersion: rbac.authorization.k8s.io/v1
  kind: ClusterRole
@@ -87,7 +87,8 @@ fn check(install: &AddCluster, context: &mut Context<'_>) -> Outcome {
         AddCluster::Job(job) if needs_binding(job, context.world)? => (&job.object, job.account()),
         _ => return Ok(()),
     };
-    let (namespace, suffix) = (object.namespace(), account.strip_prefix(ACCOUNT).unwrap_or_default());
+    let namespace = object.namespace();
+    let suffix = account.strip_prefix(ACCOUNT).unwrap_or_default();
     let ask = |permissions, namespace: &str, name: String| {
         context.world.stored().missing_permissions(Access {
             user: context.request.requester.clone(),
@@ -96,27 +97,26 @@ fn check(install: &AddCluster, context: &mut Context<'_>) -> Outcome {
             permissions,
         })
     };
-    let (role, binding) = (
-        ask(&ROLE, "", format!("{ACCOUNT}-role{suffix}")),
-        ask(&BINDING, "", format!("{ACCOUNT}-role-binding{suffix}")),
-    );
+    let role = ask(&ROLE, "", format!("{ACCOUNT}-role{suffix}"));
+    let binding = ask(&BINDING, "", format!("{ACCOUNT}-role-binding{suffix}"));
     let local = ask(&OBJECTS, namespace, String::new())?;
-    let scopes =
-        [("cluster-wide".to_owned(), [role?, binding?].concat()), (format!("in namespace {namespace}"), local)];
-    let missing: Vec<_> = scopes
-        .iter()
-        .filter(|(_, rights)| !rights.is_empty())
-        .map(|(scope, rights)| format!("{scope}: {}", describe(rights)))
-        .collect();
+    let cluster_wide = [role?, binding?].concat();
+    let mut missing = Vec::new();
+    if !cluster_wide.is_empty() {
+        missing.push(format!("cluster-wide: {}", describe(&cluster_wide)));
+    }
+    if !local.is_empty() {
+        missing.push(format!("in namespace {namespace}: {}", describe(&local)));
+    }
     if !missing.is_empty() {
-        let message = format!("adding a cluster takes rights that you lack, {}.", missing.join("; and "));
-        let finding = Finding::new("metadata.name", message, "Have a cluster admin add it, or get those rights.");
+        let message = format!("adding a cluster needs permissions that you lack, {}.", missing.join("; and "));
+        let finding = Finding::new("metadata.name", message, "Have a cluster admin add it, or get those permissions.");
         context.report(finding.doubt_if(matches!(install, AddCluster::Account(_))));
     }
     Ok(())
 }
 
-/// Not if an admin has already given the Job's account its rights, and left only the Job to the requester.
+/// Whether the requester has to bind the role. An admin may have done that, and left only the Job to the requester.
 fn needs_binding(job: &Job, world: World<'_>) -> Result<bool, Unknown> {
     let mut bindings = world.incoming_of_kind(kind::CLUSTER_ROLE_BINDING, "").map(|binding| binding.keep());
     if bindings.any(|binding| binding["subjects"].named(job.account()).is_some()) {

@@ -34,8 +34,13 @@ fn check(install: &AddCluster, context: &mut Context<'_>) -> Outcome {
     for setting in install.settings(context.world)?.into_iter().filter(|setting| setting.key == "server") {
         let server = setting.value.unwrap_or_default();
         if Url::parse(&server).is_ok_and(|url| url.host.is_loopback() || url.host.is_in_cluster()) {
-            let message = format!("from the runtime's cluster, {} does not lead to this one.", quote(&server));
-            context.report(Finding::new(setting.path, message, "Use this cluster's outside address."));
+            let message =
+                format!("server {} does not lead to this cluster from the runtime's cluster.", quote(&server));
+            context.report(Finding::new(
+                setting.path,
+                message,
+                "Use the external address of this cluster's API server.",
+            ));
         }
     }
     Ok(())

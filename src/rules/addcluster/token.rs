@@ -41,19 +41,16 @@ const DOCS: Docs = Docs {
 
 fn check(install: &AddCluster, context: &mut Context<'_>) -> Outcome {
     let AddCluster::Job(job) = install else { return Ok(()) };
-    let Some((path, variable)) =
-        job.variable("CSDP_TOKEN").filter(|(_, it)| it.at("valueFrom.secretKeyRef").is_object())
-    else {
-        return Ok(());
-    };
+    let Some((path, variable)) = job.variable("CSDP_TOKEN") else { return Ok(()) };
     let reference = variable.at("valueFrom.secretKeyRef");
-    if let Some(problem) =
-        context.world.secret_key_problem(job.object.namespace(), reference["name"].text(), reference["key"].text())?
-    {
-        context.report(
-            Finding::new(path, problem, "Put your Codefresh API token there, in base64 under data, before the Job.")
-                .absence(),
-        );
+    if !reference.is_object() {
+        return Ok(());
+    }
+    let name = reference["name"].text();
+    let key = reference["key"].text();
+    if let Some(problem) = context.world.secret_key_problem(job.object.namespace(), name, key)? {
+        let remedy = "Put your Codefresh API token there, in base64 under data, before you create the Job.";
+        context.report(Finding::new(path, problem, remedy).keyed((name, key)).absence());
     }
     Ok(())
 }

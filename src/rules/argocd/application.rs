@@ -28,25 +28,23 @@ impl View for Application {
     }
 }
 
-pub struct Source<'a> {
+pub struct ApplicationSource<'a> {
     pub path: Path,
     value: &'a Value,
 }
 
 impl Application {
     /// Argo CD ignores `source` when there are `sources`.
-    pub fn sources(&self) -> Vec<Source<'_>> {
-        let several = self.at("spec.sources").items().iter().enumerate();
-        let several: Vec<_> =
-            several.map(|(index, value)| Source { path: Path::from("spec.sources").index(index), value }).collect();
-        if several.is_empty() {
-            vec![Source { path: "spec.source".into(), value: self.at("spec.source") }]
-        } else {
-            several
+    pub fn sources(&self) -> Vec<ApplicationSource<'_>> {
+        let listed = self.at("spec.sources").items();
+        if listed.is_empty() {
+            return vec![ApplicationSource { path: "spec.source".into(), value: self.at("spec.source") }];
         }
+        let source = |(index, value)| ApplicationSource { path: Path::from("spec.sources").index(index), value };
+        listed.iter().enumerate().map(source).collect()
     }
 
-    /// Whether it deploys to the cluster that it is in. For any other, a lookup here would be wrong.
+    /// Whether the Application deploys to its own cluster. Lookups say nothing about any other cluster.
     pub fn is_local(&self) -> bool {
         match self.at("spec.destination.server").text() {
             "" => self.at("spec.destination.name") == "in-cluster",
@@ -59,7 +57,7 @@ impl Application {
     }
 
     pub fn has_sync_option(&self, option: &str) -> bool {
-        self.at("spec.syncPolicy.syncOptions").items().iter().any(|it| it == option)
+        self.at("spec.syncPolicy.syncOptions").items().iter().any(|given| given == option)
     }
 
     pub fn syncs_by_itself(&self) -> bool {
@@ -76,14 +74,14 @@ impl Deref for Application {
     }
 }
 
-impl Source<'_> {
-    /// From `chart`, or from the URL of an `oci://` source. A chart in Git could be anything.
+impl ApplicationSource<'_> {
+    /// The chart's name, from `chart` or an `oci://` URL. It is empty for a chart in Git, which could be any chart.
     pub fn chart(&self) -> &str {
         let in_url = self.value["repoURL"].text().strip_prefix("oci://").unwrap_or_default();
         self.value["chart"].text_or(in_url).trim_end_matches('/').rsplit('/').next().unwrap_or_default()
     }
 
-    /// `None` for a range or a branch.
+    /// The chart's version, or `None` for a range or a branch.
     pub fn version(&self) -> Option<Version> {
         Version::parse(self.value["targetRevision"].text())
     }
@@ -92,14 +90,14 @@ impl Source<'_> {
         &self.value["helm"]
     }
 
-    /// In Argo CD's order: value files, then `valuesObject` or else `values`, then parameters.
+    /// The Helm values, merged in Argo CD's order: value files, then `valuesObject` or else `values`, then parameters.
     pub fn overrides(&self) -> Result<Overrides, Unknown> {
         let helm = self.helm();
         let (field, inline) = match &helm["valuesObject"] {
             Value::Null => (
                 "values",
                 yaml::values(helm["values"].text())
-                    .map_err(|it| Unknown::because(format!("{}.helm.values, {it}", self.path)))?,
+                    .map_err(|error| Unknown::because(format!("{}.helm.values, {error}", self.path)))?,
             ),
             object => ("valuesObject", object.clone()),
         };
@@ -117,7 +115,9 @@ impl Source<'_> {
                 overrides.hide(parameter["name"].text().split('[').next().unwrap_or_default());
             }
         }
-        helm["fileParameters"].items().iter().for_each(|parameter| overrides.hide(parameter["name"].text()));
+        for parameter in helm["fileParameters"].items() {
+            overrides.hide(parameter["name"].text());
+        }
         Ok(overrides)
     }
 }

@@ -1,5 +1,5 @@
 use super::Application;
-use super::application::Source;
+use super::application::ApplicationSource;
 use crate::finding::{Finding, Mode};
 use crate::formats::Version;
 use crate::json::Json;
@@ -57,20 +57,20 @@ fn check(application: &Application, context: &mut Context<'_>) -> Outcome {
     })
 }
 
-fn account(_: &Application, source: &Source<'_>, context: &mut Context<'_>) -> Outcome {
+fn account(_: &Application, source: &ApplicationSource<'_>, context: &mut Context<'_>) -> Outcome {
     let overrides = source.overrides()?;
     if !overrides.get("controllerServiceAccount.name")?.is_truthy()
         || !overrides.get("controllerServiceAccount.namespace")?.is_truthy()
     {
-        let message =
-            "it is not set, and Argo CD cannot make the lookup with which the chart would find the controller.";
+        let message = "controllerServiceAccount needs a name and a namespace, because Argo CD cannot make the lookup with \
+            which the chart finds the controller.";
         let remedy = "Set its name and namespace to the controller's ServiceAccount.";
         context.report(Finding::new("controllerServiceAccount", message, remedy).within(overrides.within));
     }
     Ok(())
 }
 
-fn set_version(application: &Application, source: &Source<'_>, context: &mut Context<'_>) -> Outcome {
+fn set_version(application: &Application, source: &ApplicationSource<'_>, context: &mut Context<'_>) -> Outcome {
     let Some(version) = source.version().filter(|_| application.is_local()) else { return Ok(()) };
     for controller in Controller::covering(application.destination_namespace(), context)? {
         if let Some(build) = controller.build.as_ref().filter(|_| controller.keeps(&version.to_string()) == Ok(false)) {
@@ -82,7 +82,7 @@ fn set_version(application: &Application, source: &Source<'_>, context: &mut Con
     Ok(())
 }
 
-fn pruning(application: &Application, source: &Source<'_>, context: &mut Context<'_>) -> Outcome {
+fn pruning(application: &Application, source: &ApplicationSource<'_>, context: &mut Context<'_>) -> Outcome {
     let copies_labels = source.version().is_none_or(|version| version >= Version(0, 9, 2));
     if !copies_labels || application.at("spec.syncPolicy.automated.prune") != true || !application.is_local() {
         return Ok(());
@@ -93,7 +93,8 @@ fn pruning(application: &Application, source: &Source<'_>, context: &mut Context
     };
     if !Controller::covering(application.destination_namespace(), context)?.iter().any(excludes) {
         let message = format!(
-            "Argo CD tracks by the label {label}, which ARC copies to the listener, so it would be pruned in a loop."
+            "Argo CD tracks by the label {label}, which ARC copies to the listener, so the listener \
+             would be pruned in a loop."
         );
         let remedy = format!(
             "Set application.resourceTrackingMethod: annotation in argocd-cm, or \
@@ -116,7 +117,7 @@ fn tracking_label(namespace: &str, context: &Context<'_>) -> Result<Option<Strin
             let servers = context.world.list(kind::DEPLOYMENT, namespace, &labels).complete()?;
             let mut tags = servers
                 .iter()
-                .filter_map(|it| Image::parse(it.at("spec.template.spec.containers")[0]["image"].text()).tag);
+                .filter_map(|server| Image::parse(server.at("spec.template.spec.containers")[0]["image"].text()).tag);
             tags.any(|tag| Version::parse(tag).is_some_and(|version| version.0 == 2))
         }
         method => method == "label",
@@ -125,11 +126,10 @@ fn tracking_label(namespace: &str, context: &Context<'_>) -> Result<Option<Strin
         .then(|| settings["data"]["application.instanceLabelKey"].text_or("app.kubernetes.io/instance").to_owned()))
 }
 
-fn controller_chart(application: &Application, source: &Source<'_>, context: &mut Context<'_>) -> Outcome {
-    if !application.has_sync_option("ServerSideApply=true")
-        && !application.has_sync_option("Replace=true")
-        && source.helm()["skipCrds"] != true
-    {
+fn controller_chart(application: &Application, source: &ApplicationSource<'_>, context: &mut Context<'_>) -> Outcome {
+    let avoids_annotation =
+        application.has_sync_option("ServerSideApply=true") || application.has_sync_option("Replace=true");
+    if !avoids_annotation && source.helm()["skipCrds"] != true {
         let message = "ARC's CRDs are too large for client-side apply.";
         context.report(Finding::new("spec.syncPolicy.syncOptions", message, "Add ServerSideApply=true."));
     }
@@ -139,8 +139,9 @@ fn controller_chart(application: &Application, source: &Source<'_>, context: &mu
     else {
         return Ok(());
     };
-    let (build, only) = (Build::published(version), overrides.shown.at("flags.watchSingleNamespace").text());
-    let is_doomed = |namespace: &str, label: &str| (only.is_empty() || only == namespace) && !build.keeps(label);
+    let build = Build::published(version);
+    let watched = overrides.shown.at("flags.watchSingleNamespace").text();
+    let is_doomed = |namespace: &str, label: &str| (watched.is_empty() || watched == namespace) && !build.keeps(label);
     let doomed = sets_deleted_by(is_doomed, false, context.world)?;
     if !doomed.is_empty() {
         let message =

@@ -38,15 +38,16 @@ const DOCS: Docs = Docs {
 };
 
 fn check(secret: &ClusterSecret, context: &mut Context<'_>) -> Outcome {
-    let (name, server) = (secret.cluster_name(), secret.server());
+    let name = secret.cluster_name();
     if name.is_empty() {
         return Ok(());
     }
-    if let Some(rival) =
-        secret.rival(|other| other.cluster_name() == name && other.server() != server, context.world)?
-    {
-        let message = format!("Secret {} gives the same name to another server.", quote(rival.0.name()));
-        context.report(Finding::new(secret.path("name"), message, "Choose another name, or remove that Secret first."));
+    let server = secret.server();
+    let clashes = |other: &ClusterSecret| other.cluster_name() == name && other.server() != server;
+    if let Some(other) = secret.find_other(clashes, context.world)? {
+        let message = format!("Secret {} gives the same cluster name to another server.", quote(other.0.name()));
+        let remedy = "Choose another name, or remove that Secret first.";
+        context.report(Finding::new(secret.path("name"), message, remedy).keyed(&name));
     }
     Ok(())
 }

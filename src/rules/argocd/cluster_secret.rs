@@ -42,11 +42,11 @@ fn check(secret: &ClusterSecret, context: &mut Context<'_>) -> Outcome {
         Url::parse(&format!("https://{server}")).map(drop)
     };
     if let Err(problem) = parsed {
-        let message = format!("it {}.", if server.is_empty() { "is missing" } else { problem });
+        let message = format!("server {}.", if server.is_empty() { "is missing" } else { problem });
         let remedy = "Set it to the https:// address of the cluster's API server.";
         // Some controllers create the Secret empty, and fill it afterwards.
         let is_empty = secret.0.data_keys().next().is_none();
-        context.report(Finding::new(secret.path("server"), message, remedy).doubt_if(is_empty));
+        context.report(Finding::new(secret.path("server"), message, remedy).keyed(&server).doubt_if(is_empty));
     }
     let config = secret.0.data_text("config");
     let mut report = |problem: &str, message: String, remedy: &str| {
@@ -56,7 +56,7 @@ fn check(secret: &ClusterSecret, context: &mut Context<'_>) -> Outcome {
         _ if config.is_empty() => {}
         Err(error) => report(
             "syntax",
-            format!("it is not valid JSON, at line {} column {}.", error.line(), error.column()),
+            format!("config is not valid JSON, at line {} column {}.", error.line(), error.column()),
             "Correct it; YAML and trailing commas do not work here.",
         ),
         Ok(config @ (Value::Object(_) | Value::Null)) => {
@@ -66,21 +66,21 @@ fn check(secret: &ClusterSecret, context: &mut Context<'_>) -> Outcome {
             {
                 report(
                     key,
-                    format!("its tlsClientConfig.{key} is not base64."),
+                    format!("tlsClientConfig.{key} in config is not base64."),
                     "Encode the PEM file, as with `base64 -w0`.",
                 );
             }
             if !tls["insecure"].is_null() && !tls["insecure"].is_boolean() {
                 report(
                     "insecure",
-                    "its tlsClientConfig.insecure is no boolean.".to_owned(),
+                    "tlsClientConfig.insecure in config is not a boolean.".to_owned(),
                     "Write true or false without quotes.",
                 );
             }
         }
         Ok(_) => report(
             "type",
-            "it is JSON, but no object.".to_owned(),
+            "config is not a JSON object.".to_owned(),
             "Write an object, such as {\"bearerToken\": \"...\"}.",
         ),
     }

@@ -32,18 +32,19 @@ const DOCS: Docs = Docs {
 
 fn check(secret: &ClusterSecret, context: &mut Context<'_>) -> Outcome {
     let server = secret.server();
-    if Url::parse(&server).is_ok_and(|url| url.host.is_loopback()) {
-        let remedy = "Use an address of that cluster that Argo CD's pods can reach.";
-        context.report(Finding::new(
-            secret.path("server"),
-            "it is a loopback address, which leads to Argo CD's own pod.",
-            remedy,
-        ));
+    if server.is_empty() {
+        return Ok(());
     }
-    if let Some(rival) = secret.rival(|other| !server.is_empty() && other.server() == server, context.world)? {
+    if Url::parse(&server).is_ok_and(|url| url.host.is_loopback()) {
+        let message = "server is a loopback address, which leads to Argo CD's own pod.";
+        let remedy = "Use an address of that cluster that Argo CD's pods can reach.";
+        context.report(Finding::new(secret.path("server"), message, remedy).keyed("loopback"));
+    }
+    if let Some(other) = secret.find_other(|other| other.server() == server, context.world)? {
         let message =
-            format!("Secret {} has the same server, and Argo CD uses only one of the two.", quote(rival.0.name()));
-        context.report(Finding::new(secret.path("server"), message, "If this replaces it, remove that one."));
+            format!("Secret {} has the same server, and Argo CD uses only one of the two.", quote(other.0.name()));
+        let remedy = "If this Secret replaces that one, remove that one.";
+        context.report(Finding::new(secret.path("server"), message, remedy).keyed(("repeated", &server)));
     }
     Ok(())
 }

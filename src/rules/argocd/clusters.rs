@@ -26,18 +26,20 @@ impl View for ClusterSecret {
 
 impl ClusterSecret {
     /// The first other cluster Secret in its namespace for which `clashes` holds.
-    pub fn rival(&self, clashes: impl Fn(&Self) -> bool, world: World<'_>) -> Result<Option<Self>, Unknown> {
+    pub fn find_other(&self, clashes: impl Fn(&Self) -> bool, world: World<'_>) -> Result<Option<Self>, Unknown> {
         let all = Self::all_in(self.0.namespace(), world);
         let others = all.found.into_iter().filter(|other| other.name() != self.0.name() && !other.is_terminating());
         match others.map(Self).find(clashes) {
             None => all.gap.map_or(Ok(None), Err),
-            rival => Ok(rival),
+            found => Ok(found),
         }
     }
 
-    /// Where a key was written, which in a file may be `stringData`.
+    /// The path of `key`, which a file or a Helm release may have under `stringData`.
     pub fn path(&self, key: &str) -> Path {
-        Path::from(if self.0["stringData"].is_object() { "stringData" } else { "data" }).key(key)
+        let is_plain = self.0["stringData"].is_object()
+            && (self.0["stringData"].get(key).is_some() || self.0["data"].get(key).is_none());
+        Path::from(if is_plain { "stringData" } else { "data" }).key(key)
     }
 
     pub fn all_in(namespace: &str, world: World<'_>) -> Listing {
@@ -48,7 +50,7 @@ impl ClusterSecret {
         self.0.data_text("name")
     }
 
-    /// Argo CD drops trailing slashes.
+    /// The server without trailing slashes, which Argo CD drops.
     pub fn server(&self) -> String {
         self.0.data_text("server").trim_end_matches('/').to_owned()
     }

@@ -42,12 +42,12 @@ fn check(application: &Application, context: &mut Context<'_>) -> Outcome {
 
 fn local_namespace(application: &Application, context: &mut Context<'_>) -> Outcome {
     let namespace = application.destination_namespace();
-    let deploys_it = application
+    let deploys_namespace = application
         .at("status.resources")
         .items()
         .iter()
-        .any(|it| it["kind"] == "Namespace" && it["name"] == namespace);
-    let is_provided = deploys_it
+        .any(|resource| resource["kind"] == "Namespace" && resource["name"] == namespace);
+    let is_provided = deploys_namespace
         || application.has_sync_option("CreateNamespace=true")
         || ["", "default", application.namespace()].contains(&namespace);
     if !is_provided && context.world.get(kind::NAMESPACE, "", namespace)?.is_none() {
@@ -61,21 +61,25 @@ fn local_namespace(application: &Application, context: &mut Context<'_>) -> Outc
 }
 
 fn remote_cluster(application: &Application, context: &mut Context<'_>) -> Outcome {
-    let (server, name) =
-        (application.at("spec.destination.server").text(), application.at("spec.destination.name").text());
+    let server = application.at("spec.destination.server").text();
+    let name = application.at("spec.destination.name").text();
     if server.is_empty() && name.is_empty() {
         context.report(Finding::new(
             "spec.destination",
-            "it names no cluster.",
+            "the destination has neither a server nor a name.",
             "Set server, such as https://kubernetes.default.svc.",
         ));
         return Ok(());
     }
     let clusters = ClusterSecret::all_in(application.namespace(), context.world);
-    let is_it = |it: ClusterSecret| {
-        if server.is_empty() { it.cluster_name() == name } else { it.server() == server.trim_end_matches('/') }
+    let is_destination = |cluster: ClusterSecret| {
+        if server.is_empty() {
+            cluster.cluster_name() == name
+        } else {
+            cluster.server() == server.trim_end_matches('/')
+        }
     };
-    if clusters.found.iter().cloned().map(ClusterSecret).any(is_it)
+    if clusters.found.iter().cloned().map(ClusterSecret).any(is_destination)
         || (clusters.complete()?.is_empty() && is_argo_cd_elsewhere(application, context)?)
     {
         return Ok(());

@@ -32,7 +32,7 @@ fn check(application: &Application, context: &mut Context<'_>) -> Outcome {
         context.report(Finding::new(
             "spec.syncPolicy.automated",
             message,
-            "Set it to {}, or to {prune: true, selfHeal: true}.",
+            "Set syncPolicy.automated to {}, or to {prune: true, selfHeal: true}.",
         ));
     }
     Ok(())

@@ -35,7 +35,7 @@ const DOCS: Docs = Docs {
 const ROLLOUT: &Kind = &Kind::new("argoproj.io/v1alpha1", "Rollout", "rollouts");
 const CRD: &str = "rollouts.argoproj.io";
 
-/// An object that is, or deploys, a Rollout here. Holds the field that says so.
+/// An object that is, or deploys, a Rollout here. The text is the path of the field that shows it.
 struct Rollouts(&'static str);
 
 impl View for Rollouts {
@@ -52,8 +52,7 @@ impl View for Rollouts {
         if object.is(ROLLOUT) {
             return Ok(vec![Self("kind")]);
         }
-        let is_local = Application(object.clone()).is_local();
-        Ok(is_local.then_some(Self("status.resources")).into_iter().collect())
+        if Application(object.clone()).is_local() { Ok(vec![Self("status.resources")]) } else { Ok(Vec::new()) }
     }
 }
 
@@ -65,7 +64,7 @@ fn deploys_rollout(application: &Object) -> bool {
 fn check(Rollouts(field): &Rollouts, context: &mut Context<'_>) -> Outcome {
     if context.world.get(kind::CRD, "", CRD)?.is_none() {
         let message = format!("a Rollout is headed for this cluster, which lacks the CRD {CRD}.");
-        context.report(Finding::new(*field, message, "Install Argo Rollouts here.").absence());
+        context.report(Finding::new(*field, message, "Install Argo Rollouts in this cluster.").absence());
     }
     Ok(())
 }

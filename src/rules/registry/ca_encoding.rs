@@ -13,7 +13,7 @@ const DOCS: Docs = Docs {
     summary: "A CA from which no certificate would load.",
     symptom: "Pulls fail with \"x509: certificate signed by unknown authority\", though the CA is configured.",
     cause: "Tanzu's config and Cluster variables want PEM in base64, the CLI on one line; kapp-controller wants \
-        plain PEM. Their readers skip what they cannot load, without a word.",
+        plain PEM. Their readers skip what they cannot load, and log nothing.",
     applies_to: "Read in tanzu-framework v0.29.0 (TKG 2.2) and kapp-controller v0.53; later versions may differ.",
     remedy: "Write the PEM certificate as the message says. `base64 -w0 ca.crt` gives one line.",
     example: "
@@ -35,38 +35,49 @@ fn check(trust: &Trust, context: &mut Context<'_>) -> Outcome {
                 "This field wants PEM in base64, once and on one line, as `base64 -w0 ca.crt` gives it."
             }
         };
-        let message = format!("no certificate would load, since it is {}", diagnosis(authority));
+        let message = format!("no certificate would load from the CA, since it is {}", diagnosis(authority));
         context.report(authority.field.finding(message, remedy).doubt_if(settings.is_doubtful));
     }
     Ok(())
 }
 
-/// Peels off layers of base64, however untidy, until something known turns up.
+const MAX_LAYERS: usize = 4;
+
+/// Decodes layers of base64, however untidy, until the content is recognised.
 fn diagnosis(authority: &Authority) -> &'static str {
-    let wanted_layers = usize::from(authority.encoding != Encoding::Pem);
     let mut content = authority.field.value.clone().into_bytes();
-    for layers in 0..4 {
+    for layers in 0..MAX_LAYERS {
         let text = String::from_utf8_lossy(&content).into_owned();
-        let (has_certificate, written) = (text.contains("CERTIFICATE-----"), &authority.field.value);
-        match () {
-            () if text.contains("PRIVATE KEY-----") && !has_certificate => {
-                return "a private key, which should now be treated as exposed";
-            }
-            () if x509::parse(&content).is_some() => return "DER, not PEM (`openssl x509 -inform der` converts it)",
-            () if !has_certificate => {}
-            () if layers < wanted_layers => return "raw PEM, not base64",
-            () if layers > wanted_layers => return if layers == 1 { "in base64" } else { "encoded twice" },
-            () if x509::load(&content).is_empty() => {
-                return "PEM that is cut, indented, on one line, or of another type than CERTIFICATE";
-            }
-            () if written.trim().contains(char::is_whitespace) => {
-                return "wrapped over several lines, or has spaces in it";
-            }
-            () => return "base64 with a stray character or broken padding",
+        if x509::parse(&content).is_some() {
+            return "DER, not PEM (`openssl x509 -inform der` converts it)";
+        }
+        if text.contains("CERTIFICATE-----") {
+            return pem_diagnosis(authority, &content, layers);
+        }
+        if text.contains("PRIVATE KEY-----") {
+            return "a private key, which should now be treated as exposed";
         }
         let mut tidy = text.replace(|c: char| !c.is_ascii_alphanumeric() && c != '+' && c != '/', "");
         tidy += &"=".repeat((4 - tidy.len() % 4) % 4);
         content = base64::decode(&tidy).unwrap_or_default();
     }
-    "no certificate in any encoding"
+    "not a certificate in any encoding"
+}
+
+/// Says why `pem`, which was found under that many `layers` of base64, does not load.
+fn pem_diagnosis(authority: &Authority, pem: &[u8], layers: usize) -> &'static str {
+    let wanted_layers = usize::from(authority.encoding != Encoding::Pem);
+    if layers < wanted_layers {
+        "raw PEM, not base64"
+    } else if layers > 1 {
+        "encoded twice"
+    } else if layers > wanted_layers {
+        "in base64"
+    } else if x509::load(pem).is_empty() {
+        "PEM that is cut, indented, on one line, or of another type than CERTIFICATE"
+    } else if authority.field.value.trim().contains(char::is_whitespace) {
+        "wrapped over several lines, or has spaces in it"
+    } else {
+        "base64 with a stray character or broken padding"
+    }
 }

@@ -1,5 +1,5 @@
 use super::Trust;
-use super::settings::{Authority, Registry};
+use super::settings::Authority;
 use crate::finding::Mode;
 use crate::rules::{Context, Docs, Outcome, Rule};
 use crate::x509;
@@ -27,21 +27,25 @@ const DOCS: Docs = Docs {
 const NOTICE: time::Duration = time::Duration::days(30);
 
 fn check(trust: &Trust, context: &mut Context<'_>) -> Outcome {
-    let (settings, now) = (trust.settings()?, context.request.now);
-    let expiry =
-        |authority: &Authority| authority.certificates.iter().filter_map(|der| Some(x509::validity(der)?.1)).max();
-    let has_current = settings.authorities.iter().any(|authority| expiry(authority).is_some_and(|last| last >= now));
+    let settings = trust.settings()?;
+    let now = context.request.now;
+    let has_current = settings.authorities.iter().filter_map(last_expiry).any(|expiry| expiry >= now);
     for authority in &settings.authorities {
-        let Some(last) = expiry(authority).filter(|last| *last - now < NOTICE) else { continue };
-        let relies_on_it =
-            |it: &&Registry| it.authority.as_ref().is_some_and(|own| own.field.path == authority.field.path);
+        let Some(expiry) = last_expiry(authority).filter(|expiry| *expiry - now < NOTICE) else { continue };
+        let dependent = settings
+            .registries
+            .iter()
+            .find(|registry| registry.authority.as_ref().is_some_and(|own| own.field.path == authority.field.path));
         // During a rotation the old CA stays beside the new one.
-        let is_spare =
-            settings.registries.iter().find(relies_on_it).map_or(has_current, |registry| registry.is_skipped);
-        let message =
-            format!("its last certificate {} on {}", if last < now { "expired" } else { "expires" }, last.date());
-        let finding = authority.field.finding(message, "Replace it with the registry's current CA.");
-        context.report(finding.doubt_if(last >= now || is_spare || settings.is_doubtful));
+        let is_spare = dependent.map_or(has_current, |registry| registry.is_skipped);
+        let verb = if expiry < now { "expired" } else { "expires" };
+        let message = format!("the CA's last certificate {verb} on {}", expiry.date());
+        let finding = authority.field.finding(message, "Replace it with the registry's current CA.").keyed(expiry);
+        context.report(finding.doubt_if(expiry >= now || is_spare || settings.is_doubtful));
     }
     Ok(())
+}
+
+fn last_expiry(authority: &Authority) -> Option<time::OffsetDateTime> {
+    authority.certificates.iter().filter_map(|der| x509::validity(der)).map(|(_, not_after)| not_after).max()
 }

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use serde_json::Value;
 
-use super::settings::{Authority, Encoding, Field, Registry, Settings, Shape};
+use super::settings::{Authority, Encoding, Field, Registry, Settings, Shape, Usage};
 use crate::formats::url::Host;
 use crate::json::{Json, Path};
 use crate::k8s::{Object, kind};
@@ -30,7 +30,7 @@ fn field(config: &Object, key: &str) -> Field {
     Field { is_secret: config.is(kind::SECRET), ..Field::new(path, &config.data_text(key)) }
 }
 
-/// The entries of `dangerousSkipTLSVerify`, which is a list of hosts and no boolean.
+/// The entries of `dangerousSkipTLSVerify`, which is a list of hosts, not a boolean.
 pub fn skipped_hosts(config: &Object) -> Vec<Field> {
     let list = field(config, "dangerousSkipTLSVerify");
     let entries =
@@ -49,7 +49,7 @@ pub fn of_kapp_config(config: &Object, context: &Context<'_>) -> Settings {
     let authority = Authority::of(field(config, "caCerts"), Encoding::Pem);
     let skips: Vec<_> = skipped_hosts(config).into_iter().filter(|entry| is_host(&entry.value)).take(1).collect();
     let mut ignored = Vec::new();
-    if let Some(first) = authority.as_ref().map(|it| &it.field).or(skips.first()) {
+    if let Some(first) = authority.as_ref().map(|authority| &authority.field).or(skips.first()) {
         if config.is(kind::CONFIG_MAP)
             && matches!(context.world.secret(config.namespace(), KAPP_CONFIG), Ok(Found::Present(_)))
         {
@@ -61,7 +61,7 @@ pub fn of_kapp_config(config: &Object, context: &Context<'_>) -> Settings {
         let options = field(config, "kappDeployRawOptions");
         if !options.value.is_empty() && serde_json::from_str::<Vec<String>>(&options.value).is_err() {
             ignored.push(options.finding(
-                "it is no JSON list of strings, so kapp-controller discards all these settings",
+                "kappDeployRawOptions is not a JSON list of strings, so kapp-controller discards all settings",
                 "Write it as [\"--option\"].",
             ));
         }
@@ -70,74 +70,84 @@ pub fn of_kapp_config(config: &Object, context: &Context<'_>) -> Settings {
 }
 
 pub fn of_tkr_config(config: &Object, context: &Context<'_>) -> Settings {
-    let (address, authority) =
-        (field(config, "imageRepository"), Authority::of(field(config, "caCerts"), Encoding::Pem));
+    let authority = Authority::of(field(config, "caCerts"), Encoding::Pem);
     let mut settings = Settings { authorities: authority.iter().cloned().collect(), ..Settings::default() };
-    if !address.value.is_empty() {
-        let options = [
-            "put its PEM in caCerts and restart the controller".to_owned(),
-            "give the controller --skip-verify-registry-cert".to_owned(),
-        ];
-        settings.addresses.push((address.clone(), Shape::Repository));
-        let skips = |name: &&str| {
-            let Ok(Some(controller)) = context.world.get(kind::DEPLOYMENT, config.namespace(), name) else {
-                return false;
-            };
-            pod::containers(controller.at("spec.template.spec"))
-                .any(|it| pod::has_switch(it.value, "skip-verify-registry-cert"))
-        };
-        settings.registries.push(Registry {
-            address,
-            authority,
-            is_skipped: TKR_CONTROLLERS.iter().any(skips),
-            options,
-        });
+    let address = field(config, "imageRepository");
+    if address.value.is_empty() {
+        return settings;
     }
+    let skips_verification = |name: &str| {
+        let Ok(Some(controller)) = context.world.get(kind::DEPLOYMENT, config.namespace(), name) else {
+            return false;
+        };
+        pod::containers(controller.at("spec.template.spec"))
+            .any(|container| pod::has_switch(container.value, "skip-verify-registry-cert"))
+    };
+    settings.addresses.push((address.clone(), Shape::Repository));
+    settings.registries.push(Registry {
+        address,
+        authority,
+        is_skipped: TKR_CONTROLLERS.into_iter().any(skips_verification),
+        usage: Usage::Controller,
+        how_to_trust: "put the CA's PEM in caCerts and restart the controller".to_owned(),
+        how_to_skip: "give the controller --skip-verify-registry-cert".to_owned(),
+    });
     settings
 }
 
-/// For a PackageRepository or an App.
+/// The settings that the fetches of a PackageRepository or an App rely on.
 pub fn of_fetches(object: &Object, context: &Context<'_>) -> Result<Settings, Unknown> {
-    let (root, fetch) = (Path::from("spec.fetch"), object.at("spec.fetch"));
-    let steps =
-        fetch.items().iter().enumerate().map(|(index, step)| (root.index(index), step)).chain([(root.clone(), fetch)]);
-    let fields = |(path, step): (Path, &Value)| {
-        ["imgpkgBundle.image", "image.url"].map(|key| Field::new(path.join(key), step.at(key).text()))
-    };
     let mut settings = Settings::default();
-    for address in steps.flat_map(fields).filter(|field| !field.value.is_empty()).take(MAX_FETCHES) {
+    for address in fetched_images(object).take(MAX_FETCHES) {
         settings.addresses.push((address.clone(), Shape::Image));
+        let first_segment = address.value.split_once('/').map_or("", |(first, _)| first);
         // A first segment without a dot or a colon is a Docker Hub account.
-        let first = address.value.split_once('/').map_or("", |(first, _)| first);
-        let Some(host) =
-            Host::parse(first).filter(|host| first.contains(['.', ':']) && context.listed(*host, true).is_some())
-        else {
+        let Some(host) = Host::parse(first_segment).filter(|_| first_segment.contains(['.', ':'])) else { continue };
+        if context.listed(host, true).is_none() {
             continue;
-        };
-        let config = kapp_config(object.namespace(), context)?;
-        let is_skipped = config
-            .iter()
-            .flat_map(|it| skipped_hosts(it))
-            .any(|entry| entry.value == first || entry.value == host.name);
-        settings.has_proxy = config.as_ref().is_some_and(|config| !field(config, "httpsProxy").value.is_empty());
-        let authority = config.and_then(|config| Authority::of(field(&config, "caCerts"), Encoding::Pem));
-        let options = [
-            format!("add its PEM to caCerts in {KAPP_CONFIG}"),
-            "list the host in dangerousSkipTLSVerify there".to_owned(),
-        ];
-        settings.registries.push(Registry { address, authority, is_skipped, options });
+        }
+        let mut is_skipped = false;
+        let mut authority = None;
+        if let Some(config) = kapp_config(object.namespace(), context)? {
+            is_skipped =
+                skipped_hosts(&config).iter().any(|entry| entry.value == first_segment || entry.value == host.name);
+            authority = Authority::of(field(&config, "caCerts"), Encoding::Pem);
+            settings.has_proxy = !field(&config, "httpsProxy").value.is_empty();
+        }
+        settings.registries.push(Registry {
+            address,
+            authority,
+            is_skipped,
+            usage: Usage::Controller,
+            how_to_trust: format!("add the CA's PEM to caCerts in {KAPP_CONFIG}"),
+            how_to_skip: "list the host in dangerousSkipTLSVerify there".to_owned(),
+        });
     }
     Ok(settings)
 }
 
+/// An App has a list of fetch steps, and a PackageRepository has a single one.
+fn fetched_images(object: &Object) -> impl Iterator<Item = Field> {
+    let root = Path::from("spec.fetch");
+    let steps: Vec<(Path, &Value)> = match object.at("spec.fetch") {
+        Value::Array(steps) => steps.iter().enumerate().map(|(index, step)| (root.index(index), step)).collect(),
+        step => vec![(root, step)],
+    };
+    let images = steps.into_iter().flat_map(|(path, step)| {
+        ["imgpkgBundle.image", "image.url"].map(|key| Field::new(path.join(key), step.at(key).text()))
+    });
+    images.filter(|image| !image.value.is_empty())
+}
+
+/// The Secret or ConfigMap that kapp-controller reads. One that the install brings comes before a stored one.
 fn kapp_config(namespace: &str, context: &Context<'_>) -> Result<Option<Arc<Object>>, Unknown> {
     let namespaces = || KAPP_NAMESPACES.into_iter().chain([namespace]);
-    let local = |namespace| {
+    let incoming = |namespace| {
         [kind::SECRET, kind::CONFIG_MAP]
             .iter()
             .find_map(|kind| context.world.incoming(kind, namespace, KAPP_CONFIG).transpose())
     };
-    if let Some(config) = namespaces().find_map(local) {
+    if let Some(config) = namespaces().find_map(incoming) {
         return config.map(Some);
     }
     for namespace in namespaces() {

@@ -13,7 +13,7 @@ pub fn rule() -> Rule {
 }
 
 const DOCS: Docs = Docs {
-    summary: "A slip that makes the Tanzu CLI's config file unreadable.",
+    summary: "A syntax error that makes the Tanzu CLI's config file unreadable.",
     symptom: "The CLI stops with \"mapping values are not allowed in this context\" or \"could not find expected \
         ':'\", and blames the wrong line.",
     cause: "The vendor's own article writes `KEY:\"value\"`, with no space after the colon. That, a line in shell \
@@ -44,24 +44,22 @@ fn mistakes(file: &File) -> Vec<Finding> {
     let (mut findings, mut seen) = (Vec::new(), HashSet::new());
     for (key, field) in &file.fields {
         if !seen.insert(field.path.to_string()) {
-            findings.push(at(
-                field.line.as_ref().map_or(1, |line| line.number),
-                key,
-                "repeats this key",
-                "Keep one of the two.",
-            ));
+            let number = field.line.as_ref().map_or(1, |line| line.number);
+            findings.push(at(number, key, "repeats a key", "Keep one of the two."));
         }
     }
     if !file.fields.is_empty() {
         return findings;
     }
-    // A parser reports where it gave up, which is seldom where the slip is.
+    // A parser reports where it gave up, which is seldom where the mistake is.
     for (line, number) in file.text.lines().zip(1..) {
         let line = line.strip_prefix("export ").unwrap_or(line).trim_end();
         let (key, rest) =
             line.split_at(line.find(|c: char| !c.is_ascii_alphanumeric() && c != '_').unwrap_or(line.len()));
+        if !key.contains('_') {
+            continue;
+        }
         let (message, remedy) = match rest.as_bytes() {
-            _ if !key.contains('_') => continue,
             [b':', next, ..] if !next.is_ascii_whitespace() => {
                 ("has no space after the colon", "Put a space there, and no full stop after the value.")
             }

@@ -1,7 +1,8 @@
 use super::Trust;
+use super::settings::Field;
 use super::tanzu::{AUTHORITY, SKIP};
 use super::trust::TrustSource;
-use crate::finding::Mode;
+use crate::finding::{Finding, Mode};
 use crate::rules::{Context, Docs, Outcome, Rule};
 use crate::wording::quote;
 
@@ -29,40 +30,42 @@ const DOCS: Docs = Docs {
 
 fn check(trust: &Trust, context: &mut Context<'_>) -> Outcome {
     let TrustSource::Tanzu(tanzu) = &trust.source else { return Ok(()) };
-    for key in tanzu.keys().into_iter().filter(|_| tanzu.has_values()) {
+    if !tanzu.has_values() {
+        return Ok(());
+    }
+    for key in tanzu.keys() {
         let Some(written) = tanzu.in_files(key).filter(|field| !field.value.is_empty()) else { continue };
-        let is_flag = key.ends_with("_SKIP_TLS_VERIFY");
-        let is_off = is_flag && written.value.eq_ignore_ascii_case("false");
-        let same = format!("Export {key} with the file's value");
-        let finding = match tanzu.environment.get(key).map(|variable| variable.value.as_str()) {
-            None if (key == AUTHORITY || key == SKIP) && !is_off => written
-                .finding(
-                    "it is in the file alone, and the download of kapp-controller reads only the environment",
-                    format!("{same} too."),
-                )
-                .doubt(),
-            Some("") if !is_off => written.finding(
-                "the variable of this name is set but empty, and blanks the value",
-                format!("{same}, or unset it."),
-            ),
-            Some(value)
-                if !value.is_empty()
-                    && value != written.value.trim_end()
-                    && !(is_flag && value.eq_ignore_ascii_case(&written.value)) =>
-            {
-                let values = if key.contains("_CA_") {
-                    "another value".to_owned()
-                } else {
-                    format!("{} instead of {}", quote(value), written.quoted())
-                };
-                written.finding(
-                    format_args!("the environment wins, with {values}"),
-                    format!("{same}, or correct the file."),
-                )
-            }
-            _ => continue,
-        };
-        context.report(finding);
+        let exported = tanzu.environment.get(key).map(|variable| variable.value.as_str());
+        context.report_all(conflict(key, written, exported));
     }
     Ok(())
+}
+
+fn conflict(key: &str, written: &Field, exported: Option<&str>) -> Option<Finding> {
+    let is_flag = key.ends_with("_SKIP_TLS_VERIFY");
+    let is_default = is_flag && written.value.eq_ignore_ascii_case("false");
+    let export_same = format!("Export {key} with the file's value");
+    match exported {
+        None | Some("") if is_default => None,
+        None if key == AUTHORITY || key == SKIP => {
+            let message =
+                format!("{key} is only in the file, and the download of kapp-controller reads only the environment");
+            Some(written.finding(message, format!("{export_same} too.")).doubt())
+        }
+        None => None,
+        Some("") => {
+            let message = format!("{key} is exported but empty, which blanks the file's value");
+            Some(written.finding(message, format!("{export_same}, or unset it.")))
+        }
+        Some(value) if value == written.value.trim_end() => None,
+        Some(value) if is_flag && value.eq_ignore_ascii_case(&written.value) => None,
+        Some(value) => {
+            let message = if key.contains("_CA_") {
+                format!("{key} is exported with another value, which replaces the file's")
+            } else {
+                format!("{key} is exported as {}, which replaces the file's {}", quote(value), written.quoted())
+            };
+            Some(written.finding(message, format!("{export_same}, or correct the file.")))
+        }
+    }
 }

@@ -1,5 +1,5 @@
 use super::Trust;
-use super::settings::Shape;
+use super::settings::{Field, Shape, Usage};
 use crate::finding::Mode;
 use crate::formats::url::Host;
 use crate::rules::{Context, Docs, Outcome, Rule};
@@ -33,44 +33,51 @@ const DOCS: Docs = Docs {
 
 fn check(trust: &Trust, context: &mut Context<'_>) -> Outcome {
     let settings = trust.settings()?;
-    for (index, (field, shape)) in settings.addresses.iter().enumerate() {
-        let (host, path) =
-            field.value.split_once('/').map_or((field.value.as_str(), None), |(host, path)| (host, Some(path)));
-        let is_plain = |c: char| c.is_ascii_alphanumeric() || "-._/".contains(c);
-        let is_sibling = |other: &crate::json::Path| {
-            other.segments().iter().rev().skip(2).eq(field.path.segments().iter().rev().skip(2))
-        };
-        let problem = match shape {
-            _ if field.value.contains("://") => "has a scheme",
-            Shape::Image => continue,
-            Shape::Host if path.is_some() => "has a path",
-            _ if Host::parse(host).is_none() || !host.is_ascii() || !path.unwrap_or_default().chars().all(is_plain) => {
-                "has a character that an address cannot hold"
-            }
-            Shape::Host
-                if settings.addresses[..index]
-                    .iter()
-                    .any(|(it, shape)| *shape == Shape::Host && it.value == field.value && is_sibling(&it.path)) =>
-            {
-                "is listed twice"
-            }
-            Shape::Host | Shape::Repository => continue,
-        };
+    for (index, (address, shape)) in settings.addresses.iter().enumerate() {
+        let Some(problem) = problem(address, *shape, &settings.addresses[..index]) else { continue };
         let remedy =
             if *shape == Shape::Host { "Write HOST or HOST:PORT, once." } else { "Write HOST/PATH or HOST:PORT/PATH." };
-        context
-            .report(field.finding(format_args!("{} {problem}", field.quoted()), remedy).doubt_if(settings.is_doubtful));
+        // A new path or tag does not make an old fault a new one.
+        let host = address.value.rsplit("://").next().and_then(|rest| rest.split('/').next());
+        let finding = address.finding(format_args!("the registry address {} {problem}", address.quoted()), remedy);
+        context.report(finding.keyed((problem, host)).doubt_if(settings.is_doubtful));
     }
-    let is_additional =
-        |address: &super::settings::Field| address.path.to_string().to_ascii_uppercase().starts_with("ADDITIONAL_");
-    for registry in
-        settings.registries.iter().filter(|it| is_additional(&it.address) && it.authority.is_none() && !it.is_skipped)
-    {
-        let [with_authority, without] = &registry.options;
-        context.report(registry.address.finding(
-            "it has neither a CA nor a skip flag, which fails the CLI's templates",
-            format!("Either {with_authority}, or {without}."),
-        ));
+    for registry in &settings.registries {
+        if registry.usage == Usage::Additional && registry.authority.is_none() && !registry.is_skipped {
+            let address = &registry.address;
+            let message = format!(
+                "the additional registry {} has neither a CA nor a skip flag, which fails the CLI's templates",
+                address.quoted()
+            );
+            let remedy = format!("Either {}, or {}.", registry.how_to_trust, registry.how_to_skip);
+            context.report(address.finding(message, remedy));
+        }
     }
     Ok(())
+}
+
+fn problem(address: &Field, shape: Shape, earlier: &[(Field, Shape)]) -> Option<&'static str> {
+    if address.value.contains("://") {
+        return Some("has a scheme");
+    }
+    if shape == Shape::Image {
+        return None;
+    }
+    if shape == Shape::Host && address.value.contains('/') {
+        return Some("has a path");
+    }
+    let (host, path) = address.value.split_once('/').unwrap_or((&address.value, ""));
+    let is_plain_path = path.chars().all(|c| c.is_ascii_alphanumeric() || "-._/".contains(c));
+    if Host::parse(host).is_none() || !host.is_ascii() || !is_plain_path {
+        return Some("has a character that an address cannot hold");
+    }
+    let is_repeated = |(other, other_shape): &(Field, Shape)| {
+        *other_shape == Shape::Host && other.value == address.value && are_in_one_list(other, address)
+    };
+    (shape == Shape::Host && earlier.iter().any(is_repeated)).then_some("is listed twice")
+}
+
+/// An override may repeat a host of the list that it replaces. The last two segments are the index and `host`.
+fn are_in_one_list(first: &Field, second: &Field) -> bool {
+    first.path.segments().iter().rev().skip(2).eq(second.path.segments().iter().rev().skip(2))
 }

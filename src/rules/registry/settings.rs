@@ -1,4 +1,4 @@
-//! What any carrier says about registries, in one form.
+//! Registry settings in one form, whichever file or object they come from.
 
 use std::sync::Arc;
 
@@ -19,7 +19,7 @@ pub struct Settings {
     /// The settings that turn verification off.
     pub skips: Vec<Field>,
     pub registries: Vec<Registry>,
-    /// The carrier's settings that can never take effect, each with the reason and the remedy.
+    /// The settings that can never take effect, each with the reason and the remedy.
     pub ignored: Vec<Finding>,
     /// Whether the fields may mean something else here, so that nothing is proven.
     pub is_doubtful: bool,
@@ -41,11 +41,11 @@ pub struct Field {
 pub struct Authority {
     pub field: Field,
     pub encoding: Encoding,
-    /// Those that its reader would load.
+    /// The certificates that the program which reads the field would load.
     pub certificates: Arc<[Der]>,
 }
 
-/// How a carrier wants a CA written.
+/// How a field wants a CA written.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Encoding {
     Pem,
@@ -70,16 +70,32 @@ pub struct Registry {
     pub address: Field,
     pub authority: Option<Authority>,
     pub is_skipped: bool,
-    /// How to give this carrier a CA, and how to turn verification off there.
-    pub options: [String; 2],
+    pub usage: Usage,
+    /// How to configure a CA for this registry. It completes the sentence "Either ...".
+    pub how_to_trust: String,
+    /// How to turn verification off for this registry, in the same form.
+    pub how_to_skip: String,
+}
+
+/// What a registry is configured for.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Usage {
+    /// The Tanzu CLI's bootstrap cluster pulls from it.
+    Bootstrap,
+    /// It is an additional registry in the Tanzu CLI's config.
+    Additional,
+    /// The nodes of a Cluster pull from it.
+    Nodes,
+    /// kapp-controller or the TKR controller fetches from it.
+    Controller,
 }
 
 impl Settings {
     pub fn require_room(&self) -> Result<(), Unknown> {
-        let bytes: usize = self.authorities.iter().map(|it| it.field.value.len()).sum();
+        let bytes: usize = self.authorities.iter().map(|authority| authority.field.value.len()).sum();
         if self.authorities.len().max(self.addresses.len()) > MAX_ENTRIES || bytes > MAX_BYTES {
             return Err(Unknown::because(format!(
-                "it names more than {MAX_ENTRIES} CAs or registries, or {} MiB of CAs",
+                "the object names more than {MAX_ENTRIES} CAs or registries, or {} MiB of CAs",
                 MAX_BYTES >> 20
             )));
         }
@@ -101,14 +117,21 @@ impl Field {
         finding.on_line(self.line.clone()).keyed(&self.value).doubt_if(is_unfilled)
     }
 
-    /// Its value for a message.
+    /// The value for a message, unless it comes from a Secret.
     pub fn quoted(&self) -> String {
-        if self.is_secret { "its value".to_owned() } else { crate::wording::quote(&self.value) }
+        if self.is_secret { "(hidden)".to_owned() } else { crate::wording::quote(&self.value) }
+    }
+}
+
+impl Registry {
+    /// The host and port, which are the text before the first slash.
+    pub fn host_text(&self) -> &str {
+        self.address.value.split('/').next().unwrap_or_default()
     }
 }
 
 impl Authority {
-    /// `None` for an empty field, which sets no CA.
+    /// Returns `None` for an empty field, which sets no CA.
     pub fn of(field: Field, encoding: Encoding) -> Option<Self> {
         let certificates = match (encoding, field.value.as_str()) {
             (_, text) if text.trim().is_empty() => return None,
@@ -119,7 +142,7 @@ impl Authority {
         Some(Self { field, encoding, certificates: certificates.into() })
     }
 
-    /// Whether all that `other` would load is in this one too.
+    /// Whether this CA has every certificate that `other` has.
     pub fn covers(&self, other: &Self) -> bool {
         other.certificates.iter().all(|certificate| self.certificates.contains(certificate))
     }

@@ -9,7 +9,7 @@ pub fn rule() -> Rule {
 const DOCS: Docs = Docs {
     summary: "Verification of a registry's certificate is off.",
     symptom: "None, until someone on the network serves other images.",
-    cause: "Skipping is the quick way past \"unknown authority\", and tends to stay.",
+    cause: "Skipping is the quick workaround for \"unknown authority\", and tends to stay.",
     applies_to: "All versions.",
     remedy: "Give the registry's CA instead.",
     example: "
@@ -25,7 +25,7 @@ const DOCS: Docs = Docs {
 fn check(trust: &Trust, context: &mut Context<'_>) -> Outcome {
     for skip in &trust.settings()?.skips {
         context.report(skip.finding(
-            "certificates are not verified, so anyone on the way can swap the images",
+            "the registry's certificate is not verified, so anyone on the network can swap the images",
             "Give the registry's CA instead.",
         ));
     }

@@ -12,7 +12,7 @@ const DOCS: Docs = Docs {
     summary: "A skip setting that its readers disagree on, or ignore.",
     symptom: "Verification is off in one place and on in another, or stays on altogether.",
     cause: "Three parsers read Tanzu's flag, and agree only on `true` and `false`. kapp-controller's \
-        `dangerousSkipTLSVerify` is no boolean but a list of exact hosts.",
+        `dangerousSkipTLSVerify` is not a boolean but a list of exact hosts.",
     applies_to: "Read in tanzu-framework v0.29.0 (TKG 2.2) and kapp-controller v0.53; later versions may differ.",
     remedy: "For Tanzu write `true` or `false`. For kapp-controller list `HOST` or `HOST:PORT`, separated by commas.",
     example: "
@@ -25,30 +25,29 @@ const DOCS: Docs = Docs {
 ",
 };
 
+/// The spellings that all of Tanzu's parsers read alike.
+const BOOLEANS: [&str; 6] = ["true", "True", "TRUE", "false", "False", "FALSE"];
+
 fn check(trust: &Trust, context: &mut Context<'_>) -> Outcome {
     match &trust.source {
         TrustSource::Tanzu(tanzu) if tanzu.has_values() => {
-            let flags = tanzu
-                .keys()
-                .into_iter()
-                .filter(|key| key.ends_with("_SKIP_TLS_VERIFY"))
-                .filter_map(|key| tanzu.get(key));
-            for flag in
-                flags.filter(|it| !["true", "True", "TRUE", "false", "False", "FALSE"].contains(&it.value.as_str()))
-            {
-                context.report(flag.finding(
-                    format_args!("Tanzu's parsers do not all read {} alike", flag.quoted()),
-                    "Write true or false.",
-                ));
+            for key in tanzu.keys().into_iter().filter(|key| key.ends_with("_SKIP_TLS_VERIFY")) {
+                let Some(flag) = tanzu.get(key).filter(|flag| !BOOLEANS.contains(&flag.value.as_str())) else {
+                    continue;
+                };
+                let message = format!("{key} is {}, which Tanzu's parsers do not all read alike", flag.quoted());
+                context.report(flag.finding(message, "Write true or false."));
             }
         }
         TrustSource::KappConfig(config) => {
             for entry in skipped_hosts(config).into_iter().filter(|entry| !is_host(&entry.value)) {
-                let remedy = "List exact hosts, such as \"harbor.example.com, apps.example.com:8443\": no boolean, \
-                    wildcard, scheme or path.";
-                context.report(
-                    entry.finding(format_args!("this is a list of hosts, and {} matches none", entry.quoted()), remedy),
+                let message = format!(
+                    "dangerousSkipTLSVerify is a list of hosts, and the entry {} matches no host",
+                    entry.quoted()
                 );
+                let remedy = "List exact hosts, such as \"harbor.example.com, apps.example.com:8443\", without a \
+                    wildcard, scheme or path.";
+                context.report(entry.finding(message, remedy));
             }
         }
         _ => {}

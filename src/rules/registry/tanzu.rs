@@ -1,10 +1,10 @@
 //! The Tanzu CLI's configuration: the environment, over the given file, over the global one.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use granit_parser::ScalarStyle;
 
-use super::settings::{Authority, Encoding, Field, Registry, Settings, Shape};
+use super::settings::{Authority, Encoding, Field, Registry, Settings, Shape, Usage};
 use crate::finding::SourceLine;
 use crate::install::{Content, Document};
 use crate::json::Path;
@@ -23,14 +23,14 @@ pub struct Tanzu {
     /// The given file, then the global one.
     pub files: Vec<File>,
     pub environment: BTreeMap<String, Field>,
-    /// For a global file that another file's review takes in, so that only its syntax is judged here.
+    /// Whether this is the global file under another one. Its values are judged with that file.
     is_only_a_base: bool,
 }
 
 pub struct File {
     pub name: String,
     pub text: String,
-    /// In the order written, duplicates and all. Empty if the file cannot be parsed.
+    /// The keys in the order written, with duplicates. It is empty if the file cannot be parsed.
     pub fields: Vec<(String, Field)>,
     /// Whether this review reports the file's syntax errors, so that no two reviews do.
     pub is_reported: bool,
@@ -42,7 +42,7 @@ fn is_trust_key(key: &str) -> bool {
     ending.is_some_and(|ending| ENDINGS.contains(&ending)) || PROXY_AUTHORITIES.contains(&key)
 }
 
-/// Goes by raw lines, since the commonest slip makes the file unreadable as YAML.
+/// Recognises the file by its raw lines, since the commonest mistake makes the file unreadable as YAML.
 pub fn is_config(text: &str) -> bool {
     let key = |line: &str| {
         line.trim_start_matches("export ").split([':', '=', ' ']).next().unwrap_or_default().to_ascii_uppercase()
@@ -68,7 +68,7 @@ impl Tanzu {
         Self { files, environment: variables(document), is_only_a_base }
     }
 
-    /// Whether its values can be judged. The CLI stops at a file that it cannot parse.
+    /// Whether the values can be judged. The CLI stops at a file that it cannot parse.
     pub fn has_values(&self) -> bool {
         !self.is_only_a_base && self.files.iter().all(|file| !file.fields.is_empty())
     }
@@ -82,7 +82,7 @@ impl Tanzu {
         self.environment.get(key).or_else(|| self.in_files(key)).filter(|field| !field.value.is_empty()).cloned()
     }
 
-    pub fn keys(&self) -> std::collections::BTreeSet<&str> {
+    pub fn keys(&self) -> BTreeSet<&str> {
         let in_files = self.files.iter().flat_map(|file| &file.fields).map(|(key, _)| key);
         in_files.chain(self.environment.keys()).map(String::as_str).filter(|key| is_trust_key(key)).collect()
     }
@@ -100,65 +100,82 @@ impl Tanzu {
         if self.has_values() {
             settings.has_proxy = self.get("TKG_HTTP_PROXY_ENABLED").is_some_and(|field| field.value == "true");
             self.add_repository(&mut settings);
-            let slots: std::collections::BTreeSet<_> =
+            let slots: BTreeSet<_> =
                 self.keys().into_iter().filter_map(|key| key.strip_prefix(ADDITIONAL)?.split('_').next()).collect();
-            slots.into_iter().for_each(|slot| self.add_slot(slot, &mut settings));
+            for slot in slots {
+                self.add_slot(slot, &mut settings);
+            }
         }
         settings
     }
 
     fn add_repository(&self, settings: &mut Settings) {
-        let (proxy, own, skip) =
-            (PROXY_AUTHORITIES.iter().find_map(|key| self.authority(key)), self.authority(AUTHORITY), self.skip(SKIP));
+        let proxy = PROXY_AUTHORITIES.iter().find_map(|key| self.authority(key));
+        let own = self.authority(AUTHORITY);
+        let skip = self.skip(SKIP);
         settings.authorities.extend(proxy.iter().chain(&own).cloned());
-        if let Some((proxy, own)) = proxy.as_ref().zip(own.as_ref()).filter(|(proxy, own)| !proxy.covers(own)) {
+        if let (Some(proxy), Some(own)) = (&proxy, &own)
+            && !proxy.covers(own)
+        {
+            let message = format!("{} is set too, and is used instead of {AUTHORITY}", proxy.field.path);
             let remedy = format!("Put both certificates in {}, encoded once.", proxy.field.path);
-            settings.ignored.push(
-                own.field.finding(format_args!("{} is set too, and is used instead of it", proxy.field.path), remedy),
-            );
+            settings.ignored.push(own.field.finding(message, remedy));
         }
         let Some(address) = self.get(REPOSITORY) else {
-            let remedy = format!("Set {REPOSITORY}, or remove this.");
-            return settings.ignored.extend(
-                skip.map(|skip| skip.finding("without a custom repository it does not reach kapp-controller", remedy)),
-            );
+            if let Some(skip) = skip {
+                let message = format!("{SKIP} does not reach kapp-controller without a custom repository");
+                settings.ignored.push(skip.finding(message, format!("Set {REPOSITORY}, or remove the flag.")));
+            }
+            return;
         };
         let key = proxy.as_ref().map_or(AUTHORITY.to_owned(), |proxy| proxy.field.path.to_string());
-        let options = [
-            format!("set {key} to the output of `base64 -w0 ca.crt`, in the file and in the environment alike"),
-            format!("set {SKIP}: true in both. Then delete the old bootstrap cluster with `kind delete cluster`"),
-        ];
         settings.addresses.push((address.clone(), Shape::Repository));
-        settings.registries.push(Registry { address, authority: proxy.or(own), is_skipped: skip.is_some(), options });
+        settings.registries.push(Registry {
+            address,
+            authority: proxy.or(own),
+            is_skipped: skip.is_some(),
+            usage: Usage::Bootstrap,
+            how_to_trust: format!("set {key} to the output of `base64 -w0 ca.crt`, in the file and in the environment"),
+            how_to_skip: format!(
+                "set {SKIP}: true in both. Then delete the old bootstrap cluster with `kind delete cluster`"
+            ),
+        });
         settings.skips.extend(skip);
     }
 
     fn add_slot(&self, slot: &str, settings: &mut Settings) {
-        let [host_key, authority_key, skip_key] = ENDINGS.map(|end| format!("{ADDITIONAL}{slot}{end}"));
-        let (address, authority, skip) = (self.get(&host_key), self.authority(&authority_key), self.skip(&skip_key));
-        let set = address.as_ref().or(authority.as_ref().map(|it| &it.field)).or(skip.as_ref());
-        let Some(address) = address.clone().filter(|_| ["1", "2", "3"].contains(&slot)) else {
-            let problem = if address.is_some() {
-                "there are only the slots 1, 2 and 3".to_owned()
-            } else {
-                format!("{host_key} is not set")
-            };
-            return settings
-                .ignored
-                .extend(set.map(|field| field.finding(problem, "Use a slot from 1 to 3, with its host.")));
+        let [host_key, authority_key, skip_key] = ENDINGS.map(|ending| format!("{ADDITIONAL}{slot}{ending}"));
+        let authority = self.authority(&authority_key);
+        let skip = self.skip(&skip_key);
+        let Some(address) = self.get(&host_key) else {
+            if let Some(field) = authority.map(|authority| authority.field).or(skip) {
+                let message = format!("{} is ignored, since {host_key} is not set", field.path);
+                settings.ignored.push(field.finding(message, format!("Set {host_key} to the registry's host.")));
+            }
+            return;
         };
-        if let Some(authority) = authority.as_ref().filter(|_| skip.is_some()) {
-            settings.ignored.push(
-                authority
-                    .field
-                    .finding(format_args!("it is dropped, since {skip_key} is true"), "Remove one of the two."),
-            );
+        if !["1", "2", "3"].contains(&slot) {
+            let message = format!("{host_key} is ignored, since the CLI reads only three additional registries");
+            settings.ignored.push(address.finding(message, "Use a number from 1 to 3."));
+            return;
         }
-        settings.authorities.extend(authority.clone().filter(|_| skip.is_none()));
+        match &authority {
+            Some(authority) if skip.is_some() => {
+                let message = format!("{authority_key} is ignored, since {skip_key} is true");
+                settings.ignored.push(authority.field.finding(message, "Remove one of the two."));
+            }
+            Some(authority) => settings.authorities.push(authority.clone()),
+            None => {}
+        }
         settings.addresses.push((address.clone(), Shape::Host));
-        let options =
-            [format!("set {authority_key} to the output of `base64 -w0 ca.crt`"), format!("set {skip_key}: true")];
-        settings.registries.push(Registry { address, authority, is_skipped: skip.is_some(), options });
+        settings.registries.push(Registry {
+            address,
+            authority,
+            is_skipped: skip.is_some(),
+            usage: Usage::Additional,
+            how_to_trust: format!("set {authority_key} to the output of `base64 -w0 ca.crt`"),
+            how_to_skip: format!("set {skip_key}: true"),
+        });
         settings.skips.extend(skip);
     }
 }
@@ -202,7 +219,7 @@ impl File {
             };
             let line = SourceLine {
                 file: name.to_owned(),
-                number: breaks.partition_point(|it| *it < entry.key.span.start) + 1,
+                number: breaks.partition_point(|position| *position < entry.key.span.start) + 1,
             };
             let field = Field {
                 source: Some(format!("{name}:{}", line.number)),

@@ -47,7 +47,7 @@ pub struct Trust {
     settings: Result<Settings, Unknown>,
 }
 
-/// Where the settings are written, for the rules that judge their very spelling.
+/// Where the settings are written, for the rules that judge how they are spelled.
 pub enum TrustSource {
     Tanzu(Tanzu),
     KappConfig(Arc<Object>),
@@ -114,18 +114,10 @@ impl Trust {
 }
 
 impl Registry {
-    /// The text before the first slash.
-    pub fn authority_text(&self) -> &str {
-        self.address.value.split('/').next().unwrap_or_default()
-    }
-
-    /// Its answer to an anonymous `GET /v2/`, if the operator has listed it.
+    /// The registry's answer to an anonymous `GET /v2/`, if the operator has listed its host.
     pub fn ask(&self, context: &Context<'_>) -> Result<Option<(Host<'_>, Arc<Response>)>, Unknown> {
-        let Some((host, listed)) =
-            Host::parse(self.authority_text()).and_then(|host| Some((host, context.listed(host, true)?)))
-        else {
-            return Ok(None);
-        };
+        let Some(host) = Host::parse(self.host_text()) else { return Ok(None) };
+        let Some(listed) = context.listed(host, true) else { return Ok(None) };
         Ok(Some((host, context.probe(&listed, Channel::Unverified, Method::GET, "/v2/", None)?)))
     }
 }

@@ -32,7 +32,7 @@ const DOCS: Docs = Docs {
 };
 
 fn check(trust: &Trust, context: &mut Context<'_>) -> Outcome {
-    // Which setting hides which is part of how each carrier is read.
+    // Which setting hides which depends on the file or kind, so these findings are made as it is read.
     let settings = trust.settings()?;
     context.report_all(settings.ignored.iter().cloned().map(|finding| finding.doubt_if(settings.is_doubtful)));
     Ok(())

@@ -1,8 +1,8 @@
 use super::Trust;
 use crate::finding::Mode;
-use crate::formats::url::Url;
+use crate::formats::url::{Host, Url};
 use crate::rules::{Context, Docs, Outcome, Rule};
-use crate::world::Read;
+use crate::world::{Read, Response};
 
 pub fn rule() -> Rule {
     Rule::new("registry-unreachable", Mode::Warn, &DOCS, check).reading([Read::Probe])
@@ -37,32 +37,35 @@ const DOCS: Docs = Docs {
 fn check(trust: &Trust, context: &mut Context<'_>) -> Outcome {
     context.each(&trust.settings()?.registries, |registry, context| {
         let Some((host, response)) = registry.ask(context)? else { return Ok(()) };
-        let realm = response
-            .header("www-authenticate")
-            .and_then(|it| Url::parse(it.split_once("realm=\"")?.1.split('"').next()?).ok());
-        let is_elsewhere = |realm: &Url<'_>| {
-            !realm.host.name.eq_ignore_ascii_case(host.name)
-                || realm.host.port.unwrap_or(443) != host.port.unwrap_or(443)
-        };
-        let (name, check_address) = (registry.authority_text(), "Check the address and the way there.");
-        let finding = match (&response.failure, response.status, realm.filter(is_elsewhere)) {
-            (Some(failure), ..) => {
-                registry.address.finding(format_args!("no registry answers at {name}: {failure}"), check_address)
-            }
-            (None, 200 | 401 | 403, None) => return Ok(()),
-            (None, 200 | 401 | 403, Some(realm)) => {
-                let other =
-                    realm.host.port.map_or(realm.host.name.to_owned(), |port| format!("{}:{port}", realm.host.name));
-                registry.address.finding(
-                    format_args!("{name} sends clients to {other} for a token"),
-                    "Make sure that nodes reach and trust that host too.",
-                )
-            }
-            (None, status, _) => registry
-                .address
-                .finding(format_args!("no registry answers at {name}: /v2/ gives HTTP {status}"), check_address),
-        };
-        context.report(finding);
+        let name = registry.host_text();
+        if let Some(reason) = failure(&response) {
+            let message = format!("no registry answers at {name}: {reason}");
+            let finding = registry.address.finding(message, "Check the address, and the network route to it.");
+            context.report(finding.keyed(("no answer", name)));
+        } else if let Some(realm) = foreign_realm(&response, host) {
+            let message = format!("{name} sends clients to {realm} for a token");
+            let finding = registry.address.finding(message, "Make sure that nodes reach and trust that host too.");
+            context.report(finding.keyed(("realm", name)));
+        }
         Ok(())
     })
+}
+
+/// Why `response` is not a registry's answer.
+fn failure(response: &Response) -> Option<String> {
+    match response.status {
+        _ if response.failure.is_some() => response.failure.clone(),
+        200 | 401 | 403 => None,
+        status => Some(format!("/v2/ gives HTTP {status}")),
+    }
+}
+
+/// The host that hands out the registry's tokens, if that is not `registry` itself.
+fn foreign_realm(response: &Response, registry: Host<'_>) -> Option<String> {
+    let (_, quoted) = response.header("www-authenticate")?.split_once("realm=\"")?;
+    let realm = Url::parse(quoted.split('"').next()?).ok()?.host;
+    if realm.name.eq_ignore_ascii_case(registry.name) && realm.port.unwrap_or(443) == registry.port.unwrap_or(443) {
+        return None;
+    }
+    Some(realm.port.map_or(realm.name.to_owned(), |port| format!("{}:{port}", realm.name)))
 }

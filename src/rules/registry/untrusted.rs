@@ -1,6 +1,5 @@
 use super::Trust;
-use super::settings::Registry;
-use super::trust::TrustSource;
+use super::settings::{Registry, Usage};
 use crate::finding::{Finding, Mode};
 use crate::rules::{Context, Docs, Outcome, Rule};
 use crate::unknown::Unknown;
@@ -41,10 +40,10 @@ const DOCS: Docs = Docs {
 
 fn check(trust: &Trust, context: &mut Context<'_>) -> Outcome {
     let settings = trust.settings()?;
-    // The CLI's fresh kind node trusts nothing but what it is given; a cluster's nodes may.
-    let is_bootstrap = matches!(trust.source, TrustSource::Tanzu(_));
     context.each(settings.registries.iter().filter(|registry| !registry.is_skipped), |registry, context| {
-        let is_doubtful = settings.is_doubtful || settings.has_proxy || (registry.authority.is_none() && !is_bootstrap);
+        // The CLI's fresh kind node trusts nothing but what it is given. A cluster's nodes may trust more.
+        let may_trust_already = registry.authority.is_none() && registry.usage != Usage::Bootstrap;
+        let is_doubtful = settings.is_doubtful || settings.has_proxy || may_trust_already;
         let finding = distrust(registry, context)?;
         context.report_all(finding.map(|finding| finding.doubt_if(is_doubtful)));
         Ok(())
@@ -54,8 +53,12 @@ fn check(trust: &Trust, context: &mut Context<'_>) -> Outcome {
 fn distrust(registry: &Registry, context: &Context<'_>) -> Result<Option<Finding>, Unknown> {
     let Some((host, response)) = registry.ask(context)? else { return Ok(None) };
     let Some((top, is_root)) = x509::top(&response.chain) else { return Ok(None) };
-    let name = registry.authority_text();
-    let roots = registry.authority.iter().flat_map(|it| it.certificates.iter()).chain(response.system_roots.iter());
+    let name = registry.host_text();
+    let roots = registry
+        .authority
+        .iter()
+        .flat_map(|authority| authority.certificates.iter())
+        .chain(response.system_roots.iter());
     let reason = match (x509::verify(&response.chain, roots, host.name, context.request.now), &registry.authority) {
         (Ok(()), _) => return Ok(None),
         (Err(Distrust::Unverifiable(reason)), _) => {
@@ -70,12 +73,14 @@ fn distrust(registry: &Registry, context: &Context<'_>) -> Result<Option<Finding
             format!("it is signed by an unknown authority, not by the CA in {place}, or an intermediate is not served")
         }
     };
-    let [with_authority, without] = &registry.options;
+    let Registry { how_to_trust, how_to_skip, .. } = registry;
     let remedy = format!(
-        "{} has the SHA-256 fingerprint {}; verify that with the registry's admin. With a sound certificate and its \
-         CA, either (A) {with_authority}; or (B), giving up verification, {without}.",
+        "{} has the SHA-256 fingerprint {}; verify that with the registry's admin. With a valid certificate and its \
+         CA, either (A) {how_to_trust}; or (B), giving up verification, {how_to_skip}.",
         if is_root { "The root that it serves" } else { "It serves no root, and its topmost certificate" },
         x509::fingerprint(top),
     );
-    Ok(Some(registry.address.finding(format_args!("the certificate of {name} does not verify: {reason}"), remedy)))
+    let message = format!("the certificate of {name} does not verify: {reason}");
+    // A new path or tag does not make an old fault a new one.
+    Ok(Some(registry.address.finding(message, remedy).keyed(name)))
 }

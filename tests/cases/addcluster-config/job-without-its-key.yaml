@@ -1,0 +1,4 @@
+# The stored ConfigMap lacks the key that the Job reads.
+expect: deny
+cluster: [{base: add-cluster-config, data: {server: null}}]
+write: {base: add-cluster-job}

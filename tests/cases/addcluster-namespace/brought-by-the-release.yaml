@@ -1,0 +1,7 @@
+# The release creates the namespace.
+expect: quiet
+write:
+  helmRelease:
+    objects:
+      - {apiVersion: v1, kind: Namespace, metadata: {name: agents}}
+      - {base: add-cluster-job, metadata: {namespace: agents}}

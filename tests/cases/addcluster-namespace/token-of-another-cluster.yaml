@@ -1,0 +1,6 @@
+# This account lists no Secret, so its Job creates one.
+expect: quiet
+check:
+  files:
+    staging/add.yaml: [{base: add-cluster-account}, {base: add-cluster-job}]
+    production/token.yaml: [{base: add-cluster-account-token}]

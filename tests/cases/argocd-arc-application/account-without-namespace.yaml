@@ -1,0 +1,3 @@
+# The chart needs both the name and the namespace.
+expect: warn
+write: {base: set-application, spec: {source: {helm: {valuesObject: null, values: "controllerServiceAccount: {name: arc}"}}}}

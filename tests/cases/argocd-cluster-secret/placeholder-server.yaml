@@ -1,0 +1,3 @@
+# The server was never filled in.
+expect: deny
+write: {base: cluster-secret, stringData: {server: "https://<server>"}}

@@ -1,0 +1,3 @@
+# No cluster Secret has this server.
+expect: warn
+write: {base: remote-application}

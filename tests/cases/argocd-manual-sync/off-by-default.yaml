@@ -1,0 +1,3 @@
+# Manual sync is a valid choice.
+expect: quiet
+write: {base: application}

@@ -1,0 +1,9 @@
+# Inline content is plain PEM.
+expect: deny
+write:
+  base: tanzu-cluster
+  spec:
+    topology:
+      class: builtin-generic-v3.3.0
+      variables:
+        - {name: osConfiguration, value: {trust: {additionalTrustedCAs: [{caCert: {content: <ca.crt in base64>}}]}}}

@@ -1,0 +1,6 @@
+# A later step fills the value in.
+expect: warn
+check:
+  files:
+    config.yaml: |
+      TKG_CUSTOM_IMAGE_REPOSITORY: ${REGISTRY}
