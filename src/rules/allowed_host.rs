@@ -14,14 +14,16 @@ pub struct AllowedHost {
 
 impl AllowedHost {
     pub fn matches(&self, host: Host<'_>, default_port: u16) -> bool {
+        if self.port.unwrap_or(default_port) != host.port.unwrap_or(default_port) {
+            return false;
+        }
         let name = host.name.to_ascii_lowercase();
+        if !self.is_suffix {
+            return name == self.name;
+        }
         // A suffix is for names: `*.0.0.1` must not let an address in.
-        let is_below = || {
-            name.strip_suffix(&self.name).is_some_and(|it| it.ends_with('.'))
-                && !name.ends_with(|c: char| c.is_ascii_digit())
-        };
-        self.port.unwrap_or(default_port) == host.port.unwrap_or(default_port)
-            && if self.is_suffix { is_below() } else { name == self.name }
+        let is_address = name.ends_with(|last: char| last.is_ascii_digit());
+        !is_address && name.strip_suffix(&self.name).is_some_and(|prefix| prefix.ends_with('.'))
     }
 
     pub fn is_exact(&self) -> bool {

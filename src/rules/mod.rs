@@ -8,11 +8,13 @@ mod arc;
 mod argocd;
 mod codefresh;
 mod context;
+mod flux;
 mod outside;
 mod pod;
 mod registry;
 mod release;
 mod rule;
+mod secret_words;
 mod secrets;
 mod set;
 #[cfg(test)]

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use http::Method;
 
-use super::Context;
+use super::{AllowedHost, Context};
 use crate::formats::url::Host;
 use crate::unknown::Unknown;
 use crate::world::{Channel, Probe, Response};
@@ -18,13 +18,13 @@ pub struct Listed<'a> {
 }
 
 impl Context<'_> {
-    /// `None` for any other host, about which a probe rule says nothing.
+    /// Returns `None` for a host that the operator has not listed, about which a probe rule says nothing.
     pub fn listed<'a>(&self, host: Host<'a>, is_https: bool) -> Option<Listed<'a>> {
         let default_port = if is_https { 443 } else { 80 };
         let entries = || self.settings.allowed_hosts.iter().filter(|entry| entry.matches(host, default_port));
         entries().next()?;
-        let (is_exact, may_be_loopback) =
-            (entries().any(|it| it.is_exact()), entries().any(|it| it.is_literal_loopback()));
+        let is_exact = entries().any(AllowedHost::is_exact);
+        let may_be_loopback = entries().any(AllowedHost::is_literal_loopback);
         Some(Listed { host, default_port, is_exact, may_be_loopback })
     }
 
@@ -36,7 +36,8 @@ impl Context<'_> {
         path: &str,
         json: Option<String>,
     ) -> Result<Arc<Response>, Unknown> {
-        let (host, port) = (listed.host.name.to_ascii_lowercase(), listed.host.port.unwrap_or(listed.default_port));
+        let host = listed.host.name.to_ascii_lowercase();
+        let port = listed.host.port.unwrap_or(listed.default_port);
         let probe =
             Probe { host, port, may_be_loopback: listed.may_be_loopback, channel, method, path: path.to_owned(), json };
         self.world.probe(probe)

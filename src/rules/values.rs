@@ -1,4 +1,4 @@
-//! Helm values as a carrier shows them, which may be only a part of those that the chart gets.
+//! Helm values as one object or file shows them, which may be only a part of those that the chart gets.
 
 use serde_json::{Value, json};
 
@@ -12,13 +12,13 @@ const MAX_INDEX: usize = 100;
 
 pub struct Overrides {
     pub shown: Value,
-    /// The field of the carrier that holds them.
+    /// The field of the object that holds the values.
     pub within: Path,
-    /// Whether there are more, of lower precedence, that cannot be seen.
+    /// Whether there are more values, of lower precedence, that cannot be seen.
     has_hidden_base: bool,
     /// Keys whose value comes from a place that cannot be seen.
     hidden_keys: Vec<String>,
-    /// Whether Helm has them already, so that nothing in them is a placeholder.
+    /// Whether Helm has the values already, so that nothing in them is a placeholder.
     is_final: bool,
     /// Whether an optional source is missing, which may yet come.
     pub may_grow: bool,
@@ -62,20 +62,22 @@ impl Overrides {
         }
     }
 
-    /// Values that cannot be seen go over all so far.
+    /// Lays values that cannot be seen over all that were merged so far.
     pub fn hide_all(&mut self) {
-        (self.shown, self.has_hidden_base) = (json!({}), true);
+        self.shown = json!({});
+        self.has_hidden_base = true;
     }
 
     pub fn hide(&mut self, key: &str) {
         self.hidden_keys.push(key.to_owned());
     }
 
-    /// As `helm --set` does: `a.b[0]`, with `\.` for a dot in a key.
+    /// Sets a key that is written as for `helm --set`: `a.b[0]`, with `\.` for a dot in a key.
     pub fn set(&mut self, key: &str, value: Value) {
         let mut node = &mut self.shown;
         for segment in key.replace("\\.", "\0").split('.').take(MAX_DEPTH / 2) {
-            let (name, index) = segment.strip_suffix(']').and_then(|it| it.split_once('[')).unwrap_or((segment, ""));
+            let (name, index) =
+                segment.strip_suffix(']').and_then(|rest| rest.split_once('[')).unwrap_or((segment, ""));
             if !node.is_object() {
                 *node = json!({});
             }
@@ -93,7 +95,7 @@ impl Overrides {
     /// What `helm --set` makes of a value.
     pub fn typed(text: &str) -> Value {
         if let Some(items) =
-            text.strip_prefix('{').and_then(|rest| rest.strip_suffix('}')).filter(|it| !it.contains('{'))
+            text.strip_prefix('{').and_then(|rest| rest.strip_suffix('}')).filter(|items| !items.contains('{'))
         {
             return items.split(',').map(Self::typed).collect();
         }

@@ -35,3 +35,63 @@ runtime-values:
     external-argo-cd:
       server: {svc: argocd-server}
   argo-cd: {enabled: false}
+
+# The same for a chart from 0.26.0 on.
+runtime-values-0.30:
+  base: runtime-values
+  global:
+    external-argo-cd: null
+    integrations:
+      argo-cd: {server: {svc: argocd-server}, repoServer: {svc: argocd-repo-server}}
+
+# A runtime with the bundled Argo CD.
+runtime-values-bundled:
+  base: runtime-values
+  global: {external-argo-cd: null}
+  argo-cd: null
+
+runtime-application:
+  apiVersion: argoproj.io/v1alpha1
+  kind: Application
+  metadata: {name: runtime}
+  spec:
+    source: {chart: gitops-runtime, targetRevision: 0.22.2}
+    destination: {name: in-cluster, namespace: default}
+
+runtime-helm-release:
+  apiVersion: helm.toolkit.fluxcd.io/v2
+  kind: HelmRelease
+  metadata: {name: runtime}
+  spec:
+    chart: {spec: {chart: gitops-runtime, version: 0.22.2}}
+
+# The hook as Helm writes it.
+runtime-helm-hook:
+  base: codefresh-hook
+  metadata: {annotations: {helm.sh/hook: "pre-install,pre-upgrade"}}
+
+runtime-token:
+  apiVersion: v1
+  kind: Secret
+  metadata: {name: codefresh-token}
+  stringData: {token: planted-token}
+
+argo-cd-service:
+  apiVersion: v1
+  kind: Service
+  metadata: {labels: {app.kubernetes.io/part-of: argocd}}
+
+argo-cd-server:
+  apiVersion: apps/v1
+  kind: Deployment
+  metadata: {name: argocd-server}
+  spec:
+    template:
+      metadata: {labels: {app.kubernetes.io/name: argocd-server}}
+
+argo-cd-repo-server-policy:
+  apiVersion: networking.k8s.io/v1
+  kind: NetworkPolicy
+  metadata: {name: repo-server}
+  spec:
+    podSelector: {matchLabels: {app.kubernetes.io/name: argocd-repo-server}}

@@ -5,7 +5,6 @@ mod support;
 
 mod arc;
 mod audit;
-mod carriers;
 mod chains;
 mod cli;
 mod faults;

@@ -24,39 +24,25 @@ fn check(outside: &Outside, documents: &[Value]) -> (i32, String) {
     std::fs::write(&config, HOSTS).unwrap();
     let arguments = ["check", "--complete", "--config", config.path().to_str().unwrap()];
     let output = forecheck_with(&outside.environment(), &arguments, stream(documents));
-    let said = printed(&output);
-    assert!(!said.contains(REPLY_TEXT) && !said.contains("token-") && !said.contains(PLANTED), "{said}");
-    (output.status.code().unwrap(), said)
+    let report = printed(&output);
+    assert!(!report.contains(REPLY_TEXT) && !report.contains("token-") && !report.contains(PLANTED), "{report}");
+    (output.status.code().unwrap(), report)
 }
 
 #[test]
-fn only_a_clear_answer_denies() {
+fn no_redirect_is_followed_and_no_reply_is_shown() {
     let outside = Outside::start();
     for (token, code, words) in [
         (PLANTED, 0, "no findings"),
-        ("revoked-token", 1, "Codefresh refuses this token"),
-        ("token-of-a-member", 1, "no admin"),
-        ("token-behind-a-firewall", 0, "Codefresh answered HTTP 403"),
-        ("token-during-an-outage", 0, "Codefresh answered HTTP 503"),
+        ("revoked-token", 1, "Codefresh refuses the user token"),
         ("token-with-a-redirect", 0, "Codefresh answered HTTP 307"),
         ("token-with-an-empty-reply", 0, "with an error, or with nothing"),
         ("token-with-a-huge-reply", 0, "with an error, or with nothing"),
-        ("token-with-an-error", 0, "with an error, or with nothing"),
     ] {
-        let (found, said) = check(&outside, &[values(token, "{}")]);
-        assert!(found == code && said.contains(words), "{token}: {said}");
+        let (status, report) = check(&outside, &[values(token, "{}")]);
+        assert!(status == code && report.contains(words), "{token}: {report}");
     }
     assert!(!outside.take_requests().concat().contains("elsewhere"));
-    assert_eq!(check(&outside, &[values(PLANTED, "global: {runtime: {name: answered-with-null}}")]).0, 0);
-}
-
-#[test]
-fn a_leftover_runtime_token_is_found_and_an_installed_runtime_passes() {
-    let outside = Outside::start();
-    let token = one("{apiVersion: v1, kind: Secret, metadata: {name: codefresh-token}, stringData: {token: own}}");
-    let (code, said) = check(&outside, &[token.clone(), values(PLANTED, "{}")]);
-    assert!(code == 1 && said.contains("belongs to no runtime named \"demo\""), "{said}");
-    assert_eq!(check(&outside, &[token, values("revoked-token", "global: {runtime: {name: production}}")]).0, 0);
 }
 
 #[test]
@@ -65,8 +51,6 @@ fn git_providers_are_asked_without_a_write() {
     for (user, password, words) in [
         (PLANTED, "unknown", "refused by the Git provider"),
         ("token-with-gitlab", "read-only", "lacks the scope api"),
-        ("token-with-gitlab", "of-a-project", "a project token"),
-        ("token-with-gitlab", "personal", "no findings"),
         ("token-with-bitbucket", "any", "lacks the scope webhook"),
     ] {
         let git = format!("global: {{runtime: {{gitCredentials: {{password: {{value: {password}}}}}}}}}");
@@ -91,7 +75,10 @@ fn a_token_goes_only_to_a_listed_host_over_verified_tls() {
             &check(&outside, &[values(PLANTED, &format!("global: {{codefresh: {{url: '{url}'}}}}"))]).1,
             &[words],
         );
-        assert!(outside.take_requests().iter().all(|it| it == "connection to impostor.example.test:443"), "{url}");
+        assert!(
+            outside.take_requests().iter().all(|request| request == "connection to impostor.example.test:443"),
+            "{url}"
+        );
     }
 }
 
@@ -116,7 +103,8 @@ fn what_a_secret_holds_goes_to_no_wildcard_and_in_no_other_field() {
 
 #[test]
 fn a_stored_token_leaves_only_for_a_verified_caller_and_a_requester_who_may_read_it() {
-    let (mut scene, outside) = (Scene::new(), Outside::start());
+    let mut scene = Scene::new();
+    let outside = Outside::start();
     let secret =
         format!("{{apiVersion: v1, kind: Secret, metadata: {{name: user}}, stringData: {{token: {PLANTED}}}}}");
     scene.given(&[one(&secret)]);
@@ -126,7 +114,8 @@ fn a_stored_token_leaves_only_for_a_verified_caller_and_a_requester_who_may_read
     assert_eq!(outside.take_requests(), [""; 0]);
 
     let callers = Authority::new("Callers");
-    let (path, (chain, key)) = (scene.file("callers.crt", &callers.pem), callers.identity("kube-apiserver"));
+    let path = scene.file("callers.crt", &callers.pem);
+    let (chain, key) = callers.identity("kube-apiserver");
     scene.configure_probes(&outside, HOSTS, &["--client-ca", &path]);
     let tls = trusting(&std::fs::read(scene.lab.dir.join("tls/ca.crt")).unwrap()).with_client_auth_cert(chain, key);
     let mut connection = Connection::tls(scene.lab.listen, SERVICE_NAME, &Arc::new(tls.unwrap())).unwrap();
@@ -136,22 +125,4 @@ fn a_stored_token_leaves_only_for_a_verified_caller_and_a_requester_who_may_read
     assert_eq!(outside.take_requests(), [""; 0]);
     assert!(!connection.send("POST", "/validate", "", &as_admin).unwrap().body.contains("could not check"));
     assert_says(&outside.take_requests().concat(), &[&format!("authorization: {PLANTED}")]);
-}
-
-#[test]
-fn what_the_validation_job_would_not_refuse_is_not_denied() {
-    let outside = Outside::start();
-    let git = |token: &str| format!("global: {{runtime: {{gitCredentials: {{password: {{value: {token}}}}}}}}}");
-    for (user, change, rule) in [
-        ("token-of-a-member", "{}".to_owned(), "codefresh-account"),
-        (PLANTED, "global: {runtime: {name: production}}".to_owned(), "codefresh-runtime-taken"),
-        (PLANTED, git("token-with-repo"), "codefresh-git-scopes"),
-    ] {
-        let validated = values(user, &change);
-        assert_says(&check(&outside, std::slice::from_ref(&validated)).1, &[&format!("error[{rule}]")]);
-        let (code, said) = check(&outside, &[merged(validated, "installer: {skipValidation: true}")]);
-        assert!(code == 0 && said.contains(&format!("warning[{rule}]")), "{said}");
-    }
-    let fine_grained = merged(values(PLANTED, &git("github_pat_no_scopes")), "installer: {skipValidation: true}");
-    assert_says(&check(&outside, &[fine_grained]).1, &["no findings"]);
 }

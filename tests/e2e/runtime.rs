@@ -1,18 +1,27 @@
-//! A Codefresh runtime and the Argo CD that it names, under the real helm.
+//! A Codefresh runtime under the real helm, and at each webhook entry that can see its values.
 
-use serde_json::Value;
+use serde_json::{Value, json};
 
 use crate::support::objects::{PLANTED, fixture, fixture_text, hook, merged, one, runtime_values};
 use crate::support::{Scene, assert_says, project};
 
 const WRONG_SERVICE: &str = "--set=global.external-argo-cd.server.svc=argocd";
+const WRONG_PORT: &str = "global: {external-argo-cd: {server: {port: 81}}}";
 
 fn chart() -> String {
     project("tests/fixtures/charts/runtime").to_str().unwrap().to_owned()
 }
 
-fn external(block: &str) -> Value {
-    hook(&runtime_values(&format!("global: {{external-argo-cd: {block}}}")))
+fn secret(name: &str) -> Value {
+    json!({"apiVersion": "v1", "kind": "Secret", "metadata": {"name": name}, "stringData": {"token": PLANTED}})
+}
+
+/// `values` are the release's inline values.
+fn helm_release(values: &Value) -> Value {
+    json!({
+        "apiVersion": "helm.toolkit.fluxcd.io/v2", "kind": "HelmRelease", "metadata": {"name": "runtime"},
+        "spec": {"chart": {"spec": {"chart": "gitops-runtime", "version": "0.22.2"}}, "values": values},
+    })
 }
 
 /// A chart that has the runtime as its dependency `rt`, and `template` of its own.
@@ -32,9 +41,9 @@ fn umbrella(scene: &Scene, template: &str) -> String {
 #[test]
 fn a_denied_install_leaves_nothing_and_the_release_then_lives_its_whole_life() {
     let scene = Scene::with_argo_cd();
-    let said = scene.fails("helm", &["install", "cf", &chart(), WRONG_SERVICE]);
-    assert_says(&said, &["codefresh-argocd-service", "Set it to \"argocd-server\""]);
-    assert!(!said.contains(PLANTED));
+    let output = scene.fails("helm", &["install", "cf", &chart(), WRONG_SERVICE]);
+    assert_says(&output, &["codefresh-argocd-service", "Set it to \"argocd-server\""]);
+    assert!(!output.contains(PLANTED));
     assert_says(&scene.succeeds("kubectl", &["get", "secrets,configmaps", "-l", "owner=helm"]), &["No resources"]);
 
     assert!(!scene.succeeds("helm", &["install", "cf", &chart()]).contains("codefresh-"));
@@ -63,8 +72,8 @@ fn aliases_and_skipped_validation_hide_nothing() {
 #[test]
 fn services_of_the_same_release_count_as_present_at_the_hook_too() {
     let scene = Scene::new();
-    let said = scene.succeeds("helm", &["install", "cf", &umbrella(&scene, &fixture_text("argo-cd.yaml"))]);
-    assert!(!said.contains("codefresh-"), "{said}");
+    let output = scene.succeeds("helm", &["install", "cf", &umbrella(&scene, &fixture_text("argo-cd.yaml"))]);
+    assert!(!output.contains("codefresh-"), "{output}");
 }
 
 #[test]
@@ -78,66 +87,73 @@ fn a_skip_anywhere_in_the_release_covers_its_hook() {
 }
 
 #[test]
-fn the_newer_schema_has_other_defaults() {
+fn an_installed_runtime_can_be_upgraded_after_its_user_token_is_gone() {
     let scene = Scene::with_argo_cd();
-    let values = |block: &str| {
-        hook(&runtime_values(&format!("global: {{external-argo-cd: null, integrations: {{argo-cd: {block}}}}}")))
-    };
-    scene.create(&values("{}")).denied(&["global.integrations.argo-cd.server.svc", "\"argo-cd-repo-server\""]);
-    scene.create(&values("{server: {svc: argocd-server}, repoServer: {svc: argocd-repo-server}}")).clean();
+    let chart = chart();
+    let reference = "--set=global.codefresh.userToken.token=,global.codefresh.userToken.secretKeyRef.name=user,global.codefresh.userToken.secretKeyRef.key=token";
+    let helm = |command| [command, "cf", &chart, reference];
+    assert_says(&scene.fails("helm", &helm("install")), &["codefresh-user-token"]);
+    let user = secret("user");
+    scene.given(std::slice::from_ref(&user));
+    scene.succeeds("helm", &helm("install"));
+
+    scene.given(&[secret("codefresh-token")]);
+    scene.delete(&user).admitted();
+    assert_says(&scene.succeeds("helm", &helm("upgrade")), &["codefresh-user-token"]);
+    scene.succeeds("helm", &["rollback", "cf", "1"]);
+    scene.succeeds("helm", &["uninstall", "cf"]);
 }
 
 #[test]
-fn only_names_of_services_are_judged() {
+fn the_hook_is_judged_without_a_release() {
     let scene = Scene::with_argo_cd();
-    let home = &scene.namespace;
-    let redis = |host: &str| external(&format!("{{redis: {{svc: '{host}'}}}}"));
-    for host in [
-        &format!("argocd-redis.{home}"),
-        &format!("argocd-redis.{home}.svc.cluster.local."),
-        "redis.example.test",
-        "cache.internal",
-        "10.0.0.7",
-    ] {
-        assert!(!scene.dry_run(&redis(host)).text().contains("codefresh-"), "{host}");
-    }
-    scene.create(&redis(&format!("redis.{home}"))).denied(&["no Service \"redis\""]);
-    scene
-        .create(&redis("redis.nowhere.svc"))
-        .denied(&["in namespace nowhere", &format!("Argo CD is in namespace {home}")]);
-    scene.create(&redis("redis://argocd-redis:6379")).denied(&["is no Service name"]);
-
-    scene.given(&[one("{apiVersion: v1, kind: Service, metadata: {name: managed}, spec: {type: ExternalName, externalName: r.example.test}}")]);
-    scene.create(&redis("managed")).clean();
+    scene.create(&hook(&runtime_values(WRONG_PORT))).denied(&["codefresh-argocd-port"]);
+    scene.create(&hook(&runtime_values("{}"))).clean();
 }
 
 #[test]
-fn ports_are_checked_against_the_service() {
+fn an_application_is_judged() {
     let scene = Scene::with_argo_cd();
-    let wrong = external("{server: {port: https}, redis: {port: 6380}}");
-    scene.create(&wrong).denied(&["2 problems", "Set it to 443", "it has 6379 (redis)"]);
-    scene.create(&external("{server: {port: '443'}}")).clean();
+    let application = |change| {
+        let helm = json!({"valuesObject": runtime_values(change)});
+        let source = json!({"chart": "gitops-runtime", "targetRevision": "0.22.2", "helm": helm});
+        let destination = json!({"name": "in-cluster", "namespace": scene.namespace});
+        json!({
+            "apiVersion": "argoproj.io/v1alpha1", "kind": "Application", "metadata": {"name": "runtime"},
+            "spec": {"sources": [{"ref": "values"}, source], "destination": destination},
+        })
+    };
+    scene.create(&application(WRONG_PORT)).denied(&["codefresh-argocd-port"]);
+    scene.create(&application("{}")).clean();
 }
 
 #[test]
-fn the_root_path_comes_from_the_flag_then_the_environment_then_the_config_map() {
+fn a_flux_release_is_judged_and_its_secrets_are_not_quoted() {
     let scene = Scene::with_argo_cd();
-    let server = &fixture("argo-cd.yaml")[4];
-    let container = |change: &str| {
-        let container = merged(server["spec"]["template"]["spec"]["containers"][0].clone(), change);
-        scene.patch(server, &format!("spec: {{template: {{spec: {{containers: [{container}]}}}}}}")).admitted();
-    };
-    let expect = |path: &str| {
-        scene.dry_run(&external("{server: {rootpath: /wrong}}")).denied(&[&format!("Set it to \"{path}\"")]);
-        scene.dry_run(&external(&format!("{{server: {{rootpath: {path}/}}}}"))).clean();
-    };
-    scene.given(&[one(
-        "{apiVersion: v1, kind: ConfigMap, metadata: {name: argocd-cmd-params-cm}, data: {server.rootpath: cm}}",
-    )]);
-    expect("/cm");
-    scene.dry_run(&external("{server: {rootpath: cm}}")).denied(&["no leading slash"]);
-    container("env: [{name: ARGOCD_SERVER_ROOTPATH, value: /env}]");
-    expect("/env");
-    container("args: [argocd-server, --rootpath, /flag]");
-    expect("/flag");
+    scene.given(&[secret("private")]);
+    let reference = "{kind: Secret, name: private, valuesKey: token, targetPath: global.external-argo-cd.redis.svc}";
+    let values = merged(runtime_values(WRONG_PORT), "global: {external-argo-cd: {redis: null}}");
+    let release = merged(helm_release(&values), &format!("spec: {{valuesFrom: [{reference}]}}"));
+    let reply = scene.create(&release);
+    assert_says(&reply.text(), &["no Service \"***\""]);
+    assert!(!reply.text().contains(PLANTED));
+    reply.denied(&["codefresh-argocd-port"]);
+    scene.create(&helm_release(&runtime_values("{}"))).clean();
+}
+
+#[test]
+fn a_secret_in_another_namespace_is_reported_only_to_who_may_read_it() {
+    let scene = Scene::new();
+    scene.given(&[
+        one("{apiVersion: rbac.authorization.k8s.io/v1, kind: Role, metadata: {name: r}, rules: [{apiGroups: ['*'], resources: ['*'], verbs: [create]}]}"),
+        one("{apiVersion: rbac.authorization.k8s.io/v1, kind: RoleBinding, metadata: {name: r}, roleRef: {kind: Role, name: r}, subjects: [{kind: User, name: tenant}]}"),
+    ]);
+    let values = runtime_values(
+        "{argo-cd: {enabled: true}, global: {codefresh: {userToken: {token: null, secretKeyRef: {name: theirs, key: k}}}}}",
+    );
+    let object = merged(helm_release(&values), "spec: {targetNamespace: kube-system}");
+    scene.dry_run(&object).warned(&["no Secret \"theirs\""]);
+    let reply = scene.create_as("tenant", &object);
+    assert!(!reply.text().contains("no Secret"));
+    reply.warned(&["could not check", "may not read Secret kube-system/theirs"]);
 }

@@ -14,7 +14,7 @@ use super::http::provider;
 use super::relay::{Acceptor, read_request, write_response};
 
 pub const ACCOUNT: &str = "0123456789abcdef01234567";
-/// In every reply's body, and so must be in no message.
+/// This text is in the body of every reply, so no message may hold it.
 pub const REPLY_TEXT: &str = "text-of-a-reply";
 
 pub struct Outside {
@@ -24,7 +24,7 @@ pub struct Outside {
 }
 
 struct State {
-    /// Signs for the registry, and is in no trust store.
+    /// This CA signs for the registry, and is in no trust store.
     private: Authority,
     public: Authority,
     requests: Mutex<Vec<String>>,
@@ -32,7 +32,8 @@ struct State {
 
 impl Outside {
     pub fn start() -> Self {
-        let (private, public) = (Authority::new("Private CA"), Authority::new("Public CA"));
+        let private = Authority::new("Private CA");
+        let public = Authority::new("Public CA");
         let roots = NamedTempFile::new().unwrap();
         std::fs::write(&roots, &public.pem).unwrap();
         let state = Arc::new(State { private, public, requests: Mutex::default() });
@@ -66,7 +67,8 @@ impl Outside {
 
 impl State {
     fn serve(&self, mut stream: TcpStream) -> io::Result<()> {
-        let (mut first, mut target) = ([0], "127.0.0.1:0".to_owned());
+        let mut first = [0];
+        let mut target = "127.0.0.1:0".to_owned();
         if stream.peek(&mut first)? == 1 && first == *b"C" {
             target = read_request(&stream)?.0.split(' ').nth(1).unwrap().to_owned();
             stream.write_all(b"HTTP/1.1 200 OK\r\n\r\n")?;
@@ -118,18 +120,14 @@ fn platform(token: &str, request: &str) -> (u16, String, String) {
         "id": ACCOUNT, "name": REPLY_TEXT, "admins": ["admin"], "gitProvider": provider, "gitApiUrl": api,
         "sharedConfigRepo": (token != "token-of-a-new-account").then_some("https://github.com/example-org/shared"),
     });
-    let user = if token == "token-of-a-member" { "member" } else { "admin" };
     let body = match token {
         "revoked-token" => return (401, String::new(), REPLY_TEXT.to_owned()),
-        "token-behind-a-firewall" => return (403, String::new(), REPLY_TEXT.to_owned()),
-        "token-during-an-outage" => return (503, String::new(), REPLY_TEXT.to_owned()),
         "token-with-a-redirect" => {
             return (307, "Location: https://elsewhere.example.test/\r\n".to_owned(), String::new());
         }
         "token-with-an-empty-reply" => return (200, String::new(), String::new()),
         "token-with-a-huge-reply" => json!({"data": {"me": {"activeAccount": {"id": "x".repeat(1 << 20)}}}}),
-        "token-with-an-error" => error("internal error"),
-        _ if request.contains("query Me") => json!({"data": {"me": {"id": user, "activeAccount": account}}}),
+        _ if request.contains("query Me") => json!({"data": {"me": {"id": "admin", "activeAccount": account}}}),
         _ if request.contains(r#""name":"production""#) => {
             json!({"data": {"runtime": {"metadata": {"name": "production"}}}})
         }

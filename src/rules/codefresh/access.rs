@@ -6,8 +6,12 @@ use crate::formats::Version;
 use crate::json::Json;
 use crate::unknown::Unknown;
 
+const INGRESS: &str = "global.runtime.ingress.enabled";
+const ROUTE: &str = "global.runtime.httpRoute.enabled";
+const TUNNEL: &str = "tunnel-client.enabled";
+
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Access {
+pub enum AccessMode {
     Ingress,
     Route,
     Tunnel,
@@ -15,31 +19,41 @@ pub enum Access {
     Manual,
 }
 
-impl Access {
-    /// The first that is enabled, in the chart's order.
+pub struct Address {
+    pub protocol: String,
+    pub protocol_key: &'static str,
+    /// The first host of the list, from which the chart makes the runtime's URL.
+    pub host: String,
+    pub hosts_key: &'static str,
+}
+
+impl AccessMode {
+    /// The first mode that is enabled, in the chart's order.
     pub fn of(runtime: &Runtime) -> Result<Self, Unknown> {
-        let knows_routes =
-            runtime.chart_version.map_or(runtime.schema != Some(Schema::External), |it| it >= Version(0, 29, 13));
-        Ok(match () {
-            () if runtime.is_on("global.runtime.ingress.enabled")? => Self::Ingress,
-            () if knows_routes && runtime.is_on("global.runtime.httpRoute.enabled")? => Self::Route,
-            () if runtime.is_on("tunnel-client.enabled")? => Self::Tunnel,
-            () => Self::Manual,
+        let knows_routes = match runtime.chart_version {
+            Some(version) => version >= Version(0, 29, 13),
+            None => runtime.schema != Some(Schema::External),
+        };
+        Ok(if runtime.is_on(INGRESS)? {
+            Self::Ingress
+        } else if knows_routes && runtime.is_on(ROUTE)? {
+            Self::Route
+        } else if runtime.is_on(TUNNEL)? {
+            Self::Tunnel
+        } else {
+            Self::Manual
         })
     }
 
-    /// The keys of its host list and of its protocol.
-    pub fn keys(self) -> Option<(&'static str, &'static str)> {
-        match self {
-            Self::Ingress => Some(("global.runtime.ingress.hosts", "global.runtime.ingress.protocol")),
-            Self::Route => Some(("global.runtime.httpRoute.hostnames", "global.runtime.httpRoute.protocol")),
-            Self::Tunnel | Self::Manual => None,
-        }
-    }
-
-    /// Its protocol and first host.
-    pub fn address(self, runtime: &Runtime) -> Result<Option<(String, String)>, Unknown> {
-        let Some((hosts, protocol)) = self.keys() else { return Ok(None) };
-        Ok(Some((runtime.text(protocol)?, runtime.value(hosts)?[0].printed().into_owned())))
+    /// The address of an ingress or a route. The other modes have none.
+    pub fn address(self, runtime: &Runtime) -> Result<Option<Address>, Unknown> {
+        let (hosts_key, protocol_key) = match self {
+            Self::Ingress => ("global.runtime.ingress.hosts", "global.runtime.ingress.protocol"),
+            Self::Route => ("global.runtime.httpRoute.hostnames", "global.runtime.httpRoute.protocol"),
+            Self::Tunnel | Self::Manual => return Ok(None),
+        };
+        let protocol = runtime.text(protocol_key)?;
+        let host = runtime.value(hosts_key)?[0].printed().into_owned();
+        Ok(Some(Address { protocol, protocol_key, host, hosts_key }))
     }
 }

@@ -1,9 +1,10 @@
 use super::Runtime;
-use super::access::Access;
-use crate::finding::Mode;
+use super::access::{AccessMode, Address};
+use crate::finding::{Finding, Mode};
 use crate::formats::url::{Host, Url};
 use crate::k8s::kind;
 use crate::rules::{Context, Docs, Outcome, Rule};
+use crate::unknown::Unknown;
 use crate::wording::quote;
 use crate::world::Read;
 
@@ -16,7 +17,7 @@ const DOCS: Docs = Docs {
     symptom: "`helm install` ends in \"Job has reached the specified backoff limit\", or the runtime stays offline in \
         Codefresh.",
     cause: "The chart uses the first that is enabled of ingress, HTTP route and tunnel, and else `ingressUrl`. A \
-        tunnel needs the account id; an ingress needs a bare host, a protocol and a class that exists.",
+        tunnel needs the account ID; an ingress needs a bare host, a protocol and a class that exists.",
     applies_to: "All versions; `httpRoute` from 0.29.13.",
     remedy: "Fill in the key that the message names.",
     example: "
@@ -34,73 +35,82 @@ const CLASS: &str = "global.runtime.ingress.className";
 const PARENTS: &str = "global.runtime.httpRoute.parentRefs";
 
 fn check(runtime: &Runtime, context: &mut Context<'_>) -> Outcome {
-    let access = Access::of(runtime)?;
-    if let Some(((protocol, host), (hosts_key, protocol_key))) = access.address(runtime)?.zip(access.keys()) {
-        if Host::parse(&host).is_none_or(|host| host.port.is_some() && !host.is_loopback()) {
-            let message = if host.is_empty() {
-                "it is no list with a host in it.".to_owned()
-            } else {
-                format!("{} is no bare host name.", quote(&host))
-            };
-            context.report(runtime.finding(
-                hosts_key,
-                message,
-                "List a host with no scheme, port or path, such as [runtime.example.com].",
-            ));
-        }
-        if protocol != "http" && protocol != "https" {
-            context.report(runtime.finding(
-                protocol_key,
-                format!("{} is no protocol for this.", quote(&protocol)),
-                "Use https or http.",
-            ));
-        }
+    let mode = AccessMode::of(runtime)?;
+    let mut findings = Vec::new();
+    if let Some(address) = mode.address(runtime)? {
+        findings.extend(invalid_host(runtime, &address));
+        findings.extend(invalid_protocol(runtime, &address));
     }
-    match access {
-        Access::Ingress => return ingress_class(runtime, context),
-        Access::Route if !runtime.is_on(PARENTS)? => {
-            context.report(runtime.finding(
-                PARENTS,
-                "it is empty, so no Gateway would serve the route.",
-                "List your Gateway there.",
-            ));
-        }
-        Access::Tunnel if runtime.text(ACCOUNT)?.is_empty() => {
-            let remedy = "Set it to the id in Codefresh's account settings, or enable global.runtime.ingress.";
-            context.report(runtime.finding(
-                ACCOUNT,
-                "it is missing, and the tunnel's address is made from it.",
-                remedy,
-            ));
-        }
-        Access::Manual => {
-            let url = runtime.text(URL)?;
-            if let Err(problem) = Url::parse(&url) {
-                let message = format!("ingress and tunnel are both off, and {} {problem}.", quote(&url));
-                context.report(runtime.finding(
-                    URL,
-                    message,
-                    "Set it to the runtime's public address, or enable one of the two.",
-                ));
-            }
-        }
-        Access::Route | Access::Tunnel => {}
-    }
+    let unmet_need = match mode {
+        AccessMode::Ingress => unusable_class(runtime, context),
+        AccessMode::Route => missing_gateway(runtime),
+        AccessMode::Tunnel => missing_account(runtime),
+        AccessMode::Manual => invalid_url(runtime),
+    };
+    findings.extend(context.known(unmet_need).flatten());
+    context.report_all(findings);
     Ok(())
 }
 
-fn ingress_class(runtime: &Runtime, context: &mut Context<'_>) -> Outcome {
+fn invalid_host(runtime: &Runtime, address: &Address) -> Option<Finding> {
+    if Host::parse(&address.host).is_some_and(|host| host.port.is_none() || host.is_loopback()) {
+        return None;
+    }
+    let message = if address.host.is_empty() {
+        format!("{} is not a list with a host in it.", address.hosts_key)
+    } else {
+        format!("the host {} is not a valid host name.", quote(&address.host))
+    };
+    let remedy = "List a host with no scheme, port or path, such as [runtime.example.com].";
+    Some(runtime.finding(address.hosts_key, message, remedy).keyed(&address.host))
+}
+
+fn invalid_protocol(runtime: &Runtime, address: &Address) -> Option<Finding> {
+    if matches!(address.protocol.as_str(), "http" | "https") {
+        return None;
+    }
+    let message = format!("the protocol {} is not supported.", quote(&address.protocol));
+    Some(runtime.finding(address.protocol_key, message, "Use https or http."))
+}
+
+fn missing_gateway(runtime: &Runtime) -> Result<Option<Finding>, Unknown> {
+    if runtime.is_on(PARENTS)? {
+        return Ok(None);
+    }
+    let message = "parentRefs is empty, so no Gateway would serve the runtime's HTTPRoute.";
+    Ok(Some(runtime.finding(PARENTS, message, "List your Gateway there.")))
+}
+
+fn missing_account(runtime: &Runtime) -> Result<Option<Finding>, Unknown> {
+    if !runtime.text(ACCOUNT)?.is_empty() {
+        return Ok(None);
+    }
+    let remedy = "Set it to the ID in Codefresh's account settings, or enable global.runtime.ingress.";
+    Ok(Some(runtime.finding(ACCOUNT, "accountId is missing, and the tunnel's address is made from it.", remedy)))
+}
+
+fn invalid_url(runtime: &Runtime) -> Result<Option<Finding>, Unknown> {
+    let url = runtime.text(URL)?;
+    let problem = match Url::parse(&url) {
+        Ok(_) => return Ok(None),
+        Err(_) if url.is_empty() => "is missing".to_owned(),
+        Err(problem) => format!("{} {problem}", quote(&url)),
+    };
+    let message = format!("the ingress and the tunnel are both off, and ingressUrl {problem}.");
+    Ok(Some(runtime.finding(URL, message, "Set it to the runtime's public address, or enable one of the two.")))
+}
+
+fn unusable_class(runtime: &Runtime, context: &Context<'_>) -> Result<Option<Finding>, Unknown> {
     let class = runtime.text(CLASS)?;
     let is_validated = !runtime.is_on("installer.skipValidation")?;
     if class.is_empty() {
-        context.report(runtime.finding(CLASS, "it is empty.", "Name your IngressClass.").doubt_if(!is_validated));
-    } else if is_validated
-        && runtime.is_local()
-        && !runtime.is_on("global.runtime.ingress.skipValidation")?
-        && context.world.get(kind::INGRESS_CLASS, "", &class)?.is_none()
-    {
-        let remedy = "Name one from `kubectl get ingressclasses`, or set global.runtime.ingress.skipValidation.";
-        context.report(runtime.absence(CLASS, format!("there is no IngressClass {}.", quote(&class)), remedy));
+        let finding = runtime.finding(CLASS, "the ingress has an empty className.", "Name your IngressClass.");
+        return Ok(Some(finding.doubt_if(!is_validated)));
     }
-    Ok(())
+    let is_looked_up = is_validated && runtime.is_local() && !runtime.is_on("global.runtime.ingress.skipValidation")?;
+    if !is_looked_up || context.world.get(kind::INGRESS_CLASS, "", &class)?.is_some() {
+        return Ok(None);
+    }
+    let remedy = "Name one from `kubectl get ingressclasses`, or set global.runtime.ingress.skipValidation.";
+    Ok(Some(runtime.absence(CLASS, format!("there is no IngressClass {}.", quote(&class)), remedy)))
 }

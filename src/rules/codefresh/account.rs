@@ -1,5 +1,5 @@
 use super::Runtime;
-use super::platform::{self, Said};
+use super::platform::{self, PlatformReply};
 use crate::finding::Mode;
 use crate::json::Json;
 use crate::k8s::kind;
@@ -12,7 +12,7 @@ pub fn rule() -> Rule {
 }
 
 const DOCS: Docs = Docs {
-    summary: "Probe: the user token is refused, its user is no admin, or `accountId` is another account's.",
+    summary: "Probe: the user token is refused, its user is not an admin, or `accountId` is another account's.",
     symptom: "`helm install` ends in \"Job has reached the specified backoff limit\".",
     cause: "The validation Job asks Codefresh whose token it is. Only an account admin can install a runtime.",
     applies_to: "Runs only when the host of `global.codefresh.url` is in `allowHosts` or `--allow-host`. Once Secret \
@@ -35,30 +35,30 @@ const ACCOUNT: &str = "global.codefresh.accountId";
 fn check(runtime: &Runtime, context: &mut Context<'_>) -> Outcome {
     let mut findings = Vec::new();
     match platform::me(runtime, context)? {
-        Said::Nothing => {}
-        Said::TokenRefused => findings.push(runtime.finding(
-            TOKEN,
-            "Codefresh refuses this token.",
-            "Make a new API key in Codefresh's user settings.",
-        )),
-        Said::Answer(me) => {
-            let account = &me["activeAccount"];
-            if account["admins"].is_array() && me["id"].is_string() && !account["admins"].items().contains(&me["id"]) {
-                let finding = runtime.finding(TOKEN, "its user is no admin of the account.", "Use an admin's token.");
-                findings.push(finding.doubt_if(runtime.may_skip_validation()));
+        PlatformReply::NotAsked => {}
+        PlatformReply::TokenRefused => {
+            let remedy = "Create a new API key in Codefresh's user settings.";
+            let finding = runtime.finding(TOKEN, "Codefresh refuses the user token.", remedy);
+            findings.push(finding.keyed(("refused", runtime.user_token()?)));
+        }
+        PlatformReply::Answer(user) => {
+            let account = &user["activeAccount"];
+            let admins = &account["admins"];
+            if admins.is_array() && user["id"].is_string() && !admins.items().contains(&user["id"]) {
+                let message = "the user token belongs to a user who is not an admin of the account.";
+                let finding = runtime.finding(TOKEN, message, "Use an admin's token.");
+                findings.push(finding.keyed(("member", runtime.user_token()?)).doubt_if(runtime.may_skip_validation()));
             }
             let given = context.known(runtime.text(ACCOUNT)).unwrap_or_default();
             if !given.is_empty() && account["id"].is_string() && account["id"] != given {
-                let remedy = "Use the id from that account's settings, or a token of the account that you mean.";
-                findings.push(runtime.finding(
-                    ACCOUNT,
-                    format!("{} is not the account of the user token.", quote(&given)),
-                    remedy,
-                ));
+                let message = format!("accountId {} is not the account of the user token.", quote(&given));
+                let remedy = "Use the ID from that account's settings, or a token of the account that you mean.";
+                findings.push(runtime.finding(ACCOUNT, message, remedy));
             }
         }
     }
-    let findings: Vec<_> = findings.into_iter().map(|finding| runtime.unless_installed(finding, context)).collect();
-    context.report_all(findings);
+    for finding in findings {
+        context.report(runtime.unless_installed(finding, context));
+    }
     Ok(())
 }

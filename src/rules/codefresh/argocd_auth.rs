@@ -1,6 +1,6 @@
 use super::Runtime;
 use super::chart::Schema;
-use super::runtime::Credential;
+use super::credential::Credential;
 use crate::finding::Mode;
 use crate::json::Json;
 use crate::k8s::kind;
@@ -46,7 +46,7 @@ fn check(runtime: &Runtime, context: &mut Context<'_>) -> Outcome {
     if method != "password" && method != "token" {
         context.report(runtime.finding(
             &key("type"),
-            format!("{} is no way to log in.", quote(&method)),
+            format!("the auth type {} is not valid.", quote(&method)),
             "Use token or password.",
         ));
         return Ok(());
@@ -54,7 +54,11 @@ fn check(runtime: &Runtime, context: &mut Context<'_>) -> Outcome {
     let credential = credential(runtime, schema, &method)?;
     if matches!(credential, Credential::None) {
         let remedy = format!("Set {method}, or {method}SecretKeyRef with a name and a key.");
-        context.report(runtime.finding(schema.auth(), format!("the type is {method}, but there is none."), remedy));
+        context.report(runtime.finding(
+            schema.auth(),
+            format!("the auth type is {method}, but no {method} for Argo CD is given."),
+            remedy,
+        ));
     }
     let unresolved = context.known(runtime.unresolved(&credential, context)).flatten();
     context.report_all(unresolved);
@@ -78,8 +82,8 @@ fn check(runtime: &Runtime, context: &mut Context<'_>) -> Outcome {
 }
 
 fn credential<'a>(runtime: &'a Runtime, schema: Schema, method: &str) -> Result<Credential<'a>, Unknown> {
-    let (inline, reference) =
-        (format!("{}.{method}", schema.auth()), format!("{}.{method}SecretKeyRef", schema.auth()));
+    let inline = format!("{}.{method}", schema.auth());
+    let reference = format!("{inline}SecretKeyRef");
     // Merged values without the default reference have had it taken out.
     let is_taken_out = runtime.is_merged() && !runtime.shown(&reference).is_truthy();
     match runtime.reference(&reference)? {

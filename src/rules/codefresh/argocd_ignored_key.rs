@@ -16,7 +16,7 @@ const DOCS: Docs = Docs {
     symptom: "The runtime tries `argo-cd-server` with a password, whatever the values say, and cannot connect to Argo \
         CD.",
     cause: "Chart 0.26.0 renamed `global.external-argo-cd` to `global.integrations.argo-cd`, moved `auth` under \
-        `server`, and dropped `redis`. The old key is ignored without a word, though upstream's docs still teach \
+        `server`, and dropped `redis`. The old key is silently ignored, though upstream's docs still teach \
         it.",
     applies_to: "gitops-runtime 0.18.0 and later, with `argo-cd.enabled: false`. For a values file, pass \
         `--chart-version`.",
@@ -55,7 +55,8 @@ fn check(runtime: &Runtime, context: &mut Context<'_>) -> Outcome {
     let moves = |keys: &'static [&str], root: fn(Schema) -> &'static str| {
         keys.iter().map(move |key| (format!("{}.{key}", root(ignored)), format!("{}.{key}", root(used))))
     };
-    let (mut translated, mut is_lost) = (json!({}), false);
+    let mut translated = json!({});
+    let mut is_lost = false;
     for (from, to) in moves(&ENDPOINT_KEYS, Schema::root).chain(moves(&AUTH_KEYS, Schema::auth)) {
         let value = runtime.shown(&from).printed();
         if !value.is_empty() {
@@ -71,7 +72,7 @@ fn check(runtime: &Runtime, context: &mut Context<'_>) -> Outcome {
             (None, Schema::External) => "a chart before 0.26.0".to_owned(),
             (None, Schema::Integrations) => "a chart from 0.26.0 on".to_owned(),
         };
-        let message = format!("{chart} ignores this key, and reads {} instead.", used.root());
+        let message = format!("{chart} ignores {}, and reads {} instead.", ignored.root(), used.root());
         context.report(runtime.finding(
             ignored.root(),
             message,

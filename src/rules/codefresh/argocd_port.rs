@@ -13,7 +13,7 @@ pub fn rule() -> Rule {
 }
 
 const DOCS: Docs = Docs {
-    summary: "The runtime names a port that Argo CD's Service does not have, or one that is no number.",
+    summary: "The runtime names a port that Argo CD's Service does not have, or one that is not a number.",
     symptom: "The runtime's pods log time-outs or refused connections to Argo CD.",
     cause: "The chart pastes the port into an address as it is. A port's name does not work there, and neither does \
         the port that the pods listen on behind the Service.",
@@ -39,9 +39,14 @@ fn check(runtime: &Runtime, context: &mut Context<'_>) -> Outcome {
             let service = endpoint.service(context.world).ok().flatten();
             let remedy = match service.as_deref().and_then(|service| ports(service).named(&given)) {
                 Some((_, entry)) => format!("Set it to {}, the number of that port.", entry["port"]),
-                None => format!("Set it to the Service's port number, usually {}.", endpoint.role.usual_port),
+                None => format!("Set it to the Service's port number, usually {}.", endpoint.component.usual_port),
             };
-            context.report(runtime.finding(&key, format!("{} is no port number.", quote(&given)), remedy));
+            let message = format!(
+                "the port {} of Argo CD's {} is not a valid port number.",
+                quote(&given),
+                endpoint.component.title
+            );
+            context.report(runtime.finding(&key, message, remedy));
             return Ok(());
         };
         let Some(service) = endpoint.service(context.world)? else { return Ok(()) };
@@ -55,10 +60,12 @@ fn check(runtime: &Runtime, context: &mut Context<'_>) -> Outcome {
         let message = format!("Service {} has no port {port}; it has {offered}.", quote(service.name()));
         let remedy = match behind {
             Some(entry) => format!("Set it to {}: {port} is the port of the pods behind the Service.", entry["port"]),
-            None if has_port(&service, endpoint.role.usual_port) => format!("Set it to {}.", endpoint.role.usual_port),
-            None => format!("Use one of those, or name the Service of Argo CD's {} in svc.", endpoint.role.title),
+            None if has_port(&service, endpoint.component.usual_port) => {
+                format!("Set it to {}.", endpoint.component.usual_port)
+            }
+            None => format!("Use one of those, or name the Service of Argo CD's {} in svc.", endpoint.component.title),
         };
-        context.report(runtime.finding(&key, message, remedy).doubt_if(is_headless));
+        context.report(runtime.finding(&key, message, remedy).keyed((service.key(), port)).doubt_if(is_headless));
         Ok(())
     })
 }

@@ -45,14 +45,18 @@ struct RootPath {
 
 fn check(runtime: &Runtime, context: &mut Context<'_>) -> Outcome {
     let Some(server) = Endpoint::server(runtime)? else { return Ok(()) };
-    let (key, given) = (server.key("rootpath"), server.value("rootpath")?.printed());
+    let key = server.key("rootpath");
+    let given = server.value("rootpath")?.printed();
     let live = live_root_paths(&server, context.world);
     let set_to = |path: &str| match path.trim_matches('/') {
         "" => "Leave it empty.".to_owned(),
         path => format!("Set it to {}.", quote(&format!("/{path}"))),
     };
     if !given.is_empty() && !given.starts_with('/') {
-        let message = format!("{} has no leading slash, so it becomes part of the host name or port.", quote(&given));
+        let message = format!(
+            "the root path {} has no leading slash, so it becomes part of the host name or port.",
+            quote(&given)
+        );
         let wanted = live.as_ref().ok().and_then(|live| live.first()).map_or(&*given, |live| &live.value);
         context.report(runtime.finding(&key, message, set_to(wanted)));
         return Ok(());
@@ -65,13 +69,13 @@ fn check(runtime: &Runtime, context: &mut Context<'_>) -> Outcome {
             "" => "has no root path".to_owned(),
             _ => format!("serves under {} ({})", quote(&first.value), first.source),
         };
-        let message = format!("it is {}, but the Argo CD server {actual}.", quote(&given));
-        context.report(runtime.finding(&key, message, set_to(&first.value)));
+        let message = format!("the runtime's root path for Argo CD is {}, but the server {actual}.", quote(&given));
+        context.report(runtime.finding(&key, message, set_to(&first.value)).keyed(given.trim_matches('/')));
     }
     Ok(())
 }
 
-/// One for each server Deployment behind the Service.
+/// The root path of each server Deployment behind the Service.
 fn live_root_paths(server: &Endpoint<'_>, world: World<'_>) -> Result<Vec<RootPath>, Unknown> {
     let Some(service) = server.service(world)? else { return Ok(Vec::new()) };
     let pods = pods_behind(&service, world)?;
@@ -80,12 +84,15 @@ fn live_root_paths(server: &Endpoint<'_>, world: World<'_>) -> Result<Vec<RootPa
 
 fn root_path(container: &Value, namespace: &str, world: World<'_>) -> Result<RootPath, Unknown> {
     let hidden = || Unknown::because("the Argo CD server takes its root path from a Secret or a variable");
-    let literal = |value: &str, source: &str| match value.contains('$') {
-        true => Err(hidden()),
-        false => Ok(RootPath { value: value.to_owned(), source: source.to_owned() }),
+    let literal = |value: &str, source: &str| {
+        if value.contains('$') {
+            return Err(hidden());
+        }
+        Ok(RootPath { value: value.to_owned(), source: source.to_owned() })
     };
     let from_config_map = |name: &str, key: &str| -> Result<Option<RootPath>, Unknown> {
-        let value = world.get(kind::CONFIG_MAP, namespace, name)?.and_then(|it| it["data"].get(key).cloned());
+        let value =
+            world.get(kind::CONFIG_MAP, namespace, name)?.and_then(|config_map| config_map["data"].get(key).cloned());
         Ok(value.map(|value| RootPath { value: value.text().to_owned(), source: format!("{key} in ConfigMap {name}") }))
     };
     let or_none = |found: Option<RootPath>| found.unwrap_or(RootPath { value: String::new(), source: String::new() });

@@ -2,7 +2,7 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use super::Runtime;
-use super::endpoint::{Endpoint, PARAMETERS, REDIS, SERVER, Target, has_port};
+use super::endpoint::{Endpoint, PARAMETERS, REDIS, Resolution, SERVER, has_port};
 use crate::finding::Mode;
 use crate::json::Json;
 use crate::k8s::{Object, kind, selector};
@@ -40,16 +40,17 @@ const DOCS: Docs = Docs {
 
 fn check(runtime: &Runtime, context: &mut Context<'_>) -> Outcome {
     context.each(Endpoint::all(runtime)?, |endpoint, context| {
-        let (key, world) = (endpoint.key("svc"), context.world);
-        match endpoint.target(world)? {
-            Target::Service(_) | Target::Elsewhere => {}
-            Target::Malformed => {
-                let message = format!("{} is no Service name.", quote(&endpoint.value("svc")?.printed()));
+        let key = endpoint.key("svc");
+        let world = context.world;
+        match endpoint.resolve(world)? {
+            Resolution::Service(_) | Resolution::Elsewhere => {}
+            Resolution::Malformed => {
+                let message = format!("{} is not a valid Service name.", quote(&endpoint.value("svc")?.printed()));
                 let remedy =
                     format!("Give no scheme, port or path here. {}", remedy(&endpoint, &runtime.namespace, world));
                 context.report(runtime.finding(&key, message, remedy));
             }
-            Target::Missing { namespace, name } => {
+            Resolution::Missing { namespace, name } => {
                 let message = format!("there is no Service {} in namespace {namespace}.", quote(&name));
                 context.report(runtime.absence(&key, message, remedy(&endpoint, &namespace, world)));
             }
@@ -58,9 +59,9 @@ fn check(runtime: &Runtime, context: &mut Context<'_>) -> Outcome {
     })
 }
 
-/// Built from whatever can be looked up: a gap here costs the suggestion, not the finding.
+/// The remedy uses whatever can be looked up. A failed lookup costs the suggestion, and not the finding.
 fn remedy(endpoint: &Endpoint<'_>, namespace: &str, world: World<'_>) -> String {
-    let title = endpoint.role.title;
+    let title = endpoint.component.title;
     if !endpoint.runtime.is_local() {
         return format!("Name the Service of Argo CD's {title}.");
     }
@@ -84,7 +85,8 @@ fn remedy(endpoint: &Endpoint<'_>, namespace: &str, world: World<'_>) -> String 
         let everywhere = argo_cd_services("");
         let homes: BTreeSet<_> = everywhere.found.iter().map(|service| service.namespace()).collect();
         if !homes.is_empty() {
-            let (homes, names) = (list(homes), candidates(endpoint, &everywhere.found));
+            let homes = list(homes);
+            let names = candidates(endpoint, &everywhere.found);
             let service =
                 names.first().map(|name| format!(", where its {title} is {}", quote(name))).unwrap_or_default();
             return format!("Argo CD is in namespace {homes}{service}. Install the runtime in that namespace.");
@@ -96,9 +98,11 @@ fn remedy(endpoint: &Endpoint<'_>, namespace: &str, world: World<'_>) -> String 
 
 /// Several Services share one component's labels: metrics, and in HA one for each Redis pod.
 fn candidates(endpoint: &Endpoint<'_>, services: &[Arc<Object>]) -> Vec<String> {
-    let is_proxy = |service: &Object| endpoint.role == REDIS && service.name().ends_with("-haproxy");
+    let is_proxy = |service: &Object| endpoint.component == REDIS && service.name().ends_with("-haproxy");
     let mut found: Vec<&Object> = services.iter().map(|service| &**service).collect();
-    found.retain(|it| it.label("app.kubernetes.io/component") == endpoint.role.component || is_proxy(it));
+    found.retain(|service| {
+        service.label("app.kubernetes.io/component") == endpoint.component.label || is_proxy(service)
+    });
     found.retain(|service| !service.name().ends_with("-metrics"));
     let mut prefer = |wanted: &dyn Fn(&Object) -> bool| {
         if found.iter().any(|service| wanted(service)) {
@@ -107,14 +111,14 @@ fn candidates(endpoint: &Endpoint<'_>, services: &[Arc<Object>]) -> Vec<String> 
     };
     prefer(&is_proxy);
     prefer(&|service| endpoint.port().ok().flatten().is_some_and(|port| has_port(service, port)));
-    prefer(&|service| has_port(service, endpoint.role.usual_port));
+    prefer(&|service| has_port(service, endpoint.component.usual_port));
     prefer(&|service| !service.name().ends_with("-grpc"));
     found.into_iter().map(|service| service.name().to_owned()).collect()
 }
 
 /// The Service through which Argo CD itself reaches that part, whatever its labels.
 fn configured_in_argo_cd(endpoint: &Endpoint<'_>, namespace: &str, world: World<'_>) -> Option<String> {
-    let key = match endpoint.role {
+    let key = match endpoint.component {
         SERVER => return None,
         REDIS => "redis.server",
         _ => "repo.server",

@@ -83,7 +83,7 @@ fn check(runtime: &Runtime, context: &mut Context<'_>) -> Outcome {
             let names = list(policies.iter().map(|policy| quote(policy.name())));
             let message = format!(
                 "NetworkPolicy {names} lets none of the runtime's pods reach Argo CD's {}.",
-                endpoint.role.title
+                endpoint.component.title
             );
             let remedy = format!(
                 "If your network plugin enforces policies, add one that lets the pods of namespace {} in on port {}.",
@@ -98,7 +98,7 @@ fn check(runtime: &Runtime, context: &mut Context<'_>) -> Outcome {
 
 fn guards(policy: &Object, labels: &Value) -> bool {
     let types = policy["spec"]["policyTypes"].items();
-    (types.is_empty() || types.iter().any(|it| it == "Ingress"))
+    (types.is_empty() || types.iter().any(|direction| direction == "Ingress"))
         && selects(&policy["spec"]["podSelector"], labels, |_| true)
 }
 
@@ -117,7 +117,7 @@ fn admits(rule: &Value, policy_namespace: &str, runtime: &Runtime, world: World<
             Value::Null => policy_namespace == runtime.namespace || !peer["ipBlock"].is_null(),
             selector => world
                 .get(kind::NAMESPACE, "", &runtime.namespace)?
-                .is_none_or(|it| selects(selector, it.labels(), |_| true)),
+                .is_none_or(|namespace| selects(selector, namespace.labels(), |_| true)),
         };
         // The pods have more labels than are known here.
         let is_known = |label: &str| {

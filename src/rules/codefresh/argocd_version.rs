@@ -71,11 +71,15 @@ fn check(runtime: &Runtime, context: &mut Context<'_>) -> Outcome {
             "no Service in namespace {} has the labels {labels}, by which the chart's validation finds Argo CD.",
             runtime.namespace
         );
-        context.report(runtime.absence(
-            LABELS,
-            message,
-            "Install the runtime in Argo CD's namespace, or set this to the labels of its server's Service.",
-        ));
+        context.report(
+            runtime
+                .absence(
+                    LABELS,
+                    message,
+                    "Install the runtime in Argo CD's namespace, or set this to the labels of its server's Service.",
+                )
+                .keyed(&labels),
+        );
         return Ok(());
     }
     let mut versions = Vec::new();
@@ -87,8 +91,9 @@ fn check(runtime: &Runtime, context: &mut Context<'_>) -> Outcome {
     }
     // A tag that is not of Argo CD's own numbering tells nothing.
     versions.retain(|version| (1..10).contains(&version.0));
-    if let Some(version) =
-        versions.first().filter(|_| versions.iter().all(|it| version_range::allows(&range, *it) == Some(false)))
+    if let Some(version) = versions
+        .first()
+        .filter(|_| versions.iter().all(|version| version_range::allows(&range, *version) == Some(false)))
     {
         let message = format!(
             "the Argo CD in namespace {} is version {version}, and this chart needs {range}.",

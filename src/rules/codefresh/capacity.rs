@@ -41,7 +41,8 @@ fn check(runtime: &Runtime, context: &mut Context<'_>) -> Outcome {
     if !runtime.is_local() {
         return Ok(());
     }
-    let (pod, capacity) = (app_proxy(runtime)?, Capacity::of(&runtime.namespace, context.world)?);
+    let pod = app_proxy(runtime)?;
+    let capacity = Capacity::of(&runtime.namespace, context.world)?;
     let problem = match capacity.misfit(&pod) {
         None if capacity.has_quotas() => capacity.quota_refusal(&pod, 1, runtime.is_installed(context) == Ok(false))?,
         misfit => misfit,

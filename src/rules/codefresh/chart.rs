@@ -6,7 +6,7 @@ use crate::formats::Version;
 use crate::json::Json;
 use crate::json::tree::overlay;
 
-/// Where the chart looks for an existing Argo CD. It ignores the other place without a word.
+/// Where the chart looks for an existing Argo CD. It silently ignores the other place.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Schema {
     /// 0.18 to 0.25.
@@ -18,10 +18,12 @@ pub enum Schema {
 impl Schema {
     /// `None` before the chart could use an existing Argo CD.
     pub fn of_version(version: Version) -> Option<Self> {
-        match version {
-            _ if version < Version(0, 18, 0) => None,
-            _ if version < Version(0, 26, 0) => Some(Self::External),
-            _ => Some(Self::Integrations),
+        if version < Version(0, 18, 0) {
+            None
+        } else if version < Version(0, 26, 0) {
+            Some(Self::External)
+        } else {
+            Some(Self::Integrations)
         }
     }
 

@@ -16,51 +16,51 @@ use crate::world::{Read, World};
 pub const PARAMETERS: &str = "argocd-cmd-params-cm";
 
 #[derive(PartialEq, Eq)]
-pub struct Role {
+pub struct Component {
     /// Its key in the runtime's values.
     key: &'static str,
     /// Its `app.kubernetes.io/component` label.
-    pub component: &'static str,
+    pub label: &'static str,
     pub title: &'static str,
     pub usual_port: u16,
 }
 
-pub const SERVER: &Role = &Role { key: "server", component: "server", title: "server", usual_port: 80 };
-const REPO_SERVER: &Role =
-    &Role { key: "repoServer", component: "repo-server", title: "repo server", usual_port: 8081 };
-pub const REDIS: &Role = &Role { key: "redis", component: "redis", title: "Redis", usual_port: 6379 };
+pub const SERVER: &Component = &Component { key: "server", label: "server", title: "server", usual_port: 80 };
+const REPO_SERVER: &Component =
+    &Component { key: "repoServer", label: "repo-server", title: "repo server", usual_port: 8081 };
+pub const REDIS: &Component = &Component { key: "redis", label: "redis", title: "Redis", usual_port: 6379 };
 
 pub struct Endpoint<'a> {
     pub runtime: &'a Runtime,
-    pub role: &'static Role,
+    pub component: &'static Component,
     schema: Schema,
 }
 
 /// Where an endpoint's host name leads.
-pub enum Target {
+pub enum Resolution {
     Service(Arc<Object>),
     Missing {
         namespace: String,
         name: String,
     },
-    /// Not a host name at all.
+    /// The value is not a host name at all.
     Malformed,
-    /// Outside the cluster's Services, and so not judged.
+    /// The host is not one of the cluster's Services, so it is not judged.
     Elsewhere,
 }
 
 impl<'a> Endpoint<'a> {
-    /// What [`Self::target`] looks up.
+    /// What [`Self::resolve`] looks up.
     pub fn reads() -> [Read; 2] {
         [Read::get(kind::NAMESPACE), Read::get(kind::SERVICE)]
     }
 
-    /// None with the bundled Argo CD, whose Services do not exist yet.
+    /// There are no endpoints with the bundled Argo CD, whose Services do not exist yet.
     pub fn all(runtime: &'a Runtime) -> Result<Vec<Self>, Unknown> {
         let Some(schema) = runtime.external_argo_cd()? else { return Ok(Vec::new()) };
-        let roles: &[&Role] =
+        let components: &[&Component] =
             if schema == Schema::External { &[SERVER, REPO_SERVER, REDIS] } else { &[SERVER, REPO_SERVER] };
-        Ok(roles.iter().map(|role| Self { runtime, role, schema }).collect())
+        Ok(components.iter().map(|component| Self { runtime, component, schema }).collect())
     }
 
     pub fn server(runtime: &'a Runtime) -> Result<Option<Self>, Unknown> {
@@ -68,7 +68,7 @@ impl<'a> Endpoint<'a> {
     }
 
     pub fn key(&self, field: &str) -> String {
-        format!("{}.{}.{field}", self.schema.root(), self.role.key)
+        format!("{}.{}.{field}", self.schema.root(), self.component.key)
     }
 
     pub fn value(&self, field: &str) -> Result<&'a Value, Unknown> {
@@ -79,37 +79,39 @@ impl<'a> Endpoint<'a> {
         Ok(self.value("port")?.printed().parse().ok().filter(|port| *port != 0))
     }
 
-    pub fn target(&self, world: World<'_>) -> Result<Target, Unknown> {
+    pub fn resolve(&self, world: World<'_>) -> Result<Resolution, Unknown> {
         let host = self.value("svc")?.printed().to_ascii_lowercase();
         let home = self.runtime.namespace.as_str();
         if host.is_empty() || (host.contains(['/', ':', ' ']) && !host.starts_with('[')) {
-            return Ok(Target::Malformed);
+            return Ok(Resolution::Malformed);
         }
         if !self.runtime.is_local() {
-            return Ok(Target::Elsewhere);
+            return Ok(Resolution::Elsewhere);
         }
         let (name, namespace) = match host.split('.').collect::<Vec<_>>()[..] {
             [name] if !name.starts_with('[') => (name, home),
-            [_, _, "svc", "clusterset", ..] => return Ok(Target::Elsewhere),
+            [_, _, "svc", "clusterset", ..] => return Ok(Resolution::Elsewhere),
             [name, namespace, "svc", ..] if names::is_dns_label(namespace) => (name, namespace),
             // The search path tries `pod.headless-service` at home before `service.namespace`.
             [name, second] if world.get(kind::NAMESPACE, "", second)?.is_some() => {
                 match (world.get(kind::SERVICE, second, name)?, world.get(kind::SERVICE, home, second)?) {
-                    (None, Some(service)) if service["spec"]["clusterIP"] == "None" => return Ok(Target::Elsewhere),
+                    (None, Some(service)) if service["spec"]["clusterIP"] == "None" => {
+                        return Ok(Resolution::Elsewhere);
+                    }
                     _ => (name, second),
                 }
             }
-            _ => return Ok(Target::Elsewhere),
+            _ => return Ok(Resolution::Elsewhere),
         };
         Ok(match world.get(kind::SERVICE, namespace, name)? {
-            Some(service) => Target::Service(service),
-            None => Target::Missing { namespace: namespace.to_owned(), name: name.to_owned() },
+            Some(service) => Resolution::Service(service),
+            None => Resolution::Missing { namespace: namespace.to_owned(), name: name.to_owned() },
         })
     }
 
-    /// The Service that it names, if that exists.
+    /// The Service that the endpoint names, if that exists.
     pub fn service(&self, world: World<'_>) -> Result<Option<Arc<Object>>, Unknown> {
-        Ok(if let Target::Service(service) = self.target(world)? { Some(service) } else { None })
+        Ok(if let Resolution::Service(service) = self.resolve(world)? { Some(service) } else { None })
     }
 }
 
@@ -125,13 +127,20 @@ pub fn pods_behind(service: &Object, world: World<'_>) -> Result<Vec<Value>, Unk
     }
     let listing = world.list(kind::DEPLOYMENT, service.namespace(), &Selector::default());
     let templates = listing.found.iter().map(|deployment| &deployment["spec"]["template"]);
-    let behind: Vec<_> = templates.filter(|it| selector::has_all(it.at("metadata.labels"), wanted)).cloned().collect();
-    listing.gap.filter(|_| behind.is_empty()).map_or(Ok(behind), Err)
+    let behind: Vec<_> =
+        templates.filter(|pod| selector::has_all(pod.at("metadata.labels"), wanted)).cloned().collect();
+    match listing.gap {
+        Some(unknown) if behind.is_empty() => Err(unknown),
+        _ => Ok(behind),
+    }
 }
 
 /// The container that runs Argo CD's API server, and not a proxy in front of it.
 pub fn server_container(pod: &Value) -> Option<&Value> {
     let containers = pod["spec"]["containers"].items();
     let runs_server = |container: &&Value| pod::words(container).any(|word| word.ends_with("argocd-server"));
-    containers.iter().find(runs_server).or_else(|| containers.iter().find(|it| it["name"] == "argocd-server"))
+    containers
+        .iter()
+        .find(runs_server)
+        .or_else(|| containers.iter().find(|container| container["name"] == "argocd-server"))
 }

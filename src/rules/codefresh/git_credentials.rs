@@ -1,5 +1,5 @@
 use super::Runtime;
-use super::runtime::Credential;
+use super::credential::Credential;
 use crate::finding::Mode;
 use crate::k8s::kind;
 use crate::rules::secrets::Found;
@@ -36,7 +36,7 @@ fn check(runtime: &Runtime, context: &mut Context<'_>) -> Outcome {
         return Ok(());
     }
     let mut findings = Vec::from_iter(context.known(runtime.unresolved(&password, context)).flatten());
-    // The Job takes an empty password for none.
+    // Some versions of the Job take an empty password for none.
     let holds_nothing = |name, field| match context.world.secret(&runtime.namespace, name) {
         Ok(Found::Present(secret)) => secret.data(field).is_some_and(|content| content.is_empty()),
         _ => false,
@@ -46,7 +46,7 @@ fn check(runtime: &Runtime, context: &mut Context<'_>) -> Outcome {
     if !is_empty && context.known(runtime.text(USERNAME)).is_some_and(|name| name.is_empty()) {
         findings.push(runtime.finding(
             USERNAME,
-            "it is empty, though there is a password.",
+            "the Git username is empty, though there is a password.",
             "Set it; for a token, any name will do.",
         ));
     }

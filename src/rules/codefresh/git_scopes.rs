@@ -3,8 +3,8 @@ use base64::prelude::BASE64_STANDARD;
 use http::Method;
 
 use super::Runtime;
-use super::platform::{self, Said};
-use super::runtime::Credential;
+use super::credential::Credential;
+use super::platform::{self, PlatformReply};
 use crate::finding::Mode;
 use crate::json::Json;
 use crate::k8s::kind;
@@ -47,9 +47,9 @@ fn check(runtime: &Runtime, context: &mut Context<'_>) -> Outcome {
     if !platform::is_listed(runtime, context) || matches!(runtime.git_password()?, Credential::None) {
         return Ok(());
     }
-    let Said::Answer(me) = platform::me(runtime, context)? else { return Ok(()) };
-    let (provider, api) =
-        (me.at("activeAccount.gitProvider").text(), me.at("activeAccount.gitApiUrl").text().trim_end_matches('/'));
+    let PlatformReply::Answer(me) = platform::me(runtime, context)? else { return Ok(()) };
+    let provider = me.at("activeAccount.gitProvider").text();
+    let api = me.at("activeAccount.gitApiUrl").text().trim_end_matches('/');
     let Some((url, _)) = platform::listed(api, context) else { return Ok(()) };
     let Some(token) = platform::sendable(runtime, runtime.git_password()?, api, context)? else { return Ok(()) };
     let roots = x509::load(runtime.shown("argo-cd.configs.tls.certificates")[url.host.name].text().as_bytes());
@@ -90,11 +90,13 @@ fn check(runtime: &Runtime, context: &mut Context<'_>) -> Outcome {
         _ => None,
     };
     if let Some(problem) = problem {
-        let finding = runtime.finding(
-            "global.runtime.gitCredentials.password",
-            format!("the token {problem}."),
-            "Make one with the scopes in `forecheck explain codefresh-git-scopes`.",
-        );
+        let finding = runtime
+            .finding(
+                "global.runtime.gitCredentials.password",
+                format!("the Git token {problem}."),
+                "Create one with the scopes in `forecheck explain codefresh-git-scopes`.",
+            )
+            .keyed(runtime.git_password()?);
         context.report(runtime.unless_installed(finding, context).doubt_if(runtime.may_skip_validation()));
     }
     Ok(())
@@ -119,13 +121,14 @@ fn lacking(response: &Response, needs: &[&[&str]]) -> Result<Option<String>, Unk
 
 fn gitlab(user: &Response, own: &Response) -> Option<String> {
     let scopes = &own.json["scopes"];
-    let problem = match () {
-        () if user.status == 401 => "is refused by the Git provider",
-        () if user.json["bot"] == true && user.json["username"].text().starts_with("project") => {
-            "is a project token, which cannot create repositories"
-        }
-        () if scopes.is_array() && !scopes.items().iter().any(|scope| scope == "api") => "lacks the scope api",
-        () => return None,
+    let problem = if user.status == 401 {
+        "is refused by the Git provider"
+    } else if user.json["bot"] == true && user.json["username"].text().starts_with("project") {
+        "is a project token, which cannot create repositories"
+    } else if scopes.is_array() && !scopes.items().iter().any(|scope| scope == "api") {
+        "lacks the scope api"
+    } else {
+        return None;
     };
     Some(problem.to_owned())
 }

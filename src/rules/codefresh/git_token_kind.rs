@@ -1,5 +1,5 @@
 use super::Runtime;
-use super::runtime::Credential;
+use super::credential::Credential;
 use crate::finding::Mode;
 use crate::formats::Version;
 use crate::k8s::kind;
@@ -51,14 +51,16 @@ fn check(runtime: &Runtime, context: &mut Context<'_>) -> Outcome {
     let proxy_refuses = runtime.chart_version.is_some_and(|version| version <= Version(0, 18, 0))
         && runtime.text("app-proxy.config.skipGitPermissionValidation")? != "true";
     let job_refuses = !runtime.is_on("installer.skipValidation")? && runtime.is_installed(context) != Ok(true);
-    let settings = [
-        (job_refuses, "installer.skipValidation: true"),
-        (proxy_refuses, "app-proxy.config.skipGitPermissionValidation: \"true\""),
-    ];
-    let settings: Vec<_> =
-        settings.into_iter().filter_map(|(is_needed, setting)| is_needed.then_some(setting)).collect();
+    let mut settings = Vec::new();
+    if job_refuses {
+        settings.push("installer.skipValidation: true");
+    }
+    if proxy_refuses {
+        settings.push("app-proxy.config.skipGitPermissionValidation: \"true\"");
+    }
     if !settings.is_empty() {
-        let message = "it is a fine-grained GitHub token, whose scopes the chart's validation cannot read.";
+        let message =
+            "the Git password is a fine-grained GitHub token, whose scopes the chart's validation cannot read.";
         let remedy = format!("Use a classic token, or set {}.", settings.join(" and "));
         context.report(runtime.finding("global.runtime.gitCredentials.password", message, remedy));
     }

@@ -1,7 +1,7 @@
 use http::Method;
 
 use super::Runtime;
-use super::access::Access;
+use super::access::{AccessMode, Address};
 use crate::finding::Mode;
 use crate::formats::url::Host;
 use crate::rules::{Context, Docs, Outcome, Rule};
@@ -43,8 +43,9 @@ fn check(runtime: &Runtime, context: &mut Context<'_>) -> Outcome {
     if context.settings.allowed_hosts.is_empty() {
         return Ok(());
     }
-    let access = Access::of(runtime)?;
-    let Some(((protocol, host), (key, _))) = access.address(runtime)?.zip(access.keys()) else { return Ok(()) };
+    let Some(Address { protocol, host, hosts_key, .. }) = AccessMode::of(runtime)?.address(runtime)? else {
+        return Ok(());
+    };
     let Some(listed) = Host::parse(&host).and_then(|host| context.listed(host, protocol != "http")) else {
         return Ok(());
     };
@@ -54,7 +55,8 @@ fn check(runtime: &Runtime, context: &mut Context<'_>) -> Outcome {
     let channel = if protocol == "http" { Channel::Plain } else { Channel::Unverified };
     if let Some(failure) = &context.probe(&listed, channel, Method::HEAD, "/", None)?.failure {
         let remedy = "Point the name at your ingress controller first, or set global.runtime.ingress.skipValidation.";
-        context.report(runtime.finding(key, format!("{} does not answer: {failure}.", quote(&host)), remedy));
+        let message = format!("the ingress host {} does not answer: {failure}.", quote(&host));
+        context.report(runtime.finding(hosts_key, message, remedy).keyed(&host));
     }
     Ok(())
 }

@@ -6,7 +6,7 @@ use http::Method;
 use serde_json::{Value, json};
 
 use super::Runtime;
-use super::runtime::Credential;
+use super::credential::Credential;
 use crate::formats::url::Url;
 use crate::json::Json;
 use crate::rules::Context;
@@ -20,14 +20,14 @@ const ME: &str = "query Me { me { id name activeAccount { id name admins gitProv
 const RUNTIME: &str = "query GetRuntime($name: String!) { runtime(name: $name) { metadata { name namespace } } }";
 const AUTHORITY: &str = "global.codefresh.tls.caCerts";
 
-pub enum Said<T> {
+pub enum PlatformReply<T> {
     Answer(T),
     TokenRefused,
     /// The host is not listed, or there is no token to ask with.
-    Nothing,
+    NotAsked,
 }
 
-pub fn me(runtime: &Runtime, context: &Context<'_>) -> Result<Said<Value>, Unknown> {
+pub fn me(runtime: &Runtime, context: &Context<'_>) -> Result<PlatformReply<Value>, Unknown> {
     let read = |json: &Value| Some(&json["data"]["me"]).filter(|me| me["activeAccount"].is_object()).cloned();
     ask(runtime, || runtime.user_token(), json!({"query": ME, "variables": {}}), read, context)
 }
@@ -37,20 +37,16 @@ pub fn has_runtime<'a>(
     runtime: &'a Runtime,
     token: impl FnOnce() -> Result<Credential<'a>, Unknown>,
     context: &Context<'_>,
-) -> Result<Said<bool>, Unknown> {
-    let read = |json: &Value| match json["data"].get("runtime") {
-        _ if json["errors"].items().iter().any(|error| error["message"].text().contains("does not exist")) => {
-            Some(false)
+) -> Result<PlatformReply<bool>, Unknown> {
+    let read = |json: &Value| {
+        let errors = json["errors"].items();
+        if errors.iter().any(|error| error["message"].text().contains("does not exist")) {
+            return Some(false);
         }
-        found => found.filter(|_| !json["errors"].is_truthy()).map(Value::is_object),
+        json["data"].get("runtime").filter(|_| errors.is_empty()).map(Value::is_object)
     };
-    ask(
-        runtime,
-        token,
-        json!({"query": RUNTIME, "variables": {"name": runtime.public_text("global.runtime.name")?}}),
-        read,
-        context,
-    )
+    let query = json!({"query": RUNTIME, "variables": {"name": runtime.public_text("global.runtime.name")?}});
+    ask(runtime, token, query, read, context)
 }
 
 pub fn is_listed(runtime: &Runtime, context: &Context<'_>) -> bool {
@@ -69,32 +65,32 @@ fn ask<'a, T>(
     query: Value,
     read: impl FnOnce(&Value) -> Option<T>,
     context: &Context<'_>,
-) -> Result<Said<T>, Unknown> {
+) -> Result<PlatformReply<T>, Unknown> {
     if !is_listed(runtime, context) {
-        return Ok(Said::Nothing);
+        return Ok(PlatformReply::NotAsked);
     }
     let url = format!("{}/2.0/api/graphql", runtime.public_text("global.codefresh.url")?.trim_end_matches('/'));
-    let Some(token) = sendable(runtime, token()?, &url, context)? else { return Ok(Said::Nothing) };
+    let Some(token) = sendable(runtime, token()?, &url, context)? else { return Ok(PlatformReply::NotAsked) };
     let Some(response) = call(&url, Method::POST, token, authority(runtime, context)?, Some(query), context)? else {
-        return Ok(Said::Nothing);
+        return Ok(PlatformReply::NotAsked);
     };
     let is_refusal = |error: &Value| {
         ["unauthorized", "unauthenticated", "invalid token"]
             .iter()
-            .any(|it| error.to_string().to_lowercase().contains(it))
+            .any(|words| error.to_string().to_lowercase().contains(words))
     };
     match response.status {
-        401 => Ok(Said::TokenRefused),
+        401 => Ok(PlatformReply::TokenRefused),
         // A bare 403 may come from a firewall that only turns forecheck away.
-        200 | 403 if response.json["errors"].items().iter().any(is_refusal) => Ok(Said::TokenRefused),
+        200 | 403 if response.json["errors"].items().iter().any(is_refusal) => Ok(PlatformReply::TokenRefused),
         200 => read(&response.json)
-            .map(Said::Answer)
+            .map(PlatformReply::Answer)
             .ok_or_else(|| Unknown::because("Codefresh answered with an error, or with nothing")),
         status => Err(Unknown::because(format!("Codefresh answered HTTP {status}"))),
     }
 }
 
-/// A request with a credential. `None` if the host is not listed.
+/// Sends a request with a credential. The answer is `None` if the host is not listed.
 pub fn call(
     url: &str,
     method: Method,
@@ -113,7 +109,7 @@ pub fn call(
         Channel::Verified { roots, authorization },
         method,
         path,
-        json.map(|it| it.to_string()),
+        json.map(|json| json.to_string()),
     )?;
     match &response.failure {
         Some(failure) => Err(Unknown::because(format!("{}: {failure}", url.host.name))),
@@ -142,7 +138,8 @@ pub fn sendable(
 
 /// The CA of an on-premises platform.
 fn authority(runtime: &Runtime, context: &Context<'_>) -> Result<Vec<Der>, Unknown> {
-    let (given, reference) = (runtime.shown(AUTHORITY), runtime.shown(AUTHORITY).at("secretKeyRef"));
+    let given = runtime.shown(AUTHORITY);
+    let reference = &given["secretKeyRef"];
     let pem = match reference["name"].text() {
         name if name.is_empty() || given.at("secret.create") == true || !runtime.is_local() => {
             given.at("secret.content").text().into()

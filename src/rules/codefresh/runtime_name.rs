@@ -1,5 +1,5 @@
 use super::Runtime;
-use super::access::Access;
+use super::access::AccessMode;
 use crate::finding::Mode;
 use crate::k8s::{kind, names};
 use crate::rules::{Context, Docs, Outcome, Rule};
@@ -31,14 +31,15 @@ const KEY: &str = "global.runtime.name";
 fn check(runtime: &Runtime, context: &mut Context<'_>) -> Outcome {
     let name = runtime.text(KEY)?;
     // A tunnel's host label holds the 24 characters of the account id and a hyphen too.
-    let limit = if Access::of(runtime) == Ok(Access::Tunnel) { 38 } else { 63 };
-    let message = match () {
-        () if name.is_empty() => "it is missing.".to_owned(),
-        () if name.len() > limit => format!("{} has {} characters.", quote(&name), name.len()),
-        () if !names::is_dns_label(&name) || !name.starts_with(char::is_lowercase) => {
-            format!("{} is no valid name.", quote(&name))
-        }
-        () => return Ok(()),
+    let limit = if AccessMode::of(runtime) == Ok(AccessMode::Tunnel) { 38 } else { 63 };
+    let message = if name.is_empty() {
+        "the runtime's name is missing.".to_owned()
+    } else if name.len() > limit {
+        format!("the runtime's name {} has {} characters.", quote(&name), name.len())
+    } else if !names::is_dns_label(&name) || !name.starts_with(char::is_lowercase) {
+        format!("{} is not a valid runtime name.", quote(&name))
+    } else {
+        return Ok(());
     };
     let remedy =
         format!("Use lower-case letters, digits and inner hyphens, with a letter first, and at most {limit} of them.");

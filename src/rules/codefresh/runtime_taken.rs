@@ -1,6 +1,6 @@
 use super::Runtime;
-use super::platform::{self, Said};
-use super::runtime::{Credential, RUNTIME_TOKEN};
+use super::credential::{Credential, RUNTIME_TOKEN};
+use super::platform::{self, PlatformReply};
 use crate::finding::Mode;
 use crate::k8s::kind;
 use crate::rules::{Context, Docs, Outcome, Rule};
@@ -38,18 +38,22 @@ fn check(runtime: &Runtime, context: &mut Context<'_>) -> Outcome {
     if !runtime.is_local() || !platform::is_listed(runtime, context) || runtime.text(NAME)?.is_empty() {
         return Ok(());
     }
-    let (is_installed, name) = (runtime.is_installed(context)?, quote(&runtime.text(NAME)?));
-    let token = || match is_installed {
-        true => Ok(Credential::Reference { key: String::new(), name: RUNTIME_TOKEN, field: "token" }),
-        false => runtime.user_token(),
+    let is_installed = runtime.is_installed(context)?;
+    let name = quote(&runtime.text(NAME)?);
+    let token = || {
+        if is_installed {
+            Ok(Credential::Reference { key: String::new(), name: RUNTIME_TOKEN, field: "token" })
+        } else {
+            runtime.user_token()
+        }
     };
     let finding = match (is_installed, platform::has_runtime(runtime, token, context)?) {
-        (false, Said::Answer(true)) => runtime.finding(
+        (false, PlatformReply::Answer(true)) => runtime.finding(
             NAME,
-            format!("the account already has a runtime named {name}."),
+            format!("the Codefresh account already has a runtime named {name}."),
             "Choose another name, or remove that runtime in Codefresh.",
         ),
-        (true, Said::Answer(false) | Said::TokenRefused) => {
+        (true, PlatformReply::Answer(false) | PlatformReply::TokenRefused) => {
             let message = format!(
                 "namespace {} has a Secret {RUNTIME_TOKEN}, but it belongs to no runtime named {name}.",
                 runtime.namespace
@@ -57,7 +61,7 @@ fn check(runtime: &Runtime, context: &mut Context<'_>) -> Outcome {
             runtime.finding(
                 NAME,
                 message,
-                "If it is left from an earlier install, delete it; else use that runtime's name.",
+                "If it is left from an earlier install, delete it. Otherwise, use that runtime's name.",
             )
         }
         _ => return Ok(()),

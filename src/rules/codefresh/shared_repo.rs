@@ -1,5 +1,5 @@
 use super::Runtime;
-use super::platform::{self, Said};
+use super::platform::{self, PlatformReply};
 use crate::finding::Mode;
 use crate::json::Json;
 use crate::k8s::kind;
@@ -29,13 +29,13 @@ const DOCS: Docs = Docs {
 };
 
 fn check(runtime: &Runtime, context: &mut Context<'_>) -> Outcome {
-    if let Said::Answer(me) = platform::me(runtime, context)?
+    if let PlatformReply::Answer(me) = platform::me(runtime, context)?
         && !me.at("activeAccount.sharedConfigRepo").is_truthy()
     {
         let remedy = "Set one in Codefresh before you configure this runtime as an Argo CD Application.";
         context.report(runtime.finding(
             "global.codefresh.accountId",
-            "the account has no Shared Configuration Repository.",
+            "the Codefresh account has no Shared Configuration Repository.",
             remedy,
         ));
     }

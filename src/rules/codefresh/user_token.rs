@@ -1,5 +1,5 @@
 use super::Runtime;
-use super::runtime::{Credential, RUNTIME_TOKEN};
+use super::credential::{Credential, RUNTIME_TOKEN};
 use crate::finding::Mode;
 use crate::k8s::kind;
 use crate::rules::{Context, Docs, Outcome, Rule};
@@ -35,12 +35,12 @@ fn check(runtime: &Runtime, context: &mut Context<'_>) -> Outcome {
     let finding = match runtime.user_token()? {
         Credential::None => Some(runtime.finding(
             "global.codefresh.userToken",
-            "there is no token.",
+            "the Codefresh user token is missing.",
             "Set token, or secretKeyRef with a name and a key.",
         )),
         Credential::Reference { key, name: RUNTIME_TOKEN, .. } => Some(runtime.finding(
             &key,
-            format!("the runtime keeps the name {RUNTIME_TOKEN} for its own token."),
+            format!("the Secret name {RUNTIME_TOKEN} is reserved for the runtime's own token."),
             "Give your Secret another name.",
         )),
         credential => runtime.unresolved(&credential, context)?,

@@ -14,13 +14,13 @@ use crate::json::tree::overlay;
 use crate::json::{Json, Path};
 use crate::k8s::{Kind, Object, kind};
 use crate::rules::argocd::{APPLICATION, Application};
+use crate::rules::flux::{HELM_RELEASE, HelmRelease};
 use crate::rules::values::Overrides;
 use crate::rules::{Context, Input, Objects, Trigger, View};
 use crate::unknown::Unknown;
 use crate::world::Read;
 use crate::yaml;
 
-const HELM_RELEASE: &Kind = &Kind::new("helm.toolkit.fluxcd.io/v2", "HelmRelease", "helmreleases");
 /// The pre-install hook that holds the merged values. It was renamed in 0.20.0.
 const HOOK_NAMES: [&str; 2] = ["helm-values-config", "validate-values-config"];
 pub const CHART: &str = "gitops-runtime";
@@ -44,9 +44,8 @@ impl View for Runtime {
         ]
     }
 
-    /// A HelmRelease can take values from these.
     fn reads() -> Vec<Read> {
-        vec![Read::get(kind::SECRET), Read::get(kind::CONFIG_MAP)]
+        HelmRelease::reads().into()
     }
 
     fn of(input: Input<'_>, context: &Context<'_>) -> Result<Vec<Self>, Unknown> {
@@ -55,7 +54,9 @@ impl View for Runtime {
             Input::Object(object) if object.is(APPLICATION) => {
                 return gitops::in_application(&Application(object.clone()));
             }
-            Input::Object(object) if object.is(HELM_RELEASE) => gitops::in_helm_release(object, context.world)?,
+            Input::Object(object) if object.is(HELM_RELEASE) => {
+                gitops::in_helm_release(&HelmRelease(object), context.world)?
+            }
             // The chart of a whole release has the same values as its hook, and is judged in its place.
             Input::Object(_) if install.release.is_some() && install.extent == Extent::Whole => None,
             Input::Object(hook) => {
@@ -73,7 +74,7 @@ impl View for Runtime {
     }
 
     fn masked(&self, unknown: Unknown) -> Unknown {
-        Unknown { reason: self.without_secret_words(&unknown.reason), ..unknown }
+        Unknown { reason: self.secret_words.mask(&unknown.reason), ..unknown }
     }
 }
 
@@ -85,12 +86,12 @@ fn is_values_file(values: &Value) -> bool {
 fn in_values_file(document: &Document, all: &[Document]) -> Option<Runtime> {
     let Content::Values { values, namespace, chart_version } = &document.content else { return None };
     let mut overrides = Overrides::new(Path::default());
-    // With neither a user nor a name, it is one of several files.
+    // A file with neither a user nor a name is one of several files.
     if values.at("global.codefresh").is_null() && values.at("global.runtime").is_null() {
         overrides.hide("global.codefresh");
         overrides.hide("global.runtime");
     }
-    // Its token must not go to the default platform if the rest of the values name another.
+    // The file's token must not go to the default platform if the rest of the values name another.
     if values.at("global.runtime").is_null() && values.at("global.codefresh.url").is_null() {
         overrides.hide("global.codefresh.url");
     }
@@ -173,10 +174,9 @@ fn without_hook(release: &Release, version: Option<Version>, is_top_chart: bool)
             Some(*scope)
         })
         .collect();
-    let mut values = json!({});
-    overlay(&mut values, scopes.last().filter(|it| it.is_object()).map_or(json!({}), |it| (*it).clone()));
+    let mut values = scopes.last().copied().filter(|scope| scope.is_object()).cloned().unwrap_or(json!({}));
     // A parent's `global` beats its subchart's.
-    for parent in scopes.iter().rev().skip(1).chain([&&release.values]).filter(|it| it["global"].is_object()) {
+    for parent in scopes.iter().rev().skip(1).chain([&&release.values]).filter(|scope| scope["global"].is_object()) {
         overlay(&mut values, json!({"global": parent["global"]}));
     }
     overlay(&mut values, rendered_values(release, version.and_then(Schema::of_version)));
@@ -192,11 +192,13 @@ fn rendered_values(release: &Release, schema: Option<Schema>) -> Value {
         if config.name() == APP_PROXY_CONFIG && !data["isExternalArgoCD"].is_null() {
             values["argo-cd"] = json!({"enabled": data["isExternalArgoCD"].printed() != "true"});
         } else if config.name().ends_with("event-reporter-cmd-params-cm") {
-            for (key, role) in [("argocd.server", "server"), ("repo.server", "repoServer"), ("redis.server", "redis")] {
+            for (key, component) in
+                [("argocd.server", "server"), ("repo.server", "repoServer"), ("redis.server", "redis")]
+            {
                 let Some((service, rest)) = data[key].text().split_once(':') else { continue };
                 let (port, rootpath) = rest.split_at(rest.find('/').unwrap_or(rest.len()));
                 if port.parse::<u16>().is_ok() {
-                    block[role] = json!({"svc": service, "port": port, "rootpath": rootpath});
+                    block[component] = json!({"svc": service, "port": port, "rootpath": rootpath});
                 }
             }
         }

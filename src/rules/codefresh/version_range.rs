@@ -51,7 +51,7 @@ mod tests {
     fn a_short_bound_stands_for_all_its_patches() {
         let verdicts = |range| {
             [Version(2, 11, 9), Version(3, 0, 6), Version(3, 1, 0), Version(3, 4, 9), Version(3, 5, 0)]
-                .map(|it| allows(range, it).unwrap())
+                .map(|version| allows(range, version).unwrap())
         };
         assert_eq!(verdicts(">=2.12 <3.1"), [false, true, false, false, false]);
         assert_eq!(verdicts(">=3.2 <=3.4"), [false, false, false, true, false]);

@@ -1,0 +1,9 @@
+# The Job looks the class up.
+expect: deny
+write:
+  base: codefresh-hook
+  data:
+    values.yaml:
+      asYaml:
+        base: runtime-values-bundled
+        global: {runtime: {ingress: {enabled: true, hosts: [a.test], className: alb}}}

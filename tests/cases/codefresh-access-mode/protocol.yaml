@@ -1,0 +1,10 @@
+# The chart knows http and https.
+expect: deny
+cluster: [{apiVersion: networking.k8s.io/v1, kind: IngressClass, metadata: {name: nginx}}]
+write:
+  base: codefresh-hook
+  data:
+    values.yaml:
+      asYaml:
+        base: runtime-values-bundled
+        global: {runtime: {ingress: {enabled: true, hosts: [a.test], protocol: tls}}}

@@ -1,0 +1,7 @@
+# The chart requires parentRefs.
+expect: deny
+write:
+  base: codefresh-hook
+  data:
+    values.yaml:
+      asYaml: {base: runtime-values-bundled, global: {runtime: {httpRoute: {enabled: true, hostnames: [a.test]}}}}

@@ -1,0 +1,8 @@
+# Only an admin can install a runtime.
+expect: deny
+config: {allowHosts: [g.codefresh.io, api.github.com, bitbucket.org, '*.example.test']}
+hosts:
+  - url: 'g.codefresh.io:443'
+    status: 200
+    json: {data: {me: {id: member, activeAccount: {base: codefresh-account}}}}
+write: {base: codefresh-hook, data: {values.yaml: {asYaml: {base: runtime-values-bundled}}}}

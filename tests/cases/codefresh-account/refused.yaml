@@ -1,0 +1,5 @@
+# HTTP 401 is a clear answer.
+expect: deny
+config: {allowHosts: [g.codefresh.io, api.github.com, bitbucket.org, '*.example.test']}
+hosts: [{url: 'g.codefresh.io:443', status: 401}]
+write: {base: codefresh-hook, data: {values.yaml: {asYaml: {base: runtime-values-bundled}}}}

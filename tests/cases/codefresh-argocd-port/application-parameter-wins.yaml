@@ -1,0 +1,10 @@
+# A parameter beats the values.
+expect: quiet
+fixtures: [argo-cd]
+write:
+  base: runtime-application
+  spec:
+    source:
+      helm:
+        valuesObject: {base: runtime-values, global: {external-argo-cd: {server: {port: 81}}}}
+        parameters: [{name: global.external-argo-cd.server.port, value: '80'}]

@@ -1,0 +1,7 @@
+# The chart appends the root path to the host as it is.
+expect: deny
+fixtures: [argo-cd]
+cluster: [{apiVersion: v1, kind: ConfigMap, metadata: {name: argocd-cmd-params-cm}, data: {server.rootpath: cm}}]
+write:
+  base: codefresh-hook
+  data: {values.yaml: {asYaml: {base: runtime-values, global: {external-argo-cd: {server: {rootpath: cm}}}}}}

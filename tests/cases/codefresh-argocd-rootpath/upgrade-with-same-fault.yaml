@@ -1,0 +1,22 @@
+# A trailing slash does not make it another root path.
+expect: warn
+fixtures: [argo-cd]
+cluster:
+  - helmRelease:
+      chart: gitops-runtime
+      version: 0.22.2
+      status: deployed
+      objects:
+        - base: runtime-helm-hook
+          data:
+            values.yaml: {asYaml: {base: runtime-values, global: {external-argo-cd: {server: {rootpath: /old}}}}}
+write:
+  helmRelease:
+    chart: gitops-runtime
+    version: 0.22.2
+    revision: 2
+    status: pending-upgrade
+    objects:
+      - base: runtime-helm-hook
+        data:
+          values.yaml: {asYaml: {base: runtime-values, global: {external-argo-cd: {server: {rootpath: /old/}}}}}

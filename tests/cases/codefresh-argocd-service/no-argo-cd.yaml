@@ -1,0 +1,3 @@
+# With no Argo CD anywhere, the remedy offers the bundled one.
+expect: deny
+write: {base: codefresh-hook, data: {values.yaml: {asYaml: {base: runtime-values-0.30}}}}

@@ -1,0 +1,11 @@
+# Chart 0.18.0 does not check the version.
+expect: quiet
+fixtures: [argo-cd]
+cluster:
+  - base: argo-cd-server
+    spec: {template: {spec: {containers: [{name: argocd-server, image: 'quay.io/argoproj/argocd:v2.10.0'}]}}}
+write:
+  helmRelease:
+    chart: gitops-runtime
+    version: 0.18.0
+    objects: [{base: runtime-helm-hook, data: {values.yaml: {asYaml: {base: runtime-values}}}}]

@@ -1,0 +1,11 @@
+# The tag latest tells nothing.
+expect: quiet
+fixtures: [argo-cd]
+cluster:
+  - base: argo-cd-server
+    spec: {template: {spec: {containers: [{name: argocd-server, image: 'quay.io/argoproj/argocd:latest'}]}}}
+write:
+  helmRelease:
+    chart: gitops-runtime
+    version: 0.22.2
+    objects: [{base: runtime-helm-hook, data: {values.yaml: {asYaml: {base: runtime-values}}}}]

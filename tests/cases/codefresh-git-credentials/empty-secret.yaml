@@ -1,0 +1,10 @@
+# Some versions of the Job take an empty password for none.
+expect: warn
+cluster: [{apiVersion: v1, kind: Secret, metadata: {name: git}, stringData: {token: ''}}]
+write:
+  base: codefresh-hook
+  data:
+    values.yaml:
+      asYaml:
+        base: runtime-values-bundled
+        global: {runtime: {gitCredentials: {password: {secretKeyRef: {name: git, key: token}}}}}

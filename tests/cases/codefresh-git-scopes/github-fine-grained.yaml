@@ -1,0 +1,14 @@
+# A fine-grained token has no scopes to ask for.
+expect: quiet
+base: codefresh-example
+write:
+  helmRelease:
+    chart: gitops-runtime
+    version: 0.22.2
+    objects:
+      - base: runtime-helm-hook
+        data:
+          values.yaml:
+            asYaml:
+              base: runtime-values-bundled
+              global: {runtime: {gitCredentials: {password: {value: github_pat_example}}}}

@@ -1,0 +1,18 @@
+# The provider's host has to be listed too.
+expect: quiet
+config: {allowHosts: [g.codefresh.io, api.github.com, bitbucket.org, '*.example.test']}
+hosts:
+  - url: 'g.codefresh.io:443'
+    status: 200
+    json: {data: {me: {id: admin, activeAccount: {base: codefresh-account, gitApiUrl: 'https://git.unlisted.test'}}}}
+write:
+  helmRelease:
+    chart: gitops-runtime
+    version: 0.22.2
+    objects:
+      - base: runtime-helm-hook
+        data:
+          values.yaml:
+            asYaml:
+              base: runtime-values-bundled
+              global: {runtime: {gitCredentials: {password: {value: planted-token}}}}

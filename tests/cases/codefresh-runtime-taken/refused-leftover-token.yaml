@@ -1,0 +1,6 @@
+# A removed runtime's token is refused.
+expect: deny
+cluster: [{base: runtime-token}]
+config: {allowHosts: [g.codefresh.io, api.github.com, bitbucket.org, '*.example.test']}
+hosts: [{url: 'g.codefresh.io:443', status: 401}]
+write: {base: codefresh-hook, data: {values.yaml: {asYaml: {base: runtime-values-bundled}}}}

@@ -1,0 +1,10 @@
+# The near miss is named.
+expect: deny
+cluster: [{apiVersion: v1, kind: Secret, metadata: {name: user}, stringData: {token: planted-token}}]
+write:
+  base: codefresh-hook
+  data:
+    values.yaml:
+      asYaml:
+        base: runtime-values-bundled
+        global: {codefresh: {userToken: {token: null, secretKeyRef: {name: user, key: tokn}}}}
