@@ -226,18 +226,24 @@ fn is_gzip(bytes: &[u8]) -> bool {
 }
 
 fn unpack(storage: &Object) -> Result<Vec<u8>, String> {
+    const DAMAGED: &str = "holds cut-off or damaged gzip";
     let packed = packed(storage).ok_or("has no base64 under the key \"release\"")?;
     if !is_gzip(&packed) {
         return Ok(packed);
     }
     let size = claimed_size(&packed);
     if size > MAX_UNPACKED_BYTES {
-        return Err(format!("unpacks to more than {} MiB", MAX_UNPACKED_BYTES >> 20));
+        // The last bytes of a gzip that was cut off are not its size, so only unpacking tells the two apart.
+        let mut unpacked = GzDecoder::new(packed.as_slice()).take(MAX_UNPACKED_BYTES as u64 + 1);
+        return Err(match std::io::copy(&mut unpacked, &mut std::io::sink()) {
+            Ok(_) if unpacked.limit() == 0 => format!("unpacks to more than {} MiB", MAX_UNPACKED_BYTES >> 20),
+            _ => DAMAGED.to_owned(),
+        });
     }
     let mut json = Vec::with_capacity(size + 1);
     match GzDecoder::new(packed.as_slice()).take(size as u64 + 1).read_to_end(&mut json) {
         Ok(length) if length == size => Ok(json),
-        _ => Err("is damaged gzip".to_owned()),
+        _ => Err(DAMAGED.to_owned()),
     }
 }
 
@@ -291,6 +297,10 @@ pub mod tests {
         assert!(error(&bomb).contains("more than 32 MiB"));
         *bomb.last_chunk_mut().unwrap() = 100_u32.to_le_bytes();
         assert!(error(&bomb).contains("damaged gzip"));
+        let whole = gzip(br#"{"name": "shop", "manifest": "kind: Service"}"#);
+        for length in 2..whole.len() {
+            assert!(error(&whole[..length]).contains("cut-off"), "{length}");
+        }
     }
 
     #[test]
