@@ -155,7 +155,11 @@ impl Audit<'_> {
     }
 
     fn note_unlisted(&mut self, kind: &Kind, error: &api::Error) {
-        let unknown = Unknown::because(format!("the {} cannot be listed: {error}", kind.plural));
+        let resource = match kind.group() {
+            "" => kind.plural.to_string(),
+            group => format!("{}.{group}", kind.plural),
+        };
+        let unknown = Unknown::because(format!("{resource} cannot be listed: {error}"));
         self.report.add_live(Verdict::unreadable(Subject::Object(ObjectKey::new(kind, "", "")), unknown), None);
     }
 }

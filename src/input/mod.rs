@@ -9,9 +9,7 @@ mod walk;
 
 use std::path::PathBuf;
 
-#[cfg(any(test, feature = "fuzzing"))]
-pub use file::documents;
-pub use file::{File, Problem};
+pub use file::{File, Problem, documents};
 pub use place::{Locator, Place};
 
 /// Reads the files in `paths` one at a time, those in folders too.

@@ -7,13 +7,11 @@ use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
-use anyhow::Context as _;
+use anyhow::anyhow;
 use http::{HeaderValue, Method, Response, StatusCode, header};
 use http_body_util::{BodyExt, Limited};
 use hyper::body::Bytes;
-use hyper_util::client::proxy::matcher::Matcher;
 use kube::client::Body;
-use kube::config::{KubeConfigOptions, Kubeconfig};
 use kube::core::params::{GetParams, ListParams, Patch, PatchParams, PostParams, WatchParams};
 use kube::core::{ApiResource, DynamicObject, Request, Resource};
 use serde::Deserialize;
@@ -21,7 +19,7 @@ use serde_json::Value;
 use serde_json::value::RawValue;
 use tokio::sync::Semaphore;
 
-use crate::formats::url::Host;
+use super::{cause, kubeconfig};
 use crate::json::Json;
 use crate::json::tree::{self, Budget};
 use crate::k8s::{Kind, Object, kind};
@@ -67,7 +65,7 @@ impl Error {
     }
 
     fn unreachable(error: &(dyn std::error::Error + 'static)) -> Self {
-        Self::Unreachable(root_cause(error))
+        Self::Unreachable(cause::of_client(error))
     }
 }
 
@@ -91,24 +89,11 @@ struct Page<'a> {
 impl Api {
     /// Finds the cluster as kubectl does.
     pub async fn connect(kubeconfig: Option<&PathBuf>, context: Option<&str>) -> anyhow::Result<Self> {
-        let options = KubeConfigOptions { context: context.map(str::to_owned), ..KubeConfigOptions::default() };
-        let found = match kubeconfig {
-            Some(path) => Kubeconfig::read_from(path).map(Some),
-            None => match Kubeconfig::read() {
-                Err(_) if context.is_none() && std::env::var_os("KUBERNETES_SERVICE_HOST").is_some() => Ok(None),
-                found => found.map(Some),
-            },
-        };
-        let mut config = match found.map_err(kubeconfig_error)? {
-            Some(found) => kube::Config::from_custom_kubeconfig(found, &options).await.map_err(kubeconfig_error)?,
-            None => kube::Config::incluster().context("cannot use the pod's service account")?,
-        };
-        if should_bypass_proxy(&config) {
-            config.proxy_url = None;
-        }
+        let mut config = kubeconfig::load(kubeconfig, context).await?;
         config.default_retry = false;
         config.connect_timeout = Some(Duration::from_secs(5));
-        let client = kube::Client::try_from(config).context("cannot set up a client for the cluster")?;
+        let client = kube::Client::try_from(config)
+            .map_err(|error| anyhow!("cannot set up a client for the cluster: {}", cause::of_client(&error)))?;
         Ok(Self { client, slots: Arc::new(Semaphore::new(MAX_CONCURRENT_REQUESTS)) })
     }
 
@@ -119,8 +104,8 @@ impl Api {
 
     pub async fn get(&self, kind: &Kind, namespace: &str, name: &str) -> Result<Option<Object>, Error> {
         let request = Request::new(collection(kind, namespace)).get(name, &GetParams::default())?;
-        match self.fetch_json(request).await {
-            Ok(object) => Ok(Some(Object::new(object, ""))),
+        match self.fetch_kind(kind, request).await {
+            Ok(body) => Ok(Some(Object::new(parse(&body)?, ""))),
             Err(error) if error.is(StatusCode::NOT_FOUND) => Ok(None),
             Err(Error::NotServed) if kind.is_custom() => Ok(None),
             Err(error) => Err(error),
@@ -182,6 +167,26 @@ impl Api {
         parse(&self.fetch(request).await?)
     }
 
+    /// The API server checks permissions first, so it answers 403 even for a kind that it does not serve.
+    async fn fetch_kind(&self, kind: &Kind, request: HttpRequest) -> Result<Bytes, Error> {
+        match self.fetch(request).await {
+            Err(error) if error.is(StatusCode::FORBIDDEN) && kind.is_custom() && self.is_unserved(kind).await => {
+                Err(Error::NotServed)
+            }
+            answer => answer,
+        }
+    }
+
+    /// Whether discovery, which every user may read, shows that the cluster does not serve `kind`.
+    async fn is_unserved(&self, kind: &Kind) -> bool {
+        match self.call(Method::GET, &format!("/apis/{}", kind.api_version), None).await {
+            Ok(discovery) => discovery["resources"]
+                .as_array()
+                .is_some_and(|resources| resources.iter().all(|resource| resource["name"].text() != kind.plural)),
+            Err(error) => matches!(error, Error::NotServed) || error.is(StatusCode::NOT_FOUND),
+        }
+    }
+
     async fn fetch(&self, request: HttpRequest) -> Result<Bytes, Error> {
         let attempt = async {
             let _slot = self.slots.acquire().await;
@@ -231,7 +236,7 @@ impl Pages<'_> {
         }
         // An error ends the list too.
         self.is_finished = true;
-        let body = match self.api.fetch(self.collection.list(&self.parameters)?).await {
+        let body = match self.api.fetch_kind(self.kind, self.collection.list(&self.parameters)?).await {
             Err(error) if error.is(StatusCode::NOT_FOUND) => Err(Error::NotServed),
             body => body,
         }?;
@@ -272,33 +277,9 @@ pub fn collection(kind: &Kind, namespace: &str) -> String {
     DynamicObject::url_path(&resource, Some(namespace).filter(|namespace| !namespace.is_empty()))
 }
 
-/// Returns the innermost cause, since the outer errors of an HTTP client only name its layers.
-pub(super) fn root_cause(error: &(dyn std::error::Error + 'static)) -> String {
-    std::iter::successors(Some(error), |error| error.source()).last().unwrap_or(error).to_string()
-}
-
 fn parse(body: &[u8]) -> Result<Value, Error> {
     let text = std::str::from_utf8(body).map_err(|_| Error::Unreadable)?;
     tree::read(text, &Budget::default()).map_err(|_| Error::Unreadable)
-}
-
-/// kubectl bypasses the environment's proxy for loopback, and for the subdomains of a name in `NO_PROXY`. kube does
-/// neither: to it, `NO_PROXY=example.com` does not cover `api.example.com`.
-fn should_bypass_proxy(config: &kube::Config) -> bool {
-    let is_from_environment = ["HTTPS_PROXY", "https_proxy"]
-        .iter()
-        .any(|name| std::env::var(name).ok().and_then(|url| url.parse().ok()) == config.proxy_url);
-    let is_loopback = config.cluster_url.host().and_then(Host::parse).is_some_and(|host| host.is_loopback());
-    is_from_environment && (is_loopback || Matcher::from_env().intercept(&config.cluster_url).is_none())
-}
-
-/// Keeps only the first line, because a parse error goes on to quote the file with its credentials.
-fn kubeconfig_error(error: kube::config::KubeconfigError) -> anyhow::Error {
-    let cause = error.to_string();
-    anyhow::anyhow!(
-        "found no cluster: {}. Set KUBECONFIG, or give --kubeconfig and --context",
-        cause.lines().next().unwrap_or_default()
-    )
 }
 
 #[cfg(test)]

@@ -1,6 +1,8 @@
 //! Answers the rules' queries: live, from a watch, from an earlier read, or with no cluster at all.
 
 pub mod api;
+mod cause;
+mod kubeconfig;
 mod live;
 mod probe;
 mod recent;

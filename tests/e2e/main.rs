@@ -8,6 +8,7 @@ mod audit;
 mod chains;
 mod cli;
 mod faults;
+mod kubeconfigs;
 mod managed_clusters;
 mod probes;
 mod reference;

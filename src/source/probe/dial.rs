@@ -13,7 +13,7 @@ use tokio::net::{TcpStream, lookup_host};
 
 use super::Failure;
 use super::vet::vet;
-use crate::source::api::root_cause;
+use crate::source::cause;
 use crate::world::{Channel, Probe};
 
 /// Proxies come from forecheck's own environment, never from an object.
@@ -52,7 +52,7 @@ async fn tunnel(destination: Uri, proxy: &Intercept) -> Result<TcpStream, Failur
     }
     match TowerToHyperService::new(tunnel).call(destination).await {
         Ok(stream) => Ok(stream.into_inner()),
-        Err(error) => Err(Failure::Own(format!("the proxy did not open a connection ({})", root_cause(&error)))),
+        Err(error) => Err(Failure::Own(format!("the proxy did not open a connection ({})", cause::innermost(&error)))),
     }
 }
 
