@@ -5,7 +5,13 @@ use std::fmt::Display;
 const MAX_QUOTED: usize = 100;
 const MAX_LISTED: usize = 10;
 /// How the tokens of GitHub and GitLab begin. People paste them where a Secret's name belongs.
-pub const TOKEN_PREFIXES: [&str; 6] = ["ghp_", "gho_", "ghs_", "ghu_", "github_pat_", "glpat-"];
+pub const TOKEN_PREFIXES: [&str; 7] = ["ghp_", "gho_", "ghr_", "ghs_", "ghu_", "github_pat_", "glpat-"];
+/// With fewer characters after its prefix, a word is an ordinary name, such as `glpat-token`.
+const MIN_TOKEN_LENGTH: usize = 8;
+/// Inside a word, as in `highs_and_lows`, a prefix counts only before as many characters as a real token has.
+const MIN_EMBEDDED_TOKEN_LENGTH: usize = 20;
+/// The runners of GitHub Actions and Azure Pipelines obey these anywhere in a line of output.
+const LOG_COMMANDS: [&str; 2] = ["##[", "##vso["];
 
 /// Quotes, escapes and shortens a value, and hides any token and a URL's credentials and query.
 pub fn quote(value: &str) -> String {
@@ -72,9 +78,82 @@ pub fn did_you_mean<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str
     nearest(word, candidates).map(|candidate| format!(" Did you mean {}?", quote(candidate))).unwrap_or_default()
 }
 
-/// Replaces control characters: the API server drops a warning that holds one, and a terminal would obey it.
+/// Makes any text safe to show as one line: it holds no token, and nothing that a terminal or a CI runner would obey.
+///
+/// Every output passes its text through here. The API server would also drop a warning with a control character.
 pub fn one_line(text: &str) -> String {
-    text.replace(char::is_control, " ")
+    let line = escape_controls(&mask_tokens(text));
+    // The Actions runner takes a line that starts with two colons for a command.
+    if line.trim_start().starts_with("::") { format!("\\{line}") } else { line }
+}
+
+/// Turns line breaks and tabs into spaces, spells out other control characters, and breaks up CI runners' commands.
+pub fn escape_controls(text: &str) -> String {
+    let mut escaped = String::with_capacity(text.len());
+    for character in text.chars() {
+        if !is_control(character) {
+            escaped.push(character);
+        } else if character.is_whitespace() {
+            escaped.push(' ');
+        } else {
+            escaped.extend(character.escape_unicode());
+        }
+    }
+    break_log_commands(escaped, " [")
+}
+
+/// Does for serialised JSON what [`escape_controls`] does for text, without changing what a parser reads from it.
+pub fn escape_controls_in_json(json: &str) -> String {
+    let mut escaped = String::with_capacity(json.len());
+    for character in json.chars() {
+        // A line break lies between values, since serde has escaped those in strings.
+        if is_control(character) && character != '\n' {
+            escaped += &format!("\\u{:04x}", u32::from(character));
+        } else {
+            escaped.push(character);
+        }
+    }
+    break_log_commands(escaped, "\\u005b")
+}
+
+fn break_log_commands(mut text: String, bracket: &str) -> String {
+    for command in LOG_COMMANDS {
+        if text.contains(command) {
+            text = text.replace(command, &command.replace('[', bracket));
+        }
+    }
+    text
+}
+
+/// Besides Unicode's control characters, these are its line separators and the marks that reorder text.
+fn is_control(character: char) -> bool {
+    character.is_control()
+        || matches!(character, '\u{61c}' | '\u{200e}' | '\u{200f}' | '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
+}
+
+/// Hides each token in `text` but for its prefix, and keeps the text around it.
+pub fn mask_tokens(text: &str) -> String {
+    let is_in_word = |character: char| character.is_ascii_alphanumeric() || matches!(character, '_' | '-');
+    let mut masked = String::with_capacity(text.len());
+    let mut rest = text;
+    while let Some(start) = rest.find('g') {
+        masked += &rest[..start];
+        rest = &rest[start..];
+        let is_embedded = masked.ends_with(|character: char| character.is_ascii_alphanumeric());
+        let prefix = TOKEN_PREFIXES.into_iter().find(|prefix| rest.starts_with(prefix));
+        let (kept, body) = rest.split_at(prefix.map_or(1, str::len));
+        masked += kept;
+        rest = body;
+        let least = if is_embedded { MIN_EMBEDDED_TOKEN_LENGTH } else { MIN_TOKEN_LENGTH };
+        if prefix.is_some() && body.chars().take(least).take_while(|character| is_in_word(*character)).count() == least
+        {
+            // Newer tokens have several parts with dots between them, but a final dot ends the sentence.
+            let end = body.find(|character| !is_in_word(character) && character != '.').unwrap_or(body.len());
+            rest = &body[body[..end].trim_end_matches('.').len()..];
+            masked += "***";
+        }
+    }
+    masked + rest
 }
 
 #[cfg(test)]
@@ -89,6 +168,23 @@ mod tests {
         assert_eq!(quote("ghp_hush"), r#""ghp_***""#);
         assert_eq!(quote("a\n\u{1b}b"), r#""a\n\u{1b}b""#);
         assert_eq!(quote(&"é".repeat(500)).chars().count(), 105);
+    }
+
+    #[test]
+    fn a_line_keeps_ordinary_text_and_loses_tokens_and_commands() {
+        for ordinary in ["Secret ci/glpat-token", "highs_and_lows.yaml", "It starts with ghp_.", "[::1]:80", "é 日本"]
+        {
+            assert_eq!(one_line(ordinary), ordinary);
+        }
+        for (text, expected) in [
+            ("Secret ci/ghp_0123456789: not in the input", "Secret ci/ghp_***: not in the input"),
+            ("glpat-0123456789.01.abc. Or ghs_0123456789", "glpat-***. Or ghs_***"),
+            ("a\r\n\u{1b}[2J\u{202e}", r"a  \u{1b}[2J\u{202e}"),
+            ("\n::error::a ##[error]b", r"\ ::error::a ## [error]b"),
+        ] {
+            assert_eq!(one_line(text), expected);
+            assert_eq!(one_line(expected), expected);
+        }
     }
 
     #[test]

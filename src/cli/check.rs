@@ -1,7 +1,7 @@
 //! `forecheck check`.
 
 use std::collections::HashMap;
-use std::io::{IsTerminal, Read, Write};
+use std::io::{IsTerminal, Read};
 use std::path::PathBuf;
 use std::process::ExitCode;
 use std::sync::Arc;
@@ -9,15 +9,14 @@ use std::sync::Arc;
 use anyhow::bail;
 use tokio::time::Instant;
 
+use super::fix::{self, Written};
 use super::options::{self, ClusterOptions, JudgeOptions};
 use crate::collect::files::{self, Collected, Item};
 use crate::engine::{Decision, Engine, Task, Unchecked, Verdict};
-use crate::finding::Action;
 use crate::formats::Version;
-use crate::input::fix::{self, Change};
-use crate::input::{self, File, Locator, Problem};
+use crate::input::{self, File, Locator};
 use crate::install::{Install, OldObjects, Part, Subject};
-use crate::k8s::kind;
+use crate::k8s::{Workload, kind};
 use crate::report::{Entry, Report};
 use crate::review::Review;
 use crate::source::Source;
@@ -84,18 +83,23 @@ pub async fn run(mut arguments: Arguments) -> anyhow::Result<ExitCode> {
 
     let source = api.map_or_else(|| Source::offline(arguments.complete), Source::live);
     let engine = Engine { config: &config, request: &request };
-    let verdict = judge(&collected.install, engine, &source, arguments.cluster).await;
-    let mut by_part = ByPart::of(verdict, &mut report);
-    for (file, items) in &collected.files {
-        let first = report.findings.len();
-        let changes = by_part.report_file(file, items, &collected.install, &mut report);
-        if arguments.fix && write_repairs(file, &changes, &mut report)? {
-            for entry in &mut report.findings[first..] {
-                entry.is_fixed = entry.decision.action == Action::Fix;
-            }
+    let judge = async |install: &Install, task| judge(install, task, engine, &source, arguments.cluster).await;
+    let mut verdict = judge(&collected.install, Task::AdviseAndJudge).await;
+    let mut written = Written::default();
+    if arguments.fix {
+        written = Written::write(&collected, &verdict, &mut report)?;
+        if written.lacks_essential_repair(&verdict) {
+            fix::add_consequences(&mut verdict, judge(&written.applied_to(&collected.install), Task::Judge).await);
         }
     }
+    let mut by_part = ByPart::of(verdict, &mut report);
+    for (file, items) in &collected.files {
+        by_part.report_file(file, items, &collected.install, &mut report);
+    }
     by_part.report_rest(&mut report);
+    for entry in &mut report.findings {
+        entry.is_fixed = written.contains(&entry.decision);
+    }
 
     if arguments.fix {
         for unusable in report.problems.iter().filter_map(|problem| problem.unusable_input.as_deref()) {
@@ -107,7 +111,7 @@ pub async fn run(mut arguments: Arguments) -> anyhow::Result<ExitCode> {
     arguments.judge.finish(&report, &config, is_filter)
 }
 
-async fn judge(install: &Install, engine: Engine<'_>, source: &Source, has_cluster: bool) -> Verdict {
+async fn judge(install: &Install, task: Task, engine: Engine<'_>, source: &Source, has_cluster: bool) -> Verdict {
     let started = Instant::now();
     let judge_one = async |mut install: Install, task| {
         if has_cluster {
@@ -115,7 +119,7 @@ async fn judge(install: &Install, engine: Engine<'_>, source: &Source, has_clust
         }
         Review::new(source, options::allowance(&install, started)).judge(engine, &install, task).await
     };
-    let mut verdict = judge_one(install.clone(), Task::AdviseAndJudge).await;
+    let mut verdict = judge_one(install.clone(), task).await;
     for (part, stored) in files::stored_releases(install) {
         let inner = match stored {
             Ok(release) => judge_one(release, Task::JudgeAsRepaired).await,
@@ -135,6 +139,13 @@ fn note_unused_input(arguments: &Arguments, collected: &Collected, report: &mut 
     let mut note = |text: &str| report.notes.push(text.to_owned());
     if report.is_pipe_empty {
         note("standard input is empty. Did the command before the pipe fail?");
+    }
+    if collected.files.is_empty() && report.problems.is_empty() {
+        note("no rule ran, because the input has no Kubernetes object and no values that forecheck knows.");
+    }
+    let has_workloads = Workload::kinds().any(|kind| collected.install.members.has_kind(kind));
+    if has_workloads && !arguments.cluster && !arguments.complete {
+        note("the release-* rules did not judge the workloads, because they need --cluster or --complete.");
     }
     let names_cluster = arguments.connection.kubeconfig.is_some() || arguments.connection.context.is_some();
     if names_cluster && !arguments.cluster {
@@ -165,28 +176,20 @@ impl ByPart {
         sorted
     }
 
-    /// Adds the file's findings to `report`, and returns its repairs.
-    fn report_file(&mut self, file: &File, items: &[Item], install: &Install, report: &mut Report) -> Vec<Change> {
+    /// Adds the file's findings to `report`.
+    fn report_file(&mut self, file: &File, items: &[Item], install: &Install, report: &mut Report) {
         let locator = Locator::new(file);
-        let mut changes = Vec::new();
         for item in items {
             for gap in self.unchecked.remove(&item.part).unwrap_or_default() {
                 report.unchecked.push((gap, Some(locator.start_of(&item.bytes))));
             }
             let Some(decisions) = self.decisions.remove(&item.part) else { continue };
-            let repaired = decisions.iter().filter(|decision| decision.action == Action::Fix);
-            let repairs = repaired.filter_map(|decision| decision.finding.repair.as_ref());
-            let edits: Vec<_> = repairs.flat_map(|repair| repair.edits.clone()).collect();
-            if let Some(bytes) = item.bytes.first().filter(|_| !edits.is_empty()) {
-                changes.push(Change { bytes: bytes.clone(), edits });
-            }
             let is_secret = matches!(install.subject(item.part), Subject::Object(key) if key.kind == kind::SECRET.name);
             let places = locator.places(&item.bytes, is_secret, decisions.iter().map(|decision| &decision.finding));
             for (decision, place) in decisions.into_iter().zip(places) {
                 report.findings.push(Entry { decision, place: Some(place), owner: None, is_fixed: false });
             }
         }
-        changes
     }
 
     /// Adds what is about the input as a whole, and so lies in no file.
@@ -195,34 +198,6 @@ impl ByPart {
         let unchecked = self.unchecked.into_values().flatten().collect();
         report.add_live(Verdict { decisions, unchecked, ..Verdict::default() }, None);
     }
-}
-
-/// Returns whether the repairs were written. Standard input is passed on whole even if they were not.
-fn write_repairs(file: &File, changes: &[Change], report: &mut Report) -> anyhow::Result<bool> {
-    let edited = if changes.is_empty() { None } else { fix::rewrite(&file.text, changes) };
-    if edited.is_none() && !changes.is_empty() {
-        let cause = "it has an anchor, a syntax error, an unusual layout or bytes that are not valid text";
-        report.notes.push(format!(
-            "{} was left alone. It cannot be edited safely, because {cause}. Repair it by hand.",
-            file.name
-        ));
-    }
-    let encode = |text: &str| file.encoding.encode(text);
-    match (&file.path, &edited) {
-        (None, _) => {
-            super::unless_reader_left(std::io::stdout().write_all(&encode(edited.as_ref().unwrap_or(&file.text))))?
-        }
-        (Some(path), Some(edited)) => {
-            if let Err(error) = fix::replace(path, &encode(&file.text), &encode(edited)) {
-                report
-                    .problems
-                    .push(Problem::new(&file.name, format_args!("the repairs could not be written: {error}")));
-                return Ok(false);
-            }
-        }
-        (Some(_), None) => {}
-    }
-    Ok(edited.is_some())
 }
 
 fn coverage(collected: &Collected) -> String {

@@ -2,6 +2,7 @@
 
 mod audit;
 mod check;
+mod fix;
 mod options;
 mod serve;
 
@@ -11,8 +12,9 @@ use std::process::ExitCode;
 use anyhow::Context as _;
 use clap::{CommandFactory, Parser, Subcommand, ValueEnum};
 
-use crate::report::reference;
+use crate::report::{reference, write_line};
 use crate::rules::RuleSet;
+use crate::wording::one_line;
 
 /// The exit code for wrong input or usage.
 const FAILURE: u8 = 2;
@@ -61,17 +63,28 @@ enum RulesFormat {
 pub fn run() -> ExitCode {
     // kube builds its TLS settings from the process's default, and panics without one.
     crate::tls::provider().install_default().ok();
-    let result = match Cli::parse().command {
+    let result = parse_arguments().and_then(|cli| match cli.command {
         Command::Serve(arguments) => serve::run(arguments),
         Command::Check(arguments) => block_on(check::run(arguments)),
         Command::Audit(arguments) => block_on(audit::run(arguments)),
         Command::Rules { output } => list_rules(output),
         Command::Explain { rule } => explain(&rule),
         Command::Completions { shell } => completions(shell),
-    };
+    });
     result.unwrap_or_else(|error| {
-        writeln!(io::stderr(), "error: {error:#}").ok();
+        write_line(&mut io::stderr(), format_args!("error: {error:#}")).ok();
         ExitCode::from(FAILURE)
+    })
+}
+
+/// clap repeats a wrong argument as it is, and a shell's `*` can make any file name an argument.
+fn parse_arguments() -> anyhow::Result<Cli> {
+    Cli::try_parse().map_err(|error| {
+        let mut arguments = std::env::args_os().map(|argument| argument.to_string_lossy().into_owned());
+        if !error.use_stderr() || arguments.all(|argument| one_line(&argument) == argument) {
+            error.exit();
+        }
+        anyhow::anyhow!("{}", error.to_string().trim_start_matches("error: "))
     })
 }
 

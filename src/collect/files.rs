@@ -110,13 +110,18 @@ impl Collector<'_> {
         let is_chart_template = file.is_in_folder && fragment::is_helm_template(&file);
         if is_chart_template || (title.is_some() && fragment::has_actions(&file)) {
             self.skipped.templates += 1;
+            self.keep(file, Vec::new(), is_judged);
             return;
         }
         let items = match title {
             Some(title) => vec![self.add_text(title, &file, is_judged)],
             None => self.add_objects(&file, is_judged),
         };
-        // Standard input is kept even if it is empty, since `--fix` passes it on.
+        self.keep(file, items, is_judged);
+    }
+
+    /// Standard input is kept even if nothing in it is judged, since `--fix` passes it on.
+    fn keep(&mut self, file: File, items: Vec<Item>, is_judged: bool) {
         if is_judged && (!items.is_empty() || file.path.is_none()) {
             self.files.push((file, items));
         }

@@ -20,6 +20,17 @@ pub struct Change {
     pub edits: Vec<Edit>,
 }
 
+/// Whether SOPS has encrypted the file. Its MAC covers every document, and the values that are in plain text too.
+pub fn is_sops(text: &str) -> bool {
+    if !text.contains("sops") {
+        return false;
+    }
+    // `documents` yields only the items of a List, so there the encrypted MAC has to tell.
+    let mut has_metadata = text.contains("ENC[AES256_GCM,");
+    documents(text, |document| has_metadata |= document.value["sops"].get("mac").is_some()).ok();
+    has_metadata
+}
+
 /// Returns the edited text, but only if it parses to the old documents with exactly those edits.
 pub fn rewrite(text: &str, changes: &[Change]) -> Option<String> {
     // This character stands for bytes that could not be decoded, and saving the text would destroy them.

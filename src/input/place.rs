@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use super::File;
 use crate::finding::{Finding, SourceLine};
-use crate::wording::TOKEN_PREFIXES;
+use crate::wording::{TOKEN_PREFIXES, escape_controls};
 use crate::yaml::outline::{line_end, line_start, outline};
 
 const MAX_EXCERPT_BYTES: usize = 300;
@@ -15,7 +15,7 @@ pub struct Place {
     pub file: String,
     pub line: usize,
     pub column: usize,
-    /// `None` if the line may hold a secret.
+    /// `None` if the line may hold a secret, or holds something that a terminal or a CI runner would obey.
     pub excerpt: Option<Excerpt>,
 }
 
@@ -79,12 +79,16 @@ impl<'a> Locator<'a> {
             file: self.file.name.clone(),
             line,
             column: if is_short { text[start..span.start].chars().count() } else { span.start - start } + 1,
-            excerpt: excerpt.filter(|line| !may_hold_secret(line)).map(|line| Excerpt {
+            excerpt: excerpt.filter(|line| is_plain(line) && !may_hold_secret(line)).map(|line| Excerpt {
                 text: line.to_owned(),
                 underlined: span.start - start..(span.end - start).min(line.len()),
             }),
         }
     }
+}
+
+fn is_plain(line: &str) -> bool {
+    escape_controls(line) == line.replace('\t', " ")
 }
 
 /// Errs on the side of hiding: a hidden line costs a look at the file, a shown one may cost a token.

@@ -4,6 +4,7 @@ use std::io::{self, Write};
 
 use super::{Report, text};
 use crate::finding::Action;
+use crate::wording::{escape_controls, one_line};
 
 pub fn write(report: &Report, output: &mut impl Write) -> io::Result<()> {
     for entry in &report.findings {
@@ -35,9 +36,11 @@ pub fn write(report: &Report, output: &mut impl Write) -> io::Result<()> {
 
 /// Escapes a command's message, so that a value in a file cannot start a workflow command of its own.
 fn data(text: &str) -> String {
-    text.replace('%', "%25").replace('\r', "%0D").replace('\n', "%0A")
+    one_line(text).replace('%', "%25")
 }
 
+/// Escapes a file name in the way that the runner undoes, so that the annotation finds its file.
 fn property(text: &str) -> String {
-    data(text).replace(':', "%3A").replace(',', "%2C")
+    let encoded = text.replace('%', "%25").replace('\r', "%0D").replace('\n', "%0A");
+    escape_controls(&encoded).replace(':', "%3A").replace(',', "%2C")
 }

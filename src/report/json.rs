@@ -4,8 +4,9 @@ use std::io::{self, Write};
 
 use serde::Serialize;
 
-use super::Report;
+use super::{Report, write_json};
 use crate::input::Place;
+use crate::wording::mask_tokens;
 
 #[derive(Serialize)]
 struct Output<'a> {
@@ -19,13 +20,13 @@ struct Output<'a> {
 struct Finding<'a> {
     rule: &'a str,
     action: &'a str,
-    object: String,
-    namespace: &'a str,
+    object: Masked,
+    namespace: Masked,
     #[serde(skip_serializing_if = "Option::is_none")]
-    install: Option<String>,
-    path: String,
-    message: &'a str,
-    remedy: &'a str,
+    install: Option<Masked>,
+    path: Masked,
+    message: Masked,
+    remedy: Masked,
     #[serde(flatten)]
     place: Option<Line<'a>>,
     #[serde(skip_serializing_if = "std::ops::Not::not")]
@@ -35,8 +36,8 @@ struct Finding<'a> {
 #[derive(Serialize)]
 struct Unchecked<'a> {
     rule: &'a str,
-    object: String,
-    reason: &'a str,
+    object: Masked,
+    reason: Masked,
     #[serde(flatten)]
     place: Option<Line<'a>>,
 }
@@ -45,13 +46,21 @@ struct Unchecked<'a> {
 struct Error<'a> {
     file: &'a str,
     line: Option<usize>,
-    message: &'a str,
+    message: Masked,
 }
 
 #[derive(Serialize)]
 struct Line<'a> {
     file: &'a str,
     line: usize,
+}
+
+/// Text that may come from users, without the tokens in it.
+#[derive(Serialize)]
+struct Masked(String);
+
+fn masked(text: impl ToString) -> Masked {
+    Masked(mask_tokens(&text.to_string()))
 }
 
 fn line(place: Option<&Place>) -> Option<Line<'_>> {
@@ -62,27 +71,26 @@ pub fn write(report: &Report, output: &mut impl Write) -> io::Result<()> {
     let findings = report.findings.iter().map(|entry| Finding {
         rule: &entry.decision.rule,
         action: entry.decision.action.name(),
-        object: entry.decision.subject.to_string(),
-        namespace: entry.decision.subject.namespace(),
-        install: entry.owner.as_ref().map(ToString::to_string),
-        path: entry.decision.finding.location.path.to_string(),
-        message: &entry.decision.finding.message,
-        remedy: entry.advice(),
+        object: masked(&entry.decision.subject),
+        namespace: masked(entry.decision.subject.namespace()),
+        install: entry.owner.as_ref().map(masked),
+        path: masked(&entry.decision.finding.location.path),
+        message: masked(&entry.decision.finding.message),
+        remedy: masked(entry.advice()),
         place: line(entry.place.as_ref()),
         fixed: entry.is_fixed,
     });
     let unchecked = report.unchecked.iter().map(|(gap, place)| Unchecked {
         rule: &gap.rule,
-        object: gap.subject.to_string(),
-        reason: &gap.unknown.reason,
+        object: masked(&gap.subject),
+        reason: masked(&gap.unknown.reason),
         place: line(place.as_ref()),
     });
     let errors = report.problems.iter().map(|problem| Error {
         file: &problem.file,
         line: problem.line,
-        message: &problem.cause,
+        message: masked(&problem.cause),
     });
     let all = Output { findings: findings.collect(), unchecked: unchecked.collect(), errors: errors.collect() };
-    serde_json::to_writer_pretty(&mut *output, &all)?;
-    writeln!(output)
+    write_json(output, &all)
 }

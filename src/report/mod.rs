@@ -4,8 +4,11 @@ mod github;
 mod json;
 pub mod reference;
 mod sarif;
+#[cfg(test)]
+mod tests;
 mod text;
 
+use std::fmt::Display;
 use std::io::{self, Write};
 
 use crate::engine::{Decision, Unchecked, Verdict};
@@ -13,6 +16,7 @@ use crate::finding::Action;
 use crate::input::{Place, Problem};
 use crate::install::Owner;
 use crate::rules::RuleSet;
+use crate::wording::{escape_controls_in_json, one_line};
 
 #[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
 pub enum Format {
@@ -79,34 +83,52 @@ impl Report {
 
     /// Problems go to standard error in every format. So does the report, if standard output is taken.
     pub fn print(&self, format: Format, rules: &RuleSet, is_stdout_taken: bool) -> io::Result<()> {
-        let (mut output, choice): (Box<dyn Write>, _) = if is_stdout_taken {
+        self.write_problems(&mut io::stderr())?;
+        let (output, choice): (Box<dyn Write>, _) = if is_stdout_taken {
             (Box::new(io::stderr()), anstream::AutoStream::choice(&io::stderr()))
         } else {
             (Box::new(io::stdout()), anstream::AutoStream::choice(&io::stdout()))
         };
-        for problem in &self.problems {
-            writeln!(io::stderr(), "error: {problem}")?;
-        }
-        let mut output = io::BufWriter::new(&mut output);
-        match format {
-            Format::Text => text::write(self, choice != anstream::ColorChoice::Never, &mut output),
-            Format::Json => json::write(self, &mut output),
-            Format::Sarif => sarif::write(self, rules, &mut output),
-            Format::Github => github::write(self, &mut output),
-        }?;
+        let mut output = io::BufWriter::new(output);
+        self.write(format, rules, choice != anstream::ColorChoice::Never, &mut output)?;
         output.flush()?;
-        // JSON and SARIF have no place for notes.
+        // JSON and SARIF go to programs, so their notes go to standard error, unless the report itself is there.
         if matches!(format, Format::Json | Format::Sarif) && !is_stdout_taken {
-            for note in &self.notes {
-                writeln!(io::stderr(), "note: {note}")?;
-            }
+            self.write_notes(&mut io::stderr())?;
         }
         Ok(())
+    }
+
+    fn write(&self, format: Format, rules: &RuleSet, is_coloured: bool, output: &mut impl Write) -> io::Result<()> {
+        match format {
+            Format::Text => text::write(self, is_coloured, output),
+            Format::Json => json::write(self, output),
+            Format::Sarif => sarif::write(self, rules, output),
+            Format::Github => github::write(self, output),
+        }
+    }
+
+    fn write_problems(&self, output: &mut impl Write) -> io::Result<()> {
+        self.problems.iter().try_for_each(|problem| write_line(output, format_args!("error: {problem}")))
+    }
+
+    fn write_notes(&self, output: &mut impl Write) -> io::Result<()> {
+        self.notes.iter().try_for_each(|note| write_line(output, format_args!("note: {note}")))
     }
 
     fn count(&self, action: Action, is_fixed: bool) -> usize {
         self.findings.iter().filter(|entry| entry.decision.action == action && entry.is_fixed == is_fixed).count()
     }
+}
+
+/// Writes one line of plain output, whatever `text` holds.
+pub fn write_line(output: &mut impl Write, text: impl Display) -> io::Result<()> {
+    writeln!(output, "{}", one_line(&text.to_string()))
+}
+
+/// Writes JSON that is also safe to show in a terminal or a CI log.
+fn write_json(output: &mut impl Write, value: &impl serde::Serialize) -> io::Result<()> {
+    writeln!(output, "{}", escape_controls_in_json(&serde_json::to_string_pretty(value)?))
 }
 
 impl Entry {

@@ -5,9 +5,10 @@ use std::io::{self, Write};
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use serde_json::{Value, json};
 
-use super::{Entry, Report, text};
+use super::{Entry, Report, text, write_json};
 use crate::finding::Action;
 use crate::rules::RuleSet;
+use crate::wording::one_line;
 
 const ESCAPED_IN_PATH: &AsciiSet = &NON_ALPHANUMERIC.remove(b'/').remove(b'-').remove(b'.').remove(b'_');
 
@@ -15,12 +16,12 @@ pub fn write(report: &Report, rules: &RuleSet, output: &mut impl Write) -> io::R
     let descriptions = rules.iter().map(|rule| {
         json!({
             "id": rule.id,
-            "shortDescription": {"text": rule.docs.summary},
-            "fullDescription": {"text": rule.docs.cause},
-            "help": {"text": rule.docs.remedy},
+            "shortDescription": message(rule.docs.summary),
+            "fullDescription": message(rule.docs.cause),
+            "help": message(rule.docs.remedy),
         })
     });
-    let notification = |level, text: String| json!({"level": level, "message": {"text": text}});
+    let notification = |level, text: String| json!({"level": level, "message": message(&text)});
     let problems = report.problems.iter().map(|problem| notification("error", problem.to_string()));
     let unchecked = text::unchecked_lines(report).into_iter().map(|line| notification("note", line));
     let log = json!({
@@ -38,13 +39,17 @@ pub fn write(report: &Report, rules: &RuleSet, output: &mut impl Write) -> io::R
             "results": report.findings.iter().map(|entry| result(entry, rules)).collect::<Value>(),
         }],
     });
-    writeln!(output, "{log:#}")
+    write_json(output, &log)
+}
+
+/// In a SARIF message, `{0}` is a placeholder (section 3.11.5) and `[text](target)` is a link (section 3.11.6).
+fn message(text: &str) -> Value {
+    json!({"text": one_line(text).replace('{', "{{").replace('}', "}}").replace("](", "] (")})
 }
 
 fn result(entry: &Entry, rules: &RuleSet) -> Value {
     let decision = &entry.decision;
-    let mut location =
-        json!({"logicalLocations": [{"fullyQualifiedName": decision.subject.to_string(), "kind": "resource"}]});
+    let mut location = json!({"logicalLocations": [{"fullyQualifiedName": one_line(&decision.subject.to_string()), "kind": "resource"}]});
     if let Some(place) = &entry.place {
         let path = utf8_percent_encode(&place.file, ESCAPED_IN_PATH).to_string();
         let uri = if path.starts_with('/') { format!("file://{path}") } else { path };
@@ -59,7 +64,7 @@ fn result(entry: &Entry, rules: &RuleSet) -> Value {
             Action::Warn => "warning",
             Action::Fix => "note",
         },
-        "message": {"text": entry.sentence()},
+        "message": message(&entry.sentence()),
         "locations": [location],
     })
 }

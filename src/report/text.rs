@@ -5,7 +5,7 @@ use std::io::{self, Write};
 
 use annotate_snippets::{AnnotationKind, Level, Origin, Renderer, Snippet};
 
-use super::{Entry, Report};
+use super::{Entry, Report, write_line};
 use crate::engine::Unchecked;
 use crate::finding::Action;
 use crate::install::Subject;
@@ -23,13 +23,14 @@ pub fn write(report: &Report, is_coloured: bool, output: &mut impl Write) -> io:
         let current = entry.decision.subject.namespace();
         // An audit has no files, and comes sorted by namespace.
         if entry.place.is_none() && namespace.replace(current) != Some(current) {
-            writeln!(output, "== namespace {current} ==\n")?;
+            write_line(output, format_args!("== namespace {current} =="))?;
+            writeln!(output)?;
         }
         writeln!(output, "{}\n", render(entry, &renderer))?;
     }
     write_unchecked(report, output)?;
-    report.notes.iter().try_for_each(|note| writeln!(output, "note: {}", one_line(note)))?;
-    writeln!(output, "{}", summary(report))
+    report.write_notes(output)?;
+    write_line(output, summary(report))
 }
 
 fn render(entry: &Entry, renderer: &Renderer) -> String {
@@ -43,14 +44,13 @@ fn render(entry: &Entry, renderer: &Renderer) -> String {
         level.primary_title(one_line(&decision.finding.message)).id(&*decision.rule),
     );
     if let Some(place) = &entry.place {
+        let file = one_line(&place.file);
         group = match &place.excerpt {
             Some(excerpt) => {
                 let underline = AnnotationKind::Primary.span(excerpt.underlined.clone());
-                group.element(
-                    Snippet::source(&excerpt.text).line_start(place.line).path(&place.file).annotation(underline),
-                )
+                group.element(Snippet::source(&excerpt.text).line_start(place.line).path(file).annotation(underline))
             }
-            None => group.element(Origin::path(&place.file).line(place.line).char_column(place.column)),
+            None => group.element(Origin::path(file).line(place.line).char_column(place.column)),
         };
     }
     let owner = match (&decision.subject, &entry.owner) {
@@ -81,7 +81,7 @@ pub(super) fn unchecked_lines(report: &Report) -> Vec<String> {
     }
     let mut lines = Vec::new();
     for reason in reasons.iter().take(MAX_REASONS) {
-        lines.push(one_line(&format!("could not check {}: {reason}", list(&rules_by_reason[reason]))));
+        lines.push(format!("could not check {}: {reason}", list(&rules_by_reason[reason])));
     }
     if reasons.len() > MAX_REASONS {
         lines.push(format!("and {} more; `-o json` lists them all", reasons.len() - MAX_REASONS));
@@ -93,7 +93,7 @@ fn write_unchecked(report: &Report, output: &mut impl Write) -> io::Result<()> {
     if report.unchecked.is_empty() {
         return Ok(());
     }
-    unchecked_lines(report).iter().try_for_each(|line| writeln!(output, "{line}"))?;
+    unchecked_lines(report).iter().try_for_each(|line| write_line(output, line))?;
     if report.unchecked.iter().any(|(gap, _)| gap.unknown.cause == Cause::NotInInput) {
         writeln!(output, "help: {INCOMPLETE_INPUT}")?;
     }

@@ -17,7 +17,7 @@ use crate::json::Json;
 use crate::k8s::{Object, kind, names};
 use crate::metrics::METRICS;
 use crate::source::api::{self, Api};
-use crate::wording::shortened;
+use crate::wording::{one_line, shortened};
 
 const BURST: u32 = 30;
 const ONE_EVERY: Duration = Duration::from_secs(1);
@@ -98,7 +98,7 @@ fn event(object: &Object, decision: &Decision) -> Value {
         "metadata": {"generateName": "forecheck-", "namespace": key.namespace},
         "involvedObject": {
             "apiVersion": object["apiVersion"], "kind": key.kind, "namespace": key.namespace,
-            "name": key.name, "uid": object["metadata"]["uid"],
+            "name": one_line(&key.name), "uid": object["metadata"]["uid"],
         },
         "type": event_type, "reason": reason, "message": shortened(decision.line(), 1_000),
         "source": {"component": "forecheck"}, "firstTimestamp": now, "lastTimestamp": now, "count": 1,

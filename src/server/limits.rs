@@ -14,6 +14,7 @@ use tokio::sync::{Semaphore, SemaphorePermit};
 use tokio::time::{Instant, timeout, timeout_at};
 
 use crate::json::tree;
+use crate::wording::one_line;
 
 const MAX_REVIEW_BYTES: usize = 16 << 20;
 /// A body up to this size is covered by the bound on connections.
@@ -123,7 +124,7 @@ impl Pool {
 
 impl IntoResponse for Refusal {
     fn into_response(self) -> Response {
-        let text = format!("{self}\n");
+        let text = one_line(&self.to_string()) + "\n";
         match self {
             Self::TooLarge => (StatusCode::PAYLOAD_TOO_LARGE, text).into_response(),
             Self::Incomplete => (StatusCode::REQUEST_TIMEOUT, text).into_response(),

@@ -7,6 +7,7 @@ use crate::engine::{Task, Unchecked, Verdict};
 use crate::finding::Action;
 use crate::metrics::METRICS;
 use crate::rules::{RuleId, RuleSet};
+use crate::wording::one_line;
 use crate::world::Request;
 
 const UNCHECKED: &str = "unchecked";
@@ -25,23 +26,29 @@ pub fn start_counters_at_zero(rules: &RuleSet) {
 }
 
 pub fn verdict(uid: &str, request: &Request, verdict: &Verdict) {
-    let user = request.requester.as_ref().map_or("", |user| &user.username);
+    if verdict.is_silent() {
+        return;
+    }
+    let uid = one_line(uid);
+    let user = one_line(request.requester.as_ref().map_or("", |user| &user.username));
     let dry_run = request.dry_run;
     for decision in &verdict.decisions {
         let rule = &*decision.rule;
         let action = decision.action.name();
-        let object = &decision.subject;
+        let object = one_line(&decision.subject.to_string());
         count(&decision.rule, action, 1);
         match decision.action {
-            Action::Warn => tracing::debug!(uid, user, dry_run, %object, rule, action, "{}", decision.line()),
-            _ => tracing::info!(uid, user, dry_run, %object, rule, action, "{}", decision.line()),
+            Action::Warn => tracing::debug!(uid, user, dry_run, object, rule, action, "{}", decision.line()),
+            _ => tracing::info!(uid, user, dry_run, object, rule, action, "{}", decision.line()),
         }
     }
     for gap in &verdict.unchecked {
         count(&gap.rule, UNCHECKED, 1);
     }
     if let Some(gap) = verdict.unchecked.first() {
-        tracing::warn!(uid, user, dry_run, object = %gap.subject, rule = &*gap.rule, "could not check: {}", gap.unknown);
+        let object = one_line(&gap.subject.to_string());
+        let reason = one_line(&gap.unknown.reason);
+        tracing::warn!(uid, user, dry_run, object, rule = &*gap.rule, "could not check: {reason}");
     }
 }
 

@@ -11,6 +11,7 @@ use super::certificates::files::Files;
 use super::certificates::managed::Managed;
 use crate::config::Config;
 use crate::metrics::METRICS;
+use crate::wording::one_line;
 
 const FILE_INTERVAL: Duration = Duration::from_secs(1);
 const SECRET_INTERVAL: Duration = Duration::from_secs(2);
@@ -74,7 +75,7 @@ impl ReloadStatus {
     }
 
     fn record(&mut self, has_changed: anyhow::Result<bool>) {
-        let error = has_changed.as_ref().err().map(|error| format!("{error:#}"));
+        let error = has_changed.as_ref().err().map(|error| one_line(&format!("{error:#}")));
         match &error {
             Some(cause) if error != self.error => {
                 tracing::error!(cause, "cannot load the {}; the last good one stays in use", self.what)

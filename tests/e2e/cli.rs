@@ -251,6 +251,63 @@ fn fix_leaves_alone_what_it_cannot_edit_safely() {
 }
 
 #[test]
+fn fix_leaves_a_sops_file_alone() {
+    let set = runner_set("runners", "");
+    let sops = "sops: {mac: 'ENC[AES256_GCM,data:abc,type:str]', version: 3.9.0}";
+    let list = json!({"apiVersion": "v1", "kind": "List", "items": [set]});
+    for text in [stream(&[merged(set.clone(), sops)]), merged(set, sops).to_string(), stream(&[merged(list, sops)])] {
+        let dir = TempDir::new().unwrap();
+        let path = write(&dir, "set.yaml", &text);
+        assert_says(&printed(&check(&[&path, "--fix"], "")), &["encrypted with SOPS", "1 repair pending"]);
+        assert_eq!(std::fs::read_to_string(&path).unwrap(), text);
+        let filtered = check(&["--fix"], &text);
+        assert_says(&printed(&filtered), &["<stdin> was left alone"]);
+        assert_eq!(filtered.stdout, text.as_bytes());
+    }
+}
+
+#[test]
+fn a_controller_is_judged_by_the_repairs_that_were_written() {
+    let dir = TempDir::new().unwrap();
+    let folder = dir.path().to_str().unwrap();
+    write(&dir, "controller.yaml", fixture_text("arc-controller.yaml"));
+    let add_plain_set = || write(&dir, "plain.yaml", stream(&[runner_set("plain", "")]));
+    add_plain_set();
+    assert_eq!(forecheck(&["check", "--fix", folder], "").status.code(), Some(0));
+
+    add_plain_set();
+    write(&dir, "sealed.yaml", stream(&[merged(runner_set("sealed", ""), "sops: {mac: abc}")]));
+    let output = forecheck(&["check", "--fix", folder, "-o", "json"], "");
+    let report = json_of(&output);
+    assert_eq!(output.status.code(), Some(1));
+    assert_eq!(rules_in(&report), ["arc-controller-upgrade", "arc-version-label", "arc-version-label"]);
+    let denial = report["findings"][0]["message"].as_str().unwrap();
+    assert!(denial.contains("sealed") && !denial.contains("plain"), "{denial}");
+    assert_eq!(report["findings"][1]["fixed"], true);
+    assert_eq!(report["findings"][2]["fixed"], Value::Null);
+    assert_says(&printed(&output), &["was not written"]);
+}
+
+#[test]
+fn a_wrong_argument_stays_text() {
+    let odd = "a\u{1b}[2J\n::error::ghp_0123456789";
+    for arguments in [&["check", odd][..], &["check", &format!("--{odd}")], &["check", "-", "--config", odd]] {
+        let output = forecheck(arguments, "");
+        let errors = String::from_utf8(output.stderr).unwrap();
+        assert_eq!(output.status.code(), Some(2));
+        assert_eq!(errors.lines().count(), 1, "{errors}");
+        assert!(errors.contains("ghp_***") && !errors.contains('\u{1b}'), "{errors}");
+    }
+}
+
+#[test]
+fn no_findings_does_not_stand_for_no_rule_ran() {
+    let dir = TempDir::new().unwrap();
+    assert_says(&printed(&check(&[dir.path().to_str().unwrap()], "")), &["no rule ran"]);
+    assert_says(&printed(&forecheck(&["check", "arc-controller.yaml"], "")), &["need --cluster or --complete"]);
+}
+
+#[test]
 fn usage_errors_exit_with_2_and_say_what_to_do() {
     for (arguments, words) in [
         (&["explain", "arc-version-lable"][..], "Did you mean \"arc-version-label\"?"),
