@@ -75,7 +75,7 @@ pub fn add_consequences(verdict: &mut Verdict, as_written: Verdict) {
             decision
                 .finding
                 .remedy
-                .insert_str(0, "First make the pending repairs by hand, which removes this finding. ");
+                .insert_str(0, "Make the pending repairs by hand, and this finding goes away. Otherwise: ");
             verdict.decisions.push(decision);
         }
     }

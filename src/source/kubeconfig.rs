@@ -54,6 +54,12 @@ pub async fn load(explicit: Option<&PathBuf>, context: Option<&str>) -> anyhow::
     } else if should_bypass_proxy(&config) {
         config.proxy_url = None;
     }
+    // kube's own error would quote the proxy's password.
+    if let Some(proxy) = &config.proxy_url
+        && !matches!(proxy.scheme_str(), Some("http" | "https"))
+    {
+        bail!("cannot use the proxy {}: only http:// and https:// proxies are supported", quote(&proxy.to_string()));
+    }
     Ok(config)
 }
 

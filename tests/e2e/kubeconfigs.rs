@@ -111,6 +111,7 @@ fn what_cannot_work_names_its_cause_and_no_credential() {
         &admin,
         "is not a valid http:// or https:// URL",
     );
+    assert_fails(json!({"proxy-url": format!("socks5://me:hush@{}", scene.lab.api)}), &admin, "cannot use the proxy");
     assert_fails(json!({"server": ""}), &admin, "no server");
     assert_fails(json!({}), &json!({"tokenFile": "absent"}), "tokenFile");
     assert_fails(json!({}), &json!({"as-groups": "hush"}), "user.as-groups is not valid");
