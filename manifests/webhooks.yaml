@@ -80,6 +80,24 @@ webhooks:
       - name: spec-changed
         expression: oldObject == null || object.?spec != oldObject.?spec
 
+  # Warns when `kubectl scale` starts a stopped controller, and never denies. A Scale has no labels to select by.
+  - name: scale-from-zero.forecheck.dev
+    failurePolicy: Ignore
+    admissionReviewVersions: [v1]
+    sideEffects: NoneOnDryRun
+    timeoutSeconds: 2
+    clientConfig:
+      service: {namespace: forecheck, name: forecheck, port: 8443, path: /validate}
+    namespaceSelector:
+      matchExpressions:
+        - {key: forecheck.dev/ignore, operator: NotIn, values: ["true"]}
+        - {key: kubernetes.io/metadata.name, operator: NotIn, values: [forecheck]}
+    rules:
+      - {apiGroups: [apps], apiVersions: [v1], resources: [deployments/scale], operations: [UPDATE]}
+    matchConditions:
+      - name: from-zero
+        expression: oldObject.?spec.?replicas.orValue(0) == 0 && object.?spec.?replicas.orValue(0) > 0
+
   - name: applications.forecheck.dev
     failurePolicy: Ignore
     admissionReviewVersions: [v1]

@@ -1,18 +1,23 @@
 //! Makes an install of one write: a whole Helm release, an object that Helm applies for one, or an object alone.
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use super::helm_storage::{pending_release_of, previous_revision};
+use super::scale;
 use crate::engine::{Engine, Task, Unchecked, Verdict};
 use crate::finding::{Action, Basis};
 use crate::install::{Install, OldObjects, Owner, Phase, Release, Subject, Timing, Tool, release};
 use crate::k8s::{Object, ObjectKey};
 use crate::review::{Fetch, Review};
 use crate::unknown::{Cause, Unknown};
+use crate::wording::list;
 use crate::world::Detail;
 
 /// How the field managers of other clients begin. They also write objects that carry Helm's annotations.
 const OTHER_CLIENTS: [&str; 3] = ["kubectl", "argocd", "kustomize-controller"];
+const SKIP_VALUE: &str = "the Helm value forecheck.skip";
+const SKIP_ANNOTATION: &str = "the annotation forecheck.dev/skip";
 
 pub struct Write {
     pub object: Arc<Object>,
@@ -56,7 +61,7 @@ pub async fn judge_release(release: Release, engine: Engine<'_>, review: &mut Re
     install.previous.objects = OldObjects::InCluster;
     install.replace_revision(previous);
     let verdict = review.judge(engine, &install, Task::JudgeAsRepaired).await;
-    with_skip_advice(verdict, engine, "the Helm value forecheck.skip")
+    with_skip_advice(verdict, engine, SKIP_VALUE)
 }
 
 /// Repairs or judges any object but a release's storage.
@@ -66,12 +71,19 @@ pub async fn judge_object(
     engine: Engine<'_>,
     review: &mut Review<'_, impl Fetch>,
 ) -> Verdict {
+    if scale::is_scale(&write.object) {
+        return scale::judge(&write.object, task, engine, review).await;
+    }
     let alone = Install::alone(write.object.clone(), write.old.clone());
     let mut verdict = review.judge(engine, &alone, task).await;
+    let mut is_in_release = false;
     // A release could only withdraw findings, so an object without any is spared the search for one.
     if !verdict.is_silent() && write.may_come_from_helm() {
         verdict = match pending_release_of(&write.object, review).await {
-            Ok(Some(release)) => judge_in_release(verdict, &alone, release, task, engine, review).await,
+            Ok(Some(release)) => {
+                is_in_release = true;
+                judge_in_release(verdict, &alone, release, task, engine, review).await
+            }
             Ok(None) if write.comes_from_helm() && write.may_be_part_of_rollback() => {
                 let elsewhere = Unknown::because("its release is in no Secret or ConfigMap");
                 without_denials(verdict, write, elsewhere)
@@ -80,7 +92,8 @@ pub async fn judge_object(
             Err(unknown) => without_readable_release(verdict, write, unknown),
         };
     }
-    with_skip_advice(verdict, engine, "the annotation forecheck.dev/skip")
+    let place = if is_in_release || verdict.denies_values { SKIP_VALUE } else { SKIP_ANNOTATION };
+    with_skip_advice(verdict, engine, place)
 }
 
 /// `verdict` is the one on the object alone.
@@ -120,11 +133,7 @@ fn without_denials(mut verdict: Verdict, write: &Write, unknown: Unknown) -> Ver
     if !verdict.denies() {
         return verdict;
     }
-    for decision in verdict.decisions.iter_mut().filter(|decision| decision.action == Action::Deny) {
-        decision.action = Action::Warn;
-        decision.finding.basis = decision.finding.basis.max(Basis::Doubt);
-    }
-    verdict.notes.clear();
+    verdict.withdraw_denials();
     let reason = format!("Helm may be rolling back, so nothing is denied ({unknown})");
     verdict
         .unchecked
@@ -142,9 +151,19 @@ fn drop_warnings(verdict: &mut Verdict) {
 }
 
 fn with_skip_advice(mut verdict: Verdict, engine: Engine<'_>, place: &str) -> Verdict {
-    if verdict.denies() && !engine.config.forbids_skip {
-        verdict.add_note(format!("To overrule a finding, name its rule in {place}."));
+    let denials = verdict.decisions.iter().filter(|decision| decision.action == Action::Deny);
+    let denying: BTreeSet<&str> = denials.map(|decision| &*decision.rule).collect();
+    let offers_skip = |id: &&&str| engine.config.rules.find(id).is_some_and(|rule| rule.offers_skip);
+    let skippable: Vec<_> = denying.iter().filter(offers_skip).collect();
+    if skippable.is_empty() || engine.config.forbids_skip {
+        return verdict;
     }
+    let finding = if skippable.len() == denying.len() {
+        "a finding".to_owned()
+    } else {
+        format!("a finding of {}", list(skippable))
+    };
+    verdict.add_note(format!("To overrule {finding}, name its rule in {place}."));
     verdict
 }
 

@@ -4,3 +4,4 @@ pub mod admission;
 pub mod cluster;
 pub mod files;
 mod helm_storage;
+pub mod scale;

@@ -168,10 +168,11 @@ impl Round<'_> {
         for (part, finding) in observed.findings {
             decisions.push(self.enforce(rule, mode, part, finding, &mut history));
         }
-        if decisions.iter().any(|decision| decision.action == Action::Deny)
-            && let Some(note) = view.note_on_denial(runner.install)
-        {
-            self.verdict.add_note(note);
+        if decisions.iter().any(|decision| decision.action == Action::Deny) {
+            self.verdict.denies_values |= view.takes_skips_from_values();
+            if let Some(note) = view.note_on_denial(runner.install) {
+                self.verdict.add_note(note);
+            }
         }
         self.verdict.decisions.extend(merge(decisions));
     }

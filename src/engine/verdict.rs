@@ -2,7 +2,7 @@
 
 use json_patch::PatchOperation;
 
-use crate::finding::{Action, Finding};
+use crate::finding::{Action, Basis, Finding};
 use crate::install::{Owner, Part, Subject, Tool};
 use crate::rules::RuleId;
 use crate::unknown::Unknown;
@@ -14,6 +14,8 @@ pub struct Verdict {
     pub unchecked: Vec<Unchecked>,
     /// Advice that belongs to no single finding.
     pub notes: Vec<String>,
+    /// Whether a chart's values were denied, so that a rule is best skipped in those values.
+    pub denies_values: bool,
     /// The repairs of a single object, already tried on it.
     pub patch: Vec<PatchOperation>,
 }
@@ -64,6 +66,15 @@ impl Verdict {
 
     pub fn is_silent(&self) -> bool {
         self.decisions.is_empty() && self.unchecked.is_empty()
+    }
+
+    /// Turns each denial into a warning, and drops the advice that went with it.
+    pub fn withdraw_denials(&mut self) {
+        for decision in self.decisions.iter_mut().filter(|decision| decision.action == Action::Deny) {
+            decision.action = Action::Warn;
+            decision.finding.basis = decision.finding.basis.max(Basis::Doubt);
+        }
+        self.notes.clear();
     }
 
     pub fn add_note(&mut self, note: String) {

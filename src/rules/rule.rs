@@ -18,6 +18,8 @@ pub struct Rule {
     pub docs: &'static Docs,
     /// Whether its findings can carry a repair.
     pub can_repair: bool,
+    /// Whether a denial tells the user how to skip the rule.
+    pub offers_skip: bool,
     pub reads: Vec<Read>,
     pub(super) view_type: fn() -> ViewType,
     check: Check,
@@ -53,6 +55,7 @@ impl Rule {
             default_mode,
             docs,
             can_repair: false,
+            offers_skip: true,
             reads: Vec::new(),
             view_type: ViewType::of::<V>,
             check,
@@ -61,6 +64,11 @@ impl Rule {
 
     pub fn repairing(self) -> Self {
         Self { can_repair: true, ..self }
+    }
+
+    /// For a rule that protects more than the install at hand, and whose remedy names a narrower way to overrule it.
+    pub fn without_skip_advice(self) -> Self {
+        Self { offers_skip: false, ..self }
     }
 
     pub fn reading(mut self, reads: impl IntoIterator<Item = Read>) -> Self {

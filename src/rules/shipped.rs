@@ -55,6 +55,8 @@ fn the_webhook_entries_send_what_the_triggers_name_and_nothing_else() {
     let mut wanted: BTreeSet<_> = rules.judged_objects().map(wanted_by).collect();
     let starts_release = "owner in (helm),status in (pending-install,pending-upgrade)";
     wanted.extend(STORAGE_KINDS.map(|kind| format!("{} {starts_release}", resource(kind))));
+    // A Scale is judged as an update of its Deployment.
+    wanted.insert(format!("{}/scale ", resource(kind::DEPLOYMENT)));
     // The API server refuses a Rollout by itself in the one case that its rule finds.
     assert!(wanted.remove("argoproj.io/rollouts "));
     assert_eq!(sent_by("ValidatingWebhookConfiguration"), wanted);

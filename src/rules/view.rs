@@ -43,6 +43,11 @@ pub trait View: Any + Send + Sync {
         &Value::Null
     }
 
+    /// Whether [`Self::skipped_rules`] come from a chart's values, which reach further than an annotation does.
+    fn takes_skips_from_values(&self) -> bool {
+        false
+    }
+
     /// The reason without any word that came from a Secret.
     fn masked(&self, unknown: Unknown) -> Unknown {
         unknown

@@ -7,6 +7,7 @@ use serde::Deserialize;
 use serde_json::value::RawValue;
 
 use crate::collect::admission::Write;
+use crate::collect::scale;
 use crate::json::tree::{self, Budget};
 use crate::k8s::{Object, User};
 use crate::unknown::Unknown;
@@ -39,6 +40,7 @@ struct AdmissionRequest<'a> {
     uid: String,
     #[serde(borrow, default)]
     operation: Cow<'a, str>,
+    resource: Option<Resource>,
     sub_resource: Option<String>,
     namespace: Option<String>,
     dry_run: Option<bool>,
@@ -54,6 +56,12 @@ struct AdmissionRequest<'a> {
 #[serde(rename_all = "camelCase", expecting = "the options of a write")]
 struct Options {
     field_manager: Option<String>,
+}
+
+#[derive(Deserialize)]
+#[serde(expecting = "a resource")]
+struct Resource {
+    resource: Option<String>,
 }
 
 /// The error says why `body` is not an AdmissionReview.
@@ -81,7 +89,9 @@ pub fn parse(body: &[u8]) -> Result<Admission, String> {
 fn write(sent: &AdmissionRequest<'_>, namespace: &str) -> Result<Option<Write>, Unknown> {
     let is_update = sent.operation == "UPDATE";
     let is_subresource = sent.sub_resource.as_ref().is_some_and(|name| !name.is_empty());
-    if is_subresource || !(is_update || sent.operation == "CREATE") {
+    let resource = sent.resource.as_ref().and_then(|resource| resource.resource.as_deref());
+    let scales_deployment = resource == Some("deployments") && sent.sub_resource.as_deref() == Some("scale");
+    if (is_subresource && !scales_deployment) || !(is_update || sent.operation == "CREATE") {
         return Ok(None);
     }
     let budget = Budget::default();
@@ -91,6 +101,9 @@ fn write(sent: &AdmissionRequest<'_>, namespace: &str) -> Result<Option<Write>, 
         Err(error) => Err(Unknown::because(format!("the review's {field} cannot be read: {error}"))),
     };
     let object = read(sent.object, "object")?;
+    if scales_deployment != scale::is_scale(&object) {
+        return Ok(None);
+    }
     let old = if is_update { Some(read(sent.old_object, "oldObject")?) } else { None };
     let field_manager = sent.options.as_ref().and_then(|options| options.field_manager.clone()).unwrap_or_default();
     Ok(Some(Write { object, old, field_manager }).filter(Write::is_judged))

@@ -42,6 +42,15 @@ webhooks:
       {{ include "forecheck.notTerminating" . }}
       {{ include "forecheck.changed" "spec" }}
 
+  # Warns when `kubectl scale` starts a stopped controller, and never denies. A Scale has no labels to select by.
+  - name: scale-from-zero.forecheck.dev
+    {{ include "forecheck.webhook" (list . "/validate" "Ignore" 2) }}
+    rules:
+      - {apiGroups: [apps], apiVersions: [v1], resources: [deployments/scale], operations: [UPDATE]}
+    matchConditions:
+      - name: from-zero
+        expression: oldObject.?spec.?replicas.orValue(0) == 0 && object.?spec.?replicas.orValue(0) > 0
+
   - name: applications.forecheck.dev
     {{ include "forecheck.webhook" (list . "/validate" "Ignore") }}
     rules:

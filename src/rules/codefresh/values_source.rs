@@ -73,6 +73,10 @@ impl View for Runtime {
         self.shown("forecheck.skip")
     }
 
+    fn takes_skips_from_values(&self) -> bool {
+        true
+    }
+
     fn masked(&self, unknown: Unknown) -> Unknown {
         Unknown { reason: self.secret_words.mask(&unknown.reason), ..unknown }
     }

@@ -1,0 +1,47 @@
+//! Judges a write to a Deployment's `scale` subresource as the update of the Deployment that it amounts to.
+
+use std::sync::Arc;
+
+use crate::engine::{Engine, Task, Verdict};
+use crate::install::Install;
+use crate::k8s::{Object, kind};
+use crate::review::{Fetch, Review};
+use crate::world::{Detail, Lookups, World};
+
+pub fn is_scale(object: &Object) -> bool {
+    object.kind() == "Scale" && object.group() == "autoscaling"
+}
+
+/// Only ever warns: autoscalers and people in an emergency write here.
+pub async fn judge(
+    scale: &Arc<Object>,
+    task: Task,
+    engine: Engine<'_>,
+    review: &mut Review<'_, impl Fetch>,
+) -> Verdict {
+    let Some(stored) = review.resolve(|lookups| watched_deployment(scale, engine, lookups)).await else {
+        return Verdict::default();
+    };
+    let mut scaled = Object::clone(&stored).into_value();
+    let Some(spec) = scaled["spec"].as_object_mut() else { return Verdict::default() };
+    // A Scale leaves out a count of zero.
+    spec.insert("replicas".to_owned(), scale["spec"]["replicas"].as_u64().unwrap_or(0).into());
+    let install = Install::alone(Arc::new(Object::new(scaled, "")), Some(stored));
+    let mut verdict = review.judge(engine, &install, task).await;
+    verdict.withdraw_denials();
+    verdict
+}
+
+/// The stored Deployment, if some rule keeps a watch on it. Any other costs no request, and never gets a warning.
+fn watched_deployment(scale: &Arc<Object>, engine: Engine<'_>, lookups: &Lookups<'_>) -> Option<Arc<Object>> {
+    let install = Install::alone(scale.clone(), None);
+    let world = World::new(lookups, engine.request, &install).stored();
+    let catalogs =
+        engine.config.rules.watched_catalogs().into_iter().filter(|catalog| catalog.kind == kind::DEPLOYMENT);
+    let mut watched = catalogs.flat_map(|catalog| world.look_up(catalog, None, usize::MAX).found);
+    if !watched.any(|entry| entry.namespace() == scale.namespace() && entry.name() == scale.name()) {
+        return None;
+    }
+    let stored = lookups.live(|| lookups.get(Detail::Whole, kind::DEPLOYMENT, scale.namespace(), scale.name()));
+    stored.ok()?.filter(|stored| !stored.is_terminating())
+}
