@@ -3,59 +3,152 @@
 use serde_json::{Value, json};
 
 use crate::cli::forecheck;
-use crate::support::objects::{controller, fixture, merged, one, parse, release, runner_set, stream};
-use crate::support::{Scene, assert_says, printed, project};
+use crate::support::objects::{controller, fixture, merged, one, parse, release, runner_set, stream, workload};
+use crate::support::{Lab, Scene, assert_says, printed, project};
 
 fn with_pod(pod: &str) -> Value {
     merged(runner_set("runners", "0.14.2"), &format!("spec: {{template: {{spec: {pod}}}}}"))
 }
 
-/// A chart of `object`, whose version is a value.
-fn chart(scene: &Scene, name: &str, object: &Value) -> String {
-    scene.chart(name, &stream(std::slice::from_ref(object)).replace("0.14.2", "{{ .Values.version }}"))
+const CONTROLLER: &str = "arc-gha-rs-controller";
+const ACCEPT: &str = "annotations: {forecheck.dev/accept-deletion: 0.14.2}";
+
+/// A CRD that changes with each version, as ARC's do.
+fn listener_crd(version: &str) -> Value {
+    one(&format!(
+        "{{apiVersion: apiextensions.k8s.io/v1, kind: CustomResourceDefinition,
+          metadata: {{name: autoscalinglisteners.actions.github.com}},
+          spec: {{group: actions.github.com, scope: Namespaced, names: {{kind: AutoscalingListener, plural: autoscalinglisteners}},
+            versions: [{{name: v1alpha1, served: true, storage: true, schema: {{openAPIV3Schema: {{type: object, description: v{version}}}}}}}]}}}}"
+    ))
 }
 
-#[test]
-fn the_safe_order_passes_from_start_to_end_and_no_other_does() {
+/// Writes stand-ins for ARC's two charts, and returns the folder that holds them.
+fn charts(scene: &Scene, version: &str) -> String {
+    let deployment =
+        merged(controller(version), &format!("{{metadata: {{name: {CONTROLLER}}}, spec: {{replicas: 1}}}}"));
+    for (chart, object) in
+        [("gha-runner-scale-set-controller", deployment), ("gha-runner-scale-set", runner_set("linux", version))]
+    {
+        scene.file(
+            &format!("{version}/{chart}/Chart.yaml"),
+            format!("{{apiVersion: v2, name: {chart}, version: {version}}}"),
+        );
+        scene.file(&format!("{version}/{chart}/templates/all.yaml"), stream(&[object]));
+    }
+    scene.file(
+        &format!("{version}/gha-runner-scale-set-controller/crds/listener.yaml"),
+        stream(&[listener_crd(version)]),
+    );
+    scene.dir.path().join(version).to_str().unwrap().to_owned()
+}
+
+/// The guide's commands for an upgrade with Helm, pointed at this scene's namespace and at local charts.
+fn documented_upgrade(scene: &Scene, charts: &str) -> String {
+    let guide = std::fs::read_to_string(project("docs/arc.md")).unwrap();
+    let section = guide.split_once("### With Helm").unwrap().1;
+    let script = section.split("```").nth(1).unwrap().trim_start_matches("sh");
+    let script = script.replace("oci://ghcr.io/actions/actions-runner-controller-charts", charts);
+    assert!(!script.contains("://"), "{script}");
+    let script = script.replace("arc-systems", &scene.namespace).replace("arc-runners", &scene.namespace);
+    let is_helm_3 = scene.succeeds("helm", &["version", "--short"]).starts_with("v3");
+    if is_helm_3 { script.replace("values --force-conflicts", "values") } else { script }
+}
+
+fn with_service_account() -> Scene {
     let scene = Scene::new();
     scene.given(&fixture("arc-namespace.yaml"));
     scene.given(&[one("{apiVersion: v1, kind: ServiceAccount, metadata: {name: arc}}")]);
-    let controller = chart(&scene, "controller", &merged(controller("0.14.2"), "spec: {replicas: 1}"));
-    let set = chart(&scene, "set", &runner_set("linux", "0.14.2"));
-    let (old, new) = ("--set=version=0.13.1", "--set=version=0.14.2");
-    scene.succeeds("helm", &["install", "controller", &controller, old]);
-    scene.succeeds("helm", &["install", "set", &set, old]);
+    scene
+}
 
+#[test]
+fn the_guide_s_upgrade_with_helm_works_as_printed_and_no_other_order_does() {
+    let scene = with_service_account();
+    let [old, new] = ["0.13.1", "0.14.2"].map(|version| charts(&scene, version));
+    scene.succeeds("helm", &["install", "arc", &format!("{old}/gha-runner-scale-set-controller")]);
+    scene.succeeds("helm", &["install", "linux", &format!("{old}/gha-runner-scale-set")]);
+
+    let new_controller = format!("{new}/gha-runner-scale-set-controller");
     let doomed = format!("{}/linux (0.13.1)", scene.namespace);
-    let said = scene.fails("helm", &["upgrade", "controller", &controller, new]);
+    let denial = scene.fails("helm", &["upgrade", "arc", &new_controller]);
     assert_says(
-        &said,
-        &["helm-releases.forecheck.dev", "arc-controller-upgrade", &doomed, "scale deployment arc --replicas=0"],
+        &denial,
+        &["helm-releases.forecheck.dev", &doomed, &format!("scale deployment {CONTROLLER} --replicas=0")],
     );
+    assert!(!denial.contains("forecheck.skip"), "{denial}");
     assert_says(
-        &scene.fails("helm", &["upgrade", "set", &set, new]),
+        &scene.fails("helm", &["upgrade", "linux", &format!("{new}/gha-runner-scale-set")]),
         &["helm-releases.forecheck.dev", "arc-version-mismatch"],
     );
-    let rendered = scene.file("new.yaml", scene.succeeds("helm", &["template", &controller, new]));
+    let rendered = scene.file("new.yaml", scene.succeeds("helm", &["template", &new_controller]));
     assert_says(
         &printed(&scene.forecheck(&["check", &rendered, "--cluster", "-n", &scene.namespace])),
         &[&doomed, "1 denial"],
     );
 
-    scene.succeeds("kubectl", &["scale", "deployment", "arc", "--replicas=0"]);
-    assert_says(&scene.fails("helm", &["upgrade", "controller", &controller, new]), &[&doomed]);
-    scene.succeeds("helm", &["upgrade", "set", &set, new]);
-    // Helm 4 has to take `replicas` back from `kubectl scale`.
-    let is_helm_3 = scene.succeeds("helm", &["version", "--short"]).starts_with("v3");
-    let said = scene.succeeds(
-        "helm",
-        &["upgrade", "controller", &controller, new, if is_helm_3 { new } else { "--force-conflicts" }],
-    );
-    assert!(!said.contains("[arc-"), "{said}");
+    let mut shell = Lab::tool("/bin/bash");
+    shell.env("KUBECONFIG", scene.lab.dir.join("kubeconfig"));
+    let output = shell.args(["-euo", "pipefail", "-c", &documented_upgrade(&scene, &new)]).output().unwrap();
+    assert!(output.status.success(), "{}", printed(&output));
+    let running =
+        scene.succeeds("kubectl", &["get", "deployment", CONTROLLER, "-o=jsonpath={.spec.replicas} {..image}"]);
+    assert_says(&running, &["1 ghcr.io/actions/gha-runner-scale-set-controller:0.14.2"]);
     assert_says(&printed(&scene.forecheck(&["audit", "-n", &scene.namespace])), &["no findings"]);
 
     // A rollback is never refused, though it is just as fatal.
-    assert_says(&scene.succeeds("helm", &["rollback", "controller", "1"]), &["arc-controller-upgrade"]);
+    assert_says(&scene.succeeds("helm", &["rollback", "arc", "1"]), &["arc-controller-upgrade"]);
+    scene.succeeds("kubectl", &["delete", "crd", "autoscalinglisteners.actions.github.com"]);
+}
+
+#[test]
+fn the_guide_s_upgrade_in_one_commit_passes_in_either_order() {
+    let scene = with_service_account();
+    let sync = |objects: &[Value], dry_run: &str| {
+        let file = scene.file("commit.yaml", stream(objects));
+        let flags = ["apply", "--server-side", "--field-manager=kustomize-controller", dry_run, "-f", &file];
+        scene.run("kubectl", &flags)
+    };
+    let apply = |objects: &[Value], dry_run: &str| {
+        let output = sync(objects, dry_run);
+        assert!(output.status.success(), "{}", printed(&output));
+        printed(&output)
+    };
+    let new_controller = merged(controller("0.14.2"), &format!("spec: {{template: {{metadata: {{{ACCEPT}}}}}}}"));
+    let new_set = merged(runner_set("linux", "0.14.2"), &format!("metadata: {{{ACCEPT}}}"));
+    for commit in [[new_controller.clone(), new_set.clone()], [new_set.clone(), new_controller]] {
+        apply(&[controller("0.13.1"), runner_set("linux", "0.13.1")], "--dry-run=none");
+        scene.settle();
+        for without_annotation in [controller("0.14.2"), runner_set("linux", "0.14.2")] {
+            let denial = printed(&sync(&[without_annotation], "--dry-run=server"));
+            assert_says(&denial, &["denied the request", "one GitOps commit", "forecheck.dev/accept-deletion"]);
+        }
+        // Flux dry-runs all of a commit before it applies any of it.
+        apply(&commit, "--dry-run=server");
+        apply(&commit, "--dry-run=none");
+        // This is what ARC does, and self-healing after it.
+        scene.delete(&new_set).admitted();
+        let healed = apply(&commit, "--dry-run=none");
+        assert!(!healed.contains("Warning"), "{healed}");
+        scene.delete(&new_set).admitted();
+        scene.delete(&controller("0.14.2")).admitted();
+    }
+}
+
+#[test]
+fn a_stopped_controller_is_not_started_over_newer_sets_unawares() {
+    let scene = with_service_account();
+    let other = merged(workload("Deployment", "other", ""), "spec: {replicas: 0}");
+    let stopped = merged(controller("0.13.1"), "spec: {replicas: 0}");
+    scene.given(&[other, stopped.clone(), runner_set("linux", "0.14.2")]);
+    scene.patch(&stopped, "spec: {replicas: 1}").denied(&["arc-controller-upgrade", "linux (0.14.2)"]);
+
+    let scale = |name: &str, replicas: &str| scene.succeeds("kubectl", &["scale", "deployment", name, replicas]);
+    assert_says(&scale("arc", "--replicas=1"), &["Warning", "arc-controller-upgrade", "linux (0.14.2)"]);
+    for (name, replicas) in [("arc", "--replicas=2"), ("arc", "--replicas=0"), ("other", "--replicas=1")] {
+        let output = scale(name, replicas);
+        assert!(!output.contains("Warning"), "{output}");
+    }
 }
 
 #[test]
@@ -66,8 +159,6 @@ fn edits_to_the_controller_pass_even_beside_a_doomed_set() {
     let deployment = controller("0.14.2");
     assert!(!scene.succeeds("kubectl", &["rollout", "restart", "deployment", "arc"]).contains("Warning"));
     scene.patch(&deployment, "spec: {replicas: 2, template: {spec: {nodeSelector: {pool: system}}}}").clean();
-    scene.patch(&deployment, "spec: {replicas: 0}").clean();
-    scene.patch(&deployment, "spec: {replicas: 1}").warned(&["stray"]);
 
     let upgrade = |annotation: &str| {
         let template = merged(
@@ -146,7 +237,7 @@ fn following_the_messages_for_plain_yaml_leads_to_no_finding() {
     let said = reply.text();
     reply.denied(&["Set the label to \"0.14.2\""]);
 
-    let command = said.lines().find_map(|line| line.split_once("Create it: kubectl ")).unwrap().1.replace('"', "");
+    let command = said.lines().find_map(|line| line.split_once("Create it: kubectl ")).unwrap().1;
     scene.succeeds("kubectl", &command.split(' ').collect::<Vec<_>>());
     assert_says(
         &said,

@@ -82,13 +82,14 @@ impl Build {
 }
 
 impl Evidence {
+    /// Says where the version comes from.
     pub fn name(self) -> &'static str {
         match self {
-            Self::ImageTag => "its image tag",
-            Self::Config => "arc.controllerVersion in forecheck's config",
-            Self::UnofficialTag => "a guess from its image tag",
-            Self::ListenerImage => "a guess from its listener image",
-            Self::Label => "a guess from its version label",
+            Self::ImageTag => "from its image tag",
+            Self::Config => "from arc.controllerVersion in forecheck's config",
+            Self::UnofficialTag => "guessed from its image tag",
+            Self::ListenerImage => "guessed from its listener image",
+            Self::Label => "guessed from its version label",
         }
     }
 }

@@ -140,9 +140,10 @@ impl Controller {
         self.build.as_ref()?.release()
     }
 
-    /// The binary's default is on; its chart passes `0`.
+    /// The binary's default is on; its chart passes `0`. A variable may well hold that too.
     pub fn has_listener_metrics(&self) -> bool {
-        !matches!(pod::flag(self.container(), "listener-metrics-addr"), Some("0" | ""))
+        let address = pod::flag(self.container(), "listener-metrics-addr");
+        address.is_none_or(|address| !matches!(address, "0" | "") && !address.contains('$'))
     }
 
     pub fn reach(&self, namespace: &str) -> Reach {

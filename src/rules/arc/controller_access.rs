@@ -45,7 +45,8 @@ const DOCS: Docs = Docs {
    template:
      spec:
        restartPolicy: Never
-       containers: [{name: runner, image: 'ghcr.io/actions/actions-runner:latest'}]
+       containers:
+         - {name: runner, image: 'ghcr.io/actions/actions-runner:latest', command: [/home/runner/run.sh]}
 ",
 };
 
@@ -79,6 +80,9 @@ static SERVER_TLS: Permissions = Permissions {
 };
 
 fn check(set: &RunnerSet, context: &mut Context<'_>) -> Outcome {
+    if !set.has_namespace() {
+        return Ok(());
+    }
     let namespace = set.namespace();
     for controller in Controller::covering(namespace, context)? {
         let home = controller.deployment.namespace();

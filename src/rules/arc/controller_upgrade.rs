@@ -1,28 +1,33 @@
-use super::ControllerDeployment;
 use super::controller::{Controller, Reach};
-use super::runner_set::{RUNNER_SETS, sets_deleted_by};
+use super::runner_set::{ACCEPT_DELETION, RUNNER_SETS, sets_deleted_by};
+use super::{Build, ControllerDeployment, command};
 use crate::finding::{Finding, Mode};
 use crate::json::{Json, Path};
+use crate::k8s::Object;
 use crate::rules::{Context, Docs, Outcome, Rule};
 use crate::wording::{count, list};
 use crate::world::Read;
 
 pub fn rule() -> Rule {
-    Rule::new("arc-controller-upgrade", Mode::Deny, &DOCS, check).reading([Read::Catalog(&RUNNER_SETS)])
+    Rule::new("arc-controller-upgrade", Mode::Deny, &DOCS, check)
+        .without_skip_advice()
+        .reading([Read::Catalog(&RUNNER_SETS)])
 }
 
 const DOCS: Docs = Docs {
-    summary: "A new or changed controller that would delete existing runner sets.",
+    summary: "A new, changed or restarted controller that would delete existing runner sets.",
     symptom: "After a controller upgrade every runner set is gone, with its listener, its runners and its \
         registration.",
     cause: "The new controller deletes each set whose version label does not suit it. Upgrading the sets first has \
         the old controller delete them, so no order is safe while a controller runs.",
     applies_to: "Any change of version from 0.5.0 to 0.11.0, and any change of minor version since.",
-    remedy: "Pause GitOps; scale the controller to zero and wait for its pod to go; apply the new CRDs server-side; \
-        upgrade or relabel the sets; upgrade the controller (Helm 4 needs `--force-conflicts` to take `replicas` \
-        back); delete the old AutoscalingListeners. To let the sets be deleted instead, annotate the Deployment or its \
-        pod template with `forecheck.dev/accept-deletion: <new version>`; in ARC's chart, use `podAnnotations`. \
-        Restarting, scaling and other edits are never refused.",
+    remedy: "To keep the sets: pause GitOps; scale the controller to zero and wait for its pod to go; apply the new CRDs \
+        with `kubectl apply --server-side --force-conflicts`; upgrade or relabel the sets; upgrade the controller \
+        (Helm 4 needs `--force-conflicts` to take `replicas` back); delete the old AutoscalingListeners. To upgrade in \
+        one GitOps commit instead: raise all versions, and put `forecheck.dev/accept-deletion: <new version>` on each \
+        set (the chart value `annotations`) and on the controller's Deployment or pod template (`podAnnotations`). ARC \
+        then deletes the sets, and self-healing creates them again. Starting a stopped controller over sets that it \
+        would delete is denied too; `kubectl scale` and a rollback only warn. Other edits are never refused.",
     example: "
  apiVersion: actions.github.com/v1alpha1
  kind: AutoscalingRunnerSet
@@ -35,7 +40,8 @@ const DOCS: Docs = Docs {
    template:
      spec:
        restartPolicy: Never
-       containers: [{name: runner, image: 'ghcr.io/actions/actions-runner:latest'}]
+       containers:
+         - {name: runner, image: 'ghcr.io/actions/actions-runner:latest', command: [/home/runner/run.sh]}
  ---
  apiVersion: apps/v1
  kind: Deployment
@@ -56,53 +62,95 @@ const DOCS: Docs = Docs {
 ",
 };
 
-const ACCEPT: &str = "forecheck.dev/accept-deletion";
-
 fn check(ControllerDeployment(deployment): &ControllerDeployment, context: &mut Context<'_>) -> Outcome {
     let Some(new) = Controller::of(deployment.clone(), &context.settings.arc) else { return Ok(()) };
     let Some(build) = &new.build else { return new.keeps("").map(drop) };
     let old = context.old()?.and_then(|old| Controller::of(old, &context.settings.arc));
-    let accepted = [deployment.annotation(ACCEPT), deployment.at("spec.template.metadata.annotations")[ACCEPT].text()];
-    let same_build =
-        old.as_ref().filter(|old| old.build.as_ref().is_some_and(|old_build| old_build.version == build.version));
     let was_running = old.as_ref().is_some_and(Controller::is_running);
-    let starts = new.is_running();
-    let is_plain_edit = same_build.is_some_and(|old| old.scopes == new.scopes);
-    if accepted.contains(&build.version.as_str()) || (is_plain_edit && (was_running || !starts)) {
+    let same_build = old.as_ref().filter(|old| old.build.as_ref().is_some_and(|old| old.version == build.version));
+    let keeps_version_and_scope = same_build.is_some_and(|old| old.scopes == new.scopes);
+    let is_restart = keeps_version_and_scope && !was_running && new.is_running();
+    if keeps_version_and_scope && !is_restart {
         return Ok(());
     }
-    // While the old controller runs, relabelling a set in the same write does not save it.
+    let is_accepted = accepts_deletion(deployment, build);
+    // On a restart the annotation may be left from the last upgrade, so the sets at stake are still listed.
+    let was_accepted = is_restart && same_build.is_some_and(|old| accepts_deletion(&old.deployment, build));
+    if is_accepted && !was_accepted {
+        return Ok(());
+    }
     let is_doomed = |namespace: &str, label: &str| {
-        let is_known_already = !is_plain_edit && same_build.is_some_and(|old| old.reach(namespace) == Reach::Full);
-        new.reach(namespace) == Reach::Full && new.keeps(label) == Ok(false) && !is_known_already
+        let was_in_reach = was_running && same_build.is_some_and(|old| old.reach(namespace) == Reach::Full);
+        new.reach(namespace) == Reach::Full && new.keeps(label) == Ok(false) && !was_in_reach
     };
+    // While the old controller runs, relabelling a set in the same install does not save it.
     let doomed = sets_deleted_by(is_doomed, was_running, context.world)?;
     if doomed.is_empty() {
         return Ok(());
     }
-    let version = &build.version;
-    let namespace = deployment.namespace();
-    let name = deployment.name();
     let message = format!(
-        "controller version {version} (from {}) keeps only sets labelled {}, so {} delete {}: {}.",
+        "controller version {} ({}) keeps only sets labelled {}, so {} delete {}: {}.",
+        build.version,
         build.evidence.name(),
         build.demand(),
-        if starts { "it would" } else { "when it starts it will" },
+        if new.is_running() && !is_restart { "it would" } else { "starting it would" },
         count(doomed.len(), "runner set"),
         list(&doomed),
     );
-    let stop = format!(
-        "pause GitOps, run `kubectl -n {namespace} scale deployment {name} --replicas=0` and wait for its pod to go; "
-    );
-    let remedy = format!(
-        "The safe order: {}apply the new CRDs server-side; upgrade or relabel those sets to {version}; then make this \
-         change (with --force-conflicts under Helm 4), and delete the old AutoscalingListeners. To have the sets \
-         deleted instead, annotate this Deployment or its pod template with {ACCEPT}: {version}.",
-        if was_running { &stop } else { "" },
-    );
-    let containers = deployment.at("spec.template.spec.containers");
-    let index = containers.named(new.container()["name"].text()).map_or(0, |(index, _)| index);
-    let finding = Finding::new(Path::from("spec.template.spec.containers").index(index).key("image"), message, remedy);
-    context.report(finding.keyed((version, &doomed)).doubt_if(is_plain_edit || !starts || !build.is_certain()));
+    let finding = if is_restart {
+        let mut remedy = "Keep it at zero replicas until it and the sets are at one version.".to_owned();
+        if !is_accepted {
+            remedy += &format!(" To let the sets be deleted, {}.", how_to_accept(deployment, build));
+        }
+        Finding::new("spec.replicas", message, remedy)
+    } else {
+        Finding::new(image_path(&new), message, upgrade_remedy(deployment, build, was_running))
+    };
+    // The stopped version has the same sets at stake, and must not excuse starting it.
+    let finding = finding.keyed((&build.version, new.is_running(), &doomed));
+    context.report(finding.doubt_if(is_accepted || !new.is_running() || !build.is_certain()));
     Ok(())
+}
+
+fn accepts_deletion(deployment: &Object, build: &Build) -> bool {
+    let on_pod = deployment.at("spec.template.metadata.annotations")[ACCEPT_DELETION].text();
+    deployment.annotation(ACCEPT_DELETION) == build.version || on_pod == build.version
+}
+
+fn image_path(controller: &Controller) -> Path {
+    const CONTAINERS: &str = "spec.template.spec.containers";
+    let manager = controller.deployment.at(CONTAINERS).named(controller.container()["name"].text());
+    Path::from(CONTAINERS).index(manager.map_or(0, |(index, _)| index)).key("image")
+}
+
+fn upgrade_remedy(deployment: &Object, build: &Build, was_running: bool) -> String {
+    let namespace = deployment.namespace();
+    let name = deployment.name();
+    let stop = if !was_running {
+        String::new()
+    } else if command::can_hold(&[namespace, name]) {
+        format!(
+            "pause GitOps, run `kubectl -n {namespace} scale deployment {name} --replicas=0` and wait for its pod to go; "
+        )
+    } else {
+        "pause GitOps, scale the controller to zero and wait for its pod to go; ".to_owned()
+    };
+    format!(
+        "The safe order: {stop}apply the new CRDs with --server-side --force-conflicts; upgrade or relabel those sets \
+         to {}; then make this change (with --force-conflicts under Helm 4), and delete the old AutoscalingListeners. \
+         To let the sets be deleted instead, {}. For an upgrade in one GitOps commit, annotate the sets in the same \
+         way; `forecheck explain arc-controller-upgrade` has the steps.",
+        build.version,
+        how_to_accept(deployment, build),
+    )
+}
+
+/// ARC's chart has no value that annotates the Deployment itself.
+fn how_to_accept(deployment: &Object, build: &Build) -> String {
+    let place = if deployment.label("helm.sh/chart").starts_with("gha-r") {
+        "the chart value podAnnotations (controller.pod.metadata.annotations in the experimental chart)"
+    } else {
+        "the annotations of this Deployment or its pod template"
+    };
+    format!("add {ACCEPT_DELETION}: {} to {place}", build.version)
 }

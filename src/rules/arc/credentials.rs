@@ -1,4 +1,4 @@
-use super::RunnerSet;
+use super::{RunnerSet, command};
 use crate::finding::{Finding, Mode};
 use crate::formats::Version;
 use crate::json::Json;
@@ -40,7 +40,8 @@ const DOCS: Docs = Docs {
    template:
      spec:
        restartPolicy: Never
-       containers: [{name: runner, image: 'ghcr.io/actions/actions-runner:latest'}]
+       containers:
+         - {name: runner, image: 'ghcr.io/actions/actions-runner:latest', command: [/home/runner/run.sh]}
 ",
 };
 
@@ -55,21 +56,24 @@ const RETYPE: &str = "Write the value again with nothing around it; `echo` and e
 fn check(set: &RunnerSet, context: &mut Context<'_>) -> Outcome {
     let namespace = set.namespace();
     let name = set.at(FIELD).text();
-    if name.is_empty() || !set["spec"]["vaultConfig"].is_null() {
+    if name.is_empty() || !set.has_namespace() || !set["spec"]["vaultConfig"].is_null() {
         return Ok(());
     }
     match context.world.secret(namespace, name)? {
         Found::Promised => {}
         Found::Missing => {
             let message = format!("there is no Secret {} in namespace {namespace}.", quote(name));
-            let remedy = format!(
-                "Create it: kubectl -n {namespace} create secret generic {} --from-literal={TOKEN}=YOUR_TOKEN",
-                quote(name)
-            );
+            let remedy = if command::can_hold(&[namespace, name]) {
+                format!(
+                    "Create it: kubectl -n {namespace} create secret generic {name} --from-literal={TOKEN}=YOUR_TOKEN"
+                )
+            } else {
+                format!("Put the token in a Secret under the key {TOKEN}, and give that Secret's name here.")
+            };
             context.report(Finding::new(FIELD, message, remedy).absence());
         }
         Found::Present(secret) => {
-            for (problem, remedy) in problems(&secret, Version::parse(set.version())) {
+            for (problem, remedy) in problems(&secret, set.release()) {
                 let message = format!("Secret {} {problem}.", quote(name));
                 context.report(Finding::new(FIELD, message, remedy).keyed((name, problem)));
             }

@@ -1,13 +1,14 @@
 use serde_json::Value;
 
-use super::RunnerSet;
+use super::{RunnerSet, listener_needs};
 use crate::finding::{Edit, Finding, Mode};
 use crate::json::Json;
 use crate::rules::{Context, Docs, Outcome, Rule};
+use crate::unknown::Cause;
 use crate::wording::list;
 
 pub fn rule() -> Rule {
-    Rule::new("arc-listener-template", Mode::Fix, &DOCS, check).repairing()
+    Rule::new("arc-listener-template", Mode::Fix, &DOCS, check).repairing().reading(listener_needs::reads())
 }
 
 const DOCS: Docs = Docs {
@@ -16,7 +17,9 @@ const DOCS: Docs = Docs {
     cause: "The template is laid over the listener pod that the controller builds. A wrong image or container name \
         in it breaks that pod, in the controller's namespace, where the set's author rarely looks.",
     applies_to: "ARC 0.6.0 and later.",
-    remedy: "forecheck removes the template; a stored set that already has one keeps it. The template is also the \
+    remedy: "forecheck removes the template; a stored set that already has one keeps it. So does a set \
+        whose listener could not run without it: one that needs a `securityContext` for Pod Security, `resources` for a \
+        quota, a toleration for every node, or the vault's certificate. The template is also the \
         only way to give a listener a node selector, tolerations or resources. To keep it, annotate the set with \
         `forecheck.dev/skip: arc-listener-template`, or turn this rule off. If Git holds a template that is removed, \
         Argo CD needs an `ignoreDifferences` entry for `/spec/listenerTemplate`.",
@@ -37,7 +40,8 @@ const DOCS: Docs = Docs {
    template:
      spec:
        restartPolicy: Never
-       containers: [{name: runner, image: 'ghcr.io/actions/actions-runner:latest'}]
+       containers:
+         - {name: runner, image: 'ghcr.io/actions/actions-runner:latest', command: [/home/runner/run.sh]}
 ",
 };
 
@@ -51,6 +55,17 @@ fn check(set: &RunnerSet, context: &mut Context<'_>) -> Outcome {
     // Taking the template from a running set would restart its listener somewhere else.
     if template.is_null() || context.old()?.is_some_and(|old| !old.at(FIELD).is_null()) {
         return Ok(());
+    }
+    match listener_needs::obstacle(set, context) {
+        Ok(Some(obstacle)) => {
+            let message = format!("the listenerTemplate is kept, because without it {obstacle}.");
+            let remedy = "To silence this, annotate the set with forecheck.dev/skip: arc-listener-template.";
+            context.report(Finding::new(FIELD, message, remedy).doubt());
+            return Ok(());
+        }
+        // A slow answer must not decide whether the template goes.
+        Err(unknown) if unknown.cause == Cause::TimedOut => return Err(unknown),
+        Ok(None) | Err(_) => {}
     }
     let message = format!("a listenerTemplate can break the listener pod, and this one sets {}.", contents(template));
     let argo_cd = if context.patches_write { ARGO_CD } else { "" };

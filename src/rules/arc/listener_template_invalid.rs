@@ -1,5 +1,5 @@
 use super::RunnerSet;
-use super::controller::Controller;
+use super::controller::{Controller, Reach};
 use crate::finding::{Finding, Mode};
 use crate::formats::Version;
 use crate::json::{Json, Path};
@@ -37,7 +37,8 @@ const DOCS: Docs = Docs {
    template:
      spec:
        restartPolicy: Never
-       containers: [{name: runner, image: 'ghcr.io/actions/actions-runner:latest'}]
+       containers:
+         - {name: runner, image: 'ghcr.io/actions/actions-runner:latest', command: [/home/runner/run.sh]}
 ",
 };
 
@@ -55,17 +56,26 @@ fn check(set: &RunnerSet, context: &mut Context<'_>) -> Outcome {
         let message = "listenerTemplate has no spec.containers, so the listener that is made from it is invalid.";
         context.report(Finding::new(root.clone(), message, "Add spec.containers: [{name: listener}]."));
     }
-    context.report_under(&root.key("spec"), validity::problems(&template["spec"], &LISTENER));
+    let is_before_0_7 = set.release().is_some_and(|release| release < Version(0, 7, 0));
+    let built_in = if is_before_0_7 { BuiltIn { volume: None, mount_path: None, ..LISTENER } } else { LISTENER };
+    // The controller drops the settings of a listener container that follows a sidecar, mistakes included.
+    let dropped = containers.named("listener").filter(|(index, _)| *index > 0);
+    let dropped = dropped.map(|(index, _)| Path::from("containers").index(index));
+    for problem in validity::problems(&template["spec"], &built_in) {
+        let is_dropped =
+            dropped.as_ref().is_some_and(|path| problem.location.path.segments().starts_with(path.segments()));
+        context.report(problem.doubt_if(is_dropped).under(&root.key("spec")));
+    }
     for (index, _) in
         containers.items().iter().enumerate().filter(|(_, container)| container["image"] == "example-sidecar")
     {
+        // The listener container starts even while a sidecar waits for its image.
         let message =
             "the image \"example-sidecar\" is the placeholder from the chart's comments, and cannot be pulled.";
-        context.report(Finding::new(
-            root.join("spec.containers").index(index).key("image"),
-            message,
-            "Remove this container.",
-        ));
+        context.report(
+            Finding::new(root.join("spec.containers").index(index).key("image"), message, "Remove this container.")
+                .doubt(),
+        );
     }
     let metrics_port =
         containers.named("listener").and_then(|(index, listener)| Some((index, listener["ports"].named("metrics")?.0)));
@@ -77,7 +87,9 @@ fn check(set: &RunnerSet, context: &mut Context<'_>) -> Outcome {
         if let Some((container, port)) = metrics_port.filter(|_| controller.has_listener_metrics()) {
             let path = root.join("spec.containers").index(container).key("ports").index(port);
             let message = format!("{controller} has listener metrics on, and adds a port named \"metrics\" itself.");
-            context.report(Finding::new(path, message, "Remove this port."));
+            let is_proven =
+                dropped.is_none() && controller.is_running() && controller.reach(set.namespace()) == Reach::Full;
+            context.report(Finding::new(path, message, "Remove this port.").doubt_if(!is_proven));
         }
         if has_annotations && controller.release() == Some(Version(0, 6, 0)) {
             let message = format!("{controller} is version 0.6.0, which crashes on annotations in a listenerTemplate.");

@@ -1,6 +1,7 @@
 //! Actions Runner Controller: runner sets, and the controllers that judge them.
 
 mod build;
+mod command;
 mod config_url;
 mod config_url_suspect;
 mod controller;
@@ -11,6 +12,7 @@ mod credentials;
 mod duplicate_scale_set;
 mod github_scope;
 mod listener_metrics;
+mod listener_needs;
 mod listener_template;
 mod listener_template_invalid;
 mod listener_template_risky;
@@ -20,6 +22,7 @@ mod pod_template;
 mod reference_missing;
 mod restart_policy;
 mod runner_bounds;
+mod runner_command;
 mod runner_container;
 mod runner_set;
 mod settings;
@@ -49,6 +52,7 @@ pub fn rules() -> Vec<Rule> {
         config_url_suspect::rule(),
         runner_bounds::rule(),
         runner_container::rule(),
+        runner_command::rule(),
         pod_template::rule(),
         name::rule(),
         spec_incomplete::rule(),

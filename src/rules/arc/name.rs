@@ -3,6 +3,7 @@ use super::controller::Controller;
 use super::github_scope::{GitHubScope, URL_FIELD};
 use crate::finding::{Finding, Mode};
 use crate::formats::Version;
+use crate::json::Json;
 use crate::k8s::names;
 use crate::rules::{Context, Docs, Outcome, Rule};
 use crate::wording::quote;
@@ -12,7 +13,7 @@ pub fn rule() -> Rule {
 }
 
 const DOCS: Docs = Docs {
-    summary: "A set or repository name that the controller cannot turn into a label.",
+    summary: "A set without a name, or a set or repository name that the controller cannot turn into a label.",
     symptom: "No listener appears. The controller logs that a label value is invalid.",
     cause: "The listener's name is the set's plus 18 characters, and becomes a label value of at most 63. The owner \
         and repository become label values too.",
@@ -33,13 +34,18 @@ const DOCS: Docs = Docs {
    template:
      spec:
        restartPolicy: Never
-       containers: [{name: runner, image: 'ghcr.io/actions/actions-runner:latest'}]
+       containers:
+         - {name: runner, image: 'ghcr.io/actions/actions-runner:latest', command: [/home/runner/run.sh]}
 ",
 };
 
 const MAX_LENGTH: usize = 45;
 
 fn check(set: &RunnerSet, context: &mut Context<'_>) -> Outcome {
+    if set.name().is_empty() && set["metadata"]["generateName"].text().is_empty() {
+        let message = "metadata.name is missing or is not a string, so Kubernetes would refuse the set.";
+        context.report(Finding::new("metadata.name", message, "Give the set a name under metadata."));
+    }
     if set.name().len() > MAX_LENGTH {
         let message = format!(
             "the name has {} characters, and the listener's labels have room for {MAX_LENGTH}.",

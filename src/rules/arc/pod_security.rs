@@ -36,7 +36,7 @@ const DOCS: Docs = Docs {
      spec:
        restartPolicy: Never
        containers:
-         - {name: runner, image: 'ghcr.io/actions/actions-runner:latest'}
+         - {name: runner, image: 'ghcr.io/actions/actions-runner:latest', command: [/home/runner/run.sh]}
 -        - {name: dind, image: 'docker:dind', securityContext: {privileged: true}}
 ",
 };

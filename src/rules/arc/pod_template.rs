@@ -29,6 +29,7 @@ const DOCS: Docs = Docs {
        containers:
          - name: runner
            image: ghcr.io/actions/actions-runner:latest
+           command: [/home/runner/run.sh]
            volumeMounts: [{name: work, mountPath: /home/runner/_work}]
 +      volumes: [{name: work, emptyDir: {}}]
 ",

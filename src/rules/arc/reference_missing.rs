@@ -39,7 +39,8 @@ const DOCS: Docs = Docs {
      spec:
        serviceAccountName: builder
        restartPolicy: Never
-       containers: [{name: runner, image: 'ghcr.io/actions/actions-runner:latest'}]
+       containers:
+         - {name: runner, image: 'ghcr.io/actions/actions-runner:latest', command: [/home/runner/run.sh]}
 ",
 };
 
@@ -49,6 +50,9 @@ const VAULT_PROXIES: [&str; 2] =
 const CERTIFICATE: &str = "spec.githubServerTLS.certificateFrom.configMapKeyRef";
 
 fn check(set: &RunnerSet, context: &mut Context<'_>) -> Outcome {
+    if !set.has_namespace() {
+        return Ok(());
+    }
     context.each([proxy_secrets, certificate, service_account], |check, context| check(set, context))
 }
 

@@ -33,6 +33,7 @@ const DOCS: Docs = Docs {
 -        - name: main
 +        - name: runner
            image: ghcr.io/actions/actions-runner:latest
+           command: [/home/runner/run.sh]
 ",
 };
 

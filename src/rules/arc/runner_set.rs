@@ -6,6 +6,8 @@ use std::sync::Arc;
 
 use serde_json::{Value, json};
 
+use super::command;
+use crate::formats::Version;
 use crate::install::{Extent, Install, OldObjects, Tool};
 use crate::json::Json;
 use crate::k8s::{Kind, Object};
@@ -17,6 +19,8 @@ const RUNNER_SET: &Kind = &Kind::new("actions.github.com/v1alpha1", "Autoscaling
 pub const VERSION_LABEL: &str = "app.kubernetes.io/version";
 /// Holds the version that admission put into the label, which tells its label from a user's.
 pub const INJECTED_MARK: &str = "forecheck.dev/injected-version";
+/// Holds the version of an upgrade in which the user lets sets be deleted. It goes on a controller or on a set.
+pub const ACCEPT_DELETION: &str = "forecheck.dev/accept-deletion";
 
 /// Every set's name and version label, filed under its [`identity`].
 pub static RUNNER_SETS: Catalog =
@@ -73,11 +77,16 @@ impl View for RunnerSet {
         if !is_lone_creation || install.owner.tool != Tool::Helm {
             return None;
         }
+        let release = &install.owner.name;
+        let retry = if command::can_hold(&[release]) {
+            format!("run `helm upgrade --install {release}` with your chart and values")
+        } else {
+            "upgrade the release".to_owned()
+        };
         Some(format!(
             "Helm has already created this release's Secret and RBAC, with finalizers that only a runner set releases. \
-             Fix the above and run `helm upgrade --install {}`. If you uninstall it instead, remove the finalizer \
-             actions.github.com/cleanup-protection from those objects.",
-            install.owner.name
+             Fix the above and {retry}. If you uninstall it instead, remove the finalizer \
+             actions.github.com/cleanup-protection from those objects."
         ))
     }
 }
@@ -85,6 +94,16 @@ impl View for RunnerSet {
 impl RunnerSet {
     pub fn version(&self) -> &str {
         self.label(VERSION_LABEL)
+    }
+
+    /// The ARC release that the set is written for.
+    pub fn release(&self) -> Option<Version> {
+        Version::parse(self.version())
+    }
+
+    /// A set without `metadata` is in no namespace, so nothing can be looked up for it. `arc-name` reports it.
+    pub fn has_namespace(&self) -> bool {
+        !self.namespace().is_empty()
     }
 
     /// The `spec` of its runner pods.

@@ -1,7 +1,10 @@
+use std::ops::Range;
+
 use serde_json::Value;
 
 use super::RunnerSet;
 use crate::finding::{Finding, Mode};
+use crate::formats::Version;
 use crate::json::{Json, Path};
 use crate::rules::{Context, Docs, Outcome, Rule};
 use crate::wording::quote;
@@ -15,7 +18,7 @@ const DOCS: Docs = Docs {
     symptom: "The set never registers. The controller logs the same error on every reconcile, or panics.",
     cause: "The CRD makes these fields optional, but the controller cannot build its GitHub client without them. The \
         only vault type that it knows is `azure_key_vault`.",
-    applies_to: "All versions; `vaultConfig` from 0.12.0.",
+    applies_to: "All versions; `vaultConfig` is denied from 0.12 to 0.14, and draws a warning under other labels.",
     remedy: "Fill in the field that the message names, or remove the unfinished block.",
     example: "
  apiVersion: actions.github.com/v1alpha1
@@ -29,11 +32,13 @@ const DOCS: Docs = Docs {
    template:
      spec:
        restartPolicy: Never
-       containers: [{name: runner, image: 'ghcr.io/actions/actions-runner:latest'}]
+       containers:
+         - {name: runner, image: 'ghcr.io/actions/actions-runner:latest', command: [/home/runner/run.sh]}
 ",
 };
 
 const VAULT_TYPE: &str = "azure_key_vault";
+const KNOWN_VAULT_RELEASES: Range<Version> = Version(0, 12, 0)..Version(0, 15, 0);
 
 fn check(set: &RunnerSet, context: &mut Context<'_>) -> Outcome {
     let spec = &set["spec"];
@@ -49,7 +54,10 @@ fn check(set: &RunnerSet, context: &mut Context<'_>) -> Outcome {
         context.report(Finding::new("spec.githubServerTLS", "githubServerTLS does not name a certificate.", remedy));
     }
     if !spec["vaultConfig"].is_null() {
-        context.report_under(&"spec.vaultConfig".into(), vault_problems(&spec["vaultConfig"]));
+        // An older controller ignores the block, and a newer one may know other vaults.
+        let is_unproven = set.release().is_some_and(|release| !KNOWN_VAULT_RELEASES.contains(&release));
+        let problems = vault_problems(&spec["vaultConfig"]).into_iter().map(|problem| problem.doubt_if(is_unproven));
+        context.report_under(&"spec.vaultConfig".into(), problems);
     }
     Ok(())
 }

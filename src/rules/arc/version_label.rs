@@ -1,7 +1,7 @@
 use super::RunnerSet;
 use super::controller::{Controller, agreed_build};
 use super::runner_set::{INJECTED_MARK, VERSION_LABEL};
-use crate::finding::{Edit, Finding, Mode};
+use crate::finding::{Basis, Edit, Finding, Mode};
 use crate::json::Path;
 use crate::k8s::Object;
 use crate::rules::{Context, Docs, Outcome, Rule};
@@ -34,13 +34,17 @@ const DOCS: Docs = Docs {
    template:
      spec:
        restartPolicy: Never
-       containers: [{name: runner, image: 'ghcr.io/actions/actions-runner:latest'}]
+       containers:
+         - {name: runner, image: 'ghcr.io/actions/actions-runner:latest', command: [/home/runner/run.sh]}
 ",
 };
 
 const MISSING: &str = "the version label is missing, and the controller deletes a set without it.";
 
 fn check(set: &RunnerSet, context: &mut Context<'_>) -> Outcome {
+    if !set.has_namespace() {
+        return Ok(());
+    }
     let label = &set.labels()[VERSION_LABEL];
     if label.is_null() || label == "" {
         return match context.old()?.filter(|old| !old.label(VERSION_LABEL).is_empty()) {
@@ -81,18 +85,10 @@ fn inject(set: &RunnerSet, context: &mut Context<'_>) -> Outcome {
     } else if let Some((controller, build)) = agreed_build(&controllers, set.namespace()) {
         let version = &build.version;
         let finding = finding(MISSING, format!("Add the label with the value {}.", quote(version)));
-        let note = format!(
-            "forecheck added {}, the version of {controller} (from {}).",
-            quote(version),
-            build.evidence.name()
-        );
+        let note =
+            format!("forecheck added {}, the version of {controller} ({}).", quote(version), build.evidence.name());
         let edits = set_label(version, context.patches_write);
-        let is_kept_anyway = controllers.iter().all(|controller| controller.keeps("") == Ok(true));
-        context.report(if is_kept_anyway {
-            finding.offers_repair(edits, note)
-        } else {
-            finding.needs_repair(edits, note)
-        });
+        context.report(finding.needs_repair(edits, note).at_most(basis(&controllers, set)));
     } else if controllers.iter().any(|controller| controller.build.is_some()) {
         let with_version =
             |controller: &Controller| Some(format!("{controller} ({})", controller.build.as_ref()?.version));
@@ -117,7 +113,10 @@ fn put_back(set: &RunnerSet, old: &Object, context: &mut Context<'_>) -> Outcome
     }
     let message = "this update takes the version label off, and the controller deletes a set without it.";
     let finding = finding(message, format!("Keep the label with the value {}.", quote(version)));
-    context.report(finding.needs_repair(edits, format!("forecheck put {} back.", quote(version))));
+    // The repair needs no controller, so it is made even when the lookup fails.
+    let controllers = Controller::covering(set.namespace(), context);
+    let basis = controllers.map_or(Basis::Doubt, |controllers| basis(&controllers, set));
+    context.report(finding.needs_repair(edits, format!("forecheck put {} back.", quote(version))).at_most(basis));
     Ok(())
 }
 
@@ -137,6 +136,18 @@ fn refresh(set: &RunnerSet, injected: &str, context: &mut Context<'_>) -> bool {
     context
         .report(finding(message, format!("Set it to {version}.")).offers_repair(set_label(&build.version, true), note));
     true
+}
+
+/// How sure it is that the set is deleted if it arrives without a label.
+fn basis(controllers: &[Controller], set: &RunnerSet) -> Basis {
+    let mut enforced = controllers.iter().filter_map(|controller| controller.enforced_build(set.namespace()));
+    if controllers.is_empty() {
+        Basis::Absence
+    } else if enforced.any(|build| !build.keeps("")) {
+        Basis::Proof
+    } else {
+        Basis::Doubt
+    }
 }
 
 fn finding(message: impl Into<String>, remedy: impl Into<String>) -> Finding {

@@ -1,6 +1,6 @@
 use super::RunnerSet;
 use super::controller::{Controller, Reach, agreed_build};
-use super::runner_set::{INJECTED_MARK, VERSION_LABEL};
+use super::runner_set::{ACCEPT_DELETION, INJECTED_MARK, VERSION_LABEL};
 use crate::finding::{Edit, Finding, Mode};
 use crate::json::Path;
 use crate::rules::{Context, Docs, Outcome, Rule};
@@ -18,7 +18,9 @@ const DOCS: Docs = Docs {
         on a mismatch. An unquoted label such as 0.14 is a number to YAML, which Kubernetes does not accept as a label.",
     applies_to: "ARC 0.5.0 to 0.11.0 want the same string. From 0.12.0 the same major and minor will do, without a `v`.",
     remedy: "Use the controller's version; for a set from ARC's chart, install that version of the chart. The rule \
-        only warns when the controller is scaled to zero or its version is a guess. `arc.controllerVersion` in the \
+        only warns when the controller is scaled to zero or its version is a guess, or when the set is annotated \
+        `forecheck.dev/accept-deletion: <its label>` for an upgrade (see `arc-controller-upgrade`). \
+        `arc.controllerVersion` in the \
         config settles the version of an image whose tag does not tell. Mode `fix` overwrites the label, which Argo CD \
         then shows as OutOfSync.",
     example: "
@@ -35,7 +37,8 @@ const DOCS: Docs = Docs {
    template:
      spec:
        restartPolicy: Never
-       containers: [{name: runner, image: 'ghcr.io/actions/actions-runner:latest'}]
+       containers:
+         - {name: runner, image: 'ghcr.io/actions/actions-runner:latest', command: [/home/runner/run.sh]}
 ",
 };
 
@@ -69,21 +72,33 @@ fn mismatch(set: &RunnerSet, controller: &Controller, all: &[Controller]) -> Opt
         "It would delete this set"
     };
     let message = format!(
-        "the version label is {}, but {controller} is version {} (from {}) and keeps only sets labelled {}. {consequence}.",
+        "the version label is {}, but {controller} is version {} ({}) and keeps only sets labelled {}. {consequence}.",
         quote(set.version()),
         build.version,
         build.evidence.name(),
         build.demand(),
     );
     let path = Path::label(VERSION_LABEL);
+    if set.annotation(ACCEPT_DELETION) == set.version() && controller.is_running() {
+        let remedy = format!("{ACCEPT_DELETION} allows that. Upgrade the controller now, and apply the set again.");
+        return Some(Finding::new(path, message, remedy).doubt());
+    }
     let agreed = agreed_build(all, set.namespace()).map(|(_, build)| &build.version);
-    let remedy = match agreed {
+    let mut remedy = match agreed {
         _ if !controller.is_running() => "Bring the controller and the set to one version before it starts.".to_owned(),
         None => "No label suits all the controllers of this namespace: run only one, or bring them to one version."
             .to_owned(),
         Some(version) if set.is_from_chart() => format!("Install version {version} of the gha-runner-scale-set chart."),
         Some(version) => format!("Set the label to {}, or leave it out for forecheck to add.", quote(version)),
     };
+    let is_ahead = set.release().zip(build.release()).is_some_and(|(wanted, running)| wanted > running);
+    if is_ahead && controller.is_running() {
+        remedy += &format!(
+            " To upgrade ARC in one GitOps commit, annotate this set and the controller's pod template with \
+             {ACCEPT_DELETION}: {}; `forecheck explain arc-controller-upgrade` has the steps.",
+            quote(set.version())
+        );
+    }
     let finding = Finding::new(path.clone(), message, remedy);
     Some(match (controller.enforced_build(set.namespace()), agreed) {
         (None, _) => finding.doubt(),

@@ -1,5 +1,5 @@
-# The example in the chart's values was uncommented as it stood.
-expect: deny
+# The example in the chart's values was uncommented as it stood. The listener itself still starts.
+expect: warn
 fixtures: [arc-namespace, arc-controller]
 write:
   base: runner-set

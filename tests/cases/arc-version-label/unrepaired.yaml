@@ -1,0 +1,7 @@
+# The controller is sure to delete the set.
+expect: deny
+fixtures: [arc-namespace, arc-controller]
+config: {rules: {arc-version-label: deny}}
+write:
+  base: runner-set
+  metadata: {labels: null}
