@@ -45,6 +45,11 @@ impl<'a> World<'a> {
     pub fn secret_key_problem(&self, namespace: &str, name: &str, key: &str) -> Result<Option<String>, Unknown> {
         Ok(match self.secret(namespace, name)? {
             Found::Missing => Some(format!("there is no Secret {} in namespace {namespace}.", quote(name))),
+            Found::Present(secret) if secret.has_data(key) && secret.data(key).is_none() => Some(format!(
+                "key {} of Secret {} is not valid base64, and may be an unedited placeholder.",
+                quote(key),
+                quote(name)
+            )),
             Found::Present(secret) if secret.data(key).is_none() => Some(format!(
                 "Secret {} has no key {}.{}",
                 quote(name),
