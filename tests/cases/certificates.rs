@@ -5,8 +5,11 @@ use std::sync::LazyLock;
 use base64::Engine as _;
 use base64::prelude::BASE64_STANDARD;
 use serde_json::Value;
+use time::{Duration, OffsetDateTime};
 
 use crate::authority::Authority;
+
+static EXPIRY: LazyLock<OffsetDateTime> = LazyLock::new(|| OffsetDateTime::now_utc() + Duration::days(10));
 
 static FILES: LazyLock<Vec<(&str, String)>> = LazyLock::new(|| {
     let authority = Authority::new("Registry CA");
@@ -14,6 +17,7 @@ static FILES: LazyLock<Vec<(&str, String)>> = LazyLock::new(|| {
         ("harbor.crt", authority.issue("harbor.example.test").0 + &authority.pem),
         ("other.crt", Authority::new("Other CA").pem),
         ("expired.crt", Authority::expired().pem),
+        ("expiring.crt", Authority::with("Expiring CA", |parameters| parameters.not_after = *EXPIRY).pem),
         ("ca.key", authority.key),
         ("ca.base64", BASE64_STANDARD.encode(&authority.pem)),
         ("ca.der.base64", authority.pem.lines().filter(|line| !line.starts_with('-')).collect()),
@@ -36,7 +40,9 @@ pub fn fill_in(text: &str) -> String {
     })
 }
 
-pub fn without_fingerprints(text: &str) -> String {
+/// Masks fingerprints and the date on which `expiring.crt` expires, which differ from run to run.
+pub fn masked(text: &str) -> String {
+    let text = text.replace(&format!("expires on {}", EXPIRY.date()), "expires on DATE");
     let is_fingerprint = |word: &str| word.matches(':').count() == 31;
     text.split(' ').map(|word| if is_fingerprint(word) { "FINGERPRINT;" } else { word }).collect::<Vec<_>>().join(" ")
 }

@@ -62,9 +62,7 @@ fn expect(expected: &str, lines: &[Line]) -> Result<(), Failed> {
 }
 
 fn text(lines: &[Line]) -> String {
-    certificates::without_fingerprints(
-        &lines.iter().map(|line| format!("{}: {}\n", line.kind, line.text)).collect::<String>(),
-    )
+    certificates::masked(&lines.iter().map(|line| format!("{}: {}\n", line.kind, line.text)).collect::<String>())
 }
 
 fn compare_with_snapshot(group: &str, name: &str, lines: &[Line]) {

@@ -7,7 +7,7 @@ use crate::k8s::{Image, kind, selector};
 use crate::rules::arc::{Build, Controller, RUNNER_SETS, sets_deleted_by};
 use crate::rules::{Context, Docs, Outcome, Rule, pod};
 use crate::unknown::Unknown;
-use crate::wording::{count, list};
+use crate::wording::{count, list, quote};
 use crate::world::Read;
 
 pub fn rule() -> Rule {
@@ -93,13 +93,12 @@ fn pruning(application: &Application, source: &ApplicationSource<'_>, context: &
     };
     if !Controller::covering(application.destination_namespace(), context)?.iter().any(excludes) {
         let message = format!(
-            "Argo CD tracks by the label {label}, which ARC copies to the listener, so the listener \
-             would be pruned in a loop."
+            "Argo CD tracks by the label {}, which ARC copies to the listener, so the listener \
+             would be pruned in a loop.",
+            quote(&label)
         );
-        let remedy = format!(
-            "Set application.resourceTrackingMethod: annotation in argocd-cm, or \
-             flags.excludeLabelPropagationPrefixes: [{label}] in the controller's chart."
-        );
+        let remedy = "Set application.resourceTrackingMethod: annotation in argocd-cm, or add the label to \
+            excludeLabelPropagationPrefixes in the controller's chart.";
         context.report(Finding::new("spec.syncPolicy.automated.prune", message, remedy));
     }
     Ok(())
@@ -133,17 +132,25 @@ fn controller_chart(application: &Application, source: &ApplicationSource<'_>, c
         let message = "ARC's CRDs are too large for client-side apply.";
         context.report(Finding::new("spec.syncPolicy.syncOptions", message, "Add ServerSideApply=true."));
     }
+    let Some(version) = source.version().filter(|_| application.is_local()) else { return Ok(()) };
     let overrides = source.overrides()?;
-    let Some(version) =
-        source.version().filter(|_| application.is_local() && !overrides.shown.at("image.tag").is_truthy())
-    else {
-        return Ok(());
+    let (image_key, scope_key) = if source.chart().ends_with("-experimental") {
+        ("controller.manager.container.image", "controller.manager.config.watchSingleNamespace")
+    } else {
+        ("image.tag", "flags.watchSingleNamespace")
     };
+    // With an image of the user's choice, the chart's version is not the controller's.
+    if overrides.shown.at(image_key).is_truthy() {
+        return Ok(());
+    }
     let build = Build::published(version);
-    let watched = overrides.shown.at("flags.watchSingleNamespace").text();
+    let watched = overrides.shown.at(scope_key).text();
     let is_doomed = |namespace: &str, label: &str| (watched.is_empty() || watched == namespace) && !build.keeps(label);
     let doomed = sets_deleted_by(is_doomed, false, context.world)?;
     if !doomed.is_empty() {
+        // A value file in Git may set either key.
+        overrides.get(image_key)?;
+        overrides.get(scope_key)?;
         let message =
             format!("a controller at {version} would delete {}: {}.", count(doomed.len(), "runner set"), list(&doomed));
         context.report(Finding::new(

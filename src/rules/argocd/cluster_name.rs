@@ -1,6 +1,7 @@
 use super::ClusterSecret;
 use crate::finding::{Finding, Mode};
-use crate::k8s::kind;
+use crate::install::{Owner, Tool};
+use crate::k8s::{Object, kind};
 use crate::rules::{Context, Docs, Outcome, Rule};
 use crate::wording::quote;
 use crate::world::Read;
@@ -13,7 +14,8 @@ const DOCS: Docs = Docs {
     summary: "Another cluster Secret in the namespace has the same name and a different server.",
     symptom: "Applications that address the cluster by name fail with \"there are 2 clusters with the same name\".",
     cause: "Argo CD does not keep cluster names unique.",
-    applies_to: "All versions.",
+    applies_to: "All versions. It only warns if the other Secret belongs to the same Helm release, Application or \
+        Kustomization, which may be about to delete it.",
     remedy: "Choose another name, or remove the old Secret first.",
     example: "
  apiVersion: v1
@@ -37,6 +39,9 @@ const DOCS: Docs = Docs {
 ",
 };
 
+/// Argo CD 2 marks the objects of an Application with this label alone.
+const INSTANCE_LABEL: &str = "app.kubernetes.io/instance";
+
 fn check(secret: &ClusterSecret, context: &mut Context<'_>) -> Outcome {
     let name = secret.cluster_name();
     if name.is_empty() {
@@ -44,10 +49,27 @@ fn check(secret: &ClusterSecret, context: &mut Context<'_>) -> Outcome {
     }
     let server = secret.server();
     let clashes = |other: &ClusterSecret| other.cluster_name() == name && other.server() != server;
-    if let Some(other) = secret.find_other(clashes, context.world)? {
+    let stays = |other: &ClusterSecret| clashes(other) && !may_be_replaced(&other.0, &secret.0, context);
+    let lasting = secret.find_other(stays, context.world)?;
+    let is_proven = lasting.is_some();
+    if let Some(other) = lasting.or(secret.find_other(clashes, context.world)?) {
         let message = format!("Secret {} gives the same cluster name to another server.", quote(other.0.name()));
-        let remedy = "Choose another name, or remove that Secret first.";
-        context.report(Finding::new(secret.path("name"), message, remedy).keyed(&name));
+        let remedy = "Choose another name, or remove that Secret.";
+        context.report(Finding::new(secret.path("name"), message, remedy).keyed(&name).doubt_if(!is_proven));
     }
     Ok(())
+}
+
+/// Whether the tool that writes `secret` may delete or change `other` next. All of them create before they prune.
+fn may_be_replaced(other: &Object, secret: &Object, context: &Context<'_>) -> bool {
+    if matches!(context.world.incoming(kind::SECRET, other.namespace(), other.name()), Ok(Some(_))) {
+        return false;
+    }
+    let owner = Owner::of(other);
+    let install = context.install;
+    // Files do not say who applies them.
+    let may_share_owner = owner == install.owner || install.owner.tool == Tool::Files;
+    let instance = other.label(INSTANCE_LABEL);
+    let shares_instance = !instance.is_empty() && instance == secret.label(INSTANCE_LABEL);
+    (owner.is_named() && may_share_owner) || shares_instance
 }

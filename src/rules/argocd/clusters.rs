@@ -11,6 +11,9 @@ use crate::world::World;
 
 const TYPE_LABEL: &str = "argocd.argoproj.io/secret-type";
 
+/// The one server that Argo CD knows without a Secret.
+pub const IN_CLUSTER: &str = "https://kubernetes.default.svc";
+
 pub struct ClusterSecret(pub Arc<Object>);
 
 impl View for ClusterSecret {
@@ -48,6 +51,12 @@ impl ClusterSecret {
 
     pub fn cluster_name(&self) -> String {
         self.0.data_text("name")
+    }
+
+    /// The namespaces to which Argo CD is limited in this cluster. There is no limit if the list is empty.
+    pub fn namespaces(&self) -> Vec<String> {
+        let listed = self.0.data_text("namespaces");
+        listed.split(',').map(str::trim).filter(|entry| !entry.is_empty()).map(str::to_owned).collect()
     }
 
     /// The server without trailing slashes, which Argo CD drops.

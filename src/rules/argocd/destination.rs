@@ -1,10 +1,10 @@
-use super::Application;
-use super::clusters::ClusterSecret;
+use super::clusters::{ClusterSecret, IN_CLUSTER};
+use super::{Application, installation};
 use crate::finding::{Finding, Mode};
-use crate::json::Json;
-use crate::k8s::{kind, selector};
+use crate::json::{Json, Path};
+use crate::k8s::kind;
 use crate::rules::{Context, Docs, Outcome, Rule};
-use crate::unknown::Unknown;
+
 use crate::wording::quote;
 use crate::world::Read;
 
@@ -17,10 +17,11 @@ pub fn rule() -> Rule {
 }
 
 const DOCS: Docs = Docs {
-    summary: "An Application's destination cluster is not registered, or its local namespace is missing without \
+    summary: "An Application's destination cluster is ambiguous or not registered, or its local namespace is missing without \
         `CreateNamespace=true`.",
     symptom: "The Application shows \"cluster not found\", or its sync fails with \"namespace not found\".",
-    cause: "Argo CD accepts any destination, and creates a namespace only when it is asked to.",
+    cause: "Argo CD accepts any destination, and creates a namespace only when it is asked to. It takes a \
+        name or a server, but not both, and knows its own cluster only as `https://kubernetes.default.svc`.",
     applies_to: "All versions. For an Application outside Argo CD's own namespace, the cluster is not judged.",
     remedy: "Register the cluster with `argocd cluster add`. Create the namespace, or add `CreateNamespace=true` to \
         `syncOptions`.",
@@ -37,7 +38,30 @@ const DOCS: Docs = Docs {
 };
 
 fn check(application: &Application, context: &mut Context<'_>) -> Outcome {
-    if application.is_local() { local_namespace(application, context) } else { remote_cluster(application, context) }
+    let server = application.at("spec.destination.server").text().trim_end_matches('/');
+    let name = application.at("spec.destination.name").text();
+    if server.is_empty() && name.is_empty() {
+        let message = "the destination has neither a server nor a name.";
+        let remedy = format!("Set server, such as {IN_CLUSTER}.");
+        context.report(Finding::new("spec.destination", message, remedy).keyed("neither"));
+        return Ok(());
+    }
+    if !server.is_empty() && !name.is_empty() {
+        let message = "the destination has both a server and a name, which Argo CD refuses.";
+        context.report(Finding::new("spec.destination", message, "Remove one of the two.").keyed("both"));
+        return Ok(());
+    }
+    if application.is_local() {
+        let outcome = local_namespace(application, context);
+        context.known(outcome);
+    }
+    if server == IN_CLUSTER || name == "in-cluster" {
+        Ok(())
+    } else if server.is_empty() {
+        registration(application, "name", ClusterSecret::cluster_name, name, context)
+    } else {
+        registration(application, "server", ClusterSecret::server, server, context)
+    }
 }
 
 fn local_namespace(application: &Application, context: &mut Context<'_>) -> Outcome {
@@ -60,45 +84,55 @@ fn local_namespace(application: &Application, context: &mut Context<'_>) -> Outc
     Ok(())
 }
 
-fn remote_cluster(application: &Application, context: &mut Context<'_>) -> Outcome {
-    let server = application.at("spec.destination.server").text();
-    let name = application.at("spec.destination.name").text();
-    if server.is_empty() && name.is_empty() {
-        context.report(Finding::new(
-            "spec.destination",
-            "the destination has neither a server nor a name.",
-            "Set server, such as https://kubernetes.default.svc.",
-        ));
-        return Ok(());
-    }
-    let clusters = ClusterSecret::all_in(application.namespace(), context.world);
-    let is_destination = |cluster: ClusterSecret| {
-        if server.is_empty() {
-            cluster.cluster_name() == name
-        } else {
-            cluster.server() == server.trim_end_matches('/')
+/// Looks for the cluster Secret in which `read` finds `wanted`, the value of the destination's `field`.
+fn registration(
+    application: &Application,
+    field: &str,
+    read: fn(&ClusterSecret) -> String,
+    wanted: &str,
+    context: &mut Context<'_>,
+) -> Outcome {
+    let path = Path::from("spec.destination").key(field);
+    let home = application.namespace();
+    let clusters = ClusterSecret::all_in(home, context.world);
+    let matching: Vec<_> =
+        clusters.found.iter().cloned().map(ClusterSecret).filter(|cluster| read(cluster) == wanted).collect();
+    match matching.as_slice() {
+        [] => {
+            if clusters.complete()?.is_empty() && !installation::elsewhere(home, context.world)?.is_empty() {
+                return Ok(());
+            }
+            let message = format!("no cluster Secret in namespace {home} registers {}.", quote(wanted));
+            let remedy = "Register the cluster, as with `argocd cluster add`, or correct the destination.";
+            context.report(Finding::new(path, message, remedy).absence());
         }
-    };
-    if clusters.found.iter().cloned().map(ClusterSecret).any(is_destination)
-        || (clusters.complete()?.is_empty() && is_argo_cd_elsewhere(application, context)?)
-    {
-        return Ok(());
+        [cluster] => context.report_all(unmanaged_namespace(application, cluster)),
+        several if field == "name" => {
+            let message =
+                format!("{} cluster Secrets have the name {}, so Argo CD uses none.", several.len(), quote(wanted));
+            let remedy = "Rename or remove all but one, or give the destination's server instead.";
+            context.report(Finding::new(path, message, remedy).keyed(("ambiguous", wanted)));
+        }
+        _ => {}
     }
-    let (field, value) =
-        if server.is_empty() { ("spec.destination.name", name) } else { ("spec.destination.server", server) };
-    let message = format!("no cluster Secret in namespace {} registers {}.", application.namespace(), quote(value));
-    context.report(
-        Finding::new(field, message, "Register the cluster, as with `argocd cluster add`, or correct the destination.")
-            .absence(),
-    );
     Ok(())
 }
 
-/// Applications may live in any namespace, but clusters are registered in Argo CD's own.
-fn is_argo_cd_elsewhere(application: &Application, context: &Context<'_>) -> Result<bool, Unknown> {
-    let services = context
-        .world
-        .list(kind::SERVICE, "", &selector::having(&[("app.kubernetes.io/part-of", &["argocd"])]))
-        .complete()?;
-    Ok(!services.is_empty() && services.iter().all(|service| service.namespace() != application.namespace()))
+/// This is not proof, since each object of the Application may name a namespace of its own.
+fn unmanaged_namespace(application: &Application, cluster: &ClusterSecret) -> Option<Finding> {
+    let namespace = application.destination_namespace();
+    let managed = cluster.namespaces();
+    if namespace.is_empty() || managed.is_empty() || managed.iter().any(|listed| listed == namespace) {
+        return None;
+    }
+    let message = format!(
+        "namespace {} is not among the namespaces of cluster Secret {}.",
+        quote(namespace),
+        quote(cluster.0.name())
+    );
+    Some(
+        Finding::new("spec.destination.namespace", message, "Add it there, or deploy to a listed one.")
+            .keyed(("unmanaged", namespace))
+            .doubt(),
+    )
 }

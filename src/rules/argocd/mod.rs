@@ -2,11 +2,15 @@
 
 mod application;
 mod arc_application;
+mod cluster_client;
+mod cluster_config;
 mod cluster_name;
+mod cluster_namespace;
 mod cluster_secret;
 mod cluster_server;
 mod clusters;
 mod destination;
+mod installation;
 mod manual_sync;
 mod rollouts_missing;
 
@@ -24,5 +28,6 @@ pub fn rules() -> Vec<Rule> {
         cluster_secret::rule(),
         cluster_name::rule(),
         cluster_server::rule(),
+        cluster_namespace::rule(),
     ]
 }

@@ -1,0 +1,9 @@
+# Nothing will prune the other Secret.
+expect: deny
+cluster:
+  - base: cluster-secret
+    metadata: {labels: {kustomize.toolkit.fluxcd.io/name: legacy, kustomize.toolkit.fluxcd.io/namespace: flux-system}}
+write:
+  base: cluster-secret
+  metadata: {name: eu, labels: {kustomize.toolkit.fluxcd.io/name: clusters, kustomize.toolkit.fluxcd.io/namespace: flux-system}}
+  stringData: {server: "https://eu.example.test"}

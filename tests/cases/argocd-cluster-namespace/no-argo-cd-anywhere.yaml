@@ -1,0 +1,3 @@
+# Argo CD may be installed next.
+expect: quiet
+write: {base: cluster-secret}

@@ -1,0 +1,6 @@
+# null decodes to an empty config.
+expect: quiet
+write:
+  base: cluster-secret
+  stringData:
+    config: 'null'

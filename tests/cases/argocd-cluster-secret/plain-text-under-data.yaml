@@ -1,0 +1,5 @@
+# The server is there, so it is not reported as missing.
+expect: deny
+check:
+  files:
+    cluster.yaml: [{base: cluster-secret, stringData: null, data: {server: "https://staging.example.test"}}]

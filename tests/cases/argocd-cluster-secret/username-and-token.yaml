@@ -1,0 +1,6 @@
+# client-go refuses two kinds of credentials.
+expect: deny
+write:
+  base: cluster-secret
+  stringData:
+    config: '{"username": "admin", "bearerToken": "planted-token"}'
