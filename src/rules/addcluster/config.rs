@@ -18,7 +18,8 @@ const DOCS: Docs = Docs {
     symptom: "The add-cluster Job fails or never starts, and the cluster does not appear in Codefresh.",
     cause: "The Job's script pastes these values into a request unchecked. `labels` and `annotations` are mounted as \
         files, so the keys must exist.",
-    applies_to: "csdp-add-cluster 0.8.0, by Helm, Terraform, Kustomize or `cf cluster add`.",
+    applies_to: "csdp-add-cluster 0.8.0, by Helm, Terraform, Kustomize or `cf cluster add`. A URL without a scheme, \
+        and a name that only `cf` refuses, only warn.",
     remedy: "Fill in `ingressUrl`, `contextName` and `server`. Give `labels` and `annotations` as text that holds a \
         YAML map, or leave them empty.",
     example: "
@@ -45,11 +46,18 @@ fn check(install: &AddCluster, context: &mut Context<'_>) -> Outcome {
         };
         let finding = |message: String| Finding::new(path.clone(), message, remedy);
         match value {
-            Err(missing) if matches!(install, AddCluster::Job(_)) => context.report(finding(missing).absence()),
+            Err(missing) if matches!(install, AddCluster::Job(_)) => {
+                let remedy = format!("Create the ConfigMap, with {key} in it, before the Job.");
+                context.report(Finding::new(path, missing, remedy).absence());
+            }
             Err(missing) => context.report(finding(missing)),
             Ok(value) => {
                 if let Some(problem) = problem(key, &value) {
-                    context.report(finding(format!("{key} {} {problem}.", quote(&value))).keyed(problem));
+                    context.report(
+                        finding(format!("{key} {} {problem}.", quote(&value)))
+                            .keyed(problem)
+                            .doubt_if(lacks_only_scheme(key, &value)),
+                    );
                 } else if key == "contextName" && !names::is_dns_label(&value) {
                     let message = format!("contextName {} is a name that `cf` would refuse.", quote(&value));
                     context.report(finding(message).keyed("unusual").doubt());
@@ -58,6 +66,12 @@ fn check(install: &AddCluster, context: &mut Context<'_>) -> Outcome {
         }
     }
     Ok(())
+}
+
+/// curl and kubectl both assume a scheme for a bare host, which may work.
+fn lacks_only_scheme(key: &str, value: &str) -> bool {
+    let is_url = key == "ingressUrl" || key == "server";
+    is_url && !value.contains("://") && Url::parse(&format!("https://{value}")).is_ok()
 }
 
 /// What is wrong with a value, as the end of a sentence that starts with its key.
@@ -73,7 +87,7 @@ fn problem(key: &str, value: &str) -> Option<&'static str> {
         return Some("is empty");
     }
     if key == "contextName" {
-        let breaks_request = value.contains(|c: char| c.is_whitespace() || "\"'\\<>".contains(c));
+        let breaks_request = value.contains(|c: char| c.is_whitespace() || c == '"' || c == '\\');
         return breaks_request.then_some("would break the Job's request");
     }
     Url::parse(value).err()

@@ -117,7 +117,9 @@ impl Job {
     }
 
     pub fn variable(&self, name: &str) -> Option<(Path, &Value)> {
-        let (index, variable) = self.object.at("spec.template.spec.containers")[self.container]["env"].named(name)?;
+        let variables = self.object.at("spec.template.spec.containers")[self.container]["env"].items();
+        // The chart appends the user's own variables, and the last of a name wins.
+        let (index, variable) = variables.iter().enumerate().rfind(|(_, variable)| variable["name"] == name)?;
         Some((Path::from("spec.template.spec.containers").index(self.container).key("env").index(index), variable))
     }
 

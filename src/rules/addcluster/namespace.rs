@@ -2,7 +2,7 @@ use super::AddCluster;
 use super::install::Job;
 use crate::finding::{Finding, Mode};
 use crate::json::Json;
-use crate::k8s::kind;
+use crate::k8s::{kind, names};
 use crate::rules::{Context, Docs, Outcome, Rule};
 use crate::wording::quote;
 use crate::world::Read;
@@ -72,7 +72,7 @@ fn misplaced_token(job: &Job, context: &mut Context<'_>) -> Outcome {
         quote(name),
         quote(&misplaced.key.namespace)
     );
-    let finding = Finding::new("metadata.namespace", message, format!("Install with --namespace {home}."));
+    let finding = Finding::new("metadata.namespace", message, remedy(home, ""));
     context.report(finding.keyed("token").doubt_if(at_home.is_err()));
     Ok(())
 }
@@ -82,8 +82,17 @@ fn missing_namespace(job: &Job, context: &mut Context<'_>) -> Outcome {
     let must_exist = ["kube-system", "default", &context.request.namespace].contains(&home);
     if !must_exist && context.world.get(kind::NAMESPACE, "", home)?.is_none() {
         let message = format!("systemNamespace is {}, and there is no such namespace.", quote(home));
-        let remedy = format!("Install with --namespace {home} --create-namespace.");
+        let remedy = remedy(home, " --create-namespace");
         context.report(Finding::new("metadata.namespace", message, remedy).keyed("namespace").absence());
     }
     Ok(())
+}
+
+/// The namespace is put into a flag only if it is a valid name, and so is safe to paste into a shell.
+fn remedy(namespace: &str, more_flags: &str) -> String {
+    if names::is_dns_label(namespace) {
+        format!("Install with --namespace {namespace}{more_flags}.")
+    } else {
+        "Set systemNamespace to a valid namespace name, and install into that namespace.".to_owned()
+    }
 }

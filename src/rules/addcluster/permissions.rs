@@ -1,11 +1,16 @@
+use std::sync::Arc;
+
+use serde_json::Value;
+
 use super::AddCluster;
 use super::install::{ACCOUNT, Job};
 use crate::finding::{Finding, Mode};
+use crate::install::Phase;
 use crate::json::Json;
-use crate::k8s::{User, kind};
+use crate::k8s::{Object, User, kind};
 use crate::rules::{Context, Docs, Outcome, Rule};
 use crate::unknown::Unknown;
-use crate::world::{Access, Permissions, PolicyRule, Read, World, describe};
+use crate::world::{Access, Permission, Permissions, PolicyRule, Read, World, describe};
 
 pub fn rule() -> Rule {
     Rule::new("addcluster-permissions", Mode::Deny, &DOCS, check).reading([Read::Access])
@@ -18,7 +23,8 @@ const DOCS: Docs = Docs {
     cause: "It creates a ClusterRole that may do everything. Beyond the vendor's list, that takes `escalate` and \
         `bind`, and both Helm and `kubectl apply` need `get` on all that they write.",
     applies_to: "csdp-add-cluster 0.8.0, by Helm, Terraform, Kustomize or `cf cluster add`. At the ServiceAccount, which \
-        `argocd cluster add` makes too, the rule only warns.",
+        `argocd cluster add` makes too, the rule only warns. So it does on an upgrade, and for a permission that the \
+        install may never use: `get`, `patch`, and `create` for a kind that it does not bring.",
     remedy: "Add the cluster as a cluster admin, or get the permissions that the message lists.",
     example: "
  apiVersion: rbac.authorization.k8s.io/v1
@@ -34,6 +40,11 @@ const DOCS: Docs = Docs {
  metadata: {name: installer}
  roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: installer}
  subjects: [{kind: User, name: installer}]
+ ---
+ apiVersion: rbac.authorization.k8s.io/v1
+ kind: ClusterRole
+ metadata: {name: argocd-manager-role}
+ rules: [{apiGroups: ['*'], resources: ['*'], verbs: ['*']}]
  ---
  apiVersion: rbac.authorization.k8s.io/v1
  kind: ClusterRoleBinding
@@ -76,54 +87,104 @@ static OBJECTS: Permissions = Permissions {
         PolicyRule { group: "", resource: "serviceaccounts", verbs: &["create", "get", "patch"] },
     ],
 };
-static MANAGE: Permissions = Permissions {
-    purpose: "manage the cluster",
-    rules: &[PolicyRule { group: "apps", resource: "deployments", verbs: &["list"] }],
+/// The Job's script exits if its first command, which reads its own account, is refused.
+static RUN: Permissions = Permissions {
+    purpose: "run the Job that adds a cluster",
+    rules: &[PolicyRule { group: "", resource: "serviceaccounts", verbs: &["get"] }],
 };
 
 fn check(install: &AddCluster, context: &mut Context<'_>) -> Outcome {
     let (object, account) = match install {
         AddCluster::Account(account) => (account, account.name()),
-        AddCluster::Job(job) if needs_binding(job, context.world)? => (&job.object, job.account()),
-        _ => return Ok(()),
+        AddCluster::Job(job) => (&job.object, job.account()),
+        AddCluster::Config(_) => return Ok(()),
     };
+    let world = context.world;
     let namespace = object.namespace();
+    let binding = incoming_binding(account, world);
+    // An admin may have made the role and its binding, and left only the Job to the requester.
+    if let AddCluster::Job(job) = install
+        && binding.is_none()
+        && can_run(job, world)?
+    {
+        return Ok(());
+    }
     let suffix = account.strip_prefix(ACCOUNT).unwrap_or_default();
-    let ask = |permissions, namespace: &str, name: String| {
-        context.world.stored().missing_permissions(Access {
-            user: context.request.requester.clone(),
+    let (role_name, binding_name) = match &binding {
+        Some(binding) => (binding.at("roleRef.name").text().to_owned(), binding.name().to_owned()),
+        None => (format!("{ACCOUNT}-role{suffix}"), format!("{ACCOUNT}-role-binding{suffix}")),
+    };
+    let ask = |permissions, namespace: &str, name: &str| {
+        let user = context.request.requester.clone();
+        world.stored().missing_permissions(Access {
+            user,
             namespace: namespace.to_owned(),
-            name,
+            name: name.to_owned(),
             permissions,
         })
     };
-    let role = ask(&ROLE, "", format!("{ACCOUNT}-role{suffix}"));
-    let binding = ask(&BINDING, "", format!("{ACCOUNT}-role-binding{suffix}"));
-    let local = ask(&OBJECTS, namespace, String::new())?;
-    let cluster_wide = [role?, binding?].concat();
-    let mut missing = Vec::new();
-    if !cluster_wide.is_empty() {
-        missing.push(format!("cluster-wide: {}", describe(&cluster_wide)));
+    let for_role = ask(&ROLE, "", &role_name);
+    let for_binding = ask(&BINDING, "", &binding_name);
+    let local = ask(&OBJECTS, namespace, "")?;
+    let cluster_wide = [for_role?, for_binding?].concat();
+    if cluster_wide.is_empty() && local.is_empty() {
+        return Ok(());
     }
-    if !local.is_empty() {
-        missing.push(format!("in namespace {namespace}: {}", describe(&local)));
-    }
-    if !missing.is_empty() {
-        let message = format!("adding a cluster needs permissions that you lack, {}.", missing.join("; and "));
-        let finding = Finding::new("metadata.name", message, "Have a cluster admin add it, or get those permissions.");
-        context.report(finding.doubt_if(matches!(install, AddCluster::Account(_))));
+
+    let finding = finding(&cluster_wide, &local, namespace);
+    if matches!(install, AddCluster::Account(_)) || context.install.phase != Phase::Create {
+        context.report(finding.doubt());
+    } else if binding.is_some() {
+        let is_proven = cluster_wide.iter().chain(&local).any(|missing| is_used(missing, &role_name, namespace, world));
+        context.report(finding.doubt_if(!is_proven));
+    } else {
+        // The Job cannot run without a binding, and the requester cannot make one.
+        let is_proven = cluster_wide.iter().any(|missing| missing.verb != "get");
+        context.report(finding.absence().doubt_if(!is_proven));
     }
     Ok(())
 }
 
-/// Whether the requester has to bind the role. An admin may have done that, and left only the Job to the requester.
-fn needs_binding(job: &Job, world: World<'_>) -> Result<bool, Unknown> {
-    let mut bindings = world.incoming_of_kind(kind::CLUSTER_ROLE_BINDING, "").map(|binding| binding.keep());
-    if bindings.any(|binding| binding["subjects"].named(job.account()).is_some()) {
-        return Ok(true);
+fn finding(cluster_wide: &[Permission], local: &[Permission], namespace: &str) -> Finding {
+    let mut scopes = Vec::new();
+    if !cluster_wide.is_empty() {
+        scopes.push(format!("cluster-wide: {}", describe(cluster_wide)));
     }
-    let user = Some(User::service_account(job.object.namespace(), job.account()));
-    Ok(!world
-        .missing_permissions(Access { user, namespace: String::new(), name: String::new(), permissions: &MANAGE })?
-        .is_empty())
+    if !local.is_empty() {
+        scopes.push(format!("in namespace {namespace}: {}", describe(local)));
+    }
+    let message = format!("adding a cluster needs permissions that you lack, {}.", scopes.join("; and "));
+    Finding::new("metadata.name", message, "Have a cluster admin add it, or get those permissions.")
+}
+
+fn incoming_binding(account: &str, world: World<'_>) -> Option<Arc<Object>> {
+    let mut bindings = world.incoming_of_kind(kind::CLUSTER_ROLE_BINDING, "").map(|binding| binding.keep());
+    bindings.find(|binding| binding["subjects"].named(account).is_some())
+}
+
+fn can_run(job: &Job, world: World<'_>) -> Result<bool, Unknown> {
+    let namespace = job.object.namespace();
+    let user = Some(User::service_account(namespace, job.account()));
+    let access = Access { user, namespace: namespace.to_owned(), name: job.account().to_owned(), permissions: &RUN };
+    Ok(world.missing_permissions(access)?.is_empty())
+}
+
+/// Whether the API server is certain to ask for `permission`, whichever client applies the install.
+fn is_used(permission: &Permission, role_name: &str, namespace: &str, world: World<'_>) -> bool {
+    let role = world.incoming(kind::CLUSTER_ROLE, "", role_name).ok().flatten();
+    let brings = |kind| world.incoming_of_kind(kind, namespace).any(|member| member.timing.is_applied());
+    match (permission.verb, permission.rule.resource) {
+        // A requester who holds all of a narrower role needs neither verb.
+        ("escalate" | "bind", _) => role.is_some_and(|role| role["rules"].items().iter().any(allows_everything)),
+        ("create", "clusterroles") => role.is_some(),
+        ("create", "clusterrolebindings" | "jobs") => true,
+        ("create", "configmaps") => brings(kind::CONFIG_MAP),
+        ("create", "secrets") => brings(kind::SECRET),
+        ("create", "serviceaccounts") => brings(kind::SERVICE_ACCOUNT),
+        _ => false,
+    }
+}
+
+fn allows_everything(rule: &Value) -> bool {
+    ["apiGroups", "resources", "verbs"].iter().all(|field| rule[field].items().iter().any(|item| item == "*"))
 }

@@ -1,0 +1,5 @@
+# The vendor's Secret has the key, with a placeholder under data.
+expect: deny
+check:
+  files:
+    add.yaml: [{base: add-cluster-secret, stringData: null, data: {csdpToken: <csdpToken>}}, {base: add-cluster-job}]
