@@ -14,7 +14,9 @@ const DOCS: Docs = Docs {
     symptom: "Pulls fail with \"x509: certificate signed by unknown authority\", though the CA is configured.",
     cause: "Tanzu's config and Cluster variables want PEM in base64, the CLI on one line; kapp-controller wants \
         plain PEM. Their readers skip what they cannot load, and log nothing.",
-    applies_to: "Read in tanzu-framework v0.29.0 (TKG 2.2) and kapp-controller v0.53; later versions may differ.",
+    applies_to: "Read in tanzu-framework v0.29.0 (TKG 2.2) and kapp-controller v0.53; later versions may differ. It \
+        only warns about a CA that a proxy CA or a Secret replaces, beside a skip flag, in a class that is not \
+        Tanzu's, and in a Supervisor's `osConfiguration`.",
     remedy: "Write the PEM certificate as the message says. `base64 -w0 ca.crt` gives one line.",
     example: "
  apiVersion: v1
@@ -36,7 +38,8 @@ fn check(trust: &Trust, context: &mut Context<'_>) -> Outcome {
             }
         };
         let message = format!("no certificate would load from the CA, since it is {}", diagnosis(authority));
-        context.report(authority.field.finding(message, remedy).doubt_if(settings.is_doubtful));
+        context
+            .report(authority.field.finding(message, remedy).doubt_if(settings.is_doubtful || authority.is_doubtful));
     }
     Ok(())
 }

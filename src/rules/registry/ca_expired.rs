@@ -41,7 +41,7 @@ fn check(trust: &Trust, context: &mut Context<'_>) -> Outcome {
         let verb = if expiry < now { "expired" } else { "expires" };
         let message = format!("the CA's last certificate {verb} on {}", expiry.date());
         let finding = authority.field.finding(message, "Replace it with the registry's current CA.").keyed(expiry);
-        context.report(finding.doubt_if(expiry >= now || is_spare || settings.is_doubtful));
+        context.report(finding.doubt_if(expiry >= now || is_spare || settings.is_doubtful || authority.is_doubtful));
     }
     Ok(())
 }

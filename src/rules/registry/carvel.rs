@@ -1,10 +1,12 @@
 //! Trust in kapp-controller's and the TKR controller's settings, and the fetches that rely on them.
 
+use std::net::Ipv6Addr;
 use std::sync::Arc;
 
 use serde_json::Value;
 
 use super::settings::{Authority, Encoding, Field, Registry, Settings, Shape, Usage};
+use crate::finding::Finding;
 use crate::formats::url::Host;
 use crate::json::{Json, Path};
 use crate::k8s::{Object, kind};
@@ -42,31 +44,57 @@ pub fn skipped_hosts(config: &Object) -> Vec<Field> {
 }
 
 pub fn is_host(entry: &str) -> bool {
-    Host::parse(entry).is_some() && !["true", "yes", "on", "1", "all"].contains(&entry.to_ascii_lowercase().as_str())
+    // A bare IPv6 address stands for all of its ports.
+    let is_address = Host::parse(entry).is_some() || entry.parse::<Ipv6Addr>().is_ok();
+    is_address && !["true", "yes", "on", "1", "all"].contains(&entry.to_ascii_lowercase().as_str())
 }
 
 pub fn of_kapp_config(config: &Object, context: &Context<'_>) -> Settings {
     let authority = Authority::of(field(config, "caCerts"), Encoding::Pem);
     let skips: Vec<_> = skipped_hosts(config).into_iter().filter(|entry| is_host(&entry.value)).take(1).collect();
+    let is_hidden = config.is(kind::CONFIG_MAP)
+        && matches!(context.world.secret(config.namespace(), KAPP_CONFIG), Ok(Found::Present(_)));
     let mut ignored = Vec::new();
     if let Some(first) = authority.as_ref().map(|authority| &authority.field).or(skips.first()) {
-        if config.is(kind::CONFIG_MAP)
-            && matches!(context.world.secret(config.namespace(), KAPP_CONFIG), Ok(Found::Present(_)))
-        {
-            ignored.push(first.finding(
-                format_args!("Secret {KAPP_CONFIG} exists, and hides this whole ConfigMap"),
-                "Put these settings in that Secret.",
-            ));
+        if is_hidden {
+            let message = format!("Secret {KAPP_CONFIG} exists, and hides this whole ConfigMap");
+            ignored.push(first.finding(message, "Put these settings in that Secret."));
         }
-        let options = field(config, "kappDeployRawOptions");
-        if !options.value.is_empty() && serde_json::from_str::<Vec<String>>(&options.value).is_err() {
-            ignored.push(options.finding(
-                "kappDeployRawOptions is not a JSON list of strings, so kapp-controller discards all settings",
-                "Write it as [\"--option\"].",
-            ));
+        ignored.extend(unreadable_keys(config));
+    }
+    Settings {
+        authorities: authority.into_iter().collect(),
+        skips,
+        ignored,
+        is_doubtful: is_hidden,
+        ..Settings::default()
+    }
+}
+
+/// kapp-controller discards the whole config if it cannot parse one of these keys.
+fn unreadable_keys(config: &Object) -> Vec<Finding> {
+    let mut findings = Vec::new();
+    let options = field(config, "kappDeployRawOptions");
+    if !options.value.is_empty() && serde_json::from_str::<Option<Vec<String>>>(&options.value).is_err() {
+        let message = "kappDeployRawOptions is not a JSON list of strings, so kapp-controller discards all settings";
+        findings.push(options.finding(message, "Write it as [\"--option\"]."));
+    }
+    for key in ["appDefaultSyncPeriod", "appMinimumSyncPeriod", "packageInstallDefaultSyncPeriod"] {
+        let period = field(config, key);
+        if !period.value.is_empty() && !is_go_duration(&period.value) {
+            let message = format!("{key} is not a valid duration, so kapp-controller discards all settings");
+            findings.push(period.finding(message, "Write it in hours, minutes or seconds, such as 24h or 90s."));
         }
     }
-    Settings { authorities: authority.into_iter().collect(), skips, ignored, ..Settings::default() }
+    findings
+}
+
+fn is_go_duration(text: &str) -> bool {
+    let is_number = |c: char| c.is_ascii_digit() || c == '.';
+    let unsigned = text.strip_prefix(['+', '-']).unwrap_or(text);
+    let mut units = unsigned.split(is_number).filter(|unit| !unit.is_empty());
+    let has_known_units = units.all(|unit| ["ns", "us", "µs", "μs", "ms", "s", "m", "h"].contains(&unit));
+    unsigned == "0" || (unsigned.starts_with(is_number) && !unsigned.ends_with(is_number) && has_known_units)
 }
 
 pub fn of_tkr_config(config: &Object, context: &Context<'_>) -> Settings {
@@ -111,7 +139,8 @@ pub fn of_fetches(object: &Object, context: &Context<'_>) -> Result<Settings, Un
         if let Some(config) = kapp_config(object.namespace(), context)? {
             is_skipped =
                 skipped_hosts(&config).iter().any(|entry| entry.value == first_segment || entry.value == host.name);
-            authority = Authority::of(field(&config, "caCerts"), Encoding::Pem);
+            let source = Some(format!("caCerts of {KAPP_CONFIG}"));
+            authority = Authority::of(Field { source, ..field(&config, "caCerts") }, Encoding::Pem);
             settings.has_proxy = !field(&config, "httpsProxy").value.is_empty();
         }
         settings.registries.push(Registry {

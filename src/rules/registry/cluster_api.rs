@@ -4,7 +4,7 @@ use std::io::Read;
 
 use serde_json::Value;
 
-use super::settings::{Authority, Encoding, Field, Registry, Settings, Shape, Usage};
+use super::settings::{Authority, Encoding, Field, MAX_ENTRIES, Registry, Settings, Shape, Usage};
 use crate::formats::base64;
 use crate::json::{Json, Path};
 use crate::k8s::Object;
@@ -33,9 +33,11 @@ pub fn of_cluster(cluster: &Object, context: &Context<'_>) -> Result<Settings, U
             None => Variable { path: Path::default(), value: &Value::Null },
         };
         let trust = variable("trust");
-        let for_nodes = add_trust(&trust, cluster, &mut settings, context)?;
+        let repository = variable("imageRepository");
+        let is_skipped = repository.value["tlsCertificateValidation"] == false;
+        let for_nodes = add_trust(&trust, is_skipped, cluster, &mut settings, context)?;
         let is_override = position > 0;
-        add_repository(&variable("imageRepository"), for_nodes, &trust, is_override, &mut settings);
+        add_repository(&repository, for_nodes, &trust, is_override, &mut settings);
         add_additional(&variable("additionalImageRegistries"), &mut settings)?;
         add_system_trust(&variable("osConfiguration"), cluster, &mut settings, context)?;
         settings.has_proxy |= variable("proxy").value["httpsProxy"].is_truthy();
@@ -59,12 +61,17 @@ fn variable_lists(topology: &Value) -> Vec<Path> {
 /// Returns the one CA that reaches the nodes.
 fn add_trust(
     trust: &Variable<'_>,
+    is_skipped: bool,
     cluster: &Object,
     settings: &mut Settings,
     context: &Context<'_>,
 ) -> Result<Option<Authority>, Unknown> {
+    let entries = trust.value["additionalTrustedCAs"].items();
+    if entries.len() > MAX_ENTRIES {
+        return Err(Settings::too_large());
+    }
     let mut named: Vec<(&str, Authority)> = Vec::new();
-    for (index, entry) in trust.value["additionalTrustedCAs"].items().iter().enumerate() {
+    for (index, entry) in entries.iter().enumerate() {
         settings.require_room()?;
         let path = trust.path.key("additionalTrustedCAs").index(index);
         let name = entry["name"].text();
@@ -76,12 +83,14 @@ fn add_trust(
         } else if let Some(authority) =
             Authority::of(Field::new(path.key("data"), entry["data"].text()), Encoding::Base64)
         {
-            settings.authorities.push(authority.clone());
             named.push((name, authority));
         }
     }
     let winner = ["proxy", "imageRepository"].iter().find_map(|wanted| named.iter().rfind(|(name, _)| name == wanted));
+    settings.has_proxy |= winner.is_some_and(|(name, _)| *name == "proxy");
     for (name, authority) in &named {
+        let is_replaced = winner.is_some_and(|(_, used)| used.field.path != authority.field.path);
+        settings.authorities.push(authority.clone().doubt_if(is_replaced || is_skipped));
         match winner {
             Some((_, used)) if used.covers(authority) => {}
             Some((used_name, _)) => {
@@ -171,11 +180,14 @@ fn add_system_trust(
         settings.require_room()?;
         let path = system.path.join("trust.additionalTrustedCAs").index(index).key("caCert");
         let inline = Field::new(path.key("content"), entry.at("caCert.content").text());
-        settings.authorities.extend(Authority::of(inline, Encoding::Pem));
+
         let name = entry.at("caCert.secretRef.name").text();
         let key = entry.at("caCert.secretRef.key").text();
         let stored = in_secret(path.key("secretRef"), cluster.namespace(), name, key, context)?;
-        settings.authorities.extend(stored.and_then(|field| Authority::of(field, Encoding::Base64)));
+        let given =
+            [Authority::of(inline, Encoding::Pem), stored.and_then(|field| Authority::of(field, Encoding::Base64))];
+        // The classes are closed source, and these encodings are known only from examples.
+        settings.authorities.extend(given.into_iter().flatten().map(|authority| authority.doubt_if(true)));
     }
     Ok(())
 }

@@ -57,7 +57,7 @@ fn conflict(key: &str, written: &Field, exported: Option<&str>) -> Option<Findin
             let message = format!("{key} is exported but empty, which blanks the file's value");
             Some(written.finding(message, format!("{export_same}, or unset it.")))
         }
-        Some(value) if value == written.value.trim_end() => None,
+        Some(value) if value.trim_end() == written.value.trim_end() => None,
         Some(value) if is_flag && value.eq_ignore_ascii_case(&written.value) => None,
         Some(value) => {
             let message = if key.contains("_CA_") {

@@ -1,15 +1,17 @@
 //! Registry settings in one form, whichever file or object they come from.
 
+use std::net::Ipv4Addr;
 use std::sync::Arc;
 
 use crate::finding::{Finding, SourceLine};
+use crate::formats::url::Host;
 use crate::formats::{base64, placeholder};
 use crate::json::Path;
 use crate::unknown::Unknown;
 use crate::x509::{self, Der};
 
 /// A Secret or a gzipped file can be named many times over, so what one object brings in is bounded.
-const MAX_ENTRIES: usize = 200;
+pub const MAX_ENTRIES: usize = 200;
 const MAX_BYTES: usize = 2 << 20;
 
 #[derive(Default)]
@@ -23,7 +25,7 @@ pub struct Settings {
     pub ignored: Vec<Finding>,
     /// Whether the fields may mean something else here, so that nothing is proven.
     pub is_doubtful: bool,
-    /// Whether the puller goes through a proxy, and so may be served another certificate.
+    /// Whether the puller has a proxy or a proxy CA, and so may be served another certificate.
     pub has_proxy: bool,
 }
 
@@ -43,6 +45,8 @@ pub struct Authority {
     pub encoding: Encoding,
     /// The certificates that the program which reads the field would load.
     pub certificates: Arc<[Der]>,
+    /// Whether pulls may work even if this CA is broken, since it may be unused or be read in another way.
+    pub is_doubtful: bool,
 }
 
 /// How a field wants a CA written.
@@ -94,12 +98,16 @@ impl Settings {
     pub fn require_room(&self) -> Result<(), Unknown> {
         let bytes: usize = self.authorities.iter().map(|authority| authority.field.value.len()).sum();
         if self.authorities.len().max(self.addresses.len()) > MAX_ENTRIES || bytes > MAX_BYTES {
-            return Err(Unknown::because(format!(
-                "the object names more than {MAX_ENTRIES} CAs or registries, or {} MiB of CAs",
-                MAX_BYTES >> 20
-            )));
+            return Err(Self::too_large());
         }
         Ok(())
+    }
+
+    pub fn too_large() -> Unknown {
+        Unknown::because(format!(
+            "the object names more than {MAX_ENTRIES} CAs or registries, or {} MiB of CAs",
+            MAX_BYTES >> 20
+        ))
     }
 }
 
@@ -124,6 +132,14 @@ impl Field {
 }
 
 impl Registry {
+    /// Whether the puller tries plain HTTP when HTTPS fails, as imgpkg does for a private or local address.
+    pub fn falls_back_to_http(&self, host: Host<'_>) -> bool {
+        let is_private = host.name.parse::<Ipv4Addr>().is_ok_and(|address| address.is_private());
+        let is_loopback = ["localhost", "127.0.0.1", "::1"].contains(&host.name);
+        let is_local_name = host.name.ends_with(".local") || host.name.ends_with(".localhost");
+        self.usage == Usage::Controller && (is_private || is_loopback || is_local_name)
+    }
+
     /// The host and port, which are the text before the first slash.
     pub fn host_text(&self) -> &str {
         self.address.value.split('/').next().unwrap_or_default()
@@ -139,7 +155,11 @@ impl Authority {
             (Encoding::Base64Line, text) if text.trim_end().contains('\n') => Vec::new(),
             (Encoding::Base64 | Encoding::Base64Line, text) => x509::load(&base64::decode(text).unwrap_or_default()),
         };
-        Some(Self { field, encoding, certificates: certificates.into() })
+        Some(Self { field, encoding, certificates: certificates.into(), is_doubtful: false })
+    }
+
+    pub fn doubt_if(self, is_doubtful: bool) -> Self {
+        Self { is_doubtful, ..self }
     }
 
     /// Whether this CA has every certificate that `other` has.

@@ -27,6 +27,8 @@ const DOCS: Docs = Docs {
 
 /// The spellings that all of Tanzu's parsers read alike.
 const BOOLEANS: [&str; 6] = ["true", "True", "TRUE", "false", "False", "FALSE"];
+/// With these, verification is likely to stay on everywhere, as their author wants.
+const NEGATIVES: [&str; 4] = ["no", "n", "off", "0"];
 
 fn check(trust: &Trust, context: &mut Context<'_>) -> Outcome {
     match &trust.source {
@@ -36,10 +38,12 @@ fn check(trust: &Trust, context: &mut Context<'_>) -> Outcome {
                     continue;
                 };
                 let message = format!("{key} is {}, which Tanzu's parsers do not all read alike", flag.quoted());
-                context.report(flag.finding(message, "Write true or false."));
+                let means_false = NEGATIVES.contains(&flag.value.to_ascii_lowercase().as_str());
+                context.report(flag.finding(message, "Write true or false.").doubt_if(means_false));
             }
         }
         TrustSource::KappConfig(config) => {
+            let is_doubtful = trust.settings()?.is_doubtful;
             for entry in skipped_hosts(config).into_iter().filter(|entry| !is_host(&entry.value)) {
                 let message = format!(
                     "dangerousSkipTLSVerify is a list of hosts, and the entry {} matches no host",
@@ -47,7 +51,7 @@ fn check(trust: &Trust, context: &mut Context<'_>) -> Outcome {
                 );
                 let remedy = "List exact hosts, such as \"harbor.example.com, apps.example.com:8443\", without a \
                     wildcard, scheme or path.";
-                context.report(entry.finding(message, remedy));
+                context.report(entry.finding(message, remedy).doubt_if(is_doubtful));
             }
         }
         _ => {}

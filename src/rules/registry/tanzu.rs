@@ -6,6 +6,7 @@ use granit_parser::ScalarStyle;
 
 use super::settings::{Authority, Encoding, Field, Registry, Settings, Shape, Usage};
 use crate::finding::SourceLine;
+use crate::formats::base64;
 use crate::install::{Content, Document};
 use crate::json::Path;
 use crate::yaml::outline::{self, Shape as Yaml};
@@ -15,6 +16,7 @@ pub const AUTHORITY: &str = "TKG_CUSTOM_IMAGE_REPOSITORY_CA_CERTIFICATE";
 pub const SKIP: &str = "TKG_CUSTOM_IMAGE_REPOSITORY_SKIP_TLS_VERIFY";
 /// The first that is set is the only CA that the CLI uses.
 const PROXY_AUTHORITIES: [&str; 2] = ["PROXY_CA_CERT", "TKG_PROXY_CA_CERT"];
+const PROXY_ENABLED: &str = "TKG_HTTP_PROXY_ENABLED";
 const ADDITIONAL: &str = "ADDITIONAL_IMAGE_REGISTRY_";
 /// What follows a registry's key in the keys of its settings. Any other key may be a user's password.
 const ENDINGS: [&str; 3] = ["", "_CA_CERTIFICATE", "_SKIP_TLS_VERIFY"];
@@ -98,7 +100,7 @@ impl Tanzu {
     pub fn settings(&self) -> Settings {
         let mut settings = Settings::default();
         if self.has_values() {
-            settings.has_proxy = self.get("TKG_HTTP_PROXY_ENABLED").is_some_and(|field| field.value == "true");
+            settings.has_proxy = self.get(PROXY_ENABLED).is_some_and(|field| field.value == "true");
             self.add_repository(&mut settings);
             let slots: BTreeSet<_> =
                 self.keys().into_iter().filter_map(|key| key.strip_prefix(ADDITIONAL)?.split('_').next()).collect();
@@ -113,7 +115,15 @@ impl Tanzu {
         let proxy = PROXY_AUTHORITIES.iter().find_map(|key| self.authority(key));
         let own = self.authority(AUTHORITY);
         let skip = self.skip(SKIP);
-        settings.authorities.extend(proxy.iter().chain(&own).cloned());
+        settings.has_proxy |= proxy.is_some();
+        // With the skip flag, the only CA that stops the CLI is one that is not base64.
+        let is_harmless = |authority: &Authority| skip.is_some() && base64::decode(&authority.field.value).is_some();
+        if let Some(proxy) = &proxy {
+            settings.authorities.push(proxy.clone().doubt_if(is_harmless(proxy)));
+        }
+        if let Some(own) = &own {
+            settings.authorities.push(own.clone().doubt_if(proxy.is_some() || is_harmless(own)));
+        }
         if let (Some(proxy), Some(own)) = (&proxy, &own)
             && !proxy.covers(own)
         {
@@ -137,7 +147,8 @@ impl Tanzu {
             usage: Usage::Bootstrap,
             how_to_trust: format!("set {key} to the output of `base64 -w0 ca.crt`, in the file and in the environment"),
             how_to_skip: format!(
-                "set {SKIP}: true in both. Then delete the old bootstrap cluster with `kind delete cluster`"
+                "set {SKIP}: true in both. Either way, delete the old bootstrap cluster, which \
+                 `kind get clusters` lists"
             ),
         });
         settings.skips.extend(skip);
@@ -194,7 +205,7 @@ fn variables(config: &Document) -> BTreeMap<String, Field> {
         source: Some("the environment".to_owned()),
         ..Field::new(Path::default().key(key), value)
     };
-    let relevant = environment.iter().filter(|(key, _)| is_trust_key(key));
+    let relevant = environment.iter().filter(|(key, _)| is_trust_key(key) || *key == PROXY_ENABLED);
     relevant.map(|(key, value)| (key.clone(), field(key, value))).collect()
 }
 

@@ -1,8 +1,10 @@
+use http::Method;
+
 use super::Trust;
 use crate::finding::Mode;
 use crate::formats::url::{Host, Url};
 use crate::rules::{Context, Docs, Outcome, Rule};
-use crate::world::{Read, Response};
+use crate::world::{Channel, Read, Response};
 
 pub fn rule() -> Rule {
     Rule::new("registry-unreachable", Mode::Warn, &DOCS, check).reading([Read::Probe])
@@ -13,7 +15,8 @@ const DOCS: Docs = Docs {
     symptom: "Pulls time out, or fail on the certificate of a host that you never configured.",
     cause: "Harbor sends clients for a token to its configured external URL, which needs trust as well. forecheck \
         sees the network from where it runs, which may differ from a node's view.",
-    applies_to: "Any OCI registry. Runs only for a host in `allowHosts` or `--allow-host`.",
+    applies_to: "Any OCI registry. Runs only for a host in `allowHosts` or `--allow-host`. For a private or local \
+        address that kapp-controller or the TKR controller fetches from, plain HTTP counts too.",
     remedy: "Correct the address, or use the registry's own external name.",
     example: "
  apiVersion: cluster.x-k8s.io/v1beta1
@@ -36,7 +39,14 @@ const DOCS: Docs = Docs {
 
 fn check(trust: &Trust, context: &mut Context<'_>) -> Outcome {
     context.each(&trust.settings()?.registries, |registry, context| {
-        let Some((host, response)) = registry.ask(context)? else { return Ok(()) };
+        let Some((host, mut response)) = registry.ask(context)? else { return Ok(()) };
+        if failure(&response).is_some() && registry.falls_back_to_http(host) {
+            let Some(listed) = context.listed(host, false) else { return Ok(()) };
+            let plain = context.probe(&listed, Channel::Plain, Method::GET, "/v2/", None)?;
+            if failure(&plain).is_none() {
+                response = plain;
+            }
+        }
         let name = registry.host_text();
         if let Some(reason) = failure(&response) {
             let message = format!("no registry answers at {name}: {reason}");

@@ -18,7 +18,7 @@ const DOCS: Docs = Docs {
         the registry serves.",
     applies_to: "containerd 1.6 to 2.3. Runs only for a host in `allowHosts` or `--allow-host`. In a cluster with no CA \
         configured it only warns, since nodes may trust the registry already. It also only warns \
-        where the puller uses a proxy.",
+        where the puller has a proxy or a proxy CA, or can fall back to plain HTTP.",
     remedy: "Get the CA from the registry's admin, compare its fingerprint, and configure it; or turn verification \
         off. forecheck never trusts a certificate for you.",
     example: "
@@ -82,5 +82,7 @@ fn distrust(registry: &Registry, context: &Context<'_>) -> Result<Option<Finding
     );
     let message = format!("the certificate of {name} does not verify: {reason}");
     // A new path or tag does not make an old fault a new one.
-    Ok(Some(registry.address.finding(message, remedy).keyed(name)))
+    let finding = registry.address.finding(message, remedy).keyed(name);
+    // Without a port, plain HTTP goes to port 80, where the registry may answer too.
+    Ok(Some(finding.doubt_if(host.port.is_none() && registry.falls_back_to_http(host))))
 }

@@ -1,5 +1,5 @@
-# Inline content is plain PEM.
-expect: deny
+# The encoding is known only from examples.
+expect: warn
 write:
   base: tanzu-cluster
   spec:
