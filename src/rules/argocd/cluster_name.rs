@@ -49,14 +49,13 @@ fn check(secret: &ClusterSecret, context: &mut Context<'_>) -> Outcome {
     }
     let server = secret.server();
     let clashes = |other: &ClusterSecret| other.cluster_name() == name && other.server() != server;
+    let Some(first) = secret.find_other(clashes, context.world)? else { return Ok(()) };
     let stays = |other: &ClusterSecret| clashes(other) && !may_be_replaced(&other.0, &secret.0, context);
     let lasting = secret.find_other(stays, context.world)?;
-    let is_proven = lasting.is_some();
-    if let Some(other) = lasting.or(secret.find_other(clashes, context.world)?) {
-        let message = format!("Secret {} gives the same cluster name to another server.", quote(other.0.name()));
-        let remedy = "Choose another name, or remove that Secret.";
-        context.report(Finding::new(secret.path("name"), message, remedy).keyed(&name).doubt_if(!is_proven));
-    }
+    let other = lasting.as_ref().unwrap_or(&first);
+    let message = format!("Secret {} gives the same cluster name to another server.", quote(other.0.name()));
+    let remedy = "Choose another name, or remove that Secret.";
+    context.report(Finding::new(secret.path("name"), message, remedy).keyed(&name).doubt_if(lasting.is_none()));
     Ok(())
 }
 
