@@ -7,7 +7,7 @@ pub mod outline;
 mod read;
 mod scalar;
 
-pub use read::{Document, documents, values};
+pub use read::{Document, documents, first_document, values};
 
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("line {line}: {cause}")]

@@ -36,6 +36,11 @@ pub fn documents(text: &str, mut visit: impl FnMut(Document)) -> Result<(), Erro
     Ok(())
 }
 
+/// Reads the first document and ignores the rest, as Go's `yaml.Unmarshal` does.
+pub fn first_document(text: &str) -> Result<Value, Error> {
+    Ok(Reader::new(text, None).next_document()?.map(|document| document.value).unwrap_or_default())
+}
+
 /// Reads a Helm values file, in which later documents are merged over earlier ones.
 pub fn values(text: &str) -> Result<Value, Error> {
     let mut reader = Reader::new(text, None);
