@@ -3,7 +3,7 @@
 use serde_json::Value;
 
 use super::secret_words::SecretWords;
-use super::values::Overrides;
+use super::values::{Overrides, map_keys};
 use crate::formats::Version;
 use crate::json::Json;
 use crate::k8s::{Kind, Object, kind};
@@ -38,9 +38,9 @@ impl HelmRelease<'_> {
         self.0.at("spec.chartRef.name").as_str()
     }
 
-    /// The chart's version. It is `None` for a range.
+    /// The chart's version. It is `None` for a range, and for a chart in Git or a bucket, where Flux ignores the field.
     pub fn version(&self) -> Option<Version> {
-        Version::parse(self.0.at("spec.chart.spec.version").text())
+        Version::parse(self.0.at("spec.chart.spec.version").text()).filter(|_| !self.is_built_from_files())
     }
 
     pub fn target_namespace(&self) -> &str {
@@ -52,10 +52,16 @@ impl HelmRelease<'_> {
         self.0.at("spec.kubeConfig").is_null()
     }
 
+    /// Whether an install or an upgrade leaves the chart's hooks out.
+    pub fn disables_hooks(&self) -> bool {
+        self.0.at("spec.install.disableHooks") == true || self.0.at("spec.upgrade.disableHooks") == true
+    }
+
     pub fn inline_values(&self) -> &Value {
         self.0.at("spec.values")
     }
 
+    /// Merges the entries of `valuesFrom` in their order, and then the inline values.
     pub fn values(&self, world: World<'_>) -> Result<MergedValues, Unknown> {
         let mut merged =
             MergedValues { overrides: Overrides::new("spec.values".into()), secret_words: SecretWords::default() };
@@ -65,52 +71,134 @@ impl HelmRelease<'_> {
         let references = self.0.at("spec.valuesFrom").items();
         // All references are looked up before a gap ends the merge, so that one round fetches them.
         let contents: Vec<_> = references.iter().map(|reference| self.content(reference, world)).collect();
-        let (single_keys, documents): (Vec<_>, Vec<_>) =
-            references.iter().zip(contents).partition(|(reference, _)| reference["targetPath"].is_truthy());
-        for (reference, content) in documents {
-            merged.add(reference, content?);
+        for (reference, content) in references.iter().zip(contents) {
+            let target = reference["targetPath"].text();
+            match content? {
+                Some(text) if target.is_empty() => merged.add_document(reference, &text),
+                Some(text) => merged.add_key(reference, &text, self.inline_values()),
+                None if reference["optional"] == true => merged.overrides.unsettle(),
+                None if target.is_empty() => merged.overrides.hide_all(),
+                None => merged.overrides.hide(target),
+            }
+        }
+        // Flux dry-runs all objects of a stage before it applies any, so the sources are still the last commit's.
+        if world.request.dry_run && !references.is_empty() {
+            merged.overrides.unsettle();
         }
         merged.overrides.merge(self.inline_values().clone());
-        for (reference, content) in single_keys {
-            merged.add(reference, content?);
-        }
         Ok(merged)
     }
 
-    /// A chart from Git or behind a reference may have been given other defaults than the published one.
+    fn is_built_from_files(&self) -> bool {
+        matches!(self.0.at("spec.chart.spec.sourceRef.kind").text(), "GitRepository" | "Bucket")
+    }
+
+    /// Whether the chart may have been given other defaults than the published chart has.
     fn may_have_other_defaults(&self) -> bool {
-        let chart = self.0.at("spec.chart.spec");
-        self.chart_ref().is_some() || chart["valuesFiles"].is_truthy() || chart["sourceRef"]["kind"] == "GitRepository"
+        self.chart_ref().is_some() || self.is_built_from_files() || self.0.at("spec.chart.spec.valuesFiles").is_truthy()
     }
 
     /// A `valuesFrom` entry can only name an object in the HelmRelease's own namespace.
     fn content(&self, reference: &Value, world: World<'_>) -> Result<Option<String>, Unknown> {
-        let kind = if reference["kind"] == "Secret" { kind::SECRET } else { kind::CONFIG_MAP };
+        let kind = if is_secret(reference) { kind::SECRET } else { kind::CONFIG_MAP };
         let Some(holder) = world.get(kind, self.0.namespace(), reference["name"].text())? else { return Ok(None) };
-        let data = holder.data(reference["valuesKey"].text_or("values.yaml"));
+        let key = reference["valuesKey"].text_or("values.yaml");
+        // Flux does not read a ConfigMap's binaryData.
+        let data = holder.data(key).filter(|_| holder["binaryData"].get(key).is_none());
         Ok(data.map(|data| String::from_utf8_lossy(&data).into_owned()))
     }
 }
 
 impl MergedValues {
-    fn add(&mut self, reference: &Value, content: Option<String>) {
-        let target = reference["targetPath"].text();
-        let value = match content {
-            Some(text) if target.is_empty() => yaml::values(&text).ok().filter(|values| !values.is_string()),
-            Some(text) => Some(Overrides::typed(&text)),
-            None => None,
-        };
-        if let Some(value) = &value
-            && reference["kind"] == "Secret"
-        {
-            self.secret_words.add(value);
+    /// Flux reads only the first YAML document, where Helm's own command line merges them all.
+    fn add_document(&mut self, reference: &Value, text: &str) {
+        match yaml::first_document(text) {
+            Ok(values @ (Value::Object(_) | Value::Null)) => {
+                if is_secret(reference) {
+                    self.secret_words.add(&values);
+                }
+                self.overrides.merge(values);
+            }
+            _ => self.overrides.hide_all(),
         }
-        match value {
-            Some(values) if target.is_empty() => self.overrides.merge(values),
-            Some(value) => self.overrides.set(target, value),
-            None if reference["optional"] == true => self.overrides.may_grow = true,
-            None if target.is_empty() => self.overrides.hide_all(),
-            None => self.overrides.hide(target),
+    }
+
+    fn add_key(&mut self, reference: &Value, text: &str, inline: &Value) {
+        let target = reference["targetPath"].text();
+        let value = if reference["literal"] == true { Some(text.into()) } else { set_value(text) };
+        let Some(value) = value else { return self.overrides.hide_all() };
+        if is_secret(reference) {
+            self.secret_words.add(&value);
+        }
+        // Flux documents that a targetPath beats an inline value, but its code merges the inline values last. The
+        // targetPath then wins only where it happened to write into a map that the two share.
+        let rival = map_keys(target).iter().fold(inline, |values, key| &values[key]);
+        if !rival.is_null() && *rival != value {
+            self.overrides.hide_because(target, "spec.values and a targetPath set the same key, and either may win");
+        }
+        self.overrides.set(target, value);
+    }
+}
+
+fn is_secret(reference: &Value) -> bool {
+    reference["kind"] == "Secret"
+}
+
+/// Reads `text` as `helm --set` does, or as `--set-string` if it is in quotes.
+///
+/// Returns `None` if a comma ends the value, since what follows may set any other key.
+fn set_value(text: &str) -> Option<Value> {
+    const QUOTES: [char; 2] = ['"', '\''];
+    let is_quoted = QUOTES.iter().any(|quote| text.starts_with(*quote) && text.ends_with(*quote));
+    let text = if is_quoted { text.trim_matches(QUOTES) } else { text };
+    let scalar = |text: String| if is_quoted || text.starts_with('{') { text.into() } else { Overrides::typed(&text) };
+    let Some(list) = text.strip_prefix('{') else {
+        let [only] = split_at_commas(text).try_into().ok()?;
+        return Some(scalar(only));
+    };
+    let items = list.strip_suffix('}').filter(|items| !items.contains('}'))?;
+    Some(split_at_commas(items).into_iter().map(scalar).collect())
+}
+
+/// A backslash makes the next character a plain one.
+fn split_at_commas(text: &str) -> Vec<String> {
+    let mut pieces = Vec::new();
+    let mut piece = String::new();
+    let mut characters = text.chars();
+    while let Some(character) = characters.next() {
+        match character {
+            '\\' => piece.extend(characters.next()),
+            ',' => pieces.push(std::mem::take(&mut piece)),
+            plain => piece.push(plain),
+        }
+    }
+    pieces.push(piece);
+    pieces
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    use super::*;
+
+    #[test]
+    fn a_target_path_s_value_is_read_as_helm_set_reads_it() {
+        for (text, expected) in [
+            ("80", Some(json!(80))),
+            ("080", Some(json!("080"))),
+            ("False", Some(json!(false))),
+            ("'false'", Some(json!("false"))),
+            ("\"'demo'\"", Some(json!("demo"))),
+            ("\"demo\"\n", Some(json!("\"demo\"\n"))),
+            ("{a,1}", Some(json!(["a", 1]))),
+            ("'{a,1}'", Some(json!(["a", "1"]))),
+            (r"a\,b", Some(json!("a,b"))),
+            (r"\{a}", Some(json!("{a}"))),
+            ("a,b=c", None),
+            ("{a},b={c}", None),
+        ] {
+            assert_eq!(set_value(text), expected, "{text}");
         }
     }
 }

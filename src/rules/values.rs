@@ -9,6 +9,7 @@ use crate::unknown::Unknown;
 
 /// Helm's own limit is 65,536; no chart has a list of this length.
 const MAX_INDEX: usize = 100;
+const OUT_OF_SIGHT: &str = "some of the chart's values are in files that cannot be seen from here";
 
 pub struct Overrides {
     pub shown: Value,
@@ -16,12 +17,12 @@ pub struct Overrides {
     pub within: Path,
     /// Whether there are more values, of lower precedence, that cannot be seen.
     has_hidden_base: bool,
-    /// Keys whose value comes from a place that cannot be seen.
-    hidden_keys: Vec<String>,
+    /// Keys whose value is unknown, each with the reason.
+    hidden_keys: Vec<(String, &'static str)>,
     /// Whether Helm has the values already, so that nothing in them is a placeholder.
     is_final: bool,
-    /// Whether an optional source is missing, which may yet come.
-    pub may_grow: bool,
+    /// If a source of values may yet change, this holds the values that were merged after it, and so beat it.
+    settled: Option<Value>,
 }
 
 impl Overrides {
@@ -32,7 +33,7 @@ impl Overrides {
             has_hidden_base: false,
             hidden_keys: Vec::new(),
             is_final: false,
-            may_grow: false,
+            settled: None,
         }
     }
 
@@ -43,12 +44,13 @@ impl Overrides {
 
     /// The value under a dotted key, or null if the chart's default applies.
     pub fn get(&self, key: &str) -> Result<&Value, Unknown> {
-        let is_under = |hidden: &String| {
-            key.strip_prefix(hidden.as_str()).is_some_and(|rest| rest.is_empty() || rest.starts_with('.'))
-        };
+        let overlaps = |hidden: &str| is_within(key, hidden) || is_within(hidden, key);
+        if let Some((_, reason)) = self.hidden_keys.iter().find(|(hidden, _)| overlaps(hidden)) {
+            return Err(Unknown::because(reason));
+        }
         let value = self.shown.at(key);
-        if self.hidden_keys.iter().any(is_under) || (self.has_hidden_base && value.is_null()) {
-            return Err(Unknown::because("some of the chart's values are in files that cannot be seen from here"));
+        if self.has_hidden_base && value.is_null() {
+            return Err(Unknown::because(OUT_OF_SIGHT));
         }
         if !self.is_final && placeholder::is_in(value) {
             return Err(Unknown::because(format!("{key} holds a placeholder")));
@@ -57,9 +59,27 @@ impl Overrides {
     }
 
     pub fn merge(&mut self, values: Value) {
-        if values.is_object() {
-            overlay(&mut self.shown, values);
+        if !values.is_object() {
+            return;
         }
+        if let Some(settled) = &mut self.settled {
+            overlay(settled, values.clone());
+        }
+        overlay(&mut self.shown, values);
+    }
+
+    /// Records that a source which goes over all values so far may yet appear or change.
+    pub fn unsettle(&mut self) {
+        self.settled = Some(json!({}));
+    }
+
+    /// Whether such a source could change the value under a dotted key. It can add to any map.
+    pub fn may_change(&self, key: &str) -> bool {
+        self.settled.as_ref().is_some_and(|settled| matches!(settled.at(key), Value::Null | Value::Object(_)))
+    }
+
+    pub fn is_final(&self) -> bool {
+        self.is_final
     }
 
     /// Lays values that cannot be seen over all that were merged so far.
@@ -68,8 +88,13 @@ impl Overrides {
         self.has_hidden_base = true;
     }
 
+    /// Makes a key unknown. It is written as for [`Self::set`], and an item of a list hides the whole list.
     pub fn hide(&mut self, key: &str) {
-        self.hidden_keys.push(key.to_owned());
+        self.hide_because(key, OUT_OF_SIGHT);
+    }
+
+    pub fn hide_because(&mut self, key: &str, reason: &'static str) {
+        self.hidden_keys.push((map_keys(key).join("."), reason));
     }
 
     /// Sets a key that is written as for `helm --set`: `a.b[0]`, with `\.` for a dot in a key.
@@ -110,4 +135,14 @@ impl Overrides {
                 .map_or(text.into(), Value::from),
         }
     }
+}
+
+/// The map keys in a key that is written as for `helm --set`, up to its first list.
+pub fn map_keys(key: &str) -> Vec<String> {
+    let before_list = key.split('[').next().unwrap_or_default();
+    before_list.replace("\\.", "\0").split('.').map(|name| name.replace('\0', ".")).collect()
+}
+
+fn is_within(key: &str, outer: &str) -> bool {
+    key.strip_prefix(outer).is_some_and(|rest| rest.is_empty() || rest.starts_with('.'))
 }

@@ -49,7 +49,7 @@ fn no_redirect_is_followed_and_no_reply_is_shown() {
 fn git_providers_are_asked_without_a_write() {
     let outside = Outside::start();
     for (user, password, words) in [
-        (PLANTED, "unknown", "refused by the Git provider"),
+        (PLANTED, "unknown", "the Git provider refuses"),
         ("token-with-gitlab", "read-only", "lacks the scope api"),
         ("token-with-bitbucket", "any", "lacks the scope webhook"),
     ] {
@@ -95,7 +95,7 @@ fn what_a_secret_holds_goes_to_no_wildcard_and_in_no_other_field() {
         "{{apiVersion: helm.toolkit.fluxcd.io/v2, kind: HelmRelease, metadata: {{name: runtime}}, spec: {{
             chart: {{spec: {{chart: gitops-runtime, version: 0.22.2}}}}, values: {},
             valuesFrom: [{{kind: Secret, name: user, valuesKey: token, targetPath: global.runtime.name}}]}}}}",
-        values("example", "{}")
+        values("example", "global: {runtime: {name: null}}")
     ));
     assert_says(&check(&outside, &[secret, as_name]).1, &["is never sent out"]);
     assert!(!outside.take_requests().concat().contains(PLANTED));
@@ -123,6 +123,7 @@ fn a_stored_token_leaves_only_for_a_verified_caller_and_a_requester_who_may_read
     let as_tenant = as_admin.replace("system:masters", "tenants");
     assert_says(&connection.send("POST", "/validate", "", &as_tenant).unwrap().body, &["may not read Secret"]);
     assert_eq!(outside.take_requests(), [""; 0]);
-    assert!(!connection.send("POST", "/validate", "", &as_admin).unwrap().body.contains("could not check"));
+    let reply = connection.send("POST", "/validate", "", &as_admin).unwrap().body;
+    assert!(!reply.contains("could not check"), "{reply}");
     assert_says(&outside.take_requests().concat(), &[&format!("authorization: {PLANTED}")]);
 }

@@ -45,6 +45,15 @@ impl AccessMode {
         })
     }
 
+    /// The keys that decide for this mode.
+    pub fn switches(self) -> &'static [&'static str] {
+        match self {
+            Self::Ingress => &[INGRESS],
+            Self::Route => &[INGRESS, ROUTE],
+            Self::Tunnel | Self::Manual => &[INGRESS, ROUTE, TUNNEL],
+        }
+    }
+
     /// The address of an ingress or a route. The other modes have none.
     pub fn address(self, runtime: &Runtime) -> Result<Option<Address>, Unknown> {
         let (hosts_key, protocol_key) = match self {

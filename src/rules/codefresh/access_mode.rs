@@ -1,8 +1,9 @@
 use super::Runtime;
 use super::access::{AccessMode, Address};
+use super::runtime::SKIP_VALIDATION;
 use crate::finding::{Finding, Mode};
 use crate::formats::url::{Host, Url};
-use crate::k8s::kind;
+use crate::k8s::{kind, names};
 use crate::rules::{Context, Docs, Outcome, Rule};
 use crate::unknown::Unknown;
 use crate::wording::quote;
@@ -48,7 +49,7 @@ fn check(runtime: &Runtime, context: &mut Context<'_>) -> Outcome {
         AccessMode::Manual => invalid_url(runtime),
     };
     findings.extend(context.known(unmet_need).flatten());
-    context.report_all(findings);
+    context.report_all(findings.into_iter().map(|finding| runtime.resting_on(mode.switches(), finding)));
     Ok(())
 }
 
@@ -62,7 +63,9 @@ fn invalid_host(runtime: &Runtime, address: &Address) -> Option<Finding> {
         format!("the host {} is not a valid host name.", quote(&address.host))
     };
     let remedy = "List a host with no scheme, port or path, such as [runtime.example.com].";
-    Some(runtime.finding(address.hosts_key, message, remedy).keyed(&address.host))
+    // An Ingress takes a wildcard, so only the URL that the chart makes of it is in question.
+    let is_wildcard = address.host.strip_prefix("*.").is_some_and(names::is_dns_name);
+    Some(runtime.finding(address.hosts_key, message, remedy).keyed(&address.host).doubt_if(is_wildcard))
 }
 
 fn invalid_protocol(runtime: &Runtime, address: &Address) -> Option<Finding> {
@@ -102,12 +105,13 @@ fn invalid_url(runtime: &Runtime) -> Result<Option<Finding>, Unknown> {
 
 fn unusable_class(runtime: &Runtime, context: &Context<'_>) -> Result<Option<Finding>, Unknown> {
     let class = runtime.text(CLASS)?;
-    let is_validated = !runtime.is_on("installer.skipValidation")?;
     if class.is_empty() {
         let finding = runtime.finding(CLASS, "the ingress has an empty className.", "Name your IngressClass.");
-        return Ok(Some(finding.doubt_if(!is_validated)));
+        return Ok(Some(finding.doubt_if(runtime.may_skip_validation())));
     }
-    let is_looked_up = is_validated && runtime.is_local() && !runtime.is_on("global.runtime.ingress.skipValidation")?;
+    let is_looked_up = !runtime.is_on(SKIP_VALIDATION)?
+        && runtime.is_local()
+        && !runtime.is_on("global.runtime.ingress.skipValidation")?;
     if !is_looked_up || context.world.get(kind::INGRESS_CLASS, "", &class)?.is_some() {
         return Ok(None);
     }

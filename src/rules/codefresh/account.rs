@@ -1,4 +1,5 @@
 use super::Runtime;
+use super::access::AccessMode;
 use super::platform::{self, PlatformReply};
 use crate::finding::Mode;
 use crate::json::Json;
@@ -53,7 +54,10 @@ fn check(runtime: &Runtime, context: &mut Context<'_>) -> Outcome {
             if !given.is_empty() && account["id"].is_string() && account["id"] != given {
                 let message = format!("accountId {} is not the account of the user token.", quote(&given));
                 let remedy = "Use the ID from that account's settings, or a token of the account that you mean.";
-                findings.push(runtime.finding(ACCOUNT, message, remedy));
+                // Apart from the Job, only the tunnel is known to depend on the ID.
+                let is_in_use = AccessMode::of(runtime) == Ok(AccessMode::Tunnel) || !runtime.may_skip_validation();
+                findings
+                    .push(runtime.resting_on(&[TOKEN], runtime.finding(ACCOUNT, message, remedy)).doubt_if(!is_in_use));
             }
         }
     }

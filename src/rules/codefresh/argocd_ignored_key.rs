@@ -1,14 +1,19 @@
 use serde_json::{Value, json};
 
 use super::Runtime;
-use super::chart::{Schema, nested};
+use super::chart::{Schema, defaults, nested};
+use super::discovery::{self, suggestions};
+use super::endpoint::Endpoint;
 use crate::finding::Mode;
 use crate::json::Json;
 use crate::json::tree::overlay;
+use crate::k8s::kind;
 use crate::rules::{Context, Docs, Outcome, Rule};
+use crate::wording::{list, quote};
+use crate::world::World;
 
 pub fn rule() -> Rule {
-    Rule::new("codefresh-argocd-ignored-key", Mode::Warn, &DOCS, check)
+    Rule::new("codefresh-argocd-ignored-key", Mode::Warn, &DOCS, check).reading(discovery::reads())
 }
 
 const DOCS: Docs = Docs {
@@ -20,7 +25,8 @@ const DOCS: Docs = Docs {
         it.",
     applies_to: "gitops-runtime 0.18.0 and later, with `argo-cd.enabled: false`. For a values file, pass \
         `--chart-version`.",
-    remedy: "Move the block. The message prints it translated, with secrets masked.",
+    remedy: "Move the block. The message prints it translated, with secrets masked, and with the names of \
+        the Services that Argo CD has.",
     example: "
  global:
    codefresh: {accountId: 0123456789abcdef01234567, userToken: {token: example-token}}
@@ -66,24 +72,77 @@ fn check(runtime: &Runtime, context: &mut Context<'_>) -> Outcome {
         }
     }
     // Values that carry both blocks, to work with either chart, lose nothing.
-    if is_lost {
-        let chart = match (runtime.chart_version, used) {
-            (Some(version), _) => format!("chart {version}"),
-            (None, Schema::External) => "a chart before 0.26.0".to_owned(),
-            (None, Schema::Integrations) => "a chart from 0.26.0 on".to_owned(),
-        };
-        let message = format!("{chart} ignores {}, and reads {} instead.", ignored.root(), used.root());
-        context.report(runtime.finding(
-            ignored.root(),
-            message,
-            format!("Replace it with: global: {}", flow(&translated["global"])),
-        ));
+    if !is_lost {
+        return Ok(());
     }
+    let mut missing = Vec::new();
+    for endpoint in Endpoint::all(runtime)? {
+        missing.extend(correct_service(&endpoint, &mut translated, context.world));
+    }
+    let chart = match (runtime.chart_version, used) {
+        (Some(version), _) => format!("chart {version}"),
+        (None, Schema::External) => "a chart before 0.26.0".to_owned(),
+        (None, Schema::Integrations) => "a chart from 0.26.0 on".to_owned(),
+    };
+    let message = format!("{chart} ignores {}, and reads {} instead.", ignored.root(), used.root());
+    let mut remedy = format!("Replace it with: global: {}", flow(&translated["global"]));
+    if !missing.is_empty() {
+        remedy =
+            format!("No Service was found for Argo CD's {}, so the new block still needs svc. {remedy}", list(missing));
+    }
+    context.report(runtime.finding(ignored.root(), message, remedy));
     Ok(())
+}
+
+/// Makes `translated` name a Service that exists, or none. In that case it returns the component's title.
+fn correct_service(endpoint: &Endpoint<'_>, translated: &mut Value, world: World<'_>) -> Option<&'static str> {
+    let runtime = endpoint.runtime;
+    let key = endpoint.key("svc");
+    let exists = |name: &str| has_service(runtime, name, world);
+    let current = runtime.text(&key).ok()?;
+    let moved = translated.at(&key).text();
+    // The newer default names match no standard Argo CD, so whoever left svc out meant the older default.
+    let is_left_out = moved.is_empty() && defaults(runtime.schema).at(&key) == &current;
+    let name = if is_left_out && exists(&current) != Some(true) {
+        defaults(Some(Schema::External)).at(Schema::External.root())[endpoint.component.key]["svc"].text().to_owned()
+    } else {
+        translated.at(&key).text_or(&current).to_owned()
+    };
+    let name = if exists(&name) != Some(false) {
+        name
+    } else if exists(&current) == Some(true) {
+        current.clone()
+    } else if let [only] = &suggestions(endpoint, &runtime.namespace, world)[..] {
+        only.clone()
+    } else {
+        let block = translated.pointer_mut(&format!("/{}", key.trim_end_matches(".svc").replace('.', "/")));
+        if let Some(Value::Object(block)) = block {
+            block.remove("svc");
+        }
+        return Some(endpoint.component.title);
+    };
+    if name != current || !moved.is_empty() {
+        overlay(translated, nested(&key, name.into()));
+    }
+    None
+}
+
+/// The answer is `None` for a host that is not judged, and without a cluster to ask.
+fn has_service(runtime: &Runtime, name: &str, world: World<'_>) -> Option<bool> {
+    if !runtime.is_local() || name.contains('.') {
+        return None;
+    }
+    Some(world.get(kind::SERVICE, &runtime.namespace, name).ok()?.is_some())
 }
 
 /// YAML on one line.
 fn flow(value: &Value) -> String {
-    let entries: Vec<_> = value.entries().map(|(key, inner)| format!("{key}: {}", flow(inner))).collect();
-    if value.is_object() { format!("{{{}}}", entries.join(", ")) } else { value.to_string() }
+    match value {
+        Value::Object(fields) => {
+            let entries: Vec<_> = fields.iter().map(|(key, inner)| format!("{key}: {}", flow(inner))).collect();
+            format!("{{{}}}", entries.join(", "))
+        }
+        Value::String(text) => quote(text),
+        scalar => scalar.to_string(),
+    }
 }

@@ -4,7 +4,7 @@ use super::Runtime;
 use super::endpoint::{Endpoint, has_port};
 use crate::finding::Mode;
 use crate::json::Json;
-use crate::k8s::Object;
+use crate::k8s::{Object, names};
 use crate::rules::{Context, Docs, Outcome, Rule};
 use crate::wording::{list, quote};
 
@@ -33,7 +33,6 @@ const DOCS: Docs = Docs {
 
 fn check(runtime: &Runtime, context: &mut Context<'_>) -> Outcome {
     context.each(Endpoint::all(runtime)?, |endpoint, context| {
-        let key = endpoint.key("port");
         let Some(port) = endpoint.port()? else {
             let given = endpoint.value("port")?.printed();
             let service = endpoint.service(context.world).ok().flatten();
@@ -46,7 +45,7 @@ fn check(runtime: &Runtime, context: &mut Context<'_>) -> Outcome {
                 quote(&given),
                 endpoint.component.title
             );
-            context.report(runtime.finding(&key, message, remedy));
+            context.report(endpoint.finding("port", message, remedy));
             return Ok(());
         };
         let Some(service) = endpoint.service(context.world)? else { return Ok(()) };
@@ -65,7 +64,8 @@ fn check(runtime: &Runtime, context: &mut Context<'_>) -> Outcome {
             }
             None => format!("Use one of those, or name the Service of Argo CD's {} in svc.", endpoint.component.title),
         };
-        context.report(runtime.finding(&key, message, remedy).keyed((service.key(), port)).doubt_if(is_headless));
+        let finding = endpoint.finding("port", message, remedy).keyed((service.key(), port));
+        context.report(runtime.unless_changed_alongside(finding, context).doubt_if(is_headless));
         Ok(())
     })
 }
@@ -76,7 +76,7 @@ fn ports(service: &Object) -> &Value {
 
 fn describe(entry: &Value) -> String {
     match entry["name"].text() {
-        "" => entry["port"].to_string(),
-        name => format!("{} ({name})", entry["port"]),
+        name if names::is_dns_label(name) => format!("{} ({name})", entry["port"]),
+        _ => entry["port"].to_string(),
     }
 }

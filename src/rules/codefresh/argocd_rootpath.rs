@@ -38,14 +38,16 @@ const DOCS: Docs = Docs {
 
 const VARIABLE: &str = "ARGOCD_SERVER_ROOTPATH";
 
+#[derive(Default)]
 struct RootPath {
     value: String,
     source: String,
+    /// Whether nothing shows that the server reads this source.
+    is_assumed: bool,
 }
 
 fn check(runtime: &Runtime, context: &mut Context<'_>) -> Outcome {
     let Some(server) = Endpoint::server(runtime)? else { return Ok(()) };
-    let key = server.key("rootpath");
     let given = server.value("rootpath")?.printed();
     let live = live_root_paths(&server, context.world);
     let set_to = |path: &str| match path.trim_matches('/') {
@@ -58,7 +60,7 @@ fn check(runtime: &Runtime, context: &mut Context<'_>) -> Outcome {
             quote(&given)
         );
         let wanted = live.as_ref().ok().and_then(|live| live.first()).map_or(&*given, |live| &live.value);
-        context.report(runtime.finding(&key, message, set_to(wanted)));
+        context.report(server.finding("rootpath", message, set_to(wanted)));
         return Ok(());
     }
     let live = live?;
@@ -67,10 +69,13 @@ fn check(runtime: &Runtime, context: &mut Context<'_>) -> Outcome {
     if let Some(first) = live.first().filter(|_| live.iter().all(differs)) {
         let actual = match first.value.trim_matches('/') {
             "" => "has no root path".to_owned(),
+            _ if first.is_assumed => format!("is meant to serve under {} ({})", quote(&first.value), first.source),
             _ => format!("serves under {} ({})", quote(&first.value), first.source),
         };
         let message = format!("the runtime's root path for Argo CD is {}, but the server {actual}.", quote(&given));
-        context.report(runtime.finding(&key, message, set_to(&first.value)).keyed(given.trim_matches('/')));
+        let finding = server.finding("rootpath", message, set_to(&first.value)).keyed(given.trim_matches('/'));
+        let is_assumed = live.iter().any(|live| live.is_assumed);
+        context.report(runtime.unless_changed_alongside(finding, context).doubt_if(is_assumed));
     }
     Ok(())
 }
@@ -88,14 +93,14 @@ fn root_path(container: &Value, namespace: &str, world: World<'_>) -> Result<Roo
         if value.contains('$') {
             return Err(hidden());
         }
-        Ok(RootPath { value: value.to_owned(), source: source.to_owned() })
+        Ok(RootPath { value: value.to_owned(), source: source.to_owned(), is_assumed: false })
     };
     let from_config_map = |name: &str, key: &str| -> Result<Option<RootPath>, Unknown> {
         let value =
             world.get(kind::CONFIG_MAP, namespace, name)?.and_then(|config_map| config_map["data"].get(key).cloned());
-        Ok(value.map(|value| RootPath { value: value.text().to_owned(), source: format!("{key} in ConfigMap {name}") }))
+        let source = format!("key {} of ConfigMap {}", quote(key), quote(name));
+        Ok(value.map(|value| RootPath { value: value.text().to_owned(), source, is_assumed: false }))
     };
-    let or_none = |found: Option<RootPath>| found.unwrap_or(RootPath { value: String::new(), source: String::new() });
     if let Some(value) = pod::flag(container, "rootpath") {
         return literal(value, "its flag --rootpath");
     }
@@ -105,7 +110,7 @@ fn root_path(container: &Value, namespace: &str, world: World<'_>) -> Result<Roo
         return match &variable["valueFrom"] {
             Value::Null => literal(variable["value"].text(), &format!("its variable {VARIABLE}")),
             _ if reference.is_null() => Err(hidden()),
-            _ => from_config_map(reference["name"].text(), reference["key"].text()).map(or_none),
+            _ => from_config_map(reference["name"].text(), reference["key"].text()).map(Option::unwrap_or_default),
         };
     }
     for source in container["envFrom"].items().iter().rev() {
@@ -117,5 +122,7 @@ fn root_path(container: &Value, namespace: &str, world: World<'_>) -> Result<Roo
             return Ok(found);
         }
     }
-    from_config_map(PARAMETERS, "server.rootpath").map(or_none)
+    // The server does not read this ConfigMap itself. Upstream's manifests map it to the variable, and these do not.
+    let unmapped = from_config_map(PARAMETERS, "server.rootpath")?.filter(|found| !found.value.is_empty());
+    Ok(unmapped.map(|found| RootPath { is_assumed: true, ..found }).unwrap_or_default())
 }

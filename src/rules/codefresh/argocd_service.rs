@@ -1,19 +1,19 @@
 use std::collections::BTreeSet;
-use std::sync::Arc;
 
 use super::Runtime;
-use super::endpoint::{Endpoint, PARAMETERS, REDIS, Resolution, SERVER, has_port};
+use super::discovery::{self, argo_cd_services, candidates, suggestions};
+use super::endpoint::{Endpoint, Resolution};
+use super::runtime::Delivery;
 use crate::finding::Mode;
 use crate::json::Json;
-use crate::k8s::{Object, kind, selector};
 use crate::rules::{Context, Docs, Outcome, Rule};
 use crate::wording::{list, quote};
-use crate::world::{Read, World};
+use crate::world::World;
 
 pub fn rule() -> Rule {
     Rule::new("codefresh-argocd-service", Mode::Deny, &DOCS, check)
         .reading(Endpoint::reads())
-        .reading([Read::list(kind::SERVICE), Read::get(kind::CONFIG_MAP)])
+        .reading(discovery::reads())
 }
 
 const DOCS: Docs = Docs {
@@ -40,7 +40,6 @@ const DOCS: Docs = Docs {
 
 fn check(runtime: &Runtime, context: &mut Context<'_>) -> Outcome {
     context.each(Endpoint::all(runtime)?, |endpoint, context| {
-        let key = endpoint.key("svc");
         let world = context.world;
         match endpoint.resolve(world)? {
             Resolution::Service(_) | Resolution::Elsewhere => {}
@@ -48,11 +47,12 @@ fn check(runtime: &Runtime, context: &mut Context<'_>) -> Outcome {
                 let message = format!("{} is not a valid Service name.", quote(&endpoint.value("svc")?.printed()));
                 let remedy =
                     format!("Give no scheme, port or path here. {}", remedy(&endpoint, &runtime.namespace, world));
-                context.report(runtime.finding(&key, message, remedy));
+                context.report(endpoint.finding("svc", message, remedy));
             }
             Resolution::Missing { namespace, name } => {
                 let message = format!("there is no Service {} in namespace {namespace}.", quote(&name));
-                context.report(runtime.absence(&key, message, remedy(&endpoint, &namespace, world)));
+                let finding = endpoint.finding("svc", message, remedy(&endpoint, &namespace, world));
+                context.report(finding.absence().doubt_if(runtime.delivery != Delivery::Now));
             }
         }
         Ok(())
@@ -65,24 +65,18 @@ fn remedy(endpoint: &Endpoint<'_>, namespace: &str, world: World<'_>) -> String 
     if !endpoint.runtime.is_local() {
         return format!("Name the Service of Argo CD's {title}.");
     }
-    let argo_cd_services = |namespace| {
-        world.list(kind::SERVICE, namespace, &selector::having(&[("app.kubernetes.io/part-of", &["argocd"])]))
-    };
-    let nearby = argo_cd_services(namespace);
     let qualified =
         |name: String| if namespace == endpoint.runtime.namespace { name } else { format!("{name}.{namespace}.svc") };
-    let mut names = candidates(endpoint, &nearby.found);
-    if names.is_empty() {
-        names.extend(configured_in_argo_cd(endpoint, namespace, world));
-    }
-    let names: Vec<_> = names.into_iter().map(|name| quote(&qualified(name))).collect();
+    let names: Vec<_> =
+        suggestions(endpoint, namespace, world).into_iter().map(|name| quote(&qualified(name))).collect();
     match &names[..] {
         [name] => return format!("Set it to {name}, the Service of Argo CD's {title} there."),
         [_, ..] => return format!("Set it to the Service of Argo CD's {title}, one of {}.", list(names)),
         [] => {}
     }
+    let nearby = argo_cd_services(namespace, world);
     if nearby.found.is_empty() && nearby.gap.is_none() {
-        let everywhere = argo_cd_services("");
+        let everywhere = argo_cd_services("", world);
         let homes: BTreeSet<_> = everywhere.found.iter().map(|service| service.namespace()).collect();
         if !homes.is_empty() {
             let homes = list(homes);
@@ -93,37 +87,5 @@ fn remedy(endpoint: &Endpoint<'_>, namespace: &str, world: World<'_>) -> String 
         }
         return "Install Argo CD in this namespace first, or set argo-cd.enabled: true for the bundled one.".to_owned();
     }
-    format!("Set it to the Service of Argo CD's {title}: `kubectl get services -n {namespace}` lists them.")
-}
-
-/// Several Services share one component's labels: metrics, and in HA one for each Redis pod.
-fn candidates(endpoint: &Endpoint<'_>, services: &[Arc<Object>]) -> Vec<String> {
-    let is_proxy = |service: &Object| endpoint.component == REDIS && service.name().ends_with("-haproxy");
-    let mut found: Vec<&Object> = services.iter().map(|service| &**service).collect();
-    found.retain(|service| {
-        service.label("app.kubernetes.io/component") == endpoint.component.label || is_proxy(service)
-    });
-    found.retain(|service| !service.name().ends_with("-metrics"));
-    let mut prefer = |wanted: &dyn Fn(&Object) -> bool| {
-        if found.iter().any(|service| wanted(service)) {
-            found.retain(|service| wanted(service));
-        }
-    };
-    prefer(&is_proxy);
-    prefer(&|service| endpoint.port().ok().flatten().is_some_and(|port| has_port(service, port)));
-    prefer(&|service| has_port(service, endpoint.component.usual_port));
-    prefer(&|service| !service.name().ends_with("-grpc"));
-    found.into_iter().map(|service| service.name().to_owned()).collect()
-}
-
-/// The Service through which Argo CD itself reaches that part, whatever its labels.
-fn configured_in_argo_cd(endpoint: &Endpoint<'_>, namespace: &str, world: World<'_>) -> Option<String> {
-    let key = match endpoint.component {
-        SERVER => return None,
-        REDIS => "redis.server",
-        _ => "repo.server",
-    };
-    let parameters = world.get(kind::CONFIG_MAP, namespace, PARAMETERS).ok()??;
-    let name = parameters["data"][key].text().split([':', '.']).next()?;
-    Some(world.get(kind::SERVICE, namespace, name).ok()??.name().to_owned())
+    format!("Set it to the Service of Argo CD's {title}. `kubectl get services --all-namespaces` lists the Services.")
 }

@@ -73,9 +73,9 @@ fn check(runtime: &Runtime, context: &mut Context<'_>) -> Outcome {
         let pods = pods_behind(&service, world)?;
         let labels = pods.first().map_or(&service["spec"]["selector"], |pod| pod.at("metadata.labels"));
         policies.retain(|policy| guards(policy, labels));
-        let target = if entry["targetPort"].is_null() { &entry["port"] } else { &entry["targetPort"] };
+        let target = PodPort::behind(entry, &pods);
         for rule in policies.iter().flat_map(|policy| policy["spec"]["ingress"].items()) {
-            if opens(rule, target) && admits(rule, service.namespace(), runtime, world)? {
+            if target.is_opened_by(rule) && admits(rule, service.namespace(), runtime, world)? {
                 return Ok(());
             }
         }
@@ -86,9 +86,9 @@ fn check(runtime: &Runtime, context: &mut Context<'_>) -> Outcome {
                 endpoint.component.title
             );
             let remedy = format!(
-                "If your network plugin enforces policies, add one that lets the pods of namespace {} in on port {}.",
+                "If your network plugin enforces policies, add one that lets the pods of namespace {} in on {}.",
                 runtime.namespace,
-                target.printed()
+                target.describe()
             );
             context.report(runtime.finding(&endpoint.key("svc"), message, remedy));
         }
@@ -102,13 +102,60 @@ fn guards(policy: &Object, labels: &Value) -> bool {
         && selects(&policy["spec"]["podSelector"], labels, |_| true)
 }
 
-/// A named port on either side gets the benefit of the doubt.
-fn opens(rule: &Value, target: &Value) -> bool {
-    let covers = |entry: &Value| match (entry["port"].as_u64(), target.as_u64()) {
-        (Some(first), Some(target)) => (first..=entry["endPort"].as_u64().unwrap_or(first)).contains(&target),
-        _ => true,
-    };
-    !rule["ports"].is_truthy() || rule["ports"].items().iter().any(covers)
+/// The port of the pods to which a port of a Service leads. A policy can name it by number or by name.
+struct PodPort<'a> {
+    /// This is `None` if the Service gives a name, and no pod is known to have that name.
+    number: Option<u64>,
+    /// The Service's entry for the port.
+    entry: &'a Value,
+    /// The ports that the pods declare. This is `None` if no pod is known.
+    declared: Option<Vec<&'a Value>>,
+}
+
+impl<'a> PodPort<'a> {
+    fn behind(entry: &'a Value, pods: &'a [Value]) -> Self {
+        let containers = pods.iter().flat_map(|pod| ["containers", "initContainers"].map(|list| &pod["spec"][list]));
+        let declared: Vec<_> =
+            containers.flat_map(Json::items).flat_map(|container| container["ports"].items()).collect();
+        let number = match &entry["targetPort"] {
+            Value::Null => entry["port"].as_u64(),
+            Value::String(name) => number_of(name, &declared),
+            number => number.as_u64(),
+        };
+        Self { number, entry, declared: (!pods.is_empty()).then_some(declared) }
+    }
+
+    /// A port that cannot be resolved counts as open.
+    fn is_opened_by(&self, rule: &Value) -> bool {
+        let covers = |opening: &Value| match (&opening["port"], self.number) {
+            _ if opening["protocol"].text_or("TCP") != "TCP" => false,
+            (Value::String(name), Some(number)) => {
+                self.declared.as_ref().is_none_or(|declared| number_of(name, declared) == Some(number))
+            }
+            // A container's port has one name, so another name is another port.
+            (Value::String(name), None) => self.entry["targetPort"] == *name,
+            (first, Some(number)) => first
+                .as_u64()
+                .is_none_or(|first| (first..=opening["endPort"].as_u64().unwrap_or(first)).contains(&number)),
+            (_, None) => true,
+        };
+        !rule["ports"].is_truthy() || rule["ports"].items().iter().any(covers)
+    }
+
+    fn describe(&self) -> String {
+        match self.number {
+            Some(number) => format!("port {number}"),
+            None => format!(
+                "the port named {}, to which the Service's port {} leads",
+                quote(self.entry["targetPort"].text()),
+                self.entry["port"]
+            ),
+        }
+    }
+}
+
+fn number_of(name: &str, declared: &[&Value]) -> Option<u64> {
+    declared.iter().find(|port| port["name"] == name)?["containerPort"].as_u64()
 }
 
 fn admits(rule: &Value, policy_namespace: &str, runtime: &Runtime, world: World<'_>) -> Result<bool, Unknown> {

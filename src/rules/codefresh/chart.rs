@@ -6,6 +6,12 @@ use crate::formats::Version;
 use crate::json::Json;
 use crate::json::tree::overlay;
 
+pub const INTEGRATIONS_SINCE: Version = Version(0, 26, 0);
+/// From this chart on, the validation Job runs version 1 of Codefresh's CLI. The rules follow the source of 0.2.16.
+pub const NEWER_CLI_SINCE: Version = Version(0, 27, 4);
+/// What a later chart does is a guess, unless its rendered objects say so.
+pub const NEWEST_KNOWN: Version = Version(0, 30, 0);
+
 /// Where the chart looks for an existing Argo CD. It silently ignores the other place.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Schema {
@@ -20,7 +26,7 @@ impl Schema {
     pub fn of_version(version: Version) -> Option<Self> {
         if version < Version(0, 18, 0) {
             None
-        } else if version < Version(0, 26, 0) {
+        } else if version < INTEGRATIONS_SINCE {
             Some(Self::External)
         } else {
             Some(Self::Integrations)

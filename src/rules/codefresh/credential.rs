@@ -9,6 +9,7 @@ use crate::unknown::Unknown;
 
 /// The runtime writes this Secret for itself once it is installed.
 pub const RUNTIME_TOKEN: &str = "codefresh-token";
+pub const GIT_PASSWORD: &str = "global.runtime.gitCredentials.password.value";
 
 /// A token or password, wherever the values put it.
 #[derive(Hash)]
@@ -46,10 +47,7 @@ impl Runtime {
     }
 
     pub fn git_password(&self) -> Result<Credential<'_>, Unknown> {
-        self.credential(
-            "global.runtime.gitCredentials.password.value",
-            "global.runtime.gitCredentials.password.secretKeyRef",
-        )
+        self.credential(GIT_PASSWORD, "global.runtime.gitCredentials.password.secretKeyRef")
     }
 
     /// A finding if `credential` is a reference that does not resolve.

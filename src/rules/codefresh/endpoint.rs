@@ -5,7 +5,9 @@ use std::sync::Arc;
 use serde_json::Value;
 
 use super::Runtime;
-use super::chart::Schema;
+use super::chart::{NEWEST_KNOWN, Schema};
+use super::runtime::BUNDLED_ARGO_CD;
+use crate::finding::Finding;
 use crate::json::Json;
 use crate::k8s::selector::{self, Selector};
 use crate::k8s::{Object, kind, names};
@@ -18,7 +20,7 @@ pub const PARAMETERS: &str = "argocd-cmd-params-cm";
 #[derive(PartialEq, Eq)]
 pub struct Component {
     /// Its key in the runtime's values.
-    key: &'static str,
+    pub key: &'static str,
     /// Its `app.kubernetes.io/component` label.
     pub label: &'static str,
     pub title: &'static str,
@@ -75,8 +77,24 @@ impl<'a> Endpoint<'a> {
         self.runtime.value(&self.key(field))
     }
 
+    /// A finding about one of the endpoint's fields.
+    pub fn finding(&self, field: &str, message: impl AsRef<str>, remedy: impl AsRef<str>) -> Finding {
+        let finding = self.runtime.finding(&self.key(field), message, remedy);
+        self.runtime.resting_on(&[BUNDLED_ARGO_CD, &self.key("svc")], finding).doubt_if(self.is_guessed(field))
+    }
+
+    /// Whether the chart may use another value for `field` than the one that is judged.
+    fn is_guessed(&self, field: &str) -> bool {
+        let runtime = self.runtime;
+        let has_block = |schema: Schema| runtime.shown(schema.root()).is_object();
+        match runtime.chart_version {
+            Some(version) => version > NEWEST_KNOWN && runtime.shown(&self.key(field)).is_null(),
+            None => !runtime.overrides.is_final() && has_block(Schema::External) && has_block(Schema::Integrations),
+        }
+    }
+
     pub fn port(&self) -> Result<Option<u16>, Unknown> {
-        Ok(self.value("port")?.printed().parse().ok().filter(|port| *port != 0))
+        Ok(self.value("port")?.printed().trim_end_matches('\n').parse().ok().filter(|port| *port != 0))
     }
 
     pub fn resolve(&self, world: World<'_>) -> Result<Resolution, Unknown> {

@@ -2,7 +2,6 @@ use super::Runtime;
 use super::credential::Credential;
 use crate::finding::Mode;
 use crate::k8s::kind;
-use crate::rules::secrets::Found;
 use crate::rules::{Context, Docs, Outcome, Rule};
 use crate::world::Read;
 
@@ -36,14 +35,7 @@ fn check(runtime: &Runtime, context: &mut Context<'_>) -> Outcome {
         return Ok(());
     }
     let mut findings = Vec::from_iter(context.known(runtime.unresolved(&password, context)).flatten());
-    // Some versions of the Job take an empty password for none.
-    let holds_nothing = |name, field| match context.world.secret(&runtime.namespace, name) {
-        Ok(Found::Present(secret)) => secret.data(field).is_some_and(|content| content.is_empty()),
-        _ => false,
-    };
-    let is_empty = runtime.is_local()
-        && matches!(password, Credential::Reference { name, field, .. } if holds_nothing(name, field));
-    if !is_empty && context.known(runtime.text(USERNAME)).is_some_and(|name| name.is_empty()) {
+    if context.known(runtime.text(USERNAME)).is_some_and(|name| name.is_empty()) {
         findings.push(runtime.finding(
             USERNAME,
             "the Git username is empty, though there is a password.",
@@ -51,6 +43,6 @@ fn check(runtime: &Runtime, context: &mut Context<'_>) -> Outcome {
         ));
     }
     let is_skipped = runtime.may_skip_validation();
-    context.report_all(findings.into_iter().map(|finding| finding.doubt_if(is_skipped || is_empty)));
+    context.report_all(findings.into_iter().map(|finding| finding.doubt_if(is_skipped)));
     Ok(())
 }

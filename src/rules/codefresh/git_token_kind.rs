@@ -1,5 +1,7 @@
 use super::Runtime;
+use super::chart::NEWER_CLI_SINCE;
 use super::credential::Credential;
+use super::runtime::SKIP_VALIDATION;
 use crate::finding::Mode;
 use crate::formats::Version;
 use crate::k8s::kind;
@@ -32,7 +34,7 @@ const DOCS: Docs = Docs {
 };
 
 fn check(runtime: &Runtime, context: &mut Context<'_>) -> Outcome {
-    if runtime.chart_version.is_some_and(|version| version >= Version(0, 27, 4)) {
+    if runtime.chart_version.is_some_and(|version| version >= NEWER_CLI_SINCE) {
         return Ok(());
     }
     let token = match runtime.git_password()? {
@@ -50,7 +52,7 @@ fn check(runtime: &Runtime, context: &mut Context<'_>) -> Outcome {
     }
     let proxy_refuses = runtime.chart_version.is_some_and(|version| version <= Version(0, 18, 0))
         && runtime.text("app-proxy.config.skipGitPermissionValidation")? != "true";
-    let job_refuses = !runtime.is_on("installer.skipValidation")? && runtime.is_installed(context) != Ok(true);
+    let job_refuses = !runtime.is_on(SKIP_VALIDATION)? && runtime.is_installed(context) != Ok(true);
     let mut settings = Vec::new();
     if job_refuses {
         settings.push("installer.skipValidation: true");

@@ -4,6 +4,7 @@ use super::Runtime;
 use super::runtime::Delivery;
 use super::values_source::{CHART, is_runtime_values};
 use crate::json::Json;
+use crate::k8s::names;
 use crate::rules::argocd::Application;
 use crate::rules::flux::HelmRelease;
 use crate::unknown::Unknown;
@@ -14,8 +15,7 @@ pub fn in_application(application: &Application) -> Result<Vec<Runtime>, Unknown
     let runtimes = sources.iter().filter(|source| source.chart() == CHART).map(|source| {
         let namespace = source.helm()["namespace"].text_or(application.destination_namespace());
         let mut runtime = Runtime::new(source.overrides()?, namespace, source.version());
-        runtime.delivery =
-            if application.is_local() && !namespace.is_empty() { Delivery::Later } else { Delivery::Elsewhere };
+        runtime.delivery = delivery(application.is_local(), namespace);
         Ok(runtime)
     });
     runtimes.collect()
@@ -31,7 +31,13 @@ pub fn in_helm_release(release: &HelmRelease<'_>, world: World<'_>) -> Result<Op
     }
     let values = release.values(world)?;
     let mut runtime = Runtime::new(values.overrides, release.target_namespace(), release.version());
-    runtime.delivery = if release.is_local() { Delivery::Later } else { Delivery::Elsewhere };
+    runtime.delivery = delivery(release.is_local(), release.target_namespace());
+    runtime.may_skip_hooks = release.disables_hooks();
     runtime.secret_words = values.secret_words;
     Ok(Some(runtime))
+}
+
+/// Nothing can be looked up in a namespace that is not given, or whose name is still a placeholder.
+fn delivery(is_local: bool, namespace: &str) -> Delivery {
+    if is_local && names::is_dns_label(namespace) { Delivery::Later } else { Delivery::Elsewhere }
 }

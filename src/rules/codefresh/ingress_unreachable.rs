@@ -2,6 +2,7 @@ use http::Method;
 
 use super::Runtime;
 use super::access::{AccessMode, Address};
+use super::runtime::SKIP_VALIDATION;
 use crate::finding::Mode;
 use crate::formats::url::Host;
 use crate::rules::{Context, Docs, Outcome, Rule};
@@ -49,7 +50,7 @@ fn check(runtime: &Runtime, context: &mut Context<'_>) -> Outcome {
     let Some(listed) = Host::parse(&host).and_then(|host| context.listed(host, protocol != "http")) else {
         return Ok(());
     };
-    if runtime.is_on("installer.skipValidation")? || runtime.is_on("global.runtime.ingress.skipValidation")? {
+    if runtime.is_on(SKIP_VALIDATION)? || runtime.is_on("global.runtime.ingress.skipValidation")? {
         return Ok(());
     }
     let channel = if protocol == "http" { Channel::Plain } else { Channel::Unverified };

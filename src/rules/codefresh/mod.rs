@@ -13,6 +13,7 @@ mod argocd_version;
 mod capacity;
 mod chart;
 mod credential;
+mod discovery;
 mod endpoint;
 mod findings;
 mod git_credentials;

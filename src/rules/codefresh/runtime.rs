@@ -10,6 +10,9 @@ use crate::rules::secret_words::SecretWords;
 use crate::rules::values::Overrides;
 use crate::unknown::Unknown;
 
+pub const SKIP_VALIDATION: &str = "installer.skipValidation";
+pub const BUNDLED_ARGO_CD: &str = "argo-cd.enabled";
+
 pub struct Runtime {
     pub namespace: String,
     pub chart_version: Option<Version>,
@@ -17,6 +20,8 @@ pub struct Runtime {
     /// The Argo CD versions that the rendered validation Job accepts.
     pub argo_cd_range: Option<String>,
     pub delivery: Delivery,
+    /// Whether the tool that installs the chart may leave its hooks out.
+    pub may_skip_hooks: bool,
     pub overrides: Overrides,
     /// The words of the values that came from a Secret, which no finding may repeat.
     pub secret_words: SecretWords,
@@ -42,6 +47,7 @@ impl Runtime {
             schema,
             argo_cd_range: None,
             delivery: Delivery::Now,
+            may_skip_hooks: false,
             overrides,
             secret_words: SecretWords::default(),
             defaults: chart::defaults(schema),
@@ -84,7 +90,7 @@ impl Runtime {
 
     /// Whether the chart's validation Job is off, or may be for all that can be seen.
     pub fn may_skip_validation(&self) -> bool {
-        self.is_on("installer.skipValidation").unwrap_or(true)
+        self.may_skip_hooks || self.overrides.may_change(SKIP_VALIDATION) || self.is_on(SKIP_VALIDATION).unwrap_or(true)
     }
 
     pub fn is_on(&self, key: &str) -> Result<bool, Unknown> {
@@ -103,10 +109,18 @@ impl Runtime {
         self.delivery != Delivery::Elsewhere
     }
 
+    /// Whether the chart is known to be older than `version`.
+    pub fn is_before(&self, version: Version) -> bool {
+        match self.chart_version {
+            Some(chart) => chart < version,
+            None => self.schema == Some(Schema::External) && version >= chart::INTEGRATIONS_SINCE,
+        }
+    }
+
     /// The schema in force, if the runtime uses an Argo CD that is already there.
     pub fn external_argo_cd(&self) -> Result<Option<Schema>, Unknown> {
         // Only a real boolean turns a subchart off.
-        if *self.value("argo-cd.enabled")? != false {
+        if *self.value(BUNDLED_ARGO_CD)? != false {
             return Ok(None);
         }
         if self.schema.is_none() && self.chart_version.is_none() {

@@ -1,6 +1,6 @@
 use super::Runtime;
 use super::credential::{Credential, RUNTIME_TOKEN};
-use crate::finding::Mode;
+use crate::finding::{Basis, Mode};
 use crate::k8s::kind;
 use crate::rules::{Context, Docs, Outcome, Rule};
 use crate::world::Read;
@@ -14,7 +14,8 @@ const DOCS: Docs = Docs {
     symptom: "`helm install` ends in \"Job has reached the specified backoff limit\".",
     cause: "The validation Job and app-proxy read the token from the runtime's namespace. The name `codefresh-token` \
         is taken by the runtime itself.",
-    applies_to: "All versions. Once Secret `codefresh-token` exists, the rule only warns.",
+    applies_to: "All versions. Once Secret `codefresh-token` exists, the rule only warns. So it does of a \
+        missing Secret with `installer.skipValidation`.",
     remedy: "Create the Secret before the install, or set `global.codefresh.userToken.token`. For a token that \
         comes by `--set`, check the output of `helm template` instead of the values file.",
     example: "
@@ -45,7 +46,10 @@ fn check(runtime: &Runtime, context: &mut Context<'_>) -> Outcome {
         )),
         credential => runtime.unresolved(&credential, context)?,
     };
-    let finding = finding.map(|finding| runtime.unless_installed(finding, context));
-    context.report_all(finding);
+    if let Some(finding) = finding {
+        // Without the Job nothing fails, and app-proxy waits for the Secret.
+        let is_awaited = finding.basis == Basis::Absence && runtime.may_skip_validation();
+        context.report(runtime.unless_installed(finding, context).doubt_if(is_awaited));
+    }
     Ok(())
 }

@@ -118,7 +118,7 @@ fn in_release(release: &Release) -> Result<Option<Runtime>, Unknown> {
             return Ok(Some(runtime));
         }
     }
-    let mut runtime = without_hook(release, version.or_else(|| rendered_version(rendered)), is_top_chart);
+    let mut runtime = without_hook(release, version.or_else(|| rendered_version(rendered)), is_top_chart)?;
     if let Some(runtime) = &mut runtime {
         runtime.argo_cd_range = validation_setting(rendered, "REQUIRED_VERSION_CONSTRAINT");
     }
@@ -160,16 +160,20 @@ fn validation_setting(rendered: Rendered<'_>, name: &str) -> Option<String> {
 }
 
 /// With validation skipped there is no hook, and Helm's merge has to be retraced.
-fn without_hook(release: &Release, version: Option<Version>, is_top_chart: bool) -> Option<Runtime> {
+fn without_hook(release: &Release, version: Option<Version>, is_top_chart: bool) -> Result<Option<Runtime>, Unknown> {
     let mut members = release.objects.members().iter();
     let position = members.position(|member| member.key.is(kind::CONFIG_MAP) && member.key.name == APP_PROXY_CONFIG);
     let source = position.map_or("", |position| &release.templates[position]);
+    // Only the comment that names a template tells which subchart is the runtime, and a post-renderer drops it.
+    if position.is_some() && !is_top_chart && !source.contains("/templates/") {
+        return Err(Unknown::because("the release was post-rendered, so the runtime's values cannot be found in it"));
+    }
     let aliases: Vec<&str> = source.split("/charts/").skip(1).filter_map(|rest| rest.split('/').next()).collect();
     if aliases.is_empty() {
         let is_runtime = (is_top_chart || position.is_some()) && is_runtime_values(&release.values);
-        return is_runtime.then(|| {
+        return Ok(is_runtime.then(|| {
             Runtime::new(Overrides::of(release.values.clone(), Path::default()), &release.owner.namespace, version)
-        });
+        }));
     }
     let scopes: Vec<&Value> = aliases
         .iter()
@@ -184,7 +188,7 @@ fn without_hook(release: &Release, version: Option<Version>, is_top_chart: bool)
         overlay(&mut values, json!({"global": parent["global"]}));
     }
     overlay(&mut values, rendered_values(release, version.and_then(Schema::of_version)));
-    Some(Runtime::new(Overrides::of(values, Path::default()), &release.owner.namespace, version))
+    Ok(Some(Runtime::new(Overrides::of(values, Path::default()), &release.owner.namespace, version)))
 }
 
 /// A release does not store a subchart's defaults, but its ConfigMaps show what came of them.

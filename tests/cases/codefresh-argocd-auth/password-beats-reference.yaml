@@ -1,13 +1,11 @@
-# In chart 0.30.0 an inline password wins.
+# From 0.24.4 on, an inline password wins.
 expect: quiet
 write:
   helmRelease:
     chart: gitops-runtime
-    version: 0.30.0
+    version: 0.24.4
     objects:
       - base: runtime-helm-hook
         data:
           values.yaml:
-            asYaml:
-              base: runtime-values-0.30
-              global: {integrations: {argo-cd: {server: {auth: {password: planted-token}}}}}
+            asYaml: {base: runtime-values, global: {external-argo-cd: {auth: {password: planted-token}}}}

@@ -1,5 +1,5 @@
-# Some versions of the Job take an empty password for none.
-expect: warn
+# The Job refuses an empty value in a Secret.
+expect: deny
 cluster: [{apiVersion: v1, kind: Secret, metadata: {name: git}, stringData: {token: ''}}]
 write:
   base: codefresh-hook

@@ -1,0 +1,12 @@
+# Without the Job and the tunnel, nothing is known to use the ID.
+expect: warn
+base: codefresh-example
+write:
+  base: codefresh-hook
+  data:
+    values.yaml:
+      asYaml:
+        base: runtime-values-bundled
+        global: {codefresh: {accountId: other}}
+        installer: {skipValidation: true}
+        tunnel-client: {enabled: false}
