@@ -21,7 +21,7 @@ use crate::report::{Entry, Report};
 use crate::review::Review;
 use crate::source::Source;
 use crate::wording::{count, list};
-use crate::world::Request;
+use crate::world::{Request, Sight};
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -52,6 +52,18 @@ pub struct Arguments {
     connection: ClusterOptions,
 }
 
+impl Arguments {
+    fn sight(&self) -> Sight {
+        if self.cluster {
+            Sight::Cluster
+        } else if self.complete {
+            Sight::CompleteFiles
+        } else {
+            Sight::Files
+        }
+    }
+}
+
 fn version(text: &str) -> Result<Version, &'static str> {
     Version::parse(text).or_else(|| Version::parse(&format!("{text}.0"))).ok_or("expected a version such as 0.30.0")
 }
@@ -67,7 +79,7 @@ pub async fn run(mut arguments: Arguments) -> anyhow::Result<ExitCode> {
     let api = if arguments.cluster { Some(arguments.connection.reach().await?) } else { None };
     let namespace =
         arguments.namespace.as_deref().or(api.as_ref().map(|api| api.default_namespace())).unwrap_or("default");
-    let request = Request { sees_cluster: arguments.cluster || arguments.complete, ..Request::new(namespace) };
+    let request = Request { sight: arguments.sight(), ..Request::new(namespace) };
     let environment = std::env::vars_os()
         .filter_map(|(name, value)| Some((name.into_string().ok()?, value.to_string_lossy().into_owned())));
     let options = files::Options {

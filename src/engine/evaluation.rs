@@ -194,7 +194,7 @@ impl Round<'_> {
             warn_only: engine.config.warn_only,
         };
         // The previous version costs lookups, so it is judged only for a finding that would be denied.
-        if enforce::is_denied(&finding, circumstances) {
+        if !rule.is_about_the_write && enforce::is_denied(&finding, circumstances) {
             let object = self.repaired.get(&part).cloned().or_else(|| Some(self.runner.member(part)?.read()));
             circumstances.is_old = history.had(part, object.as_deref(), &finding).unwrap_or_else(|unknown| {
                 let reason = format!("the previous version may have had the same finding ({unknown})");

@@ -6,7 +6,7 @@ use super::Engine;
 use super::skips::Skips;
 use crate::finding::{Finding, Mode};
 use crate::formats::placeholder;
-use crate::install::{Install, Member, OldObjects, Part};
+use crate::install::{Extent, Install, Member, OldObjects, Part};
 use crate::json::Json;
 use crate::k8s::Object;
 use crate::rules::{Context, Group, Input, Observed, Parts, Rule, Trigger, View};
@@ -93,8 +93,15 @@ impl<'a> Runner<'a> {
                 is_triggered.then_some(Input::Document(document))
             }
             Part::Whole => {
-                let has_kind = |trigger: &Trigger| matches!(trigger, Trigger::Whole(objects) if install.members.has_kind(&objects.kind));
-                triggers.any(has_kind).then_some(Input::Whole)
+                let is_triggered = triggers.any(|trigger| match trigger {
+                    Trigger::Whole(objects) => {
+                        install.members.has_kind(&objects.kind)
+                            && (objects.is_judged_alone || install.extent == Extent::Whole)
+                    }
+                    Trigger::AnyInstall => true,
+                    _ => false,
+                });
+                is_triggered.then_some(Input::Whole)
             }
             Part::Member(position) => {
                 let member = &install.members[position];

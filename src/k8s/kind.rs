@@ -2,6 +2,8 @@
 
 use std::borrow::Cow;
 
+use kube::core::{ApiResource, GroupVersionKind};
+
 use super::names;
 
 /// A kind in one API version. It is a run-time value, so that a config file can name one.
@@ -48,6 +50,8 @@ pub const PRIORITY_CLASS: &Kind = &Kind::new("scheduling.k8s.io/v1", "PriorityCl
 pub const RUNTIME_CLASS: &Kind = &Kind::new("node.k8s.io/v1", "RuntimeClass", "runtimeclasses");
 pub const STORAGE_CLASS: &Kind = &Kind::new("storage.k8s.io/v1", "StorageClass", "storageclasses");
 
+pub const ENDPOINT_SLICE: &Kind = &Kind::new("discovery.k8s.io/v1", "EndpointSlice", "endpointslices");
+pub const API_SERVICE: &Kind = &Kind::new("apiregistration.k8s.io/v1", "APIService", "apiservices");
 pub const CRD: &Kind = &Kind::new("apiextensions.k8s.io/v1", "CustomResourceDefinition", "customresourcedefinitions");
 pub const MUTATING_WEBHOOKS: &Kind =
     &Kind::new("admissionregistration.k8s.io/v1", "MutatingWebhookConfiguration", "mutatingwebhookconfigurations");
@@ -94,6 +98,16 @@ const BUILT_IN_GROUPS: [(&str, &[&str]); 23] = [
 impl Kind {
     pub const fn new(api_version: &'static str, name: &'static str, plural: &'static str) -> Self {
         Self { api_version: Cow::Borrowed(api_version), name: Cow::Borrowed(name), plural: Cow::Borrowed(plural) }
+    }
+
+    /// The kind of an object, with the plural that Kubernetes' conventions give it. That is right for all its own kinds.
+    pub fn guessed(api_version: &str, name: &str) -> Self {
+        let plural = ApiResource::from_gvk(&GroupVersionKind::gvk("", "", name)).plural;
+        Self { api_version: api_version.to_owned().into(), name: name.to_owned().into(), plural: plural.into() }
+    }
+
+    pub fn version(&self) -> &str {
+        self.api_version.rsplit('/').next().unwrap_or_default()
     }
 
     pub fn group(&self) -> &str {

@@ -21,6 +21,7 @@ pub struct Workload<'a> {
     pub object: &'a Object,
     pub template: &'a Value,
     pub template_path: Path,
+    replicas: u32,
 }
 
 impl<'a> Workload<'a> {
@@ -30,8 +31,22 @@ impl<'a> Workload<'a> {
 
     pub fn of(object: &'a Object) -> Option<Self> {
         let (_, path) = KINDS.iter().find(|(kind, _)| object.is(kind))?;
-        let template_path = Path::from(*path);
-        Some(Self { object, template: template_path.value_in(object), template_path })
+        let count = |field: &str| object.at(field).as_u64().map(|count| u32::try_from(count).unwrap_or(u32::MAX));
+        let replicas = match path.strip_suffix(".template").filter(|_| object.group() == "batch") {
+            // A Job runs no more pods at once than it needs completions.
+            Some(job) => {
+                let parallelism = count(&format!("{job}.parallelism")).unwrap_or(1);
+                parallelism.min(count(&format!("{job}.completions")).unwrap_or(u32::MAX))
+            }
+            None => count("spec.replicas").unwrap_or(1),
+        };
+        Some(Self::new(object, path, replicas))
+    }
+
+    /// For a custom resource whose controller makes pods from the template at `path`.
+    pub fn new(object: &'a Object, path: &str, replicas: u32) -> Self {
+        let template_path = Path::from(path);
+        Self { object, template: template_path.value_in(object), template_path, replicas }
     }
 
     pub fn pod(&self) -> &'a Value {
@@ -45,8 +60,9 @@ impl<'a> Workload<'a> {
         templates.map(move |template| (format!("{}-{}", template.at("metadata.name").text(), object.name()), template))
     }
 
+    /// How many pods it runs at once. For a DaemonSet that is so many on each of its nodes.
     pub fn replicas(&self) -> u32 {
-        self.object.at("spec.replicas").as_u64().and_then(|replicas| replicas.try_into().ok()).unwrap_or(1)
+        self.replicas
     }
 
     /// Whether it has pods to run: it is not scaled to zero, suspended or finished.

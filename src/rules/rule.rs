@@ -20,6 +20,8 @@ pub struct Rule {
     pub can_repair: bool,
     /// Whether a denial tells the user how to skip the rule.
     pub offers_skip: bool,
+    /// Whether a finding is denied even if the previous version had it, because this very write would fail for it.
+    pub is_about_the_write: bool,
     pub reads: Vec<Read>,
     pub(super) view_type: fn() -> ViewType,
     check: Check,
@@ -56,6 +58,7 @@ impl Rule {
             docs,
             can_repair: false,
             offers_skip: true,
+            is_about_the_write: false,
             reads: Vec::new(),
             view_type: ViewType::of::<V>,
             check,
@@ -69,6 +72,10 @@ impl Rule {
     /// For a rule that protects more than the install at hand, and whose remedy names a narrower way to overrule it.
     pub fn without_skip_advice(self) -> Self {
         Self { offers_skip: false, ..self }
+    }
+
+    pub fn about_the_write(self) -> Self {
+        Self { is_about_the_write: true, ..self }
     }
 
     pub fn reading(mut self, reads: impl IntoIterator<Item = Read>) -> Self {

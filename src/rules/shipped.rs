@@ -52,13 +52,12 @@ fn the_webhook_entries_send_what_the_triggers_name_and_nothing_else() {
     let rules = RuleSet::default();
     assert_eq!(sent_by("MutatingWebhookConfiguration"), rules.repaired_objects().map(wanted_by).collect());
 
-    let mut wanted: BTreeSet<_> = rules.judged_objects().map(wanted_by).collect();
+    let mut wanted: BTreeSet<_> =
+        rules.judged_objects().filter(|objects| objects.is_judged_alone).map(wanted_by).collect();
     let starts_release = "owner in (helm),status in (pending-install,pending-upgrade)";
     wanted.extend(STORAGE_KINDS.map(|kind| format!("{} {starts_release}", resource(kind))));
     // A Scale is judged as an update of its Deployment.
     wanted.insert(format!("{}/scale ", resource(kind::DEPLOYMENT)));
-    // The API server refuses a Rollout by itself in the one case that its rule finds.
-    assert!(wanted.remove("argoproj.io/rollouts "));
     assert_eq!(sent_by("ValidatingWebhookConfiguration"), wanted);
 }
 
@@ -73,7 +72,7 @@ fn the_cluster_role_grants_what_the_rules_read_and_nothing_else() {
             Read::List(kind) => need("list", resource(kind)),
             Read::Catalog(catalog) => need("list", resource(catalog.kind)),
             Read::Access => need("create", "authorization.k8s.io/subjectaccessreviews".to_owned()),
-            Read::Probe => false,
+            Read::Discovery | Read::Probe => false,
         };
     }
     for catalog in rules.watched_catalogs() {
@@ -81,7 +80,7 @@ fn the_cluster_role_grants_what_the_rules_read_and_nothing_else() {
     }
     // A repair depends on the stored object, and a second look reads the stored workload.
     let of_whole = rules.triggers().filter(|trigger| matches!(trigger, Trigger::Whole(_))).filter_map(Trigger::objects);
-    for objects in rules.repaired_objects().chain(of_whole) {
+    for objects in rules.repaired_objects().chain(of_whole.filter(|objects| objects.is_judged_alone)) {
         need("get", resource(&objects.kind));
     }
     for kind in STORAGE_KINDS {

@@ -10,6 +10,8 @@ pub enum Trigger {
     Object(Objects),
     /// The install as a whole, if it has an object of this kind.
     Whole(Objects),
+    /// The install as a whole, whatever objects it has. Lone writes and audits are covered where other triggers reach.
+    AnyInstall,
     /// The chart and values of a Helm release.
     Chart,
     /// A file that holds a chart's values. Reports call it `title`.
@@ -26,6 +28,8 @@ pub struct Objects {
     pub labels: Selector,
     /// A field selector that narrows the audit's list.
     pub fields: String,
+    /// Whether a webhook entry sends such an object when it is written alone.
+    pub is_judged_alone: bool,
     pub is_audited: bool,
 }
 
@@ -36,6 +40,7 @@ impl Objects {
             condition: |_| true,
             labels: Selector::default(),
             fields: String::new(),
+            is_judged_alone: true,
             is_audited: true,
         }
     }
@@ -57,6 +62,11 @@ impl Objects {
         Self { is_audited: false, ..self }
     }
 
+    /// For objects that can be judged only together with the rest of their install.
+    pub fn not_judged_alone(self) -> Self {
+        Self { is_judged_alone: false, ..self }
+    }
+
     pub fn includes(&self, object: &Object) -> bool {
         object.is(&self.kind) && (self.condition)(object)
     }
@@ -66,7 +76,7 @@ impl Trigger {
     pub fn objects(&self) -> Option<&Objects> {
         match self {
             Self::Object(objects) | Self::Whole(objects) => Some(objects),
-            Self::Chart | Self::Values { .. } | Self::Text { .. } => None,
+            Self::AnyInstall | Self::Chart | Self::Values { .. } | Self::Text { .. } => None,
         }
     }
 }

@@ -9,6 +9,7 @@ use tokio::time::Instant;
 
 use super::{NAMESPACE, Scenario};
 use crate::install::{Install, ObjectSet, Owner, Phase, Timing, Tool};
+use crate::json::Json;
 use crate::k8s::{Kind, Object, User};
 use crate::review::Fetch;
 use crate::source::Source;
@@ -86,6 +87,15 @@ impl Cluster {
                 }
                 Answer::Index(Arc::new(index))
             }
+            Query::Excerpt { catalog, namespace, fields } => {
+                let listed = self.list(catalog.kind, namespace, catalog.selector);
+                let entries = listed
+                    .iter()
+                    .filter(|object| has_fields(object, fields))
+                    .filter_map(|object| (catalog.entry)(object));
+                Answer::Objects(entries.map(|(_, entry)| Arc::new(entry)).collect())
+            }
+            Query::Discovery { path } => Answer::Object(super::discovery::document(path, &self.objects).map(Arc::new)),
             Query::Access(access) => self.authorize(access)?,
         })
     }
@@ -157,6 +167,15 @@ fn is_selected(object: &Object, mut selector: &str) -> bool {
         selector = rest.trim_start_matches(',');
     }
     true
+}
+
+/// Understands `field=value` and `field!=value`.
+fn has_fields(object: &Object, selector: &str) -> bool {
+    let mut terms = selector.split(',').filter_map(|term| term.split_once('='));
+    terms.all(|(field, value)| match field.strip_suffix('!') {
+        Some(field) => object.at(field).text() != value,
+        None => object.at(field).text() == value,
+    })
 }
 
 /// Nothing is cached, so every case goes through the rounds of a real review.

@@ -1,6 +1,7 @@
 //! Runs the real collectors, engine and fetch loop against a cluster in memory, for the cases in `tests/cases`.
 
 mod cluster;
+mod discovery;
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -22,7 +23,7 @@ use crate::install::{OldObjects, Phase, Release, Subject, release};
 use crate::k8s::{Object, User};
 use crate::review::{Allowance, Review};
 use crate::rules::{Rule, RuleSet};
-use crate::world::Request;
+use crate::world::{Request, Sight};
 
 /// The namespace of every object that names none.
 pub const NAMESPACE: &str = "default";
@@ -167,7 +168,8 @@ async fn check_files(check: &Check, config: &Config, cluster: &Cluster) -> anyho
     if !check.offline {
         collected.install.previous.objects = OldObjects::InCluster;
     }
-    let request = Request { sees_cluster: !check.offline, ..Request::new(NAMESPACE) };
+    let sight = if check.offline { Sight::Files } else { Sight::Cluster };
+    let request = Request { sight, ..Request::new(NAMESPACE) };
     Ok(vec![
         review(cluster).judge(Engine { config, request: &request }, &collected.install, Task::AdviseAndJudge).await,
     ])

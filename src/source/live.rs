@@ -36,6 +36,19 @@ async fn answer(api: &Api, query: &Query) -> Result<Answer, Error> {
             let refused = asked().zip(answers).filter(|(_, is_allowed)| !is_allowed);
             Ok(Answer::Refused(refused.map(|(permission, _)| permission).collect()))
         }
+        Query::Excerpt { catalog, namespace, fields } => {
+            let mut entries = Vec::new();
+            let keep = |object: Object| entries.extend((catalog.entry)(&object).map(|(_, entry)| Arc::new(entry)));
+            api.list(catalog.kind, namespace, catalog.selector).with_fields(fields).for_each(keep).await?;
+            Ok(Answer::Objects(entries))
+        }
+        Query::Discovery { path } => match api.call(http::Method::GET, &format!("/{path}"), None).await {
+            Ok(document) => Ok(Answer::Object(Some(Arc::new(Object::new(document, ""))))),
+            Err(error) if matches!(error, Error::NotServed) || error.is(http::StatusCode::NOT_FOUND) => {
+                Ok(Answer::Object(None))
+            }
+            Err(error) => Err(error),
+        },
         Query::Probe(_) => Err(Error::NotServed),
         Query::Catalog(catalog) => {
             let mut index = Index::default();

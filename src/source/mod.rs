@@ -132,6 +132,11 @@ impl Cache for Source {
                 let index = watches.iter().find(|watch| watch.catalog == *catalog).and_then(|watch| watch.index());
                 index.map_or(Cached::Nothing, |index| Cached::Recent(Answer::Index(index)))
             }
+            (Cluster::Watched(_, watches), Query::Excerpt { catalog, namespace, fields }) if fields.is_empty() => {
+                let index = watches.iter().find(|watch| watch.catalog == *catalog).and_then(|watch| watch.index());
+                let entries = index.map(|index| index.entries(Some(namespace)).cloned().collect());
+                entries.map_or(Cached::Nothing, |entries| Cached::Recent(Answer::Objects(entries)))
+            }
             (Cluster::Watched(..), _) => self.recent.recall(query).map_or(Cached::Nothing, Cached::Recent),
             (Cluster::Live(_), _) | (_, Query::Probe(_)) => {
                 self.answered.lock().get(query).cloned().map_or(Cached::Nothing, Cached::Final)

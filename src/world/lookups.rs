@@ -73,6 +73,28 @@ impl<'a> Lookups<'a> {
         }
     }
 
+    pub(super) fn excerpt(
+        &self,
+        catalog: &'static Catalog,
+        namespace: &str,
+        fields: &str,
+    ) -> Result<Vec<Arc<Object>>, Unknown> {
+        if !namespace.is_empty() && !names::is_dns_label(namespace) {
+            return Ok(Vec::new());
+        }
+        match self.ask(Query::Excerpt { catalog, namespace: namespace.to_owned(), fields: fields.to_owned() })? {
+            Answer::Objects(entries) => Ok(entries),
+            _ => Err(mismatch()),
+        }
+    }
+
+    pub(super) fn discovery(&self, path: String) -> Fact {
+        match self.ask(Query::Discovery { path })? {
+            Answer::Object(document) => Ok(document),
+            _ => Err(mismatch()),
+        }
+    }
+
     pub(super) fn refused(&self, access: Access) -> Result<Vec<Permission>, Unknown> {
         match self.ask(Query::Access(access))? {
             Answer::Refused(permissions) => Ok(permissions),

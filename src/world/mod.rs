@@ -5,6 +5,7 @@
 
 mod access;
 mod catalog;
+mod discovery;
 mod lookups;
 mod probe;
 mod query;
@@ -19,7 +20,7 @@ pub use lookups::{Cache, Cached, Lookups};
 pub use probe::{Channel, Probe, Response};
 pub use query::{Answer, Detail, Query, Reply};
 pub use read::Read;
-pub use request::Request;
+pub use request::{Request, Sight};
 
 use crate::install::release::KEEP_ANNOTATION;
 use crate::install::{Install, Listing, Member, ObjectSet};
@@ -118,22 +119,47 @@ impl<'a> World<'a> {
 
     /// The entries that `catalog` files under `key`, or all. At most `limit` come from each object set and the cluster.
     pub fn look_up(&self, catalog: &'static Catalog, key: Option<&str>, limit: usize) -> Listing {
-        self.assert_declared(|| Read::Catalog(catalog));
-        let kind = catalog.kind;
-        let mut listing = Listing { found: Vec::new(), gap: None };
-        for (depth, objects) in self.object_sets().enumerate().filter(|(_, objects)| objects.has_kind(kind)) {
-            let incoming = objects.summary(catalog.name, || catalog.index_of(objects));
-            let (index, ambiguity) = &*incoming;
-            let visible = index.entries(key).filter(|entry| !self.hides(kind, entry, depth));
-            listing.found.extend(visible.take(limit).cloned());
-            listing.gap = listing.gap.or(ambiguity.clone());
-        }
+        let mut listing = self.incoming_entries(catalog, key, limit);
         match self.lookups.index(catalog) {
             Ok(index) => {
-                let left = index.entries(key).filter(|entry| self.leaves(kind, entry));
+                let left = index.entries(key).filter(|entry| self.leaves(catalog.kind, entry));
                 listing.found.extend(left.take(limit).cloned());
             }
             Err(unknown) => listing.gap = listing.gap.or(Some(unknown)),
+        }
+        listing
+    }
+
+    /// The entries of one namespace, for a catalog that files them under it. Only that namespace is read live.
+    pub fn look_up_in(&self, catalog: &'static Catalog, namespace: &str) -> Listing {
+        let mut listing = self.incoming_entries(catalog, Some(namespace), usize::MAX);
+        match self.lookups.excerpt(catalog, namespace, "") {
+            Ok(stored) => listing.found.extend(stored.into_iter().filter(|entry| self.leaves(catalog.kind, entry))),
+            Err(unknown) => listing.gap = listing.gap.or(Some(unknown)),
+        }
+        listing
+    }
+
+    /// The entries for the stored objects that match a field selector, such as the pods of one node.
+    pub fn look_up_stored(
+        &self,
+        catalog: &'static Catalog,
+        namespace: &str,
+        fields: &str,
+    ) -> Result<Vec<Arc<Object>>, Unknown> {
+        self.assert_declared(|| Read::Catalog(catalog));
+        self.lookups.excerpt(catalog, namespace, fields)
+    }
+
+    fn incoming_entries(&self, catalog: &'static Catalog, key: Option<&str>, limit: usize) -> Listing {
+        self.assert_declared(|| Read::Catalog(catalog));
+        let mut listing = Listing { found: Vec::new(), gap: None };
+        for (depth, objects) in self.object_sets().enumerate().filter(|(_, objects)| objects.has_kind(catalog.kind)) {
+            let incoming = objects.summary(catalog.name, || catalog.index_of(objects));
+            let (index, ambiguity) = &*incoming;
+            let visible = index.entries(key).filter(|entry| !self.hides(catalog.kind, entry, depth));
+            listing.found.extend(visible.take(limit).cloned());
+            listing.gap = listing.gap.or(ambiguity.clone());
         }
         listing
     }
@@ -177,6 +203,10 @@ impl<'a> World<'a> {
 
     /// The webhook's ClusterRole is held to what rules declare, so the tests must catch a lookup that is left out.
     fn assert_declared(&self, read: impl Fn() -> Read) {
-        debug_assert!(self.reads.is_none_or(|reads| reads.contains(&read())), "the rule does not declare {:?}", read());
+        debug_assert!(
+            self.reads.is_none_or(|reads| reads.iter().any(|declared| declared.covers(&read()))),
+            "the rule does not declare {:?}",
+            read()
+        );
     }
 }

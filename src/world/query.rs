@@ -11,9 +11,28 @@ use crate::unknown::Unknown;
 /// In each of these an empty `namespace` stands for the whole cluster.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Query {
-    Get { kind: Kind, namespace: String, name: String, detail: Detail },
-    List { kind: Kind, namespace: String, selector: String },
+    Get {
+        kind: Kind,
+        namespace: String,
+        name: String,
+        detail: Detail,
+    },
+    List {
+        kind: Kind,
+        namespace: String,
+        selector: String,
+    },
     Catalog(&'static Catalog),
+    /// The entries of a catalog that lie in one namespace, or that match a field selector.
+    Excerpt {
+        catalog: &'static Catalog,
+        namespace: String,
+        fields: String,
+    },
+    /// What the API server serves at `api/v1`, `apis/GROUP` or `apis/GROUP/VERSION`.
+    Discovery {
+        path: String,
+    },
     Access(Access),
     Probe(Box<Probe>),
 }
@@ -25,7 +44,6 @@ pub enum Detail {
     Keys,
 }
 
-/// The answers to the queries, in the same order.
 #[derive(Clone, Debug)]
 pub enum Answer {
     Object(Option<Arc<Object>>),
@@ -43,7 +61,8 @@ impl Query {
     pub fn resource(&self) -> Cow<'static, str> {
         match self {
             Self::Get { kind, .. } | Self::List { kind, .. } => kind.plural.clone(),
-            Self::Catalog(catalog) => catalog.kind.plural.clone(),
+            Self::Catalog(catalog) | Self::Excerpt { catalog, .. } => catalog.kind.plural.clone(),
+            Self::Discovery { .. } => "discovery".into(),
             Self::Access(_) => "subjectaccessreviews".into(),
             Self::Probe(_) => "probes".into(),
         }
@@ -52,8 +71,8 @@ impl Query {
     /// The answer of an empty cluster.
     pub fn absent(&self) -> Answer {
         match self {
-            Self::Get { .. } | Self::Probe(_) => Answer::Object(None),
-            Self::List { .. } => Answer::Objects(Vec::new()),
+            Self::Get { .. } | Self::Discovery { .. } | Self::Probe(_) => Answer::Object(None),
+            Self::List { .. } | Self::Excerpt { .. } => Answer::Objects(Vec::new()),
             Self::Catalog(_) => Answer::Index(Arc::default()),
             // No input could say what its own user may do.
             Self::Access(Access { user: None, .. }) => Answer::Refused(Vec::new()),
@@ -85,6 +104,11 @@ impl fmt::Display for Query {
             Self::List { kind, namespace, .. } if namespace.is_empty() => write!(formatter, "the {}", kind.plural),
             Self::List { kind, namespace, .. } => write!(formatter, "the {} in {namespace}", kind.plural),
             Self::Catalog(catalog) => write!(formatter, "the {}", catalog.name),
+            Self::Excerpt { catalog, namespace, fields } if namespace.is_empty() => {
+                write!(formatter, "the {} with {fields}", catalog.name)
+            }
+            Self::Excerpt { catalog, namespace, .. } => write!(formatter, "the {} in {namespace}", catalog.name),
+            Self::Discovery { path } => write!(formatter, "the kinds under /{path}"),
             Self::Probe(probe) => probe.fmt(formatter),
             Self::Access(Access { permissions, namespace, .. }) if namespace.is_empty() => {
                 write!(formatter, "the permissions to {}", permissions.purpose)

@@ -8,6 +8,8 @@ pub enum Read {
     Get(Kind),
     List(Kind),
     Catalog(&'static Catalog),
+    /// Which kinds the cluster serves. Every authenticated user may ask that.
+    Discovery,
     /// What some user may do, by a SubjectAccessReview.
     Access,
     /// An outside host.
@@ -17,6 +19,16 @@ pub enum Read {
 impl Read {
     pub fn get(kind: &Kind) -> Self {
         Self::Get(kind.clone())
+    }
+
+    /// A permission holds for every version of a kind.
+    pub fn covers(&self, other: &Self) -> bool {
+        match (self, other) {
+            (Self::Get(own), Self::Get(other)) | (Self::List(own), Self::List(other)) => {
+                own.group() == other.group() && own.plural == other.plural
+            }
+            _ => self == other,
+        }
     }
 
     pub fn list(kind: &Kind) -> Self {

@@ -13,10 +13,20 @@ pub struct Request {
     pub requester: Option<User>,
     /// Whether the caller showed a client certificate, without which anyone could have made up `requester`.
     pub is_caller_verified: bool,
-    /// False if nothing but the input files is known, so that no object can be shown to be absent.
-    pub sees_cluster: bool,
+    pub sight: Sight,
     /// The time by which certificates are judged.
     pub now: OffsetDateTime,
+}
+
+/// How much is known beside the install itself.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Sight {
+    /// Only the input files are known, so no object can be shown to be absent.
+    Files,
+    /// The input files are said to hold all that the cluster has.
+    CompleteFiles,
+    /// An API server can be asked.
+    Cluster,
 }
 
 impl Request {
@@ -27,7 +37,7 @@ impl Request {
             dry_run: false,
             requester: None,
             is_caller_verified: false,
-            sees_cluster: true,
+            sight: Sight::Cluster,
             now: OffsetDateTime::now_utc(),
         }
     }

@@ -7,6 +7,9 @@ use serde_json::{Value, json};
 use crate::case::{self, Case};
 use crate::{certificates, compare_with_snapshot, expect};
 
+/// A document of an example that starts with this is not part of the install.
+const STORED: &str = "# In the cluster:";
+
 pub fn trials() -> Vec<Trial> {
     let mut trials = Vec::new();
     for Example { rule, mode, failing, passing } in simulation::examples() {
@@ -27,26 +30,32 @@ pub fn trials() -> Vec<Trial> {
 /// Returns what `check` says, once it is shown that admission does the same.
 fn run(rule: &str, example: &str, expected: &str) -> Result<Vec<Line>, Failed> {
     let text = certificates::fill_in(example);
+    let (stored, written): (Vec<&str>, Vec<&str>) =
+        text.split("---\n").partition(|document| document.starts_with(STORED));
+    let text = written.join("---\n");
     let documents: Vec<Value> = serde_saphyr::from_multiple(&text).unwrap_or_default();
     let (objects, values): (Vec<Value>, Vec<Value>) =
         documents.iter().cloned().partition(|document| document["kind"].is_string());
 
     // The base `RULE-example`, or else that of the rule's family, has what the example takes for granted.
     let family = rule.split('-').next().unwrap();
-    let name =
-        [rule, family].map(|prefix| format!("{prefix}-example")).into_iter().find(|name| case::base(name).is_some());
-    let mut surroundings = name.map_or(json!({}), |name| json!({"base": name}));
-    surroundings["cluster"] = documents.split_last().map_or(&[][..], |(_, earlier)| earlier).into();
+    let base = [rule, family].into_iter().find_map(|prefix| case::base(&format!("{prefix}-example")));
+    let mut surroundings = base.unwrap_or(json!({}));
+    let is_only_in_files = surroundings.as_object_mut().unwrap().remove("onlyInFiles").is_some();
+    let mut cluster: Vec<Value> = serde_saphyr::from_multiple(&stored.join("---\n"))?;
+    cluster.extend(documents.split_last().into_iter().flat_map(|(_, earlier)| earlier).cloned());
+    cluster.extend(surroundings["cluster"].as_array().into_iter().flatten().cloned());
+    surroundings["cluster"] = cluster.into();
 
     let exported = example.lines().filter_map(|line| line.strip_prefix("# export ")?.split_once('='));
     let mut in_files = surroundings.clone();
-    in_files["write"] = Value::Null;
     in_files["check"] = json!({"files": {"example.yaml": text}, "environment": exported.collect::<Value>()});
     let lines = Case::new(in_files, rule)?.run()?;
     expect(expected, &lines)?;
 
     // A program's config file never reaches a cluster.
-    if objects.is_empty() && values.first().is_none_or(|values| values["global"].is_null()) {
+    let is_config_file = objects.is_empty() && values.first().is_none_or(|values| values["global"].is_null());
+    if is_config_file || is_only_in_files {
         return Ok(lines);
     }
     let mut in_admission = surroundings;

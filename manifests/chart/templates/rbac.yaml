@@ -67,6 +67,16 @@ rules:
     resources: [customresourcedefinitions]
     resourceNames: [rollouts.argoproj.io]
     verbs: [get]
+  # Other products' webhooks, which may refuse or change a write, and whether anything answers for them.
+  - apiGroups: [admissionregistration.k8s.io]
+    resources: [mutatingwebhookconfigurations, validatingwebhookconfigurations]
+    verbs: [list, watch]
+  - apiGroups: [admissionregistration.k8s.io]
+    resources: [mutatingadmissionpolicies]
+    verbs: [list]
+  - apiGroups: [discovery.k8s.io]
+    resources: [endpointslices]
+    verbs: [list]
   # To ask what ARC's controller or the requester may do.
   - apiGroups: [authorization.k8s.io]
     resources: [subjectaccessreviews]

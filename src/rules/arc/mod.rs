@@ -34,7 +34,7 @@ pub use build::Build;
 pub use controller::Controller;
 use controller::ControllerDeployment;
 use runner_set::RunnerSet;
-pub use runner_set::{RUNNER_SETS, sets_deleted_by};
+pub use runner_set::{RUNNER_SET, RUNNER_SETS, runner_pods, sets_deleted_by};
 pub use settings::Settings;
 
 use super::Rule;

@@ -10,12 +10,13 @@ use super::command;
 use crate::formats::Version;
 use crate::install::{Extent, Install, OldObjects, Tool};
 use crate::json::Json;
-use crate::k8s::{Kind, Object};
+use crate::k8s::{Kind, Object, Workload};
 use crate::rules::{Context, Input, Objects, Trigger, View};
 use crate::unknown::Unknown;
 use crate::world::{Catalog, World};
 
-const RUNNER_SET: &Kind = &Kind::new("actions.github.com/v1alpha1", "AutoscalingRunnerSet", "autoscalingrunnersets");
+pub const RUNNER_SET: &Kind =
+    &Kind::new("actions.github.com/v1alpha1", "AutoscalingRunnerSet", "autoscalingrunnersets");
 pub const VERSION_LABEL: &str = "app.kubernetes.io/version";
 /// Holds the version that admission put into the label, which tells its label from a user's.
 pub const INJECTED_MARK: &str = "forecheck.dev/injected-version";
@@ -57,6 +58,13 @@ pub fn sets_deleted_by(
         .map(|set| format!("{}/{} ({})", set.namespace(), set.name(), set.labels()[VERSION_LABEL].text_or("no label")))
         .collect();
     sets.gap.filter(|_| doomed.is_empty()).map_or(Ok(doomed), Err)
+}
+
+/// The runner pods of a set. At least one has to be able to run, even if none is kept idle.
+pub fn runner_pods(set: &Object) -> Option<Workload<'_>> {
+    let least = set.at("spec.minRunners").as_u64().and_then(|least| least.try_into().ok()).unwrap_or(0);
+    let replicas = if set.at("spec.maxRunners") == 0 { 0 } else { u32::max(least, 1) };
+    set.is(RUNNER_SET).then(|| Workload::new(set, "spec.template", replicas))
 }
 
 pub struct RunnerSet(pub Arc<Object>);

@@ -43,7 +43,7 @@ impl View for Rollouts {
         // A Rollout cannot be in the cluster without its CRD, so only those in files and releases are judged.
         vec![
             Trigger::Object(Objects::of(APPLICATION).when(deploys_rollout)),
-            Trigger::Object(Objects::of(ROLLOUT).not_audited()),
+            Trigger::Object(Objects::of(ROLLOUT).not_judged_alone().not_audited()),
         ]
     }
 

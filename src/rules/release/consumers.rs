@@ -9,9 +9,11 @@ use crate::finding::{Basis, Finding};
 use crate::install::{Extent, Install, Member, OldObjects, Step};
 use crate::json::{Json, Path};
 use crate::k8s::{Kind, Object, Workload, kind};
+use crate::rules::arc::{RUNNER_SET, runner_pods};
 use crate::rules::pod::needs::{self, Effect, Need};
 use crate::rules::{Context, Input, Objects, Outcome, Trigger, View};
 use crate::unknown::Unknown;
+use crate::world::Sight;
 
 pub struct Consumers {
     all: Vec<Consumer>,
@@ -22,9 +24,11 @@ pub struct Consumers {
 /// A member that needs other objects. All paths are from its root.
 pub struct Consumer {
     /// Its position among the members. A release's objects are too large to keep as trees.
-    position: usize,
+    pub position: usize,
     pub namespace: String,
     pub is_workload: bool,
+    /// ARC's own rules report its ServiceAccount and its Pod Security level.
+    pub is_runner_set: bool,
     /// The step that creates it.
     pub step: Step,
     /// Helm waits for a hook Job or Pod, so that needs its objects at its own step. Anything else can wait to the end.
@@ -44,7 +48,12 @@ pub struct Claim {
 }
 
 fn kinds() -> impl Iterator<Item = &'static Kind> {
-    Workload::kinds().chain([kind::CLAIM, kind::INGRESS])
+    Workload::kinds().chain([RUNNER_SET, kind::CLAIM, kind::INGRESS])
+}
+
+/// The pods that `object` makes, whether its kind is built in or not.
+pub fn workload_of(object: &Object) -> Option<Workload<'_>> {
+    Workload::of(object).or_else(|| runner_pods(object))
 }
 
 /// What a controller makes is judged at the object that it was made from.
@@ -64,7 +73,7 @@ impl View for Consumers {
     }
 
     fn of(_: Input<'_>, context: &Context<'_>) -> Result<Vec<Self>, Unknown> {
-        if !context.request.sees_cluster || is_only_scaled(context.install) {
+        if context.request.sight == Sight::Files || is_only_scaled(context.install) {
             return Ok(Vec::new());
         }
         let members = context.install.members.applied();
@@ -85,13 +94,18 @@ fn is_only_scaled(install: &Install) -> bool {
 }
 
 impl Consumers {
+    /// All consumers, also those that skip the rule, since their pods still take up room.
+    pub fn iter(&self) -> impl Iterator<Item = &Consumer> {
+        self.all.iter()
+    }
+
     /// Runs `check` on each consumer, and has its findings point at that consumer.
     pub fn each(
         &self,
         context: &mut Context<'_>,
         mut check: impl FnMut(&Consumer, &mut Context<'_>) -> Outcome,
     ) -> Outcome {
-        for consumer in &self.all {
+        for consumer in self.iter() {
             context.about_member(consumer.position, |context| check(consumer, context));
         }
         Ok(())
@@ -117,6 +131,7 @@ impl Consumer {
             position,
             namespace: member.key.namespace.clone(),
             is_workload: false,
+            is_runner_set: object.is(RUNNER_SET),
             needs_by: if is_awaited { step.clone() } else { Step::Done },
             step,
             needs: Vec::new(),
@@ -127,7 +142,7 @@ impl Consumer {
         } else if object.is(kind::INGRESS) {
             consumer.add_ingress(&object);
         } else {
-            consumer.add_workload(&Workload::of(&object).filter(Workload::makes_pods)?);
+            consumer.add_workload(&workload_of(&object).filter(Workload::makes_pods)?);
         }
         Some(consumer)
     }
@@ -135,7 +150,7 @@ impl Consumer {
     /// Parses the workload again, for a rule that needs more of it than the names.
     pub fn with_workload(&self, install: &Install, judge: impl FnOnce(&Workload<'_>) -> Outcome) -> Outcome {
         let object = install.members[self.position].read();
-        Workload::of(&object).map_or(Ok(()), |workload| judge(&workload))
+        workload_of(&object).map_or(Ok(()), |workload| judge(&workload))
     }
 
     /// Whether the install stops and waits if this consumer cannot start.
@@ -169,7 +184,8 @@ impl Consumer {
         for need in needs::of(workload.pod()) {
             let is_met =
                 (need.kind == kind::SECRET && syncs_secrets) || (need.kind == kind::CLAIM && is_replaced(&need.name));
-            if !is_met {
+            let is_left_to_arc = self.is_runner_set && need.kind == kind::SERVICE_ACCOUNT;
+            if !is_met && !is_left_to_arc {
                 self.needs.push(Need { path: root.join(need.path.clone()), ..need });
             }
         }

@@ -1,18 +1,33 @@
 //! What any install needs from the cluster.
 
+mod api_missing;
+mod backend;
 mod class_missing;
 mod consumers;
 mod grants;
 mod makers;
+mod namespace_missing;
 mod pod_security;
 mod reference_missing;
 mod unschedulable;
+mod webhook_down;
+mod webhooks;
+mod writes;
 
 use consumers::Consumers;
+use writes::Writes;
 
 use super::Rule;
 
 /// The rules with few and sweeping findings come first, so that the warning budget never cuts them off.
 pub fn rules() -> Vec<Rule> {
-    vec![pod_security::rule(), unschedulable::rule(), class_missing::rule(), reference_missing::rule()]
+    vec![
+        api_missing::rule(),
+        namespace_missing::rule(),
+        webhook_down::rule(),
+        pod_security::rule(),
+        unschedulable::rule(),
+        class_missing::rule(),
+        reference_missing::rule(),
+    ]
 }

@@ -44,7 +44,7 @@ const DOCS: Docs = Docs {
 fn check(consumers: &Consumers, context: &mut Context<'_>) -> Outcome {
     consumers.each(context, |consumer, context| {
         let namespace = &consumer.namespace;
-        if !consumer.is_workload || !security::is_enforced(namespace, context.world)? {
+        if !consumer.is_workload || consumer.is_runner_set || !security::is_enforced(namespace, context.world)? {
             return Ok(());
         }
         consumer.with_workload(context.install, |workload| {

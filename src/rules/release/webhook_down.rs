@@ -1,0 +1,218 @@
+use serde_json::Value;
+
+use super::Writes;
+use super::backend::Backend;
+use super::consumers::{missing, workload_of};
+use super::webhooks::{self, Coverage, MUTATING, Operation, Request, VALIDATING, coverage};
+use super::writes::PlannedWrite;
+use crate::finding::{Finding, Mode};
+use crate::install::{Member, Phase, Step};
+use crate::json::{Json, Path};
+use crate::k8s::{Object, Workload, kind};
+use crate::rules::arc::RUNNER_SET;
+use crate::rules::{Context, Docs, Outcome, Rule};
+use crate::unknown::Unknown;
+use crate::wording::quote;
+use crate::world::{Read, Sight};
+
+pub fn rule() -> Rule {
+    Rule::new("release-webhook-down", Mode::Deny, &DOCS, check)
+        .about_the_write()
+        .reading([Read::Catalog(&MUTATING), Read::Catalog(&VALIDATING)])
+        .reading(webhooks::coverage_reads())
+        .reading(Backend::reads())
+}
+
+const DOCS: Docs = Docs {
+    summary: "Another webhook that fails closed covers an object, and has no Service or no ready endpoint.",
+    symptom: "The install stops half way with \"failed calling webhook\", or a ReplicaSet reports that and makes no \
+        pod.",
+    cause: "A webhook configuration is cluster-wide, and often outlives the release and the pods that it belonged to. \
+        A new one is also in force before its pods are ready.",
+    applies_to: "Helm releases and `check --cluster`; for pods also workloads that are written alone, and `audit`. The \
+        rule only warns if the webhook covers only pods or has match conditions, if a hook Job runs first, and if the \
+        install itself brings or changes the webhook, its Service or its pods. A webhook behind a URL, an \
+        ExternalName Service or a Service without a selector is not judged.",
+    remedy: "Bring the webhook's pods back, or delete its configuration if its product is gone.",
+    example: "
+ # In the cluster:
+ apiVersion: admissionregistration.k8s.io/v1
+ kind: ValidatingWebhookConfiguration
+ metadata: {name: old-guard}
+ webhooks:
+   - name: guard.example.test
+-    failurePolicy: Fail
++    failurePolicy: Ignore
+     sideEffects: None
+     admissionReviewVersions: [v1]
+     clientConfig: {service: {namespace: guard, name: old-guard}}
+     rules: [{apiGroups: [''], apiVersions: [v1], resources: [configmaps], operations: ['*']}]
+ ---
+ apiVersion: v1
+ kind: ConfigMap
+ metadata: {name: settings}
+",
+};
+
+/// One webhook that fails closed, behind a Service.
+struct Guard<'a> {
+    configuration: &'a Object,
+    webhook: &'a Value,
+    backend: Backend<'a>,
+    /// For a webhook that is not in force yet: the step and the position at which the install creates it.
+    created_at: Option<(&'a Step, usize)>,
+}
+
+fn check(writes: &Writes, context: &mut Context<'_>) -> Outcome {
+    // Files have no endpoints, however complete they are.
+    if context.request.sight != Sight::Cluster {
+        return Ok(());
+    }
+    let install = context.install;
+    context.each([&MUTATING, &VALIDATING], |catalog, context| {
+        let stored = context.world.stored().look_up(catalog, None, usize::MAX).complete()?;
+        for configuration in &stored {
+            context.each(guards(configuration, None), |guard, context| guard.judge(writes, context))?;
+        }
+        if !install.members.has_kind(catalog.kind) {
+            return Ok(());
+        }
+        for (position, member) in install.members.applied().filter(|(_, member)| member.key.is(catalog.kind)) {
+            let is_new = stored.iter().all(|configuration| configuration.name() != member.key.name);
+            if let Some((_, configuration)) = (catalog.entry)(&member.read()).filter(|_| is_new) {
+                let created_at = Some((&member.timing.steps[0], position));
+                context.each(guards(&configuration, created_at), |guard, context| guard.judge(writes, context))?;
+            }
+        }
+        Ok(())
+    })
+}
+
+fn guards<'a>(configuration: &'a Object, created_at: Option<(&'a Step, usize)>) -> impl Iterator<Item = Guard<'a>> {
+    let failing_closed =
+        configuration["webhooks"].items().iter().filter(|webhook| webhook["failurePolicy"] != "Ignore");
+    failing_closed
+        .filter_map(move |webhook| Some(Guard { configuration, webhook, backend: Backend::of(webhook)?, created_at }))
+}
+
+impl Guard<'_> {
+    fn judge(&self, writes: &Writes, context: &mut Context<'_>) -> Outcome {
+        writes.each(context, |write, context| self.judge_write(writes, write, context))?;
+        let is_workload = |member: &Member| Workload::kinds().chain([RUNNER_SET]).any(|kind| member.key.is(kind));
+        if webhooks::names_group(self.webhook, kind::POD.group()) {
+            for (position, member) in context.install.members.applied().filter(|(_, member)| is_workload(member)) {
+                context.about_member(position, |context| self.judge_pods(&member.read(), context));
+            }
+        }
+        self.judge_release_record(context)
+    }
+
+    fn judge_write(&self, writes: &Writes, write: &PlannedWrite<'_>, context: &mut Context<'_>) -> Outcome {
+        let install = context.install;
+        let is_sent_before = self.created_at.is_some_and(|created_at| (write.step, write.position) <= created_at);
+        if is_sent_before || !webhooks::names_group(self.webhook, &write.member.key.group) {
+            return Ok(());
+        }
+        let request = Request::to_write(&write.member.read(), write.operations(install), install);
+        let coverage = coverage(self.webhook, &request, context.world)?;
+        if coverage == Coverage::No {
+            return Ok(());
+        }
+        let Some(outage) = self.backend.outage(context.world)? else { return Ok(()) };
+        let is_touched = self.is_touched_by_install(context)?;
+        // A later hook is sent only after Helm has waited, if it was told to, for the webhook's pods.
+        if is_touched && *write.step > Step::Main {
+            return Ok(());
+        }
+        let is_certain =
+            coverage == Coverage::Yes && !is_touched && !writes.follows_a_task(write) && !write.is_unchanged(install);
+        let effect = if is_certain { "so the API server will refuse it" } else { "so the API server may refuse it" };
+        let finding = self.finding("kind", "this object", &outage, effect, is_touched);
+        context.report(finding.absence().doubt_if(!is_certain));
+        Ok(())
+    }
+
+    fn judge_pods(&self, object: &Object, context: &mut Context<'_>) -> Outcome {
+        // A Pod itself is judged as a write, and what a controller makes is judged at the controller's object.
+        let is_judged = !object.is(kind::POD) && !object.is_controlled();
+        let Some(workload) = workload_of(object).filter(|workload| is_judged && workload.makes_pods()) else {
+            return Ok(());
+        };
+        let labels = workload.template.at("metadata.labels").clone();
+        let operations = &[Operation::Create];
+        let request = Request { kind: kind::POD.clone(), namespace: object.namespace().to_owned(), labels, operations };
+        if coverage(self.webhook, &request, context.world)? != Coverage::Yes {
+            return Ok(());
+        }
+        let Some(outage) = self.backend.outage(context.world)? else { return Ok(()) };
+        let path = workload.template_path.clone();
+        let finding = if self.backend.is_served_by(&workload, context.world)? {
+            let message =
+                format!("{} covers the very pods that serve it, and {outage}, so they can never start.", self.title());
+            Finding::new(path, message, "Leave its own pods out with a namespaceSelector or an objectSelector.")
+        } else if context.install.phase != Phase::Running && self.is_touched_by_install(context)? {
+            // Controllers try again, and succeed once the webhook is up.
+            return Ok(());
+        } else {
+            self.finding(path, "its pods", &outage, "so no pod can be created", false)
+        };
+        context.report(missing(finding.doubt(), context.install));
+        Ok(())
+    }
+
+    /// Helm updates its record of the release right after it has applied the objects.
+    fn judge_release_record(&self, context: &mut Context<'_>) -> Outcome {
+        let Some(((_, position), release)) = self.created_at.zip(context.install.release.as_ref()) else {
+            return Ok(());
+        };
+        let storage = &release.storage;
+        let kind = if storage.is(kind::SECRET) { kind::SECRET } else { kind::CONFIG_MAP };
+        let request = Request {
+            kind: kind.clone(),
+            namespace: storage.namespace().to_owned(),
+            labels: storage.labels().clone(),
+            operations: &[Operation::Update],
+        };
+        if coverage(self.webhook, &request, context.world)? != Coverage::Yes
+            || self.backend.outage(context.world)?.is_none()
+        {
+            return Ok(());
+        }
+        let message = format!(
+            "{} covers the {} in which Helm records this release, and is in force before its pods are ready.",
+            self.title(),
+            kind.name
+        );
+        let remedy = "Leave the release's namespace out with a namespaceSelector, or install with --wait.";
+        context.about_member(position, |context| {
+            context.report(Finding::new("webhooks", message, remedy).doubt());
+            Ok(())
+        });
+        Ok(())
+    }
+
+    /// Whether the install brings, changes or deletes the webhook, its Service or its pods. It may be the cure.
+    fn is_touched_by_install(&self, context: &Context<'_>) -> Result<bool, Unknown> {
+        let install = context.install;
+        let key = self.configuration.key();
+        let has_configuration =
+            install.members.with_key(&key).next().is_some() || install.previous.removed.contains(&key);
+        Ok(has_configuration || self.backend.is_touched_by(install, context.world)?)
+    }
+
+    fn title(&self) -> String {
+        let name = quote(self.webhook["name"].text());
+        format!("webhook {name} of {} {}", self.configuration.kind(), quote(self.configuration.name()))
+    }
+
+    fn finding(&self, path: impl Into<Path>, covered: &str, outage: &str, effect: &str, is_touched: bool) -> Finding {
+        let message = format!("{} covers {covered} and fails closed, but {outage}, {effect}.", self.title());
+        let remedy = if is_touched {
+            "Install the webhook first and wait until its pods are ready, or set its failurePolicy to Ignore."
+        } else {
+            "Bring the webhook's pods back, or delete that configuration if its product is gone."
+        };
+        Finding::new(path, message, remedy)
+            .shared((self.configuration.name(), covered), u8::from(covered != "this object"))
+    }
+}

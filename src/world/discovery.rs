@@ -1,0 +1,98 @@
+//! Which kinds the cluster serves, and under which resource names.
+
+use serde_json::Value;
+
+use super::{Fact, Read, Sight, World};
+use crate::json::Json;
+use crate::k8s::{Kind, kind, names};
+use crate::unknown::Unknown;
+
+pub struct Served {
+    pub kind: Kind,
+    pub is_namespaced: bool,
+}
+
+impl World<'_> {
+    /// A kind in one version, as a CRD of the install defines it or else as the cluster serves it.
+    pub fn served(&self, api_version: &str, name: &str) -> Result<Option<Served>, Unknown> {
+        let guessed = Kind::guessed(api_version, name);
+        let found = |plural: &Value, is_namespaced| Served {
+            kind: Kind { plural: plural.text().to_owned().into(), ..guessed.clone() },
+            is_namespaced,
+        };
+        if let Some(definition) = self.incoming_definition(guessed.group(), name) {
+            let is_served = definition.versions.iter().any(|version| version == guessed.version());
+            return Ok(is_served.then(|| found(&definition.plural, definition.is_namespaced)));
+        }
+        let root = if guessed.group().is_empty() { "api" } else { "apis" };
+        let Some(list) = self.discover(root, api_version)? else { return Ok(None) };
+        let is_it = |resource: &&Value| resource["kind"] == name && names::is_dns_label(resource["name"].text());
+        let resource = list["resources"].items().iter().find(is_it);
+        Ok(resource.map(|resource| found(&resource["name"], resource["namespaced"] == true)))
+    }
+
+    /// The kind in each version of `group` that has it, the preferred version first.
+    pub fn served_versions(&self, group: &str, name: &str) -> Result<Vec<Kind>, Unknown> {
+        let versions: Vec<String> = match self.incoming_definition(group, name) {
+            Some(definition) => definition.versions.iter().map(|version| format!("{group}/{version}")).collect(),
+            None if group.is_empty() => vec!["v1".to_owned()],
+            None => {
+                let Some(served) = self.discover("apis", group)? else { return Ok(Vec::new()) };
+                served["versions"].items().iter().map(|version| version["groupVersion"].text().to_owned()).collect()
+            }
+        };
+        // All are asked for before the first unknown ends the search, so that they are fetched together.
+        let answers: Vec<_> = versions.iter().map(|api_version| self.served(api_version, name)).collect();
+        answers.into_iter().filter_map(Result::transpose).map(|served| Ok(served?.kind)).collect()
+    }
+
+    fn discover(&self, root: &str, rest: &str) -> Fact {
+        self.assert_declared(|| Read::Discovery);
+        if self.request.sight != Sight::Cluster {
+            return Err(Unknown::because("only a cluster can tell which kinds it serves"));
+        }
+        // No API has such a name, and it must not become part of a URL.
+        if rest.matches('/').count() > 1 || !rest.split('/').all(names::is_dns_name) {
+            return Ok(None);
+        }
+        self.lookups.discovery(format!("{root}/{rest}"))
+    }
+
+    fn incoming_definition(&self, group: &str, name: &str) -> Option<Definition> {
+        let mut object_sets = self.object_sets().filter(|objects| objects.has_kind(kind::CRD));
+        object_sets.find_map(|objects| {
+            let all = objects.summary("definitions", || {
+                let applied = objects.of_kind(kind::CRD, "").filter(|member| member.timing.is_applied());
+                applied.map(|member| Definition::of(&member.read()["spec"])).collect::<Vec<_>>()
+            });
+            let mut matching = all.iter().filter(|definition| definition.group == group && definition.name == name);
+            // Where files hold a CRD twice, a version that either serves may be there.
+            let mut merged = matching.next()?.clone();
+            merged.versions.extend(matching.flat_map(|other| other.versions.clone()));
+            Some(merged)
+        })
+    }
+}
+
+/// What a CustomResourceDefinition says about its kind.
+#[derive(Clone)]
+struct Definition {
+    group: String,
+    name: String,
+    plural: Value,
+    is_namespaced: bool,
+    versions: Vec<String>,
+}
+
+impl Definition {
+    fn of(spec: &Value) -> Self {
+        let served = spec["versions"].items().iter().filter(|version| version["served"] != false);
+        Self {
+            group: spec["group"].text().to_owned(),
+            name: spec.at("names.kind").text().to_owned(),
+            plural: spec.at("names.plural").clone(),
+            is_namespaced: spec["scope"] != "Cluster",
+            versions: served.map(|version| version["name"].text().to_owned()).collect(),
+        }
+    }
+}

@@ -1,0 +1,3 @@
+# The input brings the kind.
+expect: quiet
+check: {files: {all.yaml: [{base: widget-crd}, {base: widget}]}}

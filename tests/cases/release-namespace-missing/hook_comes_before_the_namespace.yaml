@@ -1,0 +1,5 @@
+# Helm creates the Namespace with the manifest, after the hook has failed.
+expect: deny
+write:
+  helmRelease:
+    objects: [{base: setup-hook, metadata: {namespace: tools}}, {apiVersion: v1, kind: Namespace, metadata: {name: tools}}]
