@@ -10,6 +10,7 @@ mod cli;
 mod faults;
 mod kubeconfigs;
 mod managed_clusters;
+mod oracle;
 mod probes;
 mod reference;
 mod registry;

@@ -93,7 +93,7 @@ fn downloaded_tools_are_checked_against_their_checksums() {
         eval "$(grep '^kubernetes=' "$1")"
         arch=$(uname -m | sed 's/x86_64/amd64/; s/aarch64/arm64/')
         mkdir -p "v$kubernetes/bin/linux/$arch" "v$etcd" "etcd-v$etcd-linux-$arch" "linux-$arch"
-        for tool in kubectl kube-apiserver; do
+        for tool in kubectl kube-apiserver kube-controller-manager kube-scheduler; do
           (cd "v$kubernetes/bin/linux/$arch"; echo "echo $tool" >$tool; sha256sum $tool | cut -c-64 >$tool.sha256)
         done
         echo "echo etcd" >"etcd-v$etcd-linux-$arch/etcd"; tar -czf "v$etcd/etcd-v$etcd-linux-$arch.tar.gz" etcd-*
@@ -121,7 +121,7 @@ fn downloaded_tools_are_checked_against_their_checksums() {
     };
     let output = fetch("good");
     assert!(output.status.success(), "{}", printed(&output));
-    for tool in ["etcd", "kube-apiserver", "kubectl", "helm"] {
+    for tool in ["etcd", "kube-apiserver", "kube-controller-manager", "kube-scheduler", "kubectl", "helm"] {
         assert_eq!(std::fs::read_to_string(dir.path().join("good/bin").join(tool)).unwrap(), format!("echo {tool}\n"));
     }
 

@@ -6,12 +6,17 @@
 #
 # The folder holds `kubeconfig` (admin), `account` (forecheck's ServiceAccount), `tls/` (the serving certificate)
 # and `listen`, the address of Service forecheck. Services get loopback addresses, so a local process can serve one.
+#
+# With --controllers it also runs the scheduler and the workload controllers, and no webhook is configured.
 set -euo pipefail
 
 root=$(cd "$(dirname "$0")/../.." && pwd)
 PATH=$("$root/tests/lab/tools.sh"):$PATH
 dir=$(mktemp -d)
-etcd_pid='' api_pid=''
+etcd_pid='' api_pid='' controllers_pid='' scheduler_pid=''
+# With no controller nothing makes ServiceAccounts, and with no kubelet nothing would take a new node's taint off.
+disabled_plugin=ServiceAccount
+if [ "${1:-}" = --controllers ]; then disabled_plugin=TaintNodesByCondition; fi
 cd "$dir"
 export KUBECONFIG=$dir/kubeconfig KUBECACHEDIR=$dir/cache
 
@@ -20,7 +25,7 @@ stop() {
     if [ -n "$pid" ]; then { kill -9 "$pid" && wait "$pid"; } 2>/dev/null || true; fi
   done
 }
-trap 'stop "$api_pid" "$etcd_pid"; rm -rf "$dir"' EXIT
+trap 'stop "$scheduler_pid" "$controllers_pid" "$api_pid" "$etcd_pid"; rm -rf "$dir"' EXIT
 
 # Three ports in a row, below the range that the kernel hands out.
 free_ports() {
@@ -51,7 +56,7 @@ start_api_server() {
     --service-cluster-ip-range 127.97.0.0/16 --token-auth-file tokens.csv --authorization-mode RBAC \
     --service-account-issuer https://kubernetes.default.svc --service-account-key-file accounts.key \
     --service-account-signing-key-file accounts.key --allow-privileged \
-    --disable-admission-plugins ServiceAccount </dev/null >>apiserver.log 2>&1 &
+    --disable-admission-plugins "$disabled_plugin" </dev/null >>apiserver.log 2>&1 &
   api_pid=$!
   for _ in $(seq 600); do
     if kubectl get --raw /readyz >/dev/null 2>&1; then return; fi
@@ -85,6 +90,18 @@ start_api_server
 } >/dev/null
 kubectl -n forecheck get service forecheck -o 'jsonpath={.spec.clusterIP}:{.spec.ports[0].port}' >listen
 write_kubeconfig account "$(kubectl -n forecheck create token forecheck --duration 12h)"
+
+if [ "${1:-}" = --controllers ]; then
+  kubectl delete -f "$root/manifests/webhooks.yaml" >/dev/null
+  kubectl -n forecheck delete deployment forecheck >/dev/null
+  common=(--kubeconfig kubeconfig --secure-port 0 --leader-elect=false --kube-api-qps 500 --kube-api-burst 1000)
+  kube-controller-manager "${common[@]}" --pvclaimbinder-sync-period 2s \
+    --controllers daemonset,deployment,job,persistentvolume-binder,replicaset,resourcequota,statefulset \
+    </dev/null >controllers.log 2>&1 &
+  controllers_pid=$!
+  kube-scheduler "${common[@]}" </dev/null >scheduler.log 2>&1 &
+  scheduler_pid=$!
+fi
 
 echo "$dir"
 while read -r command && [ "$command" = restart ]; do

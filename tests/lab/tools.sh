@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Prints a folder that holds etcd, kube-apiserver, kubectl and helm, and fetches those that this machine lacks.
+# Prints a folder that holds etcd, Kubernetes' control plane, kubectl and helm, and fetches those that this machine lacks.
 #
 # Each comes from $KUBEBUILDER_ASSETS or PATH if it is there; else from conda-forge, if micromamba, mamba or conda
 # exists; else from its project's own releases, checked against their checksums.
@@ -68,7 +68,7 @@ fetch() {
 mkdir -p "$cache/bin"
 work=$(mktemp -d "$cache/download.XXXXXX")
 trap 'rm -rf "$work"' EXIT
-for tool in etcd kube-apiserver kubectl helm; do
+for tool in etcd kube-apiserver kube-controller-manager kube-scheduler kubectl helm; do
   if ! found=$(PATH=${KUBEBUILDER_ASSETS:+$KUBEBUILDER_ASSETS:}$PATH:$pinned/bin command -v "$tool"); then
     fetch "$tool"
     found=$pinned/bin/$tool

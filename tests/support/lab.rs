@@ -17,7 +17,7 @@ static TOOLS: LazyLock<PathBuf> = LazyLock::new(|| {
     assert!(output.status.success(), "the control plane's binaries are missing");
     String::from_utf8(output.stdout).unwrap().trim().into()
 });
-static LAB: LazyLock<Lab> = LazyLock::new(Lab::start);
+static LAB: LazyLock<Lab> = LazyLock::new(|| Lab::start(&[]));
 
 pub struct Lab {
     pub dir: PathBuf,
@@ -48,9 +48,14 @@ impl Lab {
         command
     }
 
-    fn start() -> Self {
+    /// A control plane of its own, with the scheduler and the workload controllers. It stops when it is dropped.
+    pub fn with_controllers() -> Self {
+        Self::start(&["--controllers"])
+    }
+
+    fn start(arguments: &[&str]) -> Self {
         let mut script = Command::new(project("tests/lab/control-plane.sh"));
-        let mut script = script.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
+        let mut script = script.args(arguments).stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
         let mut output = BufReader::new(script.stdout.take().unwrap());
         let dir = PathBuf::from(ready_line(&mut output));
         let read = |name: &str| std::fs::read_to_string(dir.join(name)).unwrap();
@@ -91,6 +96,13 @@ impl Lab {
         });
         self.idle.lock().unwrap().push(connection);
         Reply::from(response)
+    }
+}
+
+impl Drop for Lab {
+    fn drop(&mut self) {
+        // Waiting closes the script's input first.
+        self.script.get_mut().unwrap().0.wait().ok();
     }
 }
 

@@ -112,3 +112,21 @@ pub fn review(namespace: &str, object: impl std::fmt::Display) -> String {
         r#"{{"kind":"AdmissionReview","apiVersion":"admission.k8s.io/v1","request":{{"uid":"u-1","operation":"CREATE","namespace":"{namespace}","userInfo":{user},"object":{object},"oldObject":null,"dryRun":false}}}}"#
     )
 }
+
+/// The path to which `object` is posted. It goes to `namespace` unless it names another.
+pub fn collection(object: &Value, namespace: &str) -> String {
+    let (api_version, kind) = (object["apiVersion"].as_str().unwrap(), object["kind"].as_str().unwrap());
+    let root = if api_version.contains('/') { "apis" } else { "api" };
+    let plural = match kind.to_lowercase() {
+        name if name.ends_with('y') => format!("{}ies", name.trim_end_matches('y')),
+        name if name.ends_with('s') => format!("{name}es"),
+        name => format!("{name}s"),
+    };
+    let is_global = ["Node", "Namespace", "PersistentVolume"].contains(&kind)
+        || ["Class", "ClusterRole", "WebhookConfiguration", "Definition", "AdmissionPolicy"]
+            .iter()
+            .any(|it| kind.contains(it));
+    let namespace = object["metadata"]["namespace"].as_str().unwrap_or(namespace);
+    let scope = if is_global { String::new() } else { format!("/namespaces/{namespace}") };
+    format!("/{root}/{api_version}{scope}/{plural}")
+}

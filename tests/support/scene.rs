@@ -7,7 +7,7 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 use serde_json::{Value, json};
 use tempfile::TempDir;
 
-use super::objects::{PLANTED, controller, fixture, one};
+use super::objects::{PLANTED, collection, controller, fixture, one};
 use super::outside::Outside;
 use super::{FORECHECK, Lab, Reply, Webhook, eventually, printed};
 
@@ -98,20 +98,7 @@ impl Scene {
     }
 
     pub fn collection(&self, object: &Value) -> String {
-        let (api_version, kind) = (object["apiVersion"].as_str().unwrap(), object["kind"].as_str().unwrap());
-        let root = if api_version.contains('/') { "apis" } else { "api" };
-        let plural = match kind.to_lowercase() {
-            name if name.ends_with('y') => format!("{}ies", name.trim_end_matches('y')),
-            name if name.ends_with('s') => format!("{name}es"),
-            name => format!("{name}s"),
-        };
-        let is_global = ["Node", "Namespace"].contains(&kind)
-            || ["Class", "ClusterRole", "WebhookConfiguration", "Definition", "AdmissionPolicy"]
-                .iter()
-                .any(|it| kind.contains(it));
-        let namespace = object["metadata"]["namespace"].as_str().unwrap_or(&self.namespace);
-        let scope = if is_global { String::new() } else { format!("/namespaces/{namespace}") };
-        format!("/{root}/{api_version}{scope}/{plural}")
+        collection(object, &self.namespace)
     }
 
     pub fn path(&self, object: &Value) -> String {
