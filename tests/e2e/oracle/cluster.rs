@@ -128,7 +128,9 @@ impl Cluster {
 
     /// What Kubernetes has last complained of in each namespace.
     fn complaints(&self) -> HashMap<String, String> {
-        let events = self.list("api/v1/events").into_iter().filter(|event| text(&event["reason"]).contains("Failed"));
+        // A claim that finds no volume gets the event FailedBinding, whose type is Normal.
+        let is_complaint = |event: &Value| event["type"] == "Warning" || event["reason"] == "FailedBinding";
+        let events = self.list("api/v1/events").into_iter().filter(is_complaint);
         events.map(|event| (namespace_of(&event).to_owned(), text(&event["message"]).to_owned())).collect()
     }
 }

@@ -1,6 +1,6 @@
 //! One install with a namespace and nodes of its own, for a situation to shape. At first everything fits.
 
-use proptest::prelude::RngCore;
+use proptest::prelude::Rng;
 use proptest::test_runner::TestRng;
 use serde_json::{Value, json};
 
