@@ -80,4 +80,10 @@ grep -q release-reference-missing "$lab/worker"
 scene "An audit finds both, by who ships them"
 show "$forecheck" audit -n default
 
+scene "An upgrade that would change its ConfigMap and then fail on its StatefulSet is refused whole"
+show helm install ledger charts/ledger
+refused helm upgrade ledger charts/ledger --set schema=2,storage=5Gi
+show kubectl get configmap ledger -o 'custom-columns=NAME:.metadata.name,SCHEMA:.data.schema' | tee "$lab/ledger"
+grep -Eq '^ledger +1$' "$lab/ledger"
+
 printf '\nDone. Stopping the webhook and the control plane.\n'
