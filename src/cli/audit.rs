@@ -155,11 +155,7 @@ impl Audit<'_> {
     }
 
     fn note_unlisted(&mut self, kind: &Kind, error: &api::Error) {
-        let resource = match kind.group() {
-            "" => kind.plural.to_string(),
-            group => format!("{}.{group}", kind.plural),
-        };
-        let unknown = Unknown::because(format!("{resource} cannot be listed: {error}"));
+        let unknown = Unknown::because(format!("{} cannot be listed: {error}", kind.resource()));
         self.report.add_live(Verdict::unreadable(Subject::Object(ObjectKey::new(kind, "", "")), unknown), None);
     }
 }

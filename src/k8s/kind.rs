@@ -110,6 +110,14 @@ impl Kind {
         self.api_version.rsplit('/').next().unwrap_or_default()
     }
 
+    /// The plural with its API group, as kubectl writes it.
+    pub fn resource(&self) -> String {
+        match self.group() {
+            "" => self.plural.to_string(),
+            group => format!("{}.{group}", self.plural),
+        }
+    }
+
     pub fn group(&self) -> &str {
         group_of(&self.api_version)
     }

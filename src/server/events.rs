@@ -11,6 +11,7 @@ use serde_json::{Value, json};
 use tokio::sync::mpsc;
 use tokio::time::Instant;
 
+use crate::collect::scale;
 use crate::engine::Decision;
 use crate::finding::Action;
 use crate::json::Json;
@@ -93,11 +94,17 @@ fn event(object: &Object, decision: &Decision) -> Value {
         Action::Fix => ("Normal", "PreconditionRepaired"),
     };
     let key = object.key();
+    // A Scale has the name and the uid of its Deployment, which is where users look for the Event.
+    let (api_version, kind) = if scale::is_scale(object) {
+        (&*kind::DEPLOYMENT.api_version, &*kind::DEPLOYMENT.name)
+    } else {
+        (object["apiVersion"].text(), object.kind())
+    };
     let now = Time(Timestamp::now());
     json!({
         "metadata": {"generateName": "forecheck-", "namespace": key.namespace},
         "involvedObject": {
-            "apiVersion": object["apiVersion"], "kind": key.kind, "namespace": key.namespace,
+            "apiVersion": api_version, "kind": kind, "namespace": key.namespace,
             "name": one_line(&key.name), "uid": object["metadata"]["uid"],
         },
         "type": event_type, "reason": reason, "message": shortened(decision.line(), 1_000),

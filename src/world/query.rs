@@ -101,8 +101,8 @@ impl fmt::Display for Query {
                 write!(formatter, "{} {name}", kind.name)
             }
             Self::Get { kind, namespace, name, .. } => write!(formatter, "{} {namespace}/{name}", kind.name),
-            Self::List { kind, namespace, .. } if namespace.is_empty() => write!(formatter, "the {}", kind.plural),
-            Self::List { kind, namespace, .. } => write!(formatter, "the {} in {namespace}", kind.plural),
+            Self::List { kind, namespace, .. } if namespace.is_empty() => write!(formatter, "the {}", kind.resource()),
+            Self::List { kind, namespace, .. } => write!(formatter, "the {} in {namespace}", kind.resource()),
             Self::Catalog(catalog) => write!(formatter, "the {}", catalog.name),
             Self::Excerpt { catalog, namespace, fields } if namespace.is_empty() => {
                 write!(formatter, "the {} with {fields}", catalog.name)

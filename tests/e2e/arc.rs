@@ -4,7 +4,7 @@ use serde_json::{Value, json};
 
 use crate::cli::forecheck;
 use crate::support::objects::{controller, fixture, merged, one, parse, release, runner_set, stream, workload};
-use crate::support::{Lab, Scene, assert_says, printed, project};
+use crate::support::{Lab, Scene, assert_says, eventually, printed, project};
 
 fn with_pod(pod: &str) -> Value {
     merged(runner_set("runners", "0.14.2"), &format!("spec: {{template: {{spec: {pod}}}}}"))
@@ -145,6 +145,9 @@ fn a_stopped_controller_is_not_started_over_newer_sets_unawares() {
 
     let scale = |name: &str, replicas: &str| scene.succeeds("kubectl", &["scale", "deployment", name, replicas]);
     assert_says(&scale("arc", "--replicas=1"), &["Warning", "arc-controller-upgrade", "linux (0.14.2)"]);
+    let is_the_warning =
+        |event: &Value| event["reason"] == "PreconditionWarning" && event["involvedObject"]["kind"] == "Deployment";
+    eventually(10, "the Deployment has the Event", || scene.events().iter().any(is_the_warning));
     for (name, replicas) in [("arc", "--replicas=2"), ("arc", "--replicas=0"), ("other", "--replicas=1")] {
         let output = scale(name, replicas);
         assert!(!output.contains("Warning"), "{output}");

@@ -25,11 +25,6 @@ fn install(scene: &Scene, objects: &[Value]) -> Reply {
     scene.dry_run(&release(&scene.namespace, objects))
 }
 
-fn events(scene: &Scene) -> Vec<Value> {
-    let list = scene.lab.call("GET", &format!("/api/v1/namespaces/{}/events", scene.namespace), &Value::Null);
-    list.admitted()["items"].as_array().unwrap().clone()
-}
-
 #[test]
 fn every_kind_that_is_written_alone_is_judged() {
     let scene = Scene::new();
@@ -78,8 +73,8 @@ fn the_event_for_something_missing_waits_for_a_second_look() {
     scene.create(&needs("queue")).warned(&["queue"]);
 
     // The looks are taken in order, so the earlier ones are over once the last has given its Event.
-    eventually(15, "the Event exists", || !events(&scene).is_empty());
-    let about: Vec<_> = events(&scene).iter().map(|event| event["involvedObject"]["name"].clone()).collect();
+    eventually(15, "the Event exists", || !scene.events().is_empty());
+    let about: Vec<_> = scene.events().iter().map(|event| event["involvedObject"]["name"].clone()).collect();
     assert_eq!(about, ["queue"]);
 }
 

@@ -125,6 +125,11 @@ impl Scene {
         self.lab.call("POST", &format!("{}?dryRun=All", self.collection(object)), object)
     }
 
+    pub fn events(&self) -> Vec<Value> {
+        let list = self.lab.call("GET", &format!("/api/v1/namespaces/{}/events", self.namespace), &Value::Null);
+        list.admitted()["items"].as_array().unwrap().clone()
+    }
+
     pub fn get(&self, object: &Value) -> Reply {
         self.lab.call("GET", &self.path(object), &Value::Null)
     }
