@@ -23,7 +23,7 @@ pub use read::Read;
 pub use request::{Request, Sight};
 
 use crate::install::release::KEEP_ANNOTATION;
-use crate::install::{Install, Listing, Member, ObjectSet};
+use crate::install::{Install, Listing, Member, ObjectSet, Step};
 use crate::k8s::selector::{self, Selector};
 use crate::k8s::{Kind, Object, ObjectKey, kind};
 use crate::unknown::Unknown;
@@ -138,6 +138,27 @@ impl<'a> World<'a> {
             Err(unknown) => listing.gap = listing.gap.or(Some(unknown)),
         }
         listing
+    }
+
+    /// Like [`Self::look_up_in`], at one step of the install. Until an object's turn comes, its stored version holds.
+    pub fn look_up_at(
+        &self,
+        catalog: &'static Catalog,
+        namespace: &str,
+        step: &Step,
+    ) -> Result<Vec<Arc<Object>>, Unknown> {
+        let mut entries = self.look_up_in(catalog, namespace).complete()?;
+        let incoming = self.incoming_of_kind(catalog.kind, namespace);
+        let absent: Vec<_> = incoming.filter(|member| !member.timing.exists_at(step)).collect();
+        if absent.is_empty() && *step >= Step::Main {
+            return Ok(entries);
+        }
+        let is_absent = |entry: &Object| absent.iter().any(|member| member.key.name == entry.name());
+        let is_removed_later = |entry: &Object| *step < Step::Main && self.removes(catalog.kind, entry);
+        entries.retain(|entry| !is_absent(entry));
+        let stored = self.lookups.excerpt(catalog, namespace, "")?;
+        entries.extend(stored.into_iter().filter(|entry| is_absent(entry) || is_removed_later(entry)));
+        Ok(entries)
     }
 
     /// The entries for the stored objects that match a field selector, such as the pods of one node.
