@@ -5,6 +5,7 @@ use crate::finding::Mode;
 use crate::json::Json;
 use crate::k8s::kind;
 use crate::rules::pod::scheduling::Capacity;
+use crate::rules::release::quota;
 use crate::rules::{Context, Docs, Outcome, Rule};
 use crate::unknown::Unknown;
 use crate::world::Read;
@@ -12,6 +13,7 @@ use crate::world::Read;
 pub fn rule() -> Rule {
     Rule::new("codefresh-capacity", Mode::Warn, &DOCS, check)
         .reading(Capacity::reads())
+        .reading(quota::lone_pod_reads())
         .reading([Read::get(kind::SECRET)])
 }
 
@@ -44,7 +46,9 @@ fn check(runtime: &Runtime, context: &mut Context<'_>) -> Outcome {
     let pod = app_proxy(runtime)?;
     let capacity = Capacity::of(&runtime.namespace, context.world)?;
     let problem = match capacity.misfit(&pod) {
-        None if capacity.has_quotas() => capacity.quota_refusal(&pod, 1, runtime.is_installed(context) == Ok(false))?,
+        None => quota::lone_pod_refusal(&pod, &runtime.namespace, context.world, || {
+            runtime.is_installed(context) == Ok(false)
+        })?,
         misfit => misfit,
     };
     if let Some(problem) = problem {

@@ -2,6 +2,7 @@
 
 mod flags;
 pub mod needs;
+pub mod resources;
 pub mod scheduling;
 pub mod security;
 pub mod validity;

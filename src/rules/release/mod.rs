@@ -8,6 +8,7 @@ mod grants;
 mod makers;
 mod namespace_missing;
 mod pod_security;
+pub mod quota;
 mod reference_missing;
 mod unschedulable;
 mod webhook_down;

@@ -2,18 +2,17 @@ use std::collections::HashMap;
 
 use serde_json::json;
 
-use super::Consumers;
-use super::consumers::{Consumer, missing};
+use super::consumers::missing;
+use super::{Consumers, quota};
 use crate::finding::{Finding, Mode};
-use crate::install::{Phase, Step, Tool};
 use crate::json::Json;
-use crate::k8s::{Workload, kind};
+use crate::k8s::Workload;
 use crate::rules::pod::scheduling::Capacity;
 use crate::rules::{Context, Docs, Outcome, Rule};
 use crate::unknown::Unknown;
 
 pub fn rule() -> Rule {
-    Rule::new("release-unschedulable", Mode::Warn, &DOCS, check).reading(Capacity::reads())
+    Rule::new("release-unschedulable", Mode::Warn, &DOCS, check).reading(Capacity::reads()).reading(quota::pod_reads())
 }
 
 const DOCS: Docs = Docs {
@@ -51,6 +50,7 @@ const DOCS: Docs = Docs {
 };
 
 fn check(consumers: &Consumers, context: &mut Context<'_>) -> Outcome {
+    quota::check_pods(consumers, context);
     let world = context.world;
     let mut capacities = HashMap::new();
     consumers.each(context, |consumer, context| {
@@ -60,17 +60,9 @@ fn check(consumers: &Consumers, context: &mut Context<'_>) -> Outcome {
         let namespace = &consumer.namespace;
         let capacity = capacities.entry(namespace.clone()).or_insert_with(|| Capacity::of(namespace, world));
         let capacity = capacity.as_ref().map_err(Unknown::clone)?;
-        if !capacity.has_bounds() {
-            return Ok(());
-        }
         consumer.with_workload(context.install, |workload| {
-            let (problem, remedy) = if let Some(misfit) = misfit(workload, capacity) {
-                (misfit, "Change its requests or placement, or add such a node if no autoscaler will.")
-            } else if let Some(refusal) = quota_refusal(consumer, workload, capacity, context)? {
-                (refusal, "Change its resources, or the quota.")
-            } else {
-                return Ok(());
-            };
+            let Some(problem) = misfit(workload, capacity) else { return Ok(()) };
+            let remedy = "Change its requests or placement, or add such a node if no autoscaler will.";
             let finding = Finding::new(workload.template_path.key("spec"), format!("its pod {problem}."), remedy);
             context.report(missing(finding.shared((namespace, problem), 0), context.install));
             Ok(())
@@ -78,23 +70,7 @@ fn check(consumers: &Consumers, context: &mut Context<'_>) -> Outcome {
     })
 }
 
-fn quota_refusal(
-    consumer: &Consumer,
-    workload: &Workload<'_>,
-    capacity: &Capacity<'_>,
-    context: &Context<'_>,
-) -> Result<Option<String>, Unknown> {
-    // The install's own quota is not there yet for an early hook.
-    let mut own_quotas = context.world.incoming_of_kind(kind::RESOURCE_QUOTA, &consumer.namespace);
-    if consumer.step < Step::Main && own_quotas.next().is_some() {
-        return Ok(None);
-    }
-    // Files do not say whether their objects are in the cluster already.
-    let is_new = context.install.phase == Phase::Create && context.install.owner.tool != Tool::Files;
-    capacity.quota_refusal(workload.pod(), workload.replicas(), is_new)
-}
-
-fn misfit(workload: &Workload<'_>, capacity: &Capacity<'_>) -> Option<String> {
+fn misfit(workload: &Workload<'_>, capacity: &Capacity) -> Option<String> {
     let pod = workload.pod();
     // Both can place a pod in ways that its own spec does not show.
     if pod["runtimeClassName"].is_truthy() || pod["schedulerName"].text_or("default-scheduler") != "default-scheduler" {
