@@ -25,6 +25,9 @@ const OTHER_KINDS: [&Kind; 14] = [
 
 /// `None` for a path that is not served.
 pub fn document(path: &str, objects: &ObjectSet) -> Option<Object> {
+    if path == "version" {
+        return Some(Object::new(json!({"major": "1", "minor": "34+"}), ""));
+    }
     let built_in = Workload::kinds().chain(OTHER_KINDS).map(|kind| (kind.clone(), !kind.is_cluster_scoped()));
     let mut served: Vec<(Kind, bool)> = built_in.collect();
     for definition in objects.of_kind(kind::CRD, "").map(|member| member.read()) {

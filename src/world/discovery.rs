@@ -46,6 +46,20 @@ impl World<'_> {
         answers.into_iter().filter_map(Result::transpose).map(|served| Ok(served?.kind)).collect()
     }
 
+    /// The minor version of Kubernetes that the API server behaves as. `None` if there is no cluster to ask.
+    pub fn minor_version(&self) -> Result<Option<u32>, Unknown> {
+        self.assert_declared(|| Read::Discovery);
+        if self.request.sight != Sight::Cluster {
+            return Ok(None);
+        }
+        let minor = self.lookups.discovery("version".to_owned())?.and_then(|version| {
+            // Managed clusters write "34+".
+            let text = version["emulationMinor"].text_or(version["minor"].text());
+            text.split(|character: char| !character.is_ascii_digit()).next()?.parse().ok()
+        });
+        minor.map(Some).ok_or_else(|| Unknown::because("the API server does not tell its version"))
+    }
+
     fn discover(&self, root: &str, rest: &str) -> Fact {
         self.assert_declared(|| Read::Discovery);
         if self.request.sight != Sight::Cluster {

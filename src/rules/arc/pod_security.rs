@@ -1,12 +1,10 @@
 use super::RunnerSet;
 use crate::finding::Mode;
-use crate::k8s::kind;
 use crate::rules::pod::security;
 use crate::rules::{Context, Docs, Outcome, Rule};
-use crate::world::Read;
 
 pub fn rule() -> Rule {
-    Rule::new("arc-pod-security", Mode::Warn, &DOCS, check).reading([Read::get(kind::NAMESPACE)])
+    Rule::new("arc-pod-security", Mode::Warn, &DOCS, check).reading(security::reads())
 }
 
 const DOCS: Docs = Docs {

@@ -1,22 +1,21 @@
 use super::Consumers;
 use crate::finding::Mode;
-use crate::k8s::kind;
 use crate::rules::pod::security;
 use crate::rules::{Context, Docs, Outcome, Rule};
-use crate::world::Read;
 
 pub fn rule() -> Rule {
-    Rule::new("release-pod-security", Mode::Warn, &DOCS, check).reading([Read::get(kind::NAMESPACE)])
+    Rule::new("release-pod-security", Mode::Warn, &DOCS, check).reading(security::reads())
 }
 
 const DOCS: Docs = Docs {
-    summary: "The namespace's Pod Security level would refuse a workload's pods.",
-    symptom: "The install succeeds and no pod appears. The ReplicaSet's events say \"violates PodSecurity\".",
-    cause: "Pod Security is enforced on pods, not on the workloads that make them.",
+    summary: "The namespace's Pod Security level would refuse a workload's pods, or the kubelet would.",
+    symptom: "The install succeeds and no pod appears. The ReplicaSet's events say \"violates PodSecurity\". Or \
+        a pod stays in CreateContainerConfigError with \"container's runAsUser breaks non-root policy\".",
+    cause: "Pod Security is enforced on pods, not on the workloads that make them. In any namespace, the kubelet \
+        refuses a container that has both `runAsNonRoot: true` and `runAsUser: 0`.",
     applies_to: "Judged at a Helm release, at a workload that is written alone, in `audit`, and in `check` with \
-        `--cluster` or `--complete`. \
-        A cluster-wide \
-        default or exemption in the API server's own configuration cannot be seen.",
+        `--cluster` or `--complete`. The policy is that of the namespace's `enforce-version` label, but never newer \
+        than the cluster; without a cluster, `latest` is v1.37. A cluster-wide default or exemption in the API server's own configuration cannot be seen.",
     remedy: "Change the pods, or give the namespace the level that they need.",
     example: "
  apiVersion: v1
@@ -44,10 +43,17 @@ const DOCS: Docs = Docs {
 fn check(consumers: &Consumers, context: &mut Context<'_>) -> Outcome {
     consumers.each(context, |consumer, context| {
         let namespace = &consumer.namespace;
-        if !consumer.is_workload || consumer.is_runner_set || !security::is_enforced(namespace, context.world)? {
+        if !consumer.is_workload {
             return Ok(());
         }
         consumer.with_workload(context.install, |workload| {
+            let conflicts = security::root_conflicts(workload.pod());
+            if !conflicts.is_empty() {
+                context.report_under(&workload.template_path.key("spec"), conflicts);
+            }
+            if consumer.is_runner_set || !security::is_enforced(namespace, context.world)? {
+                return Ok(());
+            }
             if let Some(refusal) = security::refusal(workload.template, namespace, "its pods", context.world)? {
                 let topic = (namespace, refusal.key);
                 context.report(refusal.under(&workload.template_path).shared(topic, 0));
