@@ -7,9 +7,11 @@ mod consumers;
 mod grants;
 mod makers;
 mod namespace_missing;
+mod operators;
 mod pod_security;
 pub mod quota;
 mod reference_missing;
+mod targets;
 mod unschedulable;
 mod webhook_down;
 mod webhooks;
@@ -30,5 +32,6 @@ pub fn rules() -> Vec<Rule> {
         unschedulable::rule(),
         class_missing::rule(),
         reference_missing::rule(),
+        targets::rule(),
     ]
 }

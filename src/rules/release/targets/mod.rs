@@ -1,0 +1,120 @@
+//! Services, Ingresses and autoscalers that lead nowhere.
+
+mod autoscaler;
+mod ingress;
+mod pods;
+mod service;
+
+use std::sync::OnceLock;
+
+use self::pods::IncomingPods;
+use crate::finding::Mode;
+use crate::install::Extent;
+use crate::json::Json;
+use crate::k8s::{Kind, Object, kind};
+use crate::rules::{Context, Docs, Input, Objects, Outcome, Rule, Trigger, View};
+use crate::unknown::Unknown;
+use crate::world::{Read, Sight};
+
+const AUTOSCALER: &Kind = &Kind::new("autoscaling/v2", "HorizontalPodAutoscaler", "horizontalpodautoscalers");
+
+pub fn rule() -> Rule {
+    Rule::new("release-target-missing", Mode::Warn, &DOCS, check)
+        .reading([Read::get(kind::SERVICE), Read::list(kind::POD)])
+        .reading(pods::LISTED_WORKLOADS.map(Read::list))
+        .reading(autoscaler::SCALABLE.map(Read::get))
+}
+
+const DOCS: Docs = Docs {
+    summary: "A Service selects no pod or names a port that its pods lack, or the target of an Ingress or autoscaler \
+        is missing.",
+    symptom: "The Service has no endpoints and refuses connections, the Ingress answers 503, or the \
+        HorizontalPodAutoscaler reports FailedGetScale.",
+    cause: "Nothing checks a selector, a port's name or a target's name when it is written.",
+    applies_to: "Judged at a Helm release, in `audit`, and in `check` with `--cluster` or `--complete`; an Ingress also \
+        when it is written alone. A selector is reported only if a workload of the same install nearly matches it. \
+        The rule is silent where a custom resource or a role of the install may create or label the target, about \
+        the ports of a headless Service and of injected sidecars, and about an autoscaler of a custom kind.",
+    remedy: "Correct the selector, the name or the port, or add what is missing.",
+    example: "
+ apiVersion: apps/v1
+ kind: Deployment
+ metadata: {name: web}
+ spec:
+   selector: {matchLabels: {app: web}}
+   template:
+     metadata: {labels: {app: web}}
+     spec:
+       containers: [{name: web, image: example.test/web:1}]
+ ---
+ apiVersion: v1
+ kind: Service
+ metadata: {name: web}
+ spec:
+-  selector: {app: website}
++  selector: {app: web}
+   ports: [{port: 80}]
+",
+};
+
+/// The members that lead to other objects.
+struct Referrers {
+    positions: Vec<usize>,
+    /// Worked out only if there is a Service.
+    pods: OnceLock<IncomingPods>,
+}
+
+fn is_written_by_user(object: &Object) -> bool {
+    !object.is_controlled()
+}
+
+fn selects_pods(service: &Object) -> bool {
+    is_written_by_user(service) && service.at("spec.selector").is_truthy() && service.at("spec.type") != "ExternalName"
+}
+
+/// The workload of a Service or an autoscaler that is written alone is usually next in line.
+fn judged_objects() -> [Objects; 3] {
+    [
+        Objects::of(kind::SERVICE).when(selects_pods).not_judged_alone(),
+        Objects::of(kind::INGRESS).when(is_written_by_user),
+        Objects::of(AUTOSCALER).when(is_written_by_user).not_judged_alone(),
+    ]
+}
+
+impl View for Referrers {
+    fn triggers() -> Vec<Trigger> {
+        judged_objects().map(Trigger::Whole).into()
+    }
+
+    fn of(_: Input<'_>, context: &Context<'_>) -> Result<Vec<Self>, Unknown> {
+        if context.request.sight == Sight::Files {
+            return Ok(Vec::new());
+        }
+        let install = context.install;
+        let mut positions = Vec::new();
+        for objects in judged_objects() {
+            if objects.is_judged_alone || install.extent == Extent::Whole {
+                let of_kind = install.members.applied().filter(|(_, member)| member.key.is(&objects.kind));
+                let judged = of_kind.filter(|(_, member)| objects.includes(&member.read()));
+                positions.extend(judged.map(|(position, _)| position));
+            }
+        }
+        Ok(vec![Self { positions, pods: OnceLock::new() }])
+    }
+}
+
+fn check(referrers: &Referrers, context: &mut Context<'_>) -> Outcome {
+    for &position in &referrers.positions {
+        context.about_member(position, |context| {
+            let object = context.install.members[position].read();
+            if object.is(kind::SERVICE) {
+                service::judge(&object, referrers.pods.get_or_init(|| IncomingPods::of(context.install)), context)
+            } else if object.is(kind::INGRESS) {
+                ingress::judge(&object, context)
+            } else {
+                autoscaler::judge(&object, context)
+            }
+        });
+    }
+    Ok(())
+}
