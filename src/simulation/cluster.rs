@@ -122,6 +122,7 @@ impl Cluster {
     fn respond(&self, probe: &Probe) -> Response {
         let authorization = match &probe.channel {
             Channel::Verified { authorization, .. } => authorization.as_str(),
+            Channel::Registry { token } => token.as_str(),
             Channel::Plain | Channel::Unverified => "",
         };
         let answers = |host: &&Host| {

@@ -31,6 +31,10 @@ pub enum Channel {
         roots: Vec<Der>,
         authorization: String,
     },
+    /// TLS under the system's roots, as a client that pulls images. `token` is empty, or one that anybody is given.
+    Registry {
+        token: String,
+    },
 }
 
 /// Nothing of a reply's body may be put in a message.

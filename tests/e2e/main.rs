@@ -9,6 +9,7 @@ mod chains;
 mod cli;
 mod faults;
 mod kubeconfigs;
+mod images;
 mod managed_clusters;
 mod oracle;
 mod probes;

@@ -87,6 +87,7 @@ impl State {
         let token = head.lines().find_map(|line| line.strip_prefix("authorization: ")).unwrap_or_default();
         let (status, headers, body) = match head.split(' ').nth(1).unwrap_or_default() {
             _ if target.ends_with(":8443") => (404, String::new(), REPLY_TEXT.to_owned()),
+            path if host == "images.example.test" => images(path, token, &head),
             "/v2/" if host == "mirror.example.test" => (401, realm("auth.example.test"), String::new()),
             "/v2/" => {
                 (401, realm(&target.replace("127.0.0.1:0", &stream.sock.local_addr()?.to_string())), String::new())
@@ -106,6 +107,18 @@ fn session(authority: &Authority, host: &str) -> ServerConnection {
 
 fn realm(host: &str) -> String {
     format!("Www-Authenticate: Bearer realm=\"https://{host}/service/token\",service=\"registry\"\r\n")
+}
+
+/// Has one tag, which it shows to a client that has fetched a token and accepts an index.
+fn images(path: &str, authorization: &str, head: &str) -> (u16, String, String) {
+    if path.starts_with("/service/token?scope=repository:shop/web:pull") {
+        return (200, String::new(), json!({"token": "for-anybody"}).to_string());
+    }
+    if authorization != "Bearer for-anybody" {
+        return (401, realm("images.example.test"), String::new());
+    }
+    let is_there = path == "/v2/shop/web/manifests/1" && head.contains("application/vnd.oci.image.index.v1+json");
+    (if is_there { 200 } else { 404 }, String::new(), REPLY_TEXT.to_owned())
 }
 
 /// The token chooses the answer.

@@ -16,7 +16,7 @@ use crate::unknown::Unknown;
 use crate::wording::{count, list, quote};
 use crate::world::{Catalog, Read, World};
 
-static NODES: Catalog = Catalog { name: "nodes", kind: kind::NODE, selector: "", is_watched: true, entry };
+pub static NODES: Catalog = Catalog { name: "nodes", kind: kind::NODE, selector: "", is_watched: true, entry };
 
 /// Taints that come and go with a node's health or life cycle.
 const PASSING_TAINTS: [&str; 5] =

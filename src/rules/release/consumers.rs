@@ -84,7 +84,7 @@ impl View for Consumers {
 }
 
 /// Whether the install is an update of one object that changes nothing in its spec but the number of replicas.
-fn is_only_scaled(install: &Install) -> bool {
+pub fn is_only_scaled(install: &Install) -> bool {
     let (OldObjects::Given(old), [member]) = (&install.previous.objects, install.members.members()) else {
         return false;
     };

@@ -5,6 +5,7 @@ mod backend;
 mod class_missing;
 mod consumers;
 mod grants;
+mod images;
 mod makers;
 mod namespace_missing;
 mod operators;
@@ -33,5 +34,6 @@ pub fn rules() -> Vec<Rule> {
         class_missing::rule(),
         reference_missing::rule(),
         targets::rule(),
+        images::rule(),
     ]
 }

@@ -23,6 +23,9 @@ use crate::x509::Der;
 /// The limit is short enough to leave an admission review time to say that the host was slow.
 const TIME_LIMIT: Duration = Duration::from_millis(2_500);
 const MAX_BYTES: usize = 64 << 10;
+/// A registry answers 404 for a manifest of a type that the client does not name.
+const MANIFEST_TYPES: &str = "application/vnd.oci.image.index.v1+json, application/vnd.oci.image.manifest.v1+json, \
+    application/vnd.docker.distribution.manifest.list.v2+json, application/vnd.docker.distribution.manifest.v2+json, */*";
 
 static SLOTS: Semaphore = Semaphore::const_new(8);
 static SYSTEM_ROOTS: LazyLock<Arc<[Der]>> =
@@ -53,6 +56,9 @@ async fn attempt(probe: &Probe, response: &mut Response) -> Result<(), Failure> 
         Channel::Unverified => {
             exchange(probe, tls::collecting(probe, stream, &mut response.chain).await?, response).await
         }
+        Channel::Registry { .. } => {
+            exchange(probe, tls::verified(probe, stream, SYSTEM_ROOTS.iter()).await?, response).await
+        }
         Channel::Verified { roots, .. } => {
             exchange(probe, tls::verified(probe, stream, SYSTEM_ROOTS.iter().chain(roots)).await?, response).await
         }
@@ -71,6 +77,12 @@ async fn exchange(
     if let Channel::Verified { authorization, .. } = &probe.channel {
         request = request.header(header::AUTHORIZATION, authorization);
     }
+    if let Channel::Registry { token } = &probe.channel {
+        request = request.header(header::ACCEPT, MANIFEST_TYPES);
+        if !token.is_empty() {
+            request = request.header(header::AUTHORIZATION, format!("Bearer {token}"));
+        }
+    }
     if probe.json.is_some() {
         request = request
             .header(header::CONTENT_TYPE, "application/json")
@@ -88,7 +100,7 @@ async fn exchange(
         let (head, body) = sender.send_request(request).await.map_err(not_http)?.into_parts();
         response.status = head.status.as_u16();
         response.headers = head.headers;
-        if matches!(probe.channel, Channel::Verified { .. }) {
+        if matches!(probe.channel, Channel::Verified { .. } | Channel::Registry { .. }) {
             let body = Limited::new(body, MAX_BYTES).collect().await.map(|body| body.to_bytes()).unwrap_or_default();
             response.json = tree::read(&String::from_utf8_lossy(&body), &Budget::default()).unwrap_or_default();
         }

@@ -1,0 +1,4 @@
+# It is not called, so nothing is known.
+expect: quiet
+base: docker-hub
+config: {allowHosts: [registry-1.docker.io]}
