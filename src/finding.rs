@@ -19,6 +19,8 @@ pub struct Finding {
     pub basis: Basis,
     pub repair: Option<Repair>,
     pub topic: Option<Topic>,
+    /// Whether it is dropped if another rule denies the same object, since that is likely to be for the same fault.
+    pub may_be_repetition: bool,
 }
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -104,6 +106,7 @@ impl Finding {
             basis: Basis::Proof,
             repair: None,
             topic: None,
+            may_be_repetition: false,
         }
     }
 
@@ -115,6 +118,10 @@ impl Finding {
     pub fn shared(self, topic: impl Hash, rank: u8) -> Self {
         let key = Key::of(topic);
         Self { key: self.key.or(Some(key)), topic: Some(Topic { key, rank }), ..self }
+    }
+
+    pub fn unless_denied_otherwise(self) -> Self {
+        Self { may_be_repetition: true, ..self }
     }
 
     pub fn absence(self) -> Self {

@@ -3,6 +3,7 @@
 use std::fmt::Display;
 
 const MAX_QUOTED: usize = 100;
+const MAX_RELAYED: usize = 800;
 const MAX_LISTED: usize = 10;
 /// How the tokens of GitHub and GitLab begin. People paste them where a Secret's name belongs.
 pub const TOKEN_PREFIXES: [&str; 7] = ["ghp_", "gho_", "ghr_", "ghs_", "ghu_", "github_pat_", "glpat-"];
@@ -16,6 +17,12 @@ const LOG_COMMANDS: [&str; 2] = ["##[", "##vso["];
 /// Quotes, escapes and shortens a value, and hides any token and a URL's credentials and query.
 pub fn quote(value: &str) -> String {
     format!("{:?}", shortened(without_token(without_credentials(value)), MAX_QUOTED))
+}
+
+/// Another program's message, shortened, and with any token and a URL's credentials and query hidden.
+pub fn relayed(message: &str) -> String {
+    let words = message.split_whitespace().take(MAX_RELAYED).map(|word| without_token(without_credentials(word)));
+    shortened(one_line(&words.collect::<Vec<_>>().join(" ")), MAX_RELAYED)
 }
 
 pub fn shortened(mut text: String, characters: usize) -> String {

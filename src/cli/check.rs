@@ -40,6 +40,9 @@ pub struct Arguments {
     /// Ask the live cluster for whatever is not in the input
     #[arg(long)]
     cluster: bool,
+    /// Also dry-run each object, and one pod of each workload, with your own permissions
+    #[arg(long, requires = "cluster")]
+    rehearse: bool,
     /// Write repairs to the files; from standard input, write the repaired stream to standard output
     #[arg(long)]
     fix: bool,
@@ -79,7 +82,7 @@ pub async fn run(mut arguments: Arguments) -> anyhow::Result<ExitCode> {
     let api = if arguments.cluster { Some(arguments.connection.reach().await?) } else { None };
     let namespace =
         arguments.namespace.as_deref().or(api.as_ref().map(|api| api.default_namespace())).unwrap_or("default");
-    let request = Request { sight: arguments.sight(), ..Request::new(namespace) };
+    let request = Request { sight: arguments.sight(), is_rehearsal: arguments.rehearse, ..Request::new(namespace) };
     let environment = std::env::vars_os()
         .filter_map(|(name, value)| Some((name.into_string().ok()?, value.to_string_lossy().into_owned())));
     let options = files::Options {

@@ -78,6 +78,7 @@ impl<'a> Evaluation<'a> {
             };
             round.judge_part(&prepared);
         }
+        round.drop_repetitions();
         round.drop_ignored_namespaces();
         round.verdict
     }
@@ -209,6 +210,14 @@ impl Round<'_> {
             None => {}
         }
         decide(install, rule, enforcement.action, part, finding)
+    }
+
+    fn drop_repetitions(&mut self) {
+        let decisions = &mut self.verdict.decisions;
+        let denials =
+            decisions.iter().filter(|decision| decision.action == Action::Deny && !decision.finding.may_be_repetition);
+        let denied: HashSet<Part> = denials.map(|decision| decision.part).collect();
+        decisions.retain(|decision| !decision.finding.may_be_repetition || !denied.contains(&decision.part));
     }
 
     /// The namespaces are looked up last, so that an install without findings is spared that.

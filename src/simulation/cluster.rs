@@ -7,6 +7,7 @@ use serde::Deserialize;
 use serde_json::Value;
 use tokio::time::Instant;
 
+use super::rehearsal::{self, CannedResult};
 use super::{NAMESPACE, Scenario};
 use crate::install::{Install, ObjectSet, Owner, Phase, Timing, Tool};
 use crate::json::Json;
@@ -25,6 +26,7 @@ pub struct Cluster {
     objects: Arc<ObjectSet>,
     forbidden: Vec<String>,
     hosts: Vec<Host>,
+    pub rehearsal: Option<Vec<CannedResult>>,
     user: String,
     is_offline: bool,
 }
@@ -57,6 +59,7 @@ impl Cluster {
             objects: Arc::new(objects),
             forbidden: scenario.forbidden.clone(),
             hosts: scenario.hosts.clone(),
+            rehearsal: scenario.rehearsal.clone(),
             user: scenario.user.as_deref().unwrap_or(ADMIN).to_owned(),
             is_offline: scenario.check.as_ref().is_some_and(|check| check.offline),
         }
@@ -96,6 +99,9 @@ impl Cluster {
                 Answer::Objects(entries.map(|(_, entry)| Arc::new(entry)).collect())
             }
             Query::Discovery { path } => Answer::Object(super::discovery::document(path, &self.objects).map(Arc::new)),
+            Query::DryRun(write) => {
+                Answer::DryRun(rehearsal::answer(write, self.rehearsal.as_deref().unwrap_or_default()))
+            }
             Query::Access(access) => self.authorize(access)?,
         })
     }

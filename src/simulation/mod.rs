@@ -2,6 +2,7 @@
 
 mod cluster;
 mod discovery;
+mod rehearsal;
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -40,6 +41,8 @@ pub struct Scenario {
     forbidden: Vec<String>,
     #[serde(default)]
     hosts: Vec<Host>,
+    /// The answers to dry runs. With them, `check` rehearses.
+    rehearsal: Option<Vec<rehearsal::CannedResult>>,
     /// A user with only the permissions that the cluster's bindings give. Without one, an admin.
     user: Option<String>,
 
@@ -169,7 +172,7 @@ async fn check_files(check: &Check, config: &Config, cluster: &Cluster) -> anyho
         collected.install.previous.objects = OldObjects::InCluster;
     }
     let sight = if check.offline { Sight::Files } else { Sight::Cluster };
-    let request = Request { sight, ..Request::new(NAMESPACE) };
+    let request = Request { sight, is_rehearsal: cluster.rehearsal.is_some(), ..Request::new(NAMESPACE) };
     Ok(vec![
         review(cluster).judge(Engine { config, request: &request }, &collected.install, Task::AdviseAndJudge).await,
     ])

@@ -211,7 +211,7 @@ impl Api {
         tokio::time::timeout(REQUEST_TIMEOUT, attempt).await.unwrap_or_else(|_| Err(timed_out()))
     }
 
-    async fn send(&self, mut request: HttpRequest) -> Result<Response<Body>, Error> {
+    pub(super) async fn send(&self, mut request: HttpRequest) -> Result<Response<Body>, Error> {
         request.headers_mut().insert(header::USER_AGENT, HeaderValue::from_static(super::USER_AGENT));
         self.client.send(request.map(Body::from)).await.map_err(|error| Error::unreachable(&error))
     }

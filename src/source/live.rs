@@ -49,7 +49,7 @@ async fn answer(api: &Api, query: &Query) -> Result<Answer, Error> {
             }
             Err(error) => Err(error),
         },
-        Query::Probe(_) => Err(Error::NotServed),
+        Query::Probe(_) | Query::DryRun(_) => Err(Error::NotServed),
         Query::Catalog(catalog) => {
             let mut index = Index::default();
             for_each(api, catalog.kind, "", catalog.selector, |object| index.file(catalog, &object)).await?;

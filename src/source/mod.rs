@@ -6,6 +6,7 @@ mod kubeconfig;
 mod live;
 mod probe;
 mod recent;
+mod rehearsal;
 mod watch;
 
 use std::borrow::Cow;
@@ -71,6 +72,8 @@ impl Source {
     async fn read(&self, query: &Query) -> Reply {
         match (&self.cluster, query) {
             (_, Query::Probe(probe)) => probe::send(probe).await.map(|response| Answer::Response(Arc::new(response))),
+            (Cluster::Live(api), Query::DryRun(write)) => rehearsal::send(api, write).await,
+            (_, Query::DryRun(_)) => Err(Unknown::because("only `check --cluster` sends dry runs")),
             (Cluster::Watched(api, _) | Cluster::Live(api), _) => live::read(api, query).await,
             (Cluster::Unknown | Cluster::Empty, _) => self.without_cluster(query),
         }

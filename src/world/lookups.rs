@@ -4,7 +4,9 @@ use std::cell::RefCell;
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use super::{Access, Answer, Catalog, Detail, Fact, Index, Permission, Probe, Query, Reply, Response};
+use super::{
+    Access, Answer, Catalog, Detail, DryRun, DryRunResult, Fact, Index, Permission, Probe, Query, Reply, Response,
+};
 use crate::k8s::selector::Selector;
 use crate::k8s::{Kind, Object, kind, names};
 use crate::unknown::{Cause, Unknown};
@@ -105,6 +107,13 @@ impl<'a> Lookups<'a> {
     pub(super) fn probe(&self, probe: Probe) -> Result<Arc<Response>, Unknown> {
         match self.ask(Query::Probe(Box::new(probe)))? {
             Answer::Response(response) => Ok(response),
+            _ => Err(mismatch()),
+        }
+    }
+
+    pub(super) fn dry_run(&self, write: DryRun) -> Result<DryRunResult, Unknown> {
+        match self.ask(Query::DryRun(Box::new(write)))? {
+            Answer::DryRun(result) => Ok(result),
             _ => Err(mismatch()),
         }
     }

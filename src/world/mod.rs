@@ -10,6 +10,7 @@ mod lookups;
 mod probe;
 mod query;
 mod read;
+mod rehearsal;
 mod request;
 
 use std::sync::Arc;
@@ -20,6 +21,7 @@ pub use lookups::{Cache, Cached, Lookups};
 pub use probe::{Channel, Probe, Response};
 pub use query::{Answer, Detail, Query, Reply};
 pub use read::Read;
+pub use rehearsal::{DryRun, DryRunResult};
 pub use request::{Request, Sight};
 
 use crate::install::release::KEEP_ANNOTATION;

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::fmt;
 use std::sync::Arc;
 
-use super::{Access, Catalog, Index, Permission, Probe, Response};
+use super::{Access, Catalog, DryRun, DryRunResult, Index, Permission, Probe, Response};
 use crate::k8s::{Kind, Object};
 use crate::unknown::Unknown;
 
@@ -29,12 +29,14 @@ pub enum Query {
         namespace: String,
         fields: String,
     },
-    /// What the API server serves at `api/v1`, `apis/GROUP` or `apis/GROUP/VERSION`.
+    /// What the API server serves at `version`, `api/v1`, `apis/GROUP` or `apis/GROUP/VERSION`.
     Discovery {
         path: String,
     },
     Access(Access),
     Probe(Box<Probe>),
+    /// Only the source of a command answers it.
+    DryRun(Box<DryRun>),
 }
 
 /// How much of an object is wanted. A release can name a thousand Secrets of a megabyte each.
@@ -52,6 +54,7 @@ pub enum Answer {
     /// The permissions that the user does not have.
     Refused(Vec<Permission>),
     Response(Arc<Response>),
+    DryRun(DryRunResult),
 }
 
 pub type Reply = Result<Answer, Unknown>;
@@ -65,13 +68,14 @@ impl Query {
             Self::Discovery { .. } => "discovery".into(),
             Self::Access(_) => "subjectaccessreviews".into(),
             Self::Probe(_) => "probes".into(),
+            Self::DryRun(_) => "dryruns".into(),
         }
     }
 
     /// The answer of an empty cluster.
     pub fn absent(&self) -> Answer {
         match self {
-            Self::Get { .. } | Self::Discovery { .. } | Self::Probe(_) => Answer::Object(None),
+            Self::Get { .. } | Self::Discovery { .. } | Self::Probe(_) | Self::DryRun(_) => Answer::Object(None),
             Self::List { .. } | Self::Excerpt { .. } => Answer::Objects(Vec::new()),
             Self::Catalog(_) => Answer::Index(Arc::default()),
             // No input could say what its own user may do.
@@ -88,7 +92,7 @@ impl Answer {
             Self::Object(object) => object.is_some(),
             Self::Refused(permissions) => permissions.is_empty(),
             Self::Response(response) => response.failure.is_none(),
-            Self::Objects(_) | Self::Index(_) => false,
+            Self::Objects(_) | Self::Index(_) | Self::DryRun(_) => false,
         }
     }
 }
@@ -108,8 +112,10 @@ impl fmt::Display for Query {
                 write!(formatter, "the {} with {fields}", catalog.name)
             }
             Self::Excerpt { catalog, namespace, .. } => write!(formatter, "the {} in {namespace}", catalog.name),
+            Self::Discovery { path } if path == "version" => formatter.write_str("the version of the cluster"),
             Self::Discovery { path } => write!(formatter, "the kinds under /{path}"),
             Self::Probe(probe) => probe.fmt(formatter),
+            Self::DryRun(write) => write.fmt(formatter),
             Self::Access(Access { permissions, namespace, .. }) if namespace.is_empty() => {
                 write!(formatter, "the permissions to {}", permissions.purpose)
             }

@@ -14,6 +14,8 @@ pub enum Read {
     Access,
     /// An outside host.
     Probe,
+    /// A write that is not stored. The webhook never sends one, so it needs no permission for it.
+    DryRun,
 }
 
 impl Read {

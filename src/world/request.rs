@@ -9,6 +9,8 @@ pub struct Request {
     /// The namespace that is written to, or the one that the command line names.
     pub namespace: String,
     pub dry_run: bool,
+    /// Whether the user has asked for a dry run of each object.
+    pub is_rehearsal: bool,
     /// Who is writing. `None` on the command line, where every lookup is made with the user's own permissions.
     pub requester: Option<User>,
     /// Whether the caller showed a client certificate, without which anyone could have made up `requester`.
@@ -35,6 +37,7 @@ impl Request {
         Self {
             namespace: namespace.to_owned(),
             dry_run: false,
+            is_rehearsal: false,
             requester: None,
             is_caller_verified: false,
             sight: Sight::Cluster,

@@ -15,6 +15,7 @@ mod oracle;
 mod probes;
 mod reference;
 mod registry;
+mod rehearsal;
 mod releases;
 mod runner_sets;
 mod runtime;

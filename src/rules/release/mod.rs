@@ -12,6 +12,7 @@ mod operators;
 mod pod_security;
 pub mod quota;
 mod reference_missing;
+mod rehearsal;
 mod targets;
 mod unschedulable;
 mod webhook_down;
@@ -35,5 +36,6 @@ pub fn rules() -> Vec<Rule> {
         reference_missing::rule(),
         targets::rule(),
         images::rule(),
+        rehearsal::rule(),
     ]
 }

@@ -1,0 +1,232 @@
+//! Has the API server itself judge each object of an install, and one pod of each workload.
+
+mod drafts;
+mod refusal;
+
+use serde_json::Value;
+
+use self::refusal::Refusal;
+use super::consumers::workload_of;
+use super::writes::PlannedWrite;
+use super::{Writes, operators};
+use crate::finding::{Finding, Mode};
+use crate::install::Tool;
+use crate::json::{Json, Path};
+use crate::k8s::{Kind, Object, Workload, kind};
+use crate::rules::{Context, Docs, Outcome, Rule};
+use crate::unknown::Unknown;
+use crate::world::{DryRun, DryRunResult, Read, World};
+
+pub fn rule() -> Rule {
+    Rule::new("release-refused", Mode::Deny, &DOCS, check).about_the_write().reading([
+        Read::DryRun,
+        Read::Discovery,
+        Read::get(kind::NAMESPACE),
+    ])
+}
+
+const DOCS: Docs = Docs {
+    summary: "The API server, a webhook or a policy refused the dry run of an object or of its pod.",
+    symptom: "The install stops half way with \"denied the request\" or \"is invalid\", or it succeeds and no pod \
+        appears, with FailedCreate in the events.",
+    cause: "Other products' webhooks and policies can refuse anything, and one on pods acts only after the workload \
+        has been accepted.",
+    applies_to: "Only `check --cluster --rehearse`, with your own permissions; nothing is stored. Each object is \
+        tried by itself, so one in a namespace or of a kind that does not exist yet is reported as unchecked, as is \
+        one that you may not write. A pod is tried without a ServiceAccount or class that the install has yet to \
+        create. The rule only warns if a hook Job runs first.",
+    remedy: "Change the object as the message asks, or have the policy's owner allow it.",
+    example: "
+ # A policy in the cluster admits only images from registry.example.test.
+ apiVersion: apps/v1
+ kind: Deployment
+ metadata: {name: web}
+ spec:
+   selector: {matchLabels: {app: web}}
+   template:
+     metadata: {labels: {app: web}}
+     spec:
+       containers:
+         - name: web
+-          image: docker.io/shop/web:1
++          image: registry.example.test/shop/web:1
+",
+};
+
+/// An object that has to exist before a pod that names it is admitted.
+struct Prerequisite {
+    kind: &'static Kind,
+    /// The fields of a pod's spec that name it, and then those that have to agree with it.
+    fields: [&'static str; 2],
+    /// What the API server says if it is missing.
+    complaint: &'static str,
+}
+
+const PREREQUISITES: [Prerequisite; 3] = [
+    Prerequisite {
+        kind: kind::SERVICE_ACCOUNT,
+        fields: ["serviceAccountName", "serviceAccount"],
+        complaint: "error looking up service account",
+    },
+    Prerequisite {
+        kind: kind::PRIORITY_CLASS,
+        fields: ["priorityClassName", "priority"],
+        complaint: "no PriorityClass with name",
+    },
+    Prerequisite {
+        kind: kind::RUNTIME_CLASS,
+        fields: ["runtimeClassName", "overhead"],
+        complaint: "pod rejected: RuntimeClass",
+    },
+];
+
+/// The rehearsal of one member.
+struct Rehearsal<'a> {
+    object: &'a Object,
+    /// Whether the installer deletes any older object of that name first.
+    is_recreated: bool,
+    follows_a_task: bool,
+}
+
+fn check(writes: &Writes, context: &mut Context<'_>) -> Outcome {
+    // A Helm release that is stored in the input is a record, and not about to be applied.
+    if !context.request.is_rehearsal || context.install.owner.tool != Tool::Files {
+        return Ok(());
+    }
+    writes.each(context, |write, context| {
+        let object = write.member.read();
+        let is_recreated = is_recreated(write, &object);
+        Rehearsal { object: &object, is_recreated, follows_a_task: writes.follows_a_task(write) }.run(context)
+    })
+}
+
+fn is_recreated(write: &PlannedWrite<'_>, object: &Object) -> bool {
+    write.member.timing.is_hook()
+        || !object.annotation("argocd.argoproj.io/hook").is_empty()
+        || object.annotation("argocd.argoproj.io/sync-options").contains("Force=true")
+        || object.annotation("kustomize.toolkit.fluxcd.io/force").eq_ignore_ascii_case("enabled")
+}
+
+impl Rehearsal<'_> {
+    fn run(&self, context: &mut Context<'_>) -> Outcome {
+        let object = self.object;
+        let api_version = object["apiVersion"].text();
+        let Some(served) = context.world.stored().served(api_version, object.kind())? else {
+            let kind = object.kind();
+            return Err(Unknown::because(format!(
+                "no {kind} can be tried before the cluster serves it as {api_version}"
+            )));
+        };
+        let draft = drafts::of_object(object, served.is_namespaced);
+        let applied_as = Some(object.name()).filter(|name| !name.is_empty() && !self.is_recreated);
+        let result = self.send(&served.kind, draft, applied_as, context.world)?;
+        let is_new = result.is_new_object();
+        if !result.is_accepted() {
+            let refusal = Refusal { result, object };
+            // The old object still counts against a quota, and holds its ports.
+            if self.is_recreated && (refusal.is_over_quota() || refusal.says("already allocated")) {
+                return Err(Unknown::because(format!(
+                    "the object that it replaces may be in the way ({})",
+                    refusal.shown()
+                )));
+            }
+            let outcome = self.report(&refusal, &format!("this {}", object.kind()), Path::default(), context);
+            if outcome.is_ok() || refusal.lacks_namespace() {
+                return outcome;
+            }
+            context.known(outcome);
+        }
+        match workload_of(object).filter(|workload| workload.makes_pods() && !object.is(kind::POD)) {
+            Some(workload) => self.try_pod(&workload, is_new, context),
+            None => Ok(()),
+        }
+    }
+
+    fn try_pod(&self, workload: &Workload<'_>, is_new: bool, context: &mut Context<'_>) -> Outcome {
+        let Some(pod) = drafts::of_pod(workload) else { return Ok(()) };
+        let result = self.send(kind::POD, pod, None, context.world)?;
+        if result.is_accepted() {
+            return Ok(());
+        }
+        let refusal = Refusal { result, object: self.object };
+        // The pods of an upgrade replace ones that the quota counts now. A quota is asked last, so all else has passed.
+        if refusal.is_over_quota() && (!is_new || self.object.is(kind::CRON_JOB)) {
+            return Ok(());
+        }
+        self.report(
+            &refusal,
+            &format!("the pods of this {}", self.object.kind()),
+            workload.template_path.clone(),
+            context,
+        )
+    }
+
+    /// A pod that is refused for want of something that the install brings is sent again without it.
+    fn send(
+        &self,
+        kind: &Kind,
+        mut draft: Value,
+        name: Option<&str>,
+        world: World<'_>,
+    ) -> Result<DryRunResult, Unknown> {
+        let namespace = draft.at("metadata.namespace").text().to_owned();
+        let mut left_out: Vec<&Prerequisite> = Vec::new();
+        loop {
+            let applied_as = name.map(str::to_owned);
+            let body = draft.to_string().into();
+            let result =
+                world.dry_run(DryRun { kind: kind.clone(), namespace: namespace.clone(), applied_as, body })?;
+            if kind != kind::POD || result.is_accepted() {
+                return Ok(result);
+            }
+            let letters = result.message.to_lowercase().replace(' ', "");
+            if let Some(cause) = left_out.iter().find(|cause| letters.contains(&cause.kind.name.to_lowercase())) {
+                return Err(Unknown::because(format!("no pod can be tried before its {} exists", cause.kind.name)));
+            }
+            let Some(lacking) = PREREQUISITES.iter().find(|wanted| result.message.contains(wanted.complaint)) else {
+                return Ok(result);
+            };
+            if !lacking.is_coming(&draft["spec"], &namespace, world)? {
+                return Ok(result);
+            }
+            if let Some(Value::Object(spec)) = draft.get_mut("spec") {
+                spec.retain(|field, _| !lacking.fields.contains(&field.as_str()));
+            }
+            left_out.push(lacking);
+        }
+    }
+
+    /// `Err` if the refusal proves nothing. `subject` completes "the cluster refuses ...".
+    fn report(&self, refusal: &Refusal<'_>, subject: &str, path: Path, context: &mut Context<'_>) -> Outcome {
+        if let Some(excuse) = refusal.excuse(context)? {
+            return Err(Unknown::because(excuse));
+        }
+        let may_come_later = PREREQUISITES.iter().any(|wanted| {
+            refusal.says(wanted.complaint) && operators::may_write(context.install, &[&wanted.kind.plural])
+        });
+        let message = format!("the cluster refuses {subject} in a dry run: {}.", refusal.shown());
+        let remedy = if self.object.is(kind::SECRET) {
+            "Run `kubectl apply --dry-run=server` on it to see the message."
+        } else if refusal.is_by_policy() {
+            "Change it as the message asks, or have the policy's owner allow it."
+        } else {
+            "Correct what the message names."
+        };
+        let path = if path.segments().is_empty() { "kind".into() } else { path };
+        let finding = Finding::new(path, message, remedy).doubt_if(self.follows_a_task || may_come_later);
+        // No other rule knows what another product's policy wants.
+        context.report(if refusal.is_by_policy() { finding } else { finding.unless_denied_otherwise() });
+        Ok(())
+    }
+}
+
+impl Prerequisite {
+    /// Whether the install brings the one that a pod names. Every namespace gets a default ServiceAccount.
+    fn is_coming(&self, spec: &Value, namespace: &str, world: World<'_>) -> Result<bool, Unknown> {
+        let name = spec[self.fields[0]].text_or(spec[self.fields[1]].text_or("default"));
+        if self.kind.is_cluster_scoped() {
+            return Ok(world.incoming(self.kind, "", name)?.is_some());
+        }
+        Ok(name == "default" || world.incoming(self.kind, namespace, name)?.is_some())
+    }
+}
