@@ -69,3 +69,33 @@ async fn exchange(api: &Api, request: http::Request<Vec<u8>>) -> Result<DryRunRe
     let answer: Value = serde_json::from_slice(&body.to_bytes()).map_err(|_| Error::Status(status))?;
     Ok(DryRunResult { status: status.as_u16(), message: answer["message"].text().to_owned() })
 }
+
+#[cfg(test)]
+mod tests {
+    use tokio::time::Instant;
+
+    use super::*;
+    use crate::k8s::kind;
+    use crate::review::Fetch;
+    use crate::source::Source;
+    use crate::world::Query;
+
+    #[tokio::test]
+    async fn the_source_of_the_webhook_sends_no_dry_run() {
+        let server = std::net::TcpListener::bind("127.0.0.1:0").unwrap();
+        server.set_nonblocking(true).unwrap();
+        let kubeconfig = tempfile::NamedTempFile::new().unwrap();
+        let content = serde_json::json!({
+            "current-context": "test", "contexts": [{"name": "test", "context": {"cluster": "test"}}],
+            "clusters": [{"name": "test", "cluster": {"server": format!("http://{}", server.local_addr().unwrap())}}],
+        });
+        std::fs::write(&kubeconfig, content.to_string()).unwrap();
+        let api = Api::connect(Some(&kubeconfig.path().to_owned()), None).await.unwrap();
+
+        let write =
+            DryRun { kind: kind::POD.clone(), namespace: "shop".to_owned(), applied_as: None, body: "{}".into() };
+        let reply = Source::watching(api, &[]).fetch(&Query::DryRun(Box::new(write)), Instant::now()).await;
+        assert_eq!(reply.unwrap_err().reason, "only `check --cluster` sends dry runs");
+        assert!(server.accept().is_err());
+    }
+}

@@ -144,7 +144,7 @@ fn the_refusal_of_a_secret_is_not_shown() {
         "apiVersion": "v1", "kind": "Secret", "metadata": {"name": "database", "annotations": {"copy": PLANTED}},
         "stringData": {"password": PLANTED},
     });
-    guard(&scene, "secrets", "false", "object.metadata.annotations.copy", &secret);
+    guard(&scene, "secrets", "false", "string(object.metadata.annotations.copy)", &secret);
     assert!(scene.dry_run(&secret).message().contains(PLANTED));
     let said = assert_rehearsal(&scene, &[secret], 1, &["release-refused", "is not shown"]);
     assert!(!said.contains(PLANTED), "{said}");

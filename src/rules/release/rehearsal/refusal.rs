@@ -1,5 +1,7 @@
 //! Tells a refusal that the real install would get too from one that only the rehearsal gets.
 
+use std::collections::HashSet;
+
 use crate::formats::placeholder;
 use crate::install::Member;
 use crate::json::Json;
@@ -37,7 +39,7 @@ impl Refusal<'_> {
     /// The API server's words, as far as they may be shown.
     pub fn shown(&self) -> String {
         if !self.object.is(kind::SECRET) {
-            return relayed(self.result.message.trim_end_matches(['.', ' ', '\n']));
+            return relayed(without_dumps(&self.result.message).trim_end_matches(['.', ' ', '\n']));
         }
         let author = if self.is_by_policy() { "a webhook or policy" } else { "the API server" };
         format!("HTTP {} from {author}, whose message is not shown because it may hold a value", self.result.status)
@@ -50,6 +52,12 @@ impl Refusal<'_> {
         }
         if self.lacks_namespace() {
             return Ok(Some(format!("nothing can be tried in namespace {} before it exists", self.object.namespace())));
+        }
+        if self.says("because it is being terminated") {
+            return Ok(Some(format!(
+                "nothing can be tried in namespace {} while it terminates",
+                self.object.namespace()
+            )));
         }
         let is_about_user = (self.says("is forbidden: User \"") && self.says("\" cannot "))
             || self.says("attempting to grant RBAC permissions");
@@ -103,14 +111,45 @@ impl Refusal<'_> {
         let is_about_absence = self.says("not found") || self.says("not exist");
         let own_key = self.object.key();
         let is_name = |character: char| character.is_ascii_alphanumeric() || "-.".contains(character);
-        let words: Vec<&str> = self.result.message.split(|character| !is_name(character)).take(200).collect();
+        // A message starts with the name of the refused object, which the install's other objects often share.
+        let message = &self.result.message;
+        let reason = message.split_once("is forbidden: ").or(message.split_once("is invalid: "));
+        let reason = reason.map_or(message.as_str(), |(_, reason)| reason);
+        let words: HashSet<&str> = reason.split(|character| !is_name(character)).collect();
+        let is_by_guard = self.says("quota") || self.is_by_policy();
         let is_named = |member: &Member| {
             let key = &member.key;
-            // A message names the refused object, whose name the install's other objects often share.
-            let mentions = words.iter().filter(|word| **word == key.name).count();
-            let is_guard = NAMED_GUARDS.contains(&key.kind.as_str()) && (self.says("quota") || self.is_by_policy());
-            *key != own_key && (is_about_absence || is_guard) && mentions > usize::from(key.name == own_key.name)
+            let may_be_cause = is_about_absence || (is_by_guard && NAMED_GUARDS.contains(&key.kind.as_str()));
+            may_be_cause && *key != own_key && words.contains(key.name.as_str())
         };
         Ok(context.install.object_sets().flat_map(|objects| objects.members()).any(is_named))
     }
+}
+
+/// The API server prints the whole of a structure that is not valid, with every variable of a pod, before the reason.
+fn without_dumps(message: &str) -> String {
+    let Some((start, rest)) = message.split_once("Invalid value: ") else { return message.to_owned() };
+    let mut kept = format!("{start}Invalid value: ");
+    let mut depth = 0_usize;
+    let mut is_quoted = false;
+    let mut is_escaped = false;
+    for character in rest.chars() {
+        match character {
+            _ if is_escaped => is_escaped = false,
+            '\\' if is_quoted => is_escaped = true,
+            '"' => is_quoted = !is_quoted,
+            '{' if !is_quoted => {
+                if depth == 0 {
+                    kept.push_str("{...");
+                }
+                depth += 1;
+            }
+            '}' if !is_quoted => depth = depth.saturating_sub(1),
+            _ => {}
+        }
+        if depth == 0 {
+            kept.push(character);
+        }
+    }
+    kept
 }
