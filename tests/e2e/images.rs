@@ -20,7 +20,7 @@ spec:
 fn a_listed_registry_is_asked_once_for_each_image() {
     let outside = Outside::start();
     let arguments = ["check", "--allow-host", "images.example.test"];
-    let said = printed(&forecheck_with(&outside.environment(), &arguments, POD.to_owned()));
+    let said = printed(&forecheck_with(&outside.environment(), &arguments, POD));
     assert_says(&said, &["release-image-missing", "has no image \"images.example.test/shop/web:2\""]);
     assert!(!said.contains("no image \"images.example.test/shop/web:1\""), "{said}");
 

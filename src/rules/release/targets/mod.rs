@@ -32,7 +32,8 @@ const DOCS: Docs = Docs {
         HorizontalPodAutoscaler reports FailedGetScale.",
     cause: "Nothing checks a selector, a port's name or a target's name when it is written.",
     applies_to: "Judged at a Helm release, in `audit`, and in `check` with `--cluster` or `--complete`; an Ingress also \
-        when it is written alone. A selector is reported only if a workload of the same install nearly matches it. \
+        when it is written alone. A selector is reported only if a workload of the same install nearly matches it, \
+        and a port other than the first only if the pods have one with a similar name. \
         The rule is silent where a custom resource or a role of the install may create or label the target, about \
         the ports of a headless Service and of injected sidecars, and about an autoscaler of a custom kind.",
     remedy: "Correct the selector, the name or the port, or add what is missing.",

@@ -11,7 +11,7 @@ use crate::json::{Json, Path};
 use crate::k8s::{Object, kind, names};
 use crate::rules::release::operators;
 use crate::rules::{Context, Outcome};
-use crate::wording::{list, quote};
+use crate::wording::{list, nearest, quote};
 
 /// Whoever may write these can make pods, or give a leader its label.
 const POD_RESOURCES: [&str; 6] = ["pods", "deployments", "statefulsets", "daemonsets", "replicasets", "jobs"];
@@ -52,7 +52,7 @@ fn judge_selector(service: &Object, incoming: &IncomingPods, context: &mut Conte
     }
     // Without a workload that it was evidently meant for, the Service may be for pods that another install brings.
     let scored = incoming.in_namespace(namespace).map(|pods| (likeness(wanted, pods, service.name()), pods));
-    let Some((_, nearest)) = scored.filter(|(score, _)| *score > 0).max_by_key(|(score, _)| *score) else {
+    let Some((_, meant)) = scored.filter(|(score, _)| *score > 0).max_by_key(|(score, _)| *score) else {
         return Ok(());
     };
     if !pods::in_cluster(namespace, wanted, context.world)?.is_empty() {
@@ -60,16 +60,16 @@ fn judge_selector(service: &Object, incoming: &IncomingPods, context: &mut Conte
     }
     let term = |label: &str, value: &Value| quote(&format!("{label}={}", value.printed()));
     let terms: BTreeSet<_> = wanted.entries().map(|(label, value)| term(label, value)).collect();
-    let unmet = pods::written_terms(wanted).filter(|(label, value)| !nearest.has_label(label, value));
-    let differences = unmet.map(|(label, _)| match nearest.labels.get(label) {
+    let unmet = pods::written_terms(wanted).filter(|(label, value)| !meant.has_label(label, value));
+    let differences = unmet.map(|(label, _)| match meant.labels.get(label) {
         Some(own) => term(label, own),
         None => format!("no label {}", quote(label)),
     });
     let message = format!(
         "the selector {} matches no pod in namespace {namespace}. The pods of {} {} have {}.",
         list(&terms),
-        nearest.key.kind,
-        quote(&nearest.key.name),
+        meant.key.kind,
+        quote(&meant.key.name),
         list(differences)
     );
     let finding = Finding::new("spec.selector", message, "Correct the selector, or the labels of the pod template.");
@@ -107,7 +107,8 @@ fn judge_ports(service: &Object, selected: &[&Pods], context: &mut Context<'_>) 
     if service.at("spec.clusterIP") == "None" || selected.iter().any(|pods| pods.may_get_sidecar) {
         return Ok(());
     }
-    for (index, port) in service.at("spec.ports").items().iter().enumerate() {
+    let ports = service.at("spec.ports").items();
+    for (index, port) in ports.iter().enumerate() {
         let name = port["targetPort"].text();
         let protocol = pods::protocol(port);
         let is_name = name.contains(char::is_alphabetic) && !MESH_PORTS.iter().any(|word| name.contains(word));
@@ -115,6 +116,12 @@ fn judge_ports(service: &Object, selected: &[&Pods], context: &mut Context<'_>) 
             || selected.iter().any(|pods| pods.has_port(name, protocol))
             || operators::has_operated_resource(context.install)
         {
+            continue;
+        }
+        // Charts leave further ports in a Service for features that are off, so those need a sign of a misspelling.
+        let own_names = selected.iter().flat_map(|pods| &pods.ports).map(|(own, _)| own.as_str());
+        let unused = own_names.filter(|own| *own == name || ports.iter().all(|port| port["targetPort"] != *own));
+        if index > 0 && nearest(name, unused).is_none() {
             continue;
         }
         // The running pods of a workload that the install replaces still have the old ports.

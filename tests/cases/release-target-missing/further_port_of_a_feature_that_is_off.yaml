@@ -1,0 +1,7 @@
+# Charts leave such ports in a Service that works.
+expect: quiet
+write:
+  helmRelease:
+    objects:
+      - {base: deployment-with-port}
+      - {base: web-service, spec: {ports: [{port: 443, targetPort: https}, {port: 9090, targetPort: metrics}]}}
