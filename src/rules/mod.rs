@@ -10,6 +10,7 @@ mod codefresh;
 mod context;
 mod flux;
 mod outside;
+mod placement;
 mod pod;
 mod registry;
 mod release;

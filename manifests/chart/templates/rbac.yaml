@@ -32,6 +32,10 @@ rules:
     verbs: [list, watch]
   - apiGroups: [""]
     resources: [persistentvolumes]
+    verbs: [get, list]
+  # Pods are listed node by node, to see how much room they leave. They are never watched.
+  - apiGroups: [""]
+    resources: [pods]
     verbs: [list]
   - apiGroups: [networking.k8s.io]
     resources: [networkpolicies]

@@ -1,31 +1,29 @@
-use std::collections::HashMap;
-
-use serde_json::json;
-
 use super::consumers::missing;
 use super::{Consumers, quota};
 use crate::finding::{Finding, Mode};
-use crate::json::Json;
-use crate::k8s::Workload;
-use crate::rules::pod::scheduling::Capacity;
+use crate::rules::placement::{self, Placement};
 use crate::rules::{Context, Docs, Outcome, Rule};
-use crate::unknown::Unknown;
 
 pub fn rule() -> Rule {
-    Rule::new("release-unschedulable", Mode::Warn, &DOCS, check).reading(Capacity::reads()).reading(quota::pod_reads())
+    Rule::new("release-unschedulable", Mode::Warn, &DOCS, check).reading(placement::reads()).reading(quota::pod_reads())
 }
 
 const DOCS: Docs = Docs {
-    summary: "No node could ever hold a pod, or a quota would refuse it.",
-    symptom: "Pods stay Pending with \"0/3 nodes are available\", or a ReplicaSet reports \"exceeded quota\".",
-    cause: "The pod's requests, node selector, affinity and tolerations are held against what each node offers when \
-        it is empty. An autoscaler may still add a node of another kind.",
+    summary: "Not all pods of an install can be placed on nodes, or a quota would refuse one.",
+    symptom: "Pods stay Pending with \"0/3 nodes are available\" and a reason such as \"Insufficient cpu\", \"had \
+        untolerated taint\", \"didn't have free ports\", \"didn't match pod anti-affinity rules\" or \"volume node \
+        affinity conflict\". Or a ReplicaSet reports \"exceeded quota\".",
+    cause: "All replicas of all workloads are held against the default scheduler's filters: node selectors and \
+        affinity, taints, cordons, the resources and host ports that running pods leave, RuntimeClass, pod affinity \
+        and anti-affinity, topology spread, and the topology of volumes. A DaemonSet must fit on each of its nodes. \
+        A Job needs room for one pod, and runners are held against empty nodes. Only what no order of placement \
+        could cure is reported.",
     applies_to: "Judged at a Helm release, at a workload that is written alone, in `audit`, and in `check` with \
-        `--cluster` or `--complete`. \
-        Nodes are not \
-        judged in a cluster that has none or that Karpenter scales, nor for a pod with its own scheduler or \
-        RuntimeClass.",
-    remedy: "Lower the requests, correct the placement, or add a node or quota that fits.",
+        `--cluster` or `--complete`. The pods of at most 50 nodes are read, and other nodes count as empty. Pods that \
+        finish, that the install replaces or that it can preempt take no room. Placement is not judged in a cluster \
+        without nodes, for a pod with its own scheduler or a scheduling gate, or where Cluster Autoscaler, Karpenter, \
+        Fargate, GKE Autopilot or a virtual kubelet may add room.",
+    remedy: "Lower the requests or the replicas, correct the placement, or add a node or quota that fits.",
     example: "
  apiVersion: v1
  kind: Node
@@ -51,37 +49,26 @@ const DOCS: Docs = Docs {
 
 fn check(consumers: &Consumers, context: &mut Context<'_>) -> Outcome {
     quota::check_pods(consumers, context);
-    let world = context.world;
-    let mut capacities = HashMap::new();
-    consumers.each(context, |consumer, context| {
-        if !consumer.is_workload {
-            return Ok(());
-        }
-        let namespace = &consumer.namespace;
-        let capacity = capacities.entry(namespace.clone()).or_insert_with(|| Capacity::of(namespace, world));
-        let capacity = capacity.as_ref().map_err(Unknown::clone)?;
-        consumer.with_workload(context.install, |workload| {
-            let Some(problem) = misfit(workload, capacity) else { return Ok(()) };
-            let remedy = "Change its requests or placement, or add such a node if no autoscaler will.";
-            let finding = Finding::new(workload.template_path.key("spec"), format!("its pod {problem}."), remedy);
-            context.report(missing(finding.shared((namespace, problem), 0), context.install));
-            Ok(())
-        })
-    })
-}
-
-fn misfit(workload: &Workload<'_>, capacity: &Capacity) -> Option<String> {
-    let pod = workload.pod();
-    // Both can place a pod in ways that its own spec does not show.
-    if pod["runtimeClassName"].is_truthy() || pod["schedulerName"].text_or("default-scheduler") != "default-scheduler" {
-        return None;
+    if !consumers.iter().any(|consumer| consumer.is_workload) {
+        return Ok(());
     }
-    // A DaemonSet for nodes that the cluster does not have makes no pods, and is meant not to.
-    let is_idle = || {
-        let placement = json!({
-            "nodeSelector": pod["nodeSelector"], "affinity": pod["affinity"], "tolerations": pod["tolerations"],
+    let install = context.install;
+    let Some(mut placement) = Placement::new(install, context.world) else { return Ok(()) };
+    for consumer in consumers.iter().filter(|consumer| consumer.is_workload) {
+        consumer.with_workload(install, |workload| {
+            placement.add(consumer.position, workload, &consumer.step);
+            Ok(())
+        })?;
+    }
+    let shortfalls = placement.shortfalls();
+    for shortfall in shortfalls.found {
+        let message = format!("{} {}", shortfall.subject, shortfall.problem);
+        let finding = Finding::new(shortfall.path, message, shortfall.cause.remedy());
+        let finding = missing(finding.keyed(shortfall.cause).shared(shortfall.problem, 0), install);
+        context.about_member(shortfall.positions[0], |context| {
+            context.report(finding);
+            Ok(())
         });
-        workload.object.kind() == "DaemonSet" && capacity.misfit(&placement).is_some()
-    };
-    capacity.misfit(pod).filter(|_| !is_idle())
+    }
+    shortfalls.gap.map_or(Ok(()), Err)
 }

@@ -1,0 +1,130 @@
+//! The pods that run on a node now, and whether they will still be in the way once the install is applied.
+
+use std::rc::Rc;
+
+use serde_json::{Value, json};
+
+use super::footprint::Footprint;
+use super::inquiry::Inquiry;
+use super::pods::{Lifetime, Pods};
+use crate::install::{Install, Phase, Tool};
+use crate::json::Json;
+use crate::k8s::selector::{self, Selector};
+use crate::k8s::{Kind, Object, ObjectKey, Workload, kind, names};
+use crate::wording::quote;
+use crate::world::Catalog;
+
+pub static PODS: Catalog = Catalog { name: "pods of a node", kind: kind::POD, selector: "", is_watched: false, entry };
+
+fn entry(pod: &Object) -> Option<(String, Object)> {
+    let only = |value: &Value, fields: &[&str]| -> Value {
+        fields.iter().filter_map(|field| Some((*field, value.get(field)?.clone()))).collect()
+    };
+    let each = |list: &str, fields: &[&str]| -> Value {
+        pod["spec"][list].items().iter().map(|item| only(item, fields)).collect()
+    };
+    let mut spec =
+        only(&pod["spec"], &["affinity", "hostNetwork", "overhead", "priority", "resources", "restartPolicy"]);
+    for list in ["initContainers", "containers"] {
+        spec[list] = each(list, &["ports", "resources", "restartPolicy"]);
+    }
+    spec["volumes"] = each("volumes", &["persistentVolumeClaim"]);
+    let metadata = only(&pod["metadata"], &["name", "namespace", "labels", "ownerReferences", "deletionTimestamp"]);
+    Some((String::new(), Object::new(json!({"metadata": metadata, "spec": spec}), "")))
+}
+
+pub struct Resident {
+    pub footprint: Rc<Footprint>,
+    /// False if it finishes, is replaced or removed by the install, or can be preempted.
+    pub stays: bool,
+}
+
+/// Reads the pods of one node after another.
+pub struct Census<'a> {
+    install: &'a Install,
+    workloads: &'a [Pods],
+    inquiry: &'a Inquiry<'a>,
+    /// A pod that preempts others may leave room over, so the install's highest priority counts for all its pods.
+    preempts_below: i64,
+}
+
+impl<'a> Census<'a> {
+    pub fn new(install: &'a Install, workloads: &'a [Pods], inquiry: &'a Inquiry<'a>) -> Self {
+        let classes = inquiry.known(inquiry.world.list(kind::PRIORITY_CLASS, "", &Selector::default()).complete());
+        let classes: Vec<&Object> = classes.iter().flatten().map(|class| &**class).collect();
+        let competing = workloads.iter().filter(|pods| pods.lifetime != Lifetime::Runner);
+        let preempts_below = competing.map(|pods| preempts_below(&pods.priority_class, &classes)).max();
+        Self { install, workloads, inquiry, preempts_below: preempts_below.unwrap_or(i64::MIN) }
+    }
+
+    /// `None` if they are not known.
+    pub fn residents_of(&self, node: &Object) -> Option<Vec<Resident>> {
+        // The name becomes part of a field selector.
+        let name = Some(node.name()).filter(|name| names::is_dns_name(name))?;
+        let fields = format!("spec.nodeName={name},status.phase!=Succeeded,status.phase!=Failed");
+        let pods = self.inquiry.known(self.inquiry.world.look_up_stored(&PODS, "", &fields))?;
+        let resident = |pod: &Object| {
+            let title = format!("pod {}", quote(pod.name()));
+            let footprint = Footprint::of(title, pod.namespace(), pod.labels().clone(), &pod["spec"]);
+            Resident { footprint: Rc::new(footprint), stays: self.stays(pod) }
+        };
+        Some(pods.iter().map(|pod| resident(pod)).collect())
+    }
+
+    fn stays(&self, pod: &Object) -> bool {
+        !pod.is_terminating()
+            && pod["spec"]["restartPolicy"].text_or("Always") == "Always"
+            && pod["spec"]["priority"].as_i64().unwrap_or(0) >= self.preempts_below
+            && !self.is_of_install(pod)
+    }
+
+    fn is_of_install(&self, pod: &Object) -> bool {
+        let is_replaced = |kind: &Kind, name: &str| {
+            if self.install.phase == Phase::Running {
+                // The pods of a workload that has all it wants stay where they are.
+                let key = ObjectKey::new(kind, pod.namespace(), name);
+                return self.workloads.iter().any(|pods| pods.key == key);
+            }
+            self.install.members.creates(kind, pod.namespace(), name)
+                || self.inquiry.world.is_removed(kind, pod.namespace(), name)
+        };
+        let mut owners = pod["metadata"]["ownerReferences"].items().iter();
+        let Some(owner) = owners.find(|owner| owner["controller"] == true) else {
+            return is_replaced(kind::POD, pod.name()) || self.workloads.iter().any(|pods| self.may_adopt(pods, pod));
+        };
+        let name = owner["name"].text();
+        // A Deployment names its ReplicaSets after itself, with a hash at the end.
+        let deployment = name.rsplit_once('-').map(|(stem, _)| stem).filter(|_| owner["kind"] == "ReplicaSet");
+        Workload::kinds().any(|kind| owner["kind"] == *kind.name && is_replaced(kind, name))
+            || deployment.is_some_and(|name| is_replaced(kind::DEPLOYMENT, name))
+    }
+
+    /// Whether a pod without a controller may belong to a workload that is there already.
+    fn may_adopt(&self, pods: &Pods, pod: &Object) -> bool {
+        let is_selected = pods.key.namespace == pod.namespace()
+            && pods.selector.is_truthy()
+            && selector::selects(&pods.selector, pod.labels(), |_| true);
+        if !is_selected || self.install.owner.tool != Tool::Files {
+            return is_selected && self.install.phase != Phase::Create;
+        }
+        let Some(kind) = Workload::kinds().find(|kind| pods.key.is(kind)) else { return false };
+        let stored = self.inquiry.world.stored().get(kind, pod.namespace(), &pods.key.name);
+        self.inquiry.known(stored).is_none_or(|stored| stored.is_some())
+    }
+}
+
+/// The priority below which a pod of the named class preempts others.
+fn preempts_below(name: &str, classes: &[&Object]) -> i64 {
+    let value = |class: &Object| class["value"].as_i64().unwrap_or(0);
+    let class = if name.is_empty() {
+        classes.iter().filter(|class| class["globalDefault"] == true).min_by_key(|class| value(class))
+    } else {
+        classes.iter().find(|class| class.name() == name)
+    };
+    match class {
+        Some(class) if class["preemptionPolicy"] == "Never" => i64::MIN,
+        Some(class) => value(class),
+        None if name.is_empty() => 0,
+        None => i64::MAX,
+    }
+}
