@@ -72,7 +72,7 @@ fn the_cluster_role_grants_what_the_rules_read_and_nothing_else() {
             Read::List(kind) => need("list", resource(kind)),
             Read::Catalog(catalog) => need("list", resource(catalog.kind)),
             Read::Access => need("create", "authorization.k8s.io/subjectaccessreviews".to_owned()),
-            Read::Discovery | Read::Probe | Read::DryRun => false,
+            Read::AnyObject | Read::Discovery | Read::Probe | Read::DryRun => false,
         };
     }
     for catalog in rules.watched_catalogs() {

@@ -6,6 +6,8 @@ use crate::k8s::Kind;
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Read {
     Get(Kind),
+    /// An object of any kind, by name. Only `check` may ask that, with the user's own permissions.
+    AnyObject,
     List(Kind),
     Catalog(&'static Catalog),
     /// Which kinds the cluster serves. Every authenticated user may ask that.
@@ -29,6 +31,7 @@ impl Read {
             (Self::Get(own), Self::Get(other)) | (Self::List(own), Self::List(other)) => {
                 own.group() == other.group() && own.plural == other.plural
             }
+            (Self::AnyObject, Self::Get(_)) => true,
             _ => self == other,
         }
     }
