@@ -48,6 +48,7 @@ pub const INGRESS_CLASS: &Kind = &Kind::new("networking.k8s.io/v1", "IngressClas
 pub const NETWORK_POLICY: &Kind = &Kind::new("networking.k8s.io/v1", "NetworkPolicy", "networkpolicies");
 pub const PRIORITY_CLASS: &Kind = &Kind::new("scheduling.k8s.io/v1", "PriorityClass", "priorityclasses");
 pub const RUNTIME_CLASS: &Kind = &Kind::new("node.k8s.io/v1", "RuntimeClass", "runtimeclasses");
+pub const CSI_DRIVER: &Kind = &Kind::new("storage.k8s.io/v1", "CSIDriver", "csidrivers");
 pub const STORAGE_CLASS: &Kind = &Kind::new("storage.k8s.io/v1", "StorageClass", "storageclasses");
 
 pub const ENDPOINT_SLICE: &Kind = &Kind::new("discovery.k8s.io/v1", "EndpointSlice", "endpointslices");

@@ -51,15 +51,22 @@ rules:
     verbs: [get, list]
   - apiGroups: [storage.k8s.io]
     resources: [storageclasses]
+    verbs: [list, watch]
+  - apiGroups: [storage.k8s.io]
+    resources: [csidrivers]
+    verbs: [get]
+  # The claims that a StatefulSet has already, and the workloads whose share of a quota an upgrade gives back.
+  - apiGroups: [""]
+    resources: [persistentvolumeclaims]
     verbs: [list]
-  {{- if include "forecheck.judgesWorkloads" . }}
-  # To look at a workload again before an Event says that it lacks something.
   - apiGroups: [apps]
     resources: [daemonsets, replicasets, statefulsets]
     verbs: [get]
   - apiGroups: [batch]
     resources: [cronjobs, jobs]
     verbs: [get]
+  {{- if include "forecheck.judgesWorkloads" . }}
+  # To look at a workload again before an Event says that it lacks something.
   - apiGroups: [networking.k8s.io]
     resources: [ingresses]
     verbs: [get]

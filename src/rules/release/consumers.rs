@@ -2,12 +2,10 @@
 
 use std::sync::OnceLock;
 
-use serde_json::Value;
-
 use super::makers::{Makers, Wanted};
 use crate::finding::{Basis, Finding};
 use crate::install::{Extent, Install, Member, OldObjects, Step};
-use crate::json::{Json, Path};
+use crate::json::Json;
 use crate::k8s::{Kind, Object, Workload, kind};
 use crate::rules::arc::{RUNNER_SET, runner_pods};
 use crate::rules::pod::needs::{self, Effect, Need};
@@ -34,17 +32,6 @@ pub struct Consumer {
     /// Helm waits for a hook Job or Pod, so that needs its objects at its own step. Anything else can wait to the end.
     pub needs_by: Step,
     pub needs: Vec<Need>,
-    pub claims: Vec<Claim>,
-}
-
-/// A request for storage that a class has to provide.
-pub struct Claim {
-    /// Empty if it gets a new name each time.
-    pub name: String,
-    /// Empty for the default class.
-    pub class: String,
-    pub path: Path,
-    pub is_template: bool,
 }
 
 fn kinds() -> impl Iterator<Item = &'static Kind> {
@@ -135,13 +122,10 @@ impl Consumer {
             needs_by: if is_awaited { step.clone() } else { Step::Done },
             step,
             needs: Vec::new(),
-            claims: Vec::new(),
         };
-        if object.is(kind::CLAIM) {
-            consumer.add_claim(object.name().to_owned(), &object, Path::default());
-        } else if object.is(kind::INGRESS) {
+        if object.is(kind::INGRESS) {
             consumer.add_ingress(&object);
-        } else {
+        } else if !object.is(kind::CLAIM) {
             consumer.add_workload(&workload_of(&object).filter(Workload::makes_pods)?);
         }
         Some(consumer)
@@ -188,24 +172,6 @@ impl Consumer {
             if !is_met && !is_left_to_arc {
                 self.needs.push(Need { path: root.join(need.path.clone()), ..need });
             }
-        }
-        for (index, (stem, template)) in templates.iter().enumerate() {
-            self.add_claim(format!("{stem}-0"), template, Path::from("spec.volumeClaimTemplates").index(index));
-        }
-        for (index, volume) in volumes.iter().enumerate().filter(|(_, volume)| volume["ephemeral"].is_object()) {
-            const TEMPLATE: &str = "ephemeral.volumeClaimTemplate";
-            self.add_claim(String::new(), volume.at(TEMPLATE), root.key("volumes").index(index).join(TEMPLATE));
-        }
-    }
-
-    /// A claim that picks its volume, or asks for no class with `""`, needs none.
-    fn add_claim(&mut self, name: String, claim: &Value, path: Path) {
-        let spec = &claim["spec"];
-        let legacy_class = &claim["metadata"]["annotations"]["volume.beta.kubernetes.io/storage-class"];
-        let class = if legacy_class.is_null() { &spec["storageClassName"] } else { legacy_class };
-        if class != "" && !spec["volumeName"].is_truthy() && !spec["selector"].is_truthy() {
-            let path = path.join("spec.storageClassName");
-            self.claims.push(Claim { name, class: class.text().to_owned(), path, is_template: self.is_workload });
         }
     }
 }

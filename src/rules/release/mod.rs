@@ -6,13 +6,16 @@ mod class_missing;
 mod consumers;
 mod grants;
 mod images;
+mod limit_range;
 mod makers;
 mod namespace_missing;
 mod operators;
+mod pod_count;
 mod pod_security;
 pub mod quota;
 mod reference_missing;
 mod rehearsal;
+mod storage;
 mod targets;
 mod unschedulable;
 mod webhook_down;
@@ -32,7 +35,10 @@ pub fn rules() -> Vec<Rule> {
         webhook_down::rule(),
         pod_security::rule(),
         unschedulable::rule(),
+        quota::rule(),
+        limit_range::rule(),
         class_missing::rule(),
+        storage::rule(),
         reference_missing::rule(),
         targets::rule(),
         images::rule(),

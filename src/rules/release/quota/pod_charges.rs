@@ -1,0 +1,222 @@
+//! The charges of a workload's pods: how many there will be, how many there are, and how the ones replace the others.
+
+use std::borrow::Cow;
+
+use serde_json::Value;
+
+use super::charge::{Batch, Charge, Renewal, Span};
+use super::replaced;
+use super::usage::Usage;
+use crate::install::{Phase, Step, Timing};
+use crate::json::Json;
+use crate::k8s::selector::Selector;
+use crate::k8s::{Object, Workload, kind};
+use crate::rules::Context;
+use crate::rules::arc::RUNNER_SET;
+use crate::rules::pod::resources;
+use crate::rules::release::consumers::workload_of;
+use crate::rules::release::pod_count;
+use crate::unknown::Unknown;
+use crate::world::World;
+
+/// Stands for a number of pods that cannot be told, so that all which a quota has counted is given back.
+const UNTOLD: u32 = u32::MAX;
+
+/// The pods that a member wants, and those that its stored version has.
+pub struct Turnover<'a> {
+    pub position: Option<usize>,
+    pub timing: Timing,
+    pub new: Option<Workload<'a>>,
+    pub old: Option<Workload<'a>>,
+}
+
+impl<'a> Turnover<'a> {
+    pub fn of_member(position: usize, object: &'a Object, stored: Option<&'a Object>, context: &Context<'_>) -> Self {
+        let timing = context.install.members[position].timing.clone();
+        Self { position: Some(position), timing, new: workload_of(object), old: stored.and_then(workload_of) }
+    }
+
+    pub fn of_removed(stored: &'a Object) -> Self {
+        Self { position: None, timing: Timing::main(), new: None, old: workload_of(stored) }
+    }
+
+    /// The charge for something of which each pod has one: `wanted` for a new pod, and `held` for an old one.
+    pub fn charge(&self, noun: &str, wanted: Usage, held: Usage, context: &Context<'_>) -> Result<Charge, Unknown> {
+        let mut charge = Charge {
+            position: self.position,
+            timing: self.timing.clone(),
+            path: self.new.as_ref().map(|new| new.template_path.key("spec")).unwrap_or_default(),
+            noun: noun.to_owned(),
+            wanted: Batch { usage: wanted, count: 0 },
+            held: Batch { usage: held, count: self.old.as_ref().map_or(Ok(0), |old| running(old, context.world))? },
+            span: Span::Lasting,
+            renewal: Renewal::None,
+            is_retried: true,
+        };
+        let Some(new) = self.new.as_ref().filter(|new| new.object.at("spec.paused") != true) else {
+            if self.new.is_some() {
+                charge.wanted = charge.held.clone();
+            }
+            return Ok(charge);
+        };
+        charge.span = span(new);
+        charge.wanted.count = pod_count::of(new, context.world)?;
+        if charge.span != Span::Lasting {
+            charge.wanted.count = charge.wanted.count.min(1);
+        }
+        if let Some(old) = &self.old {
+            self.replace(&mut charge, new, old, context);
+        }
+        Ok(charge)
+    }
+
+    fn replace(&self, charge: &mut Charge, new: &Workload<'_>, old: &Workload<'_>, context: &Context<'_>) {
+        let object = new.object;
+        if self.timing.is_hook() {
+            charge.renewal = Renewal::Replace;
+            return;
+        }
+        // An autoscaler sets the replicas that a chart leaves out.
+        if object.at("spec.replicas").is_null() && old.object.at("spec.replicas").is_u64() {
+            charge.wanted.count = old.replicas();
+        }
+        let is_kept = object.is(kind::POD) || object.is(kind::JOB);
+        if is_kept && (charge.held.count > 0 || (!old.makes_pods() && old.object.at("spec.suspend") != true)) {
+            charge.wanted = charge.held.clone();
+            return;
+        }
+        let rolls = !matches!(object.kind(), "ReplicaSet" | "ReplicationController")
+            && object.at("spec.updateStrategy.type") != "OnDelete";
+        let is_changed =
+            charge.wanted.usage != charge.held.usage || replaced::changes_template(new, old, context.install);
+        if is_changed && rolls {
+            let surges = (1..UNTOLD).contains(&charge.held.count) && has_to_surge(object, charge.wanted.count);
+            charge.renewal = if surges { Renewal::Surge } else { Renewal::Replace };
+        } else if is_changed && charge.wanted.count <= charge.held.count {
+            charge.wanted.usage = charge.held.usage.clone();
+        } else if charge.held.count == UNTOLD && context.install.phase == Phase::Running && is_refused_pods(object) {
+            // The rollout is stuck, and its next pod has to fit beside all that are there.
+            charge.wanted.count = 1;
+            charge.held.count = 0;
+        }
+    }
+
+    /// The charges for the pods themselves.
+    pub fn pod_charges(&self, context: &Context<'_>) -> Result<Vec<Charge>, Unknown> {
+        let usage = |workload: &Option<Workload<'_>>, world: World<'_>| match workload {
+            Some(workload) => admitted(workload.pod(), workload.object.namespace(), &self.timing.steps[0], world)
+                .map(|(_, usage)| usage),
+            None => Ok(Usage::default()),
+        };
+        // Both get today's defaults, so that a new LimitRange does not make an unchanged workload look changed.
+        let mut charge =
+            self.charge("pod", usage(&self.new, context.world)?, usage(&self.old, context.world)?, context)?;
+        if charge.renewal != Renewal::None {
+            charge.held.usage = usage(&self.old, context.world.stored())?;
+        }
+        let Some(job) = self.new.as_ref().map(|new| new.object).filter(|object| object.is(kind::JOB)) else {
+            return Ok(vec![charge]);
+        };
+        // A finished pod still counts as an object for as long as its Job is kept.
+        let mut finished = charge.clone();
+        finished.wanted.usage = charge.wanted.usage.take_stored_pod();
+        finished.held.usage = charge.held.usage.take_stored_pod();
+        let completions = job.at("spec.completions").as_u64().map_or(1, |count| count.try_into().unwrap_or(u32::MAX));
+        if self.old.is_some() && charge.renewal == Renewal::Replace {
+            finished.held.count = completions;
+        }
+        if charge.wanted.count > 0 && (self.old.is_none() || charge.renewal == Renewal::Replace) {
+            finished.wanted.count = completions;
+        }
+        if !self.timing.is_hook() && job.at("spec.ttlSecondsAfterFinished").is_null() {
+            finished.span = Span::Lasting;
+        }
+        Ok(vec![charge, finished])
+    }
+}
+
+/// The pod as the quota's plugin sees it, after those for LimitRanges, runtime classes and priorities.
+pub fn admitted<'a>(
+    spec: &'a Value,
+    namespace: &str,
+    step: &Step,
+    world: World<'_>,
+) -> Result<(Cow<'a, Value>, Usage), Unknown> {
+    let mut stored = resources::as_stored(spec, &resources::limit_ranges(world, namespace, step)?);
+    if let Some(class) = spec["runtimeClassName"].as_str().filter(|_| spec["overhead"].is_null())
+        && let Some(class) = world.get(kind::RUNTIME_CLASS, "", class)?
+    {
+        stored.to_mut()["overhead"] = class.at("overhead.podFixed").clone();
+    }
+    let usage = match spec["priorityClassName"].text() {
+        "" => Usage::of_pod(&stored, &default_priority_class(namespace, step, world)?),
+        class => Usage::of_pod(&stored, class),
+    };
+    Ok((stored, usage))
+}
+
+/// Empty if there is none, or if no quota asks.
+fn default_priority_class(namespace: &str, step: &Step, world: World<'_>) -> Result<String, Unknown> {
+    let asks = |quota: &Object| {
+        quota.at("spec.scopeSelector").is_truthy()
+            || quota.at("spec.scopes").items().iter().any(|scope| scope == "PriorityClass")
+    };
+    if !super::quotas_at(world, namespace, step)?.iter().any(|quota| asks(quota)) {
+        return Ok(String::new());
+    }
+    let classes = world.list(kind::PRIORITY_CLASS, "", &Selector::default()).complete()?;
+    let default =
+        classes.iter().filter(|class| class["globalDefault"] == true).min_by_key(|class| class["value"].as_i64());
+    Ok(default.map(|class| class.name().to_owned()).unwrap_or_default())
+}
+
+fn span(workload: &Workload<'_>) -> Span {
+    match workload.object.kind() {
+        "Job" => Span::Brief,
+        "CronJob" => Span::Recurring,
+        "Pod" if workload.pod()["restartPolicy"].text_or("Always") != "Always" => Span::Brief,
+        _ if workload.object.is(RUNNER_SET) && !workload.object.at("spec.minRunners").is_truthy() => Span::Queued,
+        _ => Span::Lasting,
+    }
+}
+
+/// How many pods a stored workload has. Until its controller has reported, that is taken to be all that it wants.
+fn running(old: &Workload<'_>, world: World<'_>) -> Result<u32, Unknown> {
+    let status = &old.object["status"];
+    let number = |field: &str| status[field].as_u64().map_or(0, |count| count.try_into().unwrap_or(UNTOLD));
+    // In the middle of a rollout, some pods come from a template that is no longer known.
+    let all_of = |all: &str, updated: &str| if number(updated) < number(all) { UNTOLD } else { number(all) };
+    Ok(match old.object.kind() {
+        "Job" if status.is_truthy() => number("active"),
+        "CronJob" => status["active"].items().len().try_into().unwrap_or(UNTOLD),
+        _ if old.object.is(RUNNER_SET) && status["currentRunners"].is_u64() => number("currentRunners"),
+        _ if status["observedGeneration"].is_null() => pod_count::of(old, world)?,
+        "Deployment" | "StatefulSet" => all_of("replicas", "updatedReplicas"),
+        "DaemonSet" => all_of("currentNumberScheduled", "updatedNumberScheduled"),
+        "ReplicaSet" | "ReplicationController" => number("replicas"),
+        _ => pod_count::of(old, world)?,
+    })
+}
+
+/// Whether a Deployment may take no pod away before it has added one.
+fn has_to_surge(object: &Object, replicas: u32) -> bool {
+    let update = object.at("spec.strategy.rollingUpdate");
+    let hundredths = |field: &str| match update[field].as_u64() {
+        Some(pods) => pods.saturating_mul(100),
+        None => update[field]
+            .text_or("25%")
+            .trim_end_matches('%')
+            .parse()
+            .unwrap_or(100_u64)
+            .saturating_mul(replicas.into()),
+    };
+    object.is(kind::DEPLOYMENT)
+        && object.at("spec.strategy.type") != "Recreate"
+        && hundredths("maxUnavailable") < 100
+        && hundredths("maxSurge") > 0
+}
+
+fn is_refused_pods(object: &Object) -> bool {
+    let is_failure = |condition: &Value| condition["type"] == "ReplicaFailure" && condition["status"] == "True";
+    object.at("status.conditions").items().iter().any(is_failure)
+}

@@ -1,0 +1,95 @@
+//! The stored objects that an install replaces or deletes, whose share of a quota is given back.
+
+use std::sync::Arc;
+
+use serde_json::Value;
+
+use super::ledger::Precision;
+use crate::install::{Extent, Install, Member, OldObjects, Phase, Tool};
+use crate::json::Json;
+use crate::k8s::{Kind, Object, Workload, kind, quantity};
+use crate::rules::Context;
+use crate::rules::arc::RUNNER_SET;
+use crate::unknown::Unknown;
+use crate::world::{Detail, Fact, Read};
+
+/// The kinds that the webhook may read. For any other, Helm's previous revision stands in for the cluster.
+const READABLE: [&Kind; 9] = [
+    kind::CLAIM,
+    kind::CRON_JOB,
+    kind::DAEMON_SET,
+    kind::DEPLOYMENT,
+    kind::JOB,
+    kind::REPLICA_SET,
+    kind::SERVICE,
+    kind::STATEFUL_SET,
+    RUNNER_SET,
+];
+
+pub fn reads() -> impl Iterator<Item = Read> {
+    READABLE.into_iter().map(Read::get).chain([Read::AnyObject])
+}
+
+pub fn kind_of(object: &Object) -> Kind {
+    Kind::guessed(object["apiVersion"].text(), object.kind())
+}
+
+/// The version of `object` that the cluster has now.
+pub fn stored(object: &Arc<Object>, precision: Precision, context: &Context<'_>) -> Fact {
+    let install = context.install;
+    match &install.previous.objects {
+        _ if install.phase == Phase::Running => return Ok(Some(object.clone())),
+        OldObjects::Given(old) => return Ok(Some(old.clone())),
+        _ if install.extent == Extent::Partial && install.release.is_none() => return Ok(None),
+        _ if precision == Precision::Estimate => return Ok(None),
+        _ => {}
+    }
+    let kind = kind_of(object);
+    if install.owner.tool == Tool::Files || READABLE.iter().any(|readable| object.is(readable)) {
+        let detail = if object.is(kind::SECRET) || object.is(kind::CONFIG_MAP) { Detail::Keys } else { Detail::Whole };
+        return context.world.stored().get_in(detail, &kind, object.namespace(), object.name());
+    }
+    Ok(install
+        .previous
+        .release
+        .clone()?
+        .and_then(|release| release.objects.with_key(&object.key()).next().map(Member::read)))
+}
+
+/// The stored objects of `namespace` that the install deletes, of those that `matters` picks.
+pub fn removed(
+    namespace: &str,
+    precision: Precision,
+    context: &Context<'_>,
+    matters: impl Fn(&Arc<Object>) -> bool,
+) -> Result<Vec<Arc<Object>>, Unknown> {
+    let previous = &context.install.previous;
+    let (Precision::Exact, Ok(Some(release))) = (precision, &previous.release) else { return Ok(Vec::new()) };
+    let keys = previous.removed.iter().filter(|key| key.namespace == namespace);
+    let objects = keys.filter_map(|key| release.objects.with_key(key).next()).map(Member::read).filter(matters);
+    let facts: Vec<Fact> = objects.map(|object| stored(&object, precision, context)).collect();
+    facts.into_iter().filter_map(Result::transpose).collect()
+}
+
+/// Whether `new` has another pod template than `stored`. A field that was only taken out goes unnoticed.
+pub fn changes_template(new: &Workload<'_>, stored: &Workload<'_>, install: &Install) -> bool {
+    let key = new.object.key();
+    let mut rendered = install.previous.release.iter().flatten().flat_map(|release| release.objects.with_key(&key));
+    // The API server drops unknown fields and webhooks rewrite others, so Helm's record is the better witness.
+    let is_rendered_alike = rendered.any(|old| new.template_path.value_in(&old.read()) == new.template);
+    !is_rendered_alike && !is_contained(new.template, stored.template)
+}
+
+/// Whether `stored` has all that `written` sets. It also has defaults, and quantities in their canonical form.
+fn is_contained(written: &Value, stored: &Value) -> bool {
+    match written {
+        Value::Object(fields) => fields.iter().all(|(field, value)| is_contained(value, &stored[field])),
+        Value::Array(items) => {
+            items.len() == stored.items().len()
+                && items.iter().zip(stored.items()).all(|(item, other)| is_contained(item, other))
+        }
+        Value::Null => true,
+        _ if written == stored || written == "" || (stored.is_null() && !written.is_truthy()) => true,
+        _ => quantity::millis(written).is_some_and(|amount| quantity::millis(stored) == Some(amount)),
+    }
+}

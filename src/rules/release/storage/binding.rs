@@ -1,0 +1,194 @@
+//! Which waiting claims the binder could never give a volume.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use time::format_description::well_known::Rfc3339;
+use time::{Duration, OffsetDateTime};
+
+use super::classes::{self, named_class};
+use super::matching::{self, Demand};
+use super::volumes::{self, VOLUMES};
+use super::{ClaimNames, WaitingClaims};
+use crate::finding::Finding;
+use crate::json::Json;
+use crate::k8s::{Object, kind};
+use crate::rules::Context;
+use crate::unknown::Unknown;
+use crate::wording::{count, quote};
+
+/// How long a provisioner may take before its claim counts as stuck.
+const PATIENCE: Duration = Duration::minutes(5);
+
+/// Claims that only a volume made by hand can serve.
+struct StaticClaims<'a> {
+    claims: &'a WaitingClaims,
+    class: String,
+    /// Why no volume is made for them, as a clause.
+    reason: String,
+}
+
+/// The claims that stay unbound, each with its finding.
+pub fn unserved<'a>(
+    waiting: &'a [WaitingClaims],
+    context: &Context<'_>,
+) -> Result<Vec<(&'a WaitingClaims, Finding)>, Unknown> {
+    let mut unserved = Vec::new();
+    let mut statics = Vec::new();
+    for claims in waiting {
+        if claims.is_stored && claims.claim.at("status.phase") == "Lost" {
+            let message =
+                format!("{} is Lost: its PersistentVolume is gone or belongs to another claim.", subject(claims));
+            unserved.push((
+                claims,
+                finding(claims, message, "Restore the volume, or delete the claim so that a new one is made."),
+            ));
+            continue;
+        }
+        if claims.lack_class(context.world)? {
+            continue;
+        }
+        let name = classes::class_name(&claims.claim, context.world)?;
+        let class = classes::class_named(&name, context.world)?;
+        match (why_static(claims, &name, class.as_deref()), class) {
+            (Some(reason), _) => statics.push(StaticClaims { claims, class: name, reason }),
+            (None, Some(class)) => unserved.extend(overdue(claims, &class, context).map(|finding| (claims, finding))),
+            (None, None) => {}
+        }
+    }
+    if statics.is_empty() {
+        return Ok(unserved);
+    }
+    let volumes = context.world.look_up(&VOLUMES, None, usize::MAX).complete()?;
+    let demands: Vec<_> = statics.iter().map(|claims| claims.demand(&volumes)).collect();
+    for ((claims, demand), served) in statics.iter().zip(&demands).zip(matching::served(&demands)) {
+        if served < demand.count {
+            unserved.push((claims.claims, claims.finding(served, &volumes)));
+        }
+    }
+    Ok(unserved)
+}
+
+fn why_static(claims: &WaitingClaims, name: &str, class: Option<&Object>) -> Option<String> {
+    let quoted = quote(name);
+    Some(match class {
+        _ if claims.spec()["volumeName"].is_truthy() => String::new(),
+        None if named_class(&claims.claim).is_none() => "there is no default StorageClass".to_owned(),
+        None if name.is_empty() => "an empty storageClassName turns provisioning off".to_owned(),
+        None => format!("there is no StorageClass {quoted}"),
+        Some(class) if !classes::provisions(class) => format!("StorageClass {quoted} provisions nothing"),
+        Some(_) if claims.spec()["selector"].entries().any(|(_, terms)| terms.is_truthy()) => {
+            format!("the provisioner of StorageClass {quoted} makes no volume for a claim with a selector")
+        }
+        Some(_) => return None,
+    })
+}
+
+/// A claim that waits for its first pod is not late, and neither is one that is being filled from a snapshot.
+fn overdue(claims: &WaitingClaims, class: &Object, context: &Context<'_>) -> Option<Finding> {
+    let created = OffsetDateTime::parse(claims.claim.at("metadata.creationTimestamp").text(), &Rfc3339).ok()?;
+    let has_source = claims.spec()["dataSource"].is_truthy() || claims.spec()["dataSourceRef"].is_truthy();
+    // A claim that had no class may have been given one only now.
+    let is_due = claims.is_stored
+        && named_class(&claims.claim).is_some()
+        && class["volumeBindingMode"] != "WaitForFirstConsumer";
+    let is_class_new = context.install.members.creates(kind::STORAGE_CLASS, "", class.name());
+    if !is_due || has_source || is_class_new || context.request.now - created < PATIENCE {
+        return None;
+    }
+    let message = format!(
+        "{} is still Pending: provisioner {} of StorageClass {} has made no volume for it.",
+        subject(claims),
+        quote(class["provisioner"].text()),
+        quote(class.name()),
+    );
+    Some(finding(claims, message, "Read the claim's events, and check that the provisioner is running."))
+}
+
+impl StaticClaims<'_> {
+    fn demand(&self, volumes: &[Arc<Object>]) -> Demand {
+        let suitable = volumes
+            .iter()
+            .enumerate()
+            .filter(|(_, volume)| self.is_candidate(volume) && self.obstacle(volume).is_none());
+        Demand { count: self.claims.count as usize, volumes: suitable.map(|(index, _)| index).collect() }
+    }
+
+    fn is_candidate(&self, volume: &Object) -> bool {
+        match self.claims.spec()["volumeName"].text() {
+            "" => volume.at("spec.storageClassName") == self.class.as_str() || self.claims.has_reserved(volume),
+            name => volume.name() == name,
+        }
+    }
+
+    fn obstacle(&self, volume: &Object) -> Option<&'static str> {
+        let claim = &self.claims.claim;
+        let is_named = self.claims.spec()["volumeName"].is_truthy();
+        if self.claims.has_reserved(volume) {
+            // A claim and a volume that name each other are bound without any check.
+            volumes::misfit(volume, claim).filter(|_| !is_named)
+        } else if !is_named || volume.at("spec.claimRef.name").is_truthy() {
+            volumes::obstacle(volume, claim)
+        } else if volume.at("spec.storageClassName") != self.class.as_str() {
+            Some("has another storageClassName")
+        } else {
+            volumes::misfit(volume, claim)
+        }
+    }
+
+    fn finding(&self, served: usize, volumes: &[Arc<Object>]) -> Finding {
+        const TAKEN: &str = "is needed for another claim";
+        let claims = self.claims;
+        let mut obstacles =
+            volumes.iter().filter(|volume| self.is_candidate(volume)).map(|volume| self.obstacle(volume));
+        let subject = subject(claims);
+        if let Some(name) = claims.spec()["volumeName"].as_str().filter(|name| !name.is_empty()) {
+            let problem = obstacles.next().map_or("does not exist", |obstacle| obstacle.unwrap_or(TAKEN));
+            let message =
+                format!("{subject} cannot be bound: PersistentVolume {}, its volumeName, {problem}.", quote(name));
+            return finding(
+                claims,
+                message,
+                "Name a volume that is free and suits the claim, or leave volumeName out.",
+            );
+        }
+        let mut tally = BTreeMap::<&str, usize>::new();
+        let mut own = served;
+        for obstacle in obstacles {
+            if obstacle.is_none() && own > 0 {
+                own -= 1;
+            } else {
+                *tally.entry(obstacle.unwrap_or(TAKEN)).or_default() += 1;
+            }
+        }
+        let supply = match served {
+            0 => "no PersistentVolume suits it".to_owned(),
+            _ => format!("there are suitable PersistentVolumes for only {served} of its {} claims", claims.count),
+        };
+        let details = tally.iter().map(|(obstacle, volumes)| format!("{obstacle} ({})", count(*volumes, "volume")));
+        let details = if tally.is_empty() {
+            String::new()
+        } else {
+            format!(" Each remaining volume of that class {}.", details.collect::<Vec<_>>().join(" or "))
+        };
+        let message = format!("{subject} cannot be bound: {}, and {supply}.{details}", self.reason);
+        finding(
+            claims,
+            message,
+            "Create a PersistentVolume for each claim, or use a StorageClass that provisions them.",
+        )
+    }
+}
+
+fn subject(claims: &WaitingClaims) -> String {
+    match &claims.names {
+        ClaimNames::One(name) if claims.is_stored => format!("the existing claim {}", quote(name)),
+        ClaimNames::One(name) => format!("claim {}", quote(name)),
+        ClaimNames::Ordinals { .. } => format!("claim template {}", quote(claims.claim.name())),
+        ClaimNames::PerPod { volume, .. } => format!("ephemeral volume {}", quote(volume)),
+    }
+}
+
+fn finding(claims: &WaitingClaims, message: String, remedy: &str) -> Finding {
+    Finding::new(claims.path.clone(), message, remedy).keyed(("unbound", claims.claim.name()))
+}

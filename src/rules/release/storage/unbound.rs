@@ -1,0 +1,80 @@
+use std::collections::HashSet;
+
+use super::{ClaimNames, VOLUMES, WaitingClaims, binding, claim_reads, sharing};
+use crate::finding::Mode;
+use crate::install::Step;
+use crate::json::Json;
+use crate::k8s::kind;
+use crate::rules::release::consumers::missing;
+use crate::rules::release::makers::Wanted;
+use crate::rules::release::{Consumers, pod_count};
+use crate::rules::{Context, Docs, Outcome, Rule};
+use crate::world::Read;
+
+pub fn rule() -> Rule {
+    Rule::new("release-volume-unbound", Mode::Warn, &DOCS, check).reading(claim_reads()).reading([
+        Read::Catalog(&VOLUMES),
+        Read::get(kind::CSI_DRIVER),
+        pod_count::read(),
+    ])
+}
+
+const DOCS: Docs = Docs {
+    summary: "No volume or provisioner could serve a claim, or its pods could not share it.",
+    symptom: "Pods stay Pending with \"pod has unbound immediate PersistentVolumeClaims\" or \"didn't find available \
+        persistent volumes to bind\", or stay in ContainerCreating with \"Multi-Attach error\".",
+    cause: "Where nothing provisions a volume, each claim needs a free PersistentVolume of its own, with the same class \
+        and volumeMode, enough room, its access modes and the labels of its selector. A claim that is in the cluster \
+        is used as it is, even if it is Pending or Lost. A ReadWriteOncePod claim serves one pod, and a ReadWriteOnce \
+        claim one node.",
+    applies_to: "Judged at a Helm release, at a workload that is written alone, in `audit`, and in `check` with \
+        `--cluster` or `--complete`. A provisioner is given five minutes for a claim. A class of which there is \
+        neither an object nor a volume belongs to `release-class-missing`.",
+    remedy: "Create a volume that suits each claim, use a class that provisions them, or delete the claim that is stuck.",
+    example: "
+ apiVersion: v1
+ kind: PersistentVolume
+ metadata: {name: disk}
+ spec:
+   storageClassName: manual
+   accessModes: [ReadWriteOnce]
+   capacity: {storage: 10Gi}
+   hostPath: {path: /mnt/disk}
+ ---
+ apiVersion: v1
+ kind: PersistentVolumeClaim
+ metadata: {name: data}
+ spec:
+   storageClassName: manual
+   accessModes: [ReadWriteOnce]
+-  resources: {requests: {storage: 20Gi}}
++  resources: {requests: {storage: 10Gi}}
+",
+};
+
+fn check(consumers: &Consumers, context: &mut Context<'_>) -> Outcome {
+    let outcome = sharing::check(consumers, context);
+    context.known(outcome);
+
+    let mut waiting = Vec::new();
+    for consumer in consumers.iter() {
+        waiting.extend(context.known(WaitingClaims::of(consumer, context)).into_iter().flatten());
+    }
+    // A claim that several workloads mount needs one volume.
+    let mut seen = HashSet::new();
+    waiting.retain(|claims| match &claims.names {
+        ClaimNames::One(name) => seen.insert((claims.namespace.clone(), name.clone())),
+        _ => true,
+    });
+    for (claims, finding) in binding::unserved(&waiting, context)? {
+        let name = claims.spec()["volumeName"].text();
+        let volume = Wanted { kind: kind::VOLUME, namespace: "", name, by: &Step::Done, exists: false };
+        if !consumers.may_make(&volume, context.install) {
+            context.about_member(claims.position, |context| {
+                context.report(missing(finding, context.install));
+                Ok(())
+            });
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,5 @@
+# An empty name does not mean the default.
+expect: warn
+cluster:
+  - {base: default-storage-class}
+write: {base: claim, spec: {storageClassName: ''}}

@@ -1,0 +1,5 @@
+# Each replica needs its own.
+expect: warn
+cluster:
+  - {base: manual-volume}
+write: {base: manual-set}
