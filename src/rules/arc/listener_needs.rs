@@ -5,15 +5,16 @@ use serde_json::{Value, json};
 use super::RunnerSet;
 use super::controller::Controller;
 use crate::json::Json;
-use crate::k8s::kind;
 use crate::rules::Context;
 use crate::rules::pod::scheduling::Capacity;
 use crate::rules::pod::{self, security};
+use crate::rules::release::quota::{lone_pod_reads, lone_pod_refusal};
 use crate::unknown::Unknown;
 use crate::world::{Read, World};
 
 pub fn reads() -> Vec<Read> {
-    let mut reads = vec![Read::get(kind::NAMESPACE)];
+    let mut reads = Vec::from_iter(security::reads());
+    reads.extend(lone_pod_reads());
     reads.extend(Controller::reads());
     reads.extend(Capacity::reads());
     reads
@@ -67,7 +68,7 @@ fn pod_security(namespace: &str, world: World<'_>) -> Result<Option<String>, Unk
 }
 
 fn quota(namespace: &str, world: World<'_>) -> Result<Option<String>, Unknown> {
-    let refusal = Capacity::of(namespace, world)?.quota_refusal(&bare_spec(), 1, false)?;
+    let refusal = lone_pod_refusal(&bare_spec(), namespace, world, || false)?;
     Ok(refusal.map(|refusal| format!("the listener in namespace {namespace} {refusal}")))
 }
 

@@ -11,6 +11,7 @@ use crate::install::Step;
 use crate::json::Json;
 use crate::k8s::{Object, kind, quantity, selector};
 use crate::unknown::Unknown;
+use crate::wording::quote;
 use crate::wording::{count, list};
 use crate::world::{Catalog, Read, World};
 
