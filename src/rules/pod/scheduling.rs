@@ -11,8 +11,7 @@ use crate::install::Step;
 use crate::json::Json;
 use crate::k8s::{Object, kind, quantity, selector};
 use crate::unknown::Unknown;
-use crate::wording::quote;
-use crate::wording::{count, list};
+use crate::wording::{count, list, quote};
 use crate::world::{Catalog, Read, World};
 
 pub static NODES: Catalog = Catalog { name: "nodes", kind: kind::NODE, selector: "", is_watched: true, entry };
