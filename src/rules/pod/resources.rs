@@ -129,7 +129,7 @@ pub fn without_overhead<'a>(spec: &'a Value, field: &str) -> Amounts<'a> {
 }
 
 /// The containers and sidecars together, or an init container with the sidecars before it if that is more.
-fn of_containers<'a>(spec: &'a Value, field: &str) -> Amounts<'a> {
+pub fn of_containers<'a>(spec: &'a Value, field: &str) -> Amounts<'a> {
     let mut running = Amounts::new();
     let mut peak = Amounts::new();
     for container in containers(spec) {
