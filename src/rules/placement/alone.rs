@@ -44,16 +44,11 @@ pub fn shortfall(slots: &Slots<'_>) -> Option<Shortfall> {
     Some(Shortfall::of(demand, cause, problem))
 }
 
+/// Pods of the install that share such a claim with each other are left to `release-volume-unbound`.
 fn exclusive_claim(slots: &Slots<'_>) -> Option<String> {
     let demand = slots.demand;
     demand.pods.mounts.iter().filter(|mount| mount.is_exclusive).find_map(|mount| {
         let claim = quote(&mount.claim);
-        if demand.count > 1 {
-            return Some(format!(
-                "has {} pods, but only one can use the ReadWriteOncePod claim {claim}.",
-                demand.count
-            ));
-        }
         let mut others = slots.room.staying().map(|occupant| &occupant.footprint);
         let holder =
             others.find(|pod| pod.namespace == demand.pods.key.namespace && pod.claims.contains(&mount.claim))?;

@@ -1,7 +1,7 @@
 //! Proofs by counting that workloads which each have room cannot all have it at once.
 
 use std::cmp::Reverse;
-use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::collections::{BTreeSet, HashMap};
 use std::rc::Rc;
 
 use super::MAX_NODES_READ;
@@ -24,7 +24,7 @@ struct Pool<'a> {
 }
 
 pub fn shortfalls(all: &[Slots<'_>], room: &Room<'_>) -> Vec<Shortfall> {
-    let mut found: Vec<Shortfall> = shared_claims(all);
+    let mut found: Vec<Shortfall> = Vec::new();
     for mut pool in pools(all, room) {
         let blamed: BTreeSet<usize> = found.iter().flat_map(|shortfall| &shortfall.positions).copied().collect();
         pool.demands.retain(|demand| !blamed.contains(&demand.pods.position));
@@ -73,23 +73,6 @@ fn pools<'a>(all: &[Slots<'a>], room: &Room<'_>) -> Vec<Pool<'a>> {
         pools.push(whole);
     }
     pools
-}
-
-fn shared_claims(all: &[Slots<'_>]) -> Vec<Shortfall> {
-    let mut users = BTreeMap::<(&str, &str), Vec<&Demand<'_>>>::new();
-    for demand in all.iter().map(|slots| slots.demand) {
-        let exclusive = demand.pods.mounts.iter().filter(|mount| mount.is_exclusive);
-        for claim in exclusive.map(|mount| mount.claim.as_str()).collect::<BTreeSet<_>>() {
-            users.entry((&demand.pods.key.namespace, claim)).or_default().push(demand);
-        }
-    }
-    let shared = users.into_iter().filter(|(_, users)| users.len() > 1);
-    shared
-        .filter_map(|((_, claim), users)| {
-            let problem = format!("share the ReadWriteOncePod claim {}, which only one pod can use.", quote(claim));
-            blame(&users, Constraint::ExclusiveClaim, problem)
-        })
-        .collect()
 }
 
 impl<'a> Pool<'a> {

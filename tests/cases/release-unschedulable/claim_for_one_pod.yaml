@@ -1,5 +1,5 @@
-# ReadWriteOncePod lets one pod use the claim.
-expect: warn
+# Replicas that share a ReadWriteOncePod claim are left to release-volume-unbound.
+expect: quiet
 cluster:
   - {base: node-a}
   - {base: node-b}
