@@ -14,6 +14,7 @@ mod managed_clusters;
 mod oracle;
 mod probes;
 mod reference;
+mod refusals;
 mod registry;
 mod rehearsal;
 mod releases;

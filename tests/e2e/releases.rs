@@ -137,9 +137,9 @@ fn a_rollback_is_not_denied_under_any_driver_or_permission() {
 fn each_missing_object_is_looked_up_and_said_once_the_worst_first() {
     let mut scene = Scene::new();
     let path = FaultyPath::insert(&mut scene);
-    let own_secret =
-        |index| workload("Job", &format!("job-{index}"), &NEEDS_DATABASE.replace("database", &format!("s{index}")));
-    let mut objects = vec![workload("Job", "first", "imagePullSecrets: [{name: pull}]")];
+    let job = |name: &str, pod: &str| workload("Job", name, &format!("{pod}, restartPolicy: Never"));
+    let own_secret = |index| job(&format!("job-{index}"), &NEEDS_DATABASE.replace("database", &format!("s{index}")));
+    let mut objects = vec![job("first", "imagePullSecrets: [{name: pull}]")];
     objects.extend((0..40).map(own_secret));
     objects.extend((0..30).map(|index| workload("Deployment", &format!("web-{index}"), NEEDS_DATABASE)));
     let reply = install(&scene, &objects);

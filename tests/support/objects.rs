@@ -122,7 +122,7 @@ pub fn collection(object: &Value, namespace: &str) -> String {
         name if name.ends_with('s') => format!("{name}es"),
         name => format!("{name}s"),
     };
-    let is_global = ["Node", "Namespace", "PersistentVolume"].contains(&kind)
+    let is_global = ["CSIDriver", "Node", "Namespace", "PersistentVolume"].contains(&kind)
         || ["Class", "ClusterRole", "WebhookConfiguration", "Definition", "AdmissionPolicy"]
             .iter()
             .any(|it| kind.contains(it));

@@ -59,25 +59,33 @@ rules:
   - apiGroups: [""]
     resources: [persistentvolumeclaims]
     verbs: [list]
+  # To compare an upgrade with the live object, and to look at a workload again before an Event says what it lacks.
   - apiGroups: [apps]
     resources: [daemonsets, replicasets, statefulsets]
     verbs: [get]
   - apiGroups: [batch]
     resources: [cronjobs, jobs]
     verbs: [get]
-  {{- if include "forecheck.judgesWorkloads" . }}
-  # To look at a workload again before an Event says that it lacks something.
   - apiGroups: [networking.k8s.io]
     resources: [ingresses]
     verbs: [get]
   - apiGroups: [""]
-    resources: [pods, replicationcontrollers]
+    resources: [persistentvolumes, pods]
     verbs: [get]
-  {{- end }}
+  - apiGroups: [rbac.authorization.k8s.io]
+    resources: [clusterrolebindings, rolebindings]
+    verbs: [get]
+  - apiGroups: [storage.k8s.io]
+    resources: [storageclasses]
+    verbs: [get]
   - apiGroups: [apiextensions.k8s.io]
     resources: [customresourcedefinitions]
-    resourceNames: [rollouts.argoproj.io]
     verbs: [get]
+  {{- if include "forecheck.judgesWorkloads" . }}
+  - apiGroups: [""]
+    resources: [replicationcontrollers]
+    verbs: [get]
+  {{- end }}
   # Other products' webhooks, which may refuse or change a write, and whether anything answers for them.
   - apiGroups: [admissionregistration.k8s.io]
     resources: [mutatingwebhookconfigurations, validatingwebhookconfigurations]

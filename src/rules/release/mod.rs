@@ -6,6 +6,9 @@ mod class_missing;
 mod consumers;
 mod grants;
 mod images;
+mod immutability;
+mod immutable;
+mod invalid;
 mod limit_range;
 mod makers;
 mod namespace_missing;
@@ -18,6 +21,7 @@ mod rehearsal;
 mod storage;
 mod targets;
 mod unschedulable;
+mod validation;
 mod webhook_down;
 mod webhooks;
 mod writes;
@@ -33,6 +37,8 @@ pub fn rules() -> Vec<Rule> {
         api_missing::rule(),
         namespace_missing::rule(),
         webhook_down::rule(),
+        invalid::rule(),
+        immutable::rule(),
         pod_security::rule(),
         unschedulable::rule(),
         quota::rule(),

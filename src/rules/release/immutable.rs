@@ -1,0 +1,134 @@
+use std::sync::Arc;
+
+use super::Writes;
+use super::immutability::{self, Update};
+use super::validation::{self, Holds, unfilled};
+use super::writes::PlannedWrite;
+use crate::finding::Mode;
+use crate::install::release::KEEP_ANNOTATION;
+use crate::install::{Install, Member, Tool};
+use crate::json::Json;
+use crate::json::tree::{self, Budget};
+use crate::k8s::{Object, kind};
+use crate::rules::{Context, Docs, Outcome, Rule};
+use crate::unknown::Cause;
+use crate::world::{Read, Sight};
+
+pub fn rule() -> Rule {
+    Rule::new("release-immutable", Mode::Deny, &DOCS, check)
+        .about_the_write()
+        .reading(PlannedWrite::mutation_reads())
+        .reading(immutability::kinds().map(Read::get))
+        .reading([Read::list(kind::STORAGE_CLASS), Read::Access])
+}
+
+const DOCS: Docs = Docs {
+    summary: "An upgrade changes a field that the live object cannot change.",
+    symptom: "The upgrade stops half way with \"field is immutable\", \"updates to statefulset spec for fields other \
+        than ... are forbidden\", \"may not change once set\" or \"cannot change roleRef\".",
+    cause: "Some fields are fixed when an object is created: a workload's selector, a StatefulSet's claim templates, a \
+        Job's template, a Service's cluster IP, most of a claim. `helm upgrade --force` does not get round that.",
+    applies_to: "Helm releases, and `check --cluster`, for built-in kinds. An upgrade is compared with the live object \
+        where it differs from the previous revision; of the objects that a release may adopt, the first 20 are. Hooks \
+        that are deleted first, and files with Flux's or Argo CD's force annotation, pass. The rule only warns if a \
+        hook Job runs first, or if another mutating webhook or policy may change the object.",
+    remedy: "Keep the live value, give the object a new name, or delete it before the upgrade.",
+    example: "
+ # In the cluster:
+ apiVersion: v1
+ kind: Service
+ metadata: {name: web, namespace: default}
+ spec: {clusterIP: 10.96.0.7, ports: [{port: 80}]}
+ ---
+ apiVersion: v1
+ kind: Service
+-metadata: {name: web}
++metadata: {name: web-headless}
+ spec: {clusterIP: None, ports: [{port: 80}]}
+",
+};
+
+/// Helm's record does not say which objects a release adopts, and each one that might be costs a lookup.
+const MAX_ADOPTION_LOOKUPS: usize = 20;
+const LAST_APPLIED: &str = "kubectl.kubernetes.io/last-applied-configuration";
+
+fn check(writes: &Writes, context: &mut Context<'_>) -> Outcome {
+    if context.request.sight != Sight::Cluster {
+        return Ok(());
+    }
+    let mut adoption_lookups = 0;
+    writes.each(context, |write, context| {
+        let install = context.install;
+        let Some(kind) = immutability::kinds().find(|kind| write.member.key.is(kind)) else { return Ok(()) };
+        let new = write.member.read();
+        if new["apiVersion"] != *kind.api_version || is_replaced(write.member, &new, install) {
+            return Ok(());
+        }
+        let is_file = install.owner.tool == Tool::Files;
+        let previous = in_previous_revision(write.member, install);
+        if !immutability::may_change(&new, previous.as_deref(), is_file) || (is_file && unfilled::is_encrypted(&new)) {
+            return Ok(());
+        }
+        let is_guess = !is_file && previous.is_none();
+        if is_guess && new.annotation(KEEP_ANNOTATION).is_empty() {
+            // A CRD is large, and a chart seldom adopts one with another scope.
+            if kind == kind::CRD || adoption_lookups == MAX_ADOPTION_LOOKUPS {
+                return Ok(());
+            }
+            adoption_lookups += 1;
+        }
+        let live = match context.world.stored().get(kind, new.namespace(), new.name()) {
+            Err(unknown) if is_guess && unknown.cause == Cause::Forbidden => None,
+            live => live?,
+        };
+        let Some(live) = live.filter(|live| !live.is_terminating()) else { return Ok(()) };
+        let previous = if is_file { last_applied(&live).filter(|_| is_whole(&new)) } else { previous };
+        let update = Update { new: &new, previous: previous.as_deref(), live: &live, is_file };
+        for finding in update.refusals(context.world)? {
+            let may_differ = writes.follows_a_task(write) || write.may_be_mutated(context)?;
+            context.report(finding.doubt_if(may_differ));
+        }
+        Ok(())
+    })
+}
+
+/// Whether the installer deletes the live object first, or leaves it alone.
+fn is_replaced(member: &Member, object: &Object, install: &Install) -> bool {
+    let says = |name: &str, word: &str| {
+        let words = object.annotation(name).split(',').chain([object.label(name)]);
+        words.map(str::trim).any(|listed| listed.eq_ignore_ascii_case(word))
+    };
+    let deletes_first = |hook: &str, word: &str| {
+        let policy = format!("{hook}-delete-policy");
+        !object.annotation(hook).is_empty() && (object.annotation(&policy).is_empty() || says(&policy, word))
+    };
+    let has_hook_namesake = install.members.with_key(&member.key).any(|other| other.timing != member.timing);
+    if has_hook_namesake || deletes_first("helm.sh/hook", "before-hook-creation") {
+        return true;
+    }
+    install.owner.tool == Tool::Files
+        && (deletes_first("argocd.argoproj.io/hook", "BeforeHookCreation")
+            || says("argocd.argoproj.io/sync-options", "Force=true")
+            || says("kustomize.toolkit.fluxcd.io/force", "enabled")
+            || says("kustomize.toolkit.fluxcd.io/ssa", "IfNotPresent")
+            || says("kustomize.toolkit.fluxcd.io/ssa", "Ignore")
+            || !object.annotation("kapp.k14s.io/update-strategy").is_empty())
+}
+
+fn in_previous_revision(member: &Member, install: &Install) -> Option<Arc<Object>> {
+    let revision = install.previous.release.as_ref().ok()?.as_ref()?;
+    let mut namesakes = revision.objects.with_key(&member.key);
+    namesakes.find(|old| old.timing.is_hook() == member.timing.is_hook()).map(Member::read)
+}
+
+/// Whether a file is evidently the whole object, and not some fields of it for server-side apply.
+fn is_whole(object: &Object) -> bool {
+    let has_required_fields = !object.is(kind::CONFIG_MAP) && !object.is(kind::SECRET);
+    has_required_fields && validation::faults(object).iter().all(|fault| fault.holds != Holds::IfWhole)
+}
+
+/// What `kubectl apply` last sent, by which it decides what to remove.
+fn last_applied(live: &Object) -> Option<Arc<Object>> {
+    let value = tree::read(live.at("metadata.annotations")[LAST_APPLIED].text(), &Budget::default()).ok()?;
+    Some(Arc::new(Object::new(value, "")))
+}

@@ -1,0 +1,149 @@
+use super::Writes;
+use super::immutability;
+use super::validation::addresses::{self, Allocations};
+use super::validation::{self, Fault, Holds, unfilled};
+use super::webhooks::Operation;
+use super::writes::PlannedWrite;
+use crate::finding::{Basis, Finding, Mode};
+use crate::install::Tool;
+use crate::json::Json;
+use crate::k8s::{Kind, Object, Workload, kind};
+use crate::rules::{Context, Docs, Outcome, Rule, pod};
+use crate::unknown::{Cause, Unknown};
+use crate::world::{Detail, Read, Sight};
+
+pub fn rule() -> Rule {
+    Rule::new("release-invalid", Mode::Deny, &DOCS, check)
+        .about_the_write()
+        .reading(PlannedWrite::mutation_reads())
+        .reading(readable_kinds().map(Read::get))
+        .reading([Read::Catalog(&addresses::HOLDERS), Read::Discovery, Read::Access])
+}
+
+const DOCS: Docs = Docs {
+    summary: "The API server would refuse an object as invalid.",
+    symptom: "The install stops half way with \"is invalid\", \"cannot unmarshal\", \"`selector` does not match \
+        template `labels`\" or \"provided port is already allocated\".",
+    cause: "Helm sends the objects one by one, and the API server validates each only when it arrives. A value of the \
+        wrong type, a name that is too long or a mount without its volume is found after the earlier objects are applied.",
+    applies_to: "Helm releases, and `check` with `--cluster` or `--complete`. It covers the metadata of every kind, and \
+        the common mistakes in the built-in kinds that charts ship, but not a CRD's schema or unknown fields. It denies \
+        what every version from 1.30 on refuses. It only warns if another mutating webhook or policy may change the \
+        object, about the pod template of a StatefulSet, and about a node port outside the default range.",
+    remedy: "Correct the field that the message names.",
+    example: "
+ apiVersion: apps/v1
+ kind: Deployment
+ metadata: {name: web}
+ spec:
+-  selector: {matchLabels: {app: wbe}}
++  selector: {matchLabels: {app: web}}
+   template:
+     metadata: {labels: {app: web}}
+     spec: {containers: [{name: web, image: web}]}
+",
+};
+
+/// Whether the cluster has the object already.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Stored {
+    No,
+    Maybe,
+    Yes,
+}
+
+fn readable_kinds() -> impl Iterator<Item = &'static Kind> {
+    immutability::kinds().chain([kind::CRON_JOB, kind::INGRESS, kind::SERVICE_ACCOUNT])
+}
+
+fn check(writes: &Writes, context: &mut Context<'_>) -> Outcome {
+    let mut allocations = Allocations::default();
+    writes.each(context, |write, context| {
+        let object = write.member.read();
+        let is_file = context.install.may_hold_placeholders();
+        if is_file && unfilled::is_encrypted(&object) {
+            return Ok(());
+        }
+        let mut faults = validation::faults(&object);
+        if let Some(fault) = validation::custom_name_fault(&object)
+            && context.known(comes_from_crd(&object, context)) == Some(true)
+        {
+            faults.push(fault);
+        }
+        if object.is(kind::SERVICE) {
+            let conflicts = allocations.conflicts(write, &object, context);
+            for conflict in context.known(conflicts).unwrap_or_default() {
+                faults.push(Fault { finding: conflict.doubt_if(writes.follows_a_task(write)), holds: Holds::Always });
+            }
+        }
+        if is_file && !faults.is_empty() {
+            // A placeholder elsewhere may turn out to be the very name that seems to be missing.
+            let has_placeholder = unfilled::is_within(&object);
+            faults.retain(|fault| !unfilled::is_at(&fault.finding.location.path, &object));
+            faults.retain(|fault| !(has_placeholder && fault.holds == Holds::IfWhole));
+        }
+        if !faults.is_empty() {
+            let findings = weighed(faults, write, &object, context)?;
+            context.report_all(findings);
+        }
+        Ok(())
+    })
+}
+
+/// Drops or doubts the faults that this particular write may get away with.
+fn weighed(
+    faults: Vec<Fault>,
+    write: &PlannedWrite<'_>,
+    object: &Object,
+    context: &Context<'_>,
+) -> Result<Vec<Finding>, Unknown> {
+    let is_file = context.install.owner.tool == Tool::Files;
+    let is_unchanged = write.is_unchanged(context.install);
+    let needs_creation =
+        |fault: &Fault| is_unchanged || fault.holds == Holds::OnCreate || (is_file && fault.holds == Holds::IfWhole);
+    let stored = if faults.iter().any(needs_creation) { stored(write, object, context)? } else { Stored::Maybe };
+    let mut findings = Vec::new();
+    for fault in faults {
+        let is_uncertain = needs_creation(&fault) && stored != Stored::No;
+        let is_accepted = is_unchanged
+            || (fault.holds == Holds::IfWhole && may_be_patch(object))
+            || (fault.holds == Holds::OnCreate && fault.finding.basis == Basis::Doubt);
+        if is_uncertain && stored == Stored::Yes && is_accepted {
+            continue;
+        }
+        let finding = fault.finding.doubt_if(is_uncertain);
+        let can_be_mended = finding.basis == Basis::Proof && fault.holds != Holds::BeforeMutation;
+        findings.push(finding.doubt_if(can_be_mended && write.may_be_mutated(context)?));
+    }
+    Ok(findings)
+}
+
+fn stored(write: &PlannedWrite<'_>, object: &Object, context: &Context<'_>) -> Result<Stored, Unknown> {
+    let is_new = write.operations(context.install) == [Operation::Create];
+    if is_new || context.request.sight == Sight::CompleteFiles {
+        return Ok(Stored::No);
+    }
+    let Some(kind) = readable_kinds().find(|kind| object.is(kind)) else { return Ok(Stored::Maybe) };
+    match context.world.stored().get_in(Detail::Keys, kind, object.namespace(), object.name()) {
+        Ok(Some(_)) => Ok(Stored::Yes),
+        Ok(None) => Ok(Stored::No),
+        Err(unknown) if unknown.cause == Cause::Forbidden => Ok(Stored::Maybe),
+        Err(unknown) => Err(unknown),
+    }
+}
+
+/// Whether a file may hold only some fields of the object, for server-side apply. A whole workload shows that it is one.
+fn may_be_patch(object: &Object) -> bool {
+    let Some(workload) = Workload::of(object) else { return true };
+    let lacks_selector = object.group() == "apps" && object.at("spec.selector").is_null();
+    let lacks_image = pod::containers(workload.pod()).any(|container| container.value["image"].is_null());
+    lacks_selector || lacks_image || !workload.pod()["containers"].is_truthy()
+}
+
+fn comes_from_crd(object: &Object, context: &Context<'_>) -> Result<bool, Unknown> {
+    let served = context.world.served(object["apiVersion"].text(), object.kind());
+    let served = if context.request.sight == Sight::Cluster { served? } else { served.unwrap_or_default() };
+    let Some(served) = served else { return Ok(false) };
+    let name = format!("{}.{}", served.kind.plural, object.group());
+    Ok(context.world.get_in(Detail::Keys, kind::CRD, "", &name)?.is_some())
+}

@@ -1,0 +1,3 @@
+# A Deployment keeps its selector for life.
+expect: deny
+base: selector-upgrade
