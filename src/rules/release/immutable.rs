@@ -78,7 +78,8 @@ fn check(writes: &Writes, context: &mut Context<'_>) -> Outcome {
             adoption_lookups += 1;
         }
         let live = match context.world.stored().get(kind, new.namespace(), new.name()) {
-            Err(unknown) if is_guess && unknown.cause == Cause::Forbidden => None,
+            // Adoption is rare, so a failed guess at it is not worth a warning.
+            Err(unknown) if is_guess && (install.previous.release.is_ok() || unknown.cause == Cause::Forbidden) => None,
             live => live?,
         };
         let Some(live) = live.filter(|live| !live.is_terminating()) else { return Ok(()) };

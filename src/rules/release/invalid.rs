@@ -97,10 +97,12 @@ fn weighed(
     object: &Object,
     context: &Context<'_>,
 ) -> Result<Vec<Finding>, Unknown> {
-    let is_file = context.install.owner.tool == Tool::Files;
+    // A key that Helm no longer sends in a Secret's stringData stays in its data.
+    let may_inherit = context.install.owner.tool == Tool::Files || object.is(kind::SECRET);
     let is_unchanged = write.is_unchanged(context.install);
-    let needs_creation =
-        |fault: &Fault| is_unchanged || fault.holds == Holds::OnCreate || (is_file && fault.holds == Holds::IfWhole);
+    let needs_creation = |fault: &Fault| {
+        is_unchanged || fault.holds == Holds::OnCreate || (may_inherit && fault.holds == Holds::IfWhole)
+    };
     let stored = if faults.iter().any(needs_creation) { stored(write, object, context)? } else { Stored::Maybe };
     let mut findings = Vec::new();
     for fault in faults {

@@ -55,6 +55,15 @@ impl Faults {
         }
     }
 
+    /// For a list that a patch replaces whole, so that no stored object supplies what one of its items lacks.
+    pub fn in_replaced_list(&mut self, check: impl FnOnce(&mut Self)) {
+        let start = self.list.len();
+        check(self);
+        for fault in self.list[start..].iter_mut().filter(|fault| fault.holds == Holds::IfWhole) {
+            fault.holds = Holds::Always;
+        }
+    }
+
     pub fn require(&mut self, field: &Field<'_>) {
         if !field.value.is_truthy() {
             self.add(

@@ -49,7 +49,9 @@ pub fn faults(object: &Object) -> Vec<Fault> {
         ("batch/v1", "Job") => workload::check_job(&root.get("spec"), &mut faults),
         ("batch/v1", "CronJob") => workload::check_cron_job(&root.get("spec"), &mut faults),
         ("networking.k8s.io/v1", "Ingress") => ingress::check(&root, &mut faults),
-        ("rbac.authorization.k8s.io/v1", "Role" | "ClusterRole") => rbac::check_role(&root, &mut faults),
+        ("rbac.authorization.k8s.io/v1", "Role" | "ClusterRole") => {
+            faults.in_replaced_list(|faults| rbac::check_role(&root, faults))
+        }
         ("rbac.authorization.k8s.io/v1", "RoleBinding" | "ClusterRoleBinding") => {
             rbac::check_binding(&root, &mut faults);
         }
@@ -57,7 +59,7 @@ pub fn faults(object: &Object) -> Vec<Fault> {
         ("autoscaling/v1", "HorizontalPodAutoscaler") => scaling::check_autoscaler(&root.get("spec"), &mut faults),
         ("autoscaling/v2", "HorizontalPodAutoscaler") => {
             scaling::check_autoscaler(&root.get("spec"), &mut faults);
-            scaling::check_metrics(&root.get("spec"), &mut faults);
+            faults.in_replaced_list(|faults| scaling::check_metrics(&root.get("spec"), faults));
         }
         _ => {}
     }
