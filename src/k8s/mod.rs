@@ -1,5 +1,6 @@
 //! Kubernetes' own vocabulary: objects, kinds, names, quantities and selectors.
 
+mod defaults;
 mod image;
 pub mod kind;
 pub mod names;
@@ -9,6 +10,7 @@ pub mod selector;
 mod user;
 mod workload;
 
+pub use defaults::is_stored_as;
 pub use image::Image;
 pub use kind::Kind;
 pub use object::{Object, ObjectKey};

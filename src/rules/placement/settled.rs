@@ -1,9 +1,7 @@
 //! Workloads whose pods have their nodes already. A cordon or a new taint does not move them.
 
-use serde_json::Value;
-
 use crate::json::Json;
-use crate::k8s::{Object, Workload, kind, quantity};
+use crate::k8s::{Object, Workload, is_stored_as, kind};
 
 /// Whether a live workload has all the pods that it wants up to date and ready, or is a pod that has its node.
 pub fn is_running(live: &Object) -> bool {
@@ -24,21 +22,7 @@ pub fn keeps_its_pods(new: &Object, live: &Object) -> bool {
     let waits_for_deletes = new.object["spec"]["updateStrategy"]["type"] == "OnDelete";
     is_running(live)
         && new.replicas() <= old.replicas()
-        && (live.is(kind::POD) || waits_for_deletes || (has_same_tolerations && is_within(new.template, old.template)))
-}
-
-/// Whether `live` is `written` but for the defaults that the API server has added.
-fn is_within(written: &Value, live: &Value) -> bool {
-    match written {
-        Value::Object(fields) => fields.iter().all(|(field, value)| is_within(value, &live[field])),
-        Value::Array(items) => {
-            items.len() == live.items().len()
-                && items.iter().zip(live.items()).all(|(item, live)| is_within(item, live))
-        }
-        _ if live.is_null() => !written.is_truthy(),
-        _ => {
-            let is_same_amount = quantity::millis(written).is_some_and(|amount| Some(amount) == quantity::millis(live));
-            written.is_null() || written == live || is_same_amount
-        }
-    }
+        && (live.is(kind::POD)
+            || waits_for_deletes
+            || (has_same_tolerations && is_stored_as(new.template, old.template)))
 }

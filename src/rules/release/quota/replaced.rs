@@ -2,12 +2,10 @@
 
 use std::sync::Arc;
 
-use serde_json::Value;
-
 use super::ledger::Precision;
 use crate::install::{Extent, Install, Member, OldObjects, Phase, Tool};
 use crate::json::Json;
-use crate::k8s::{Kind, Object, Workload, kind, quantity};
+use crate::k8s::{Kind, Object, Workload, is_stored_as, kind};
 use crate::rules::Context;
 use crate::rules::arc::RUNNER_SET;
 use crate::unknown::Unknown;
@@ -77,19 +75,5 @@ pub fn changes_template(new: &Workload<'_>, stored: &Workload<'_>, install: &Ins
     let mut rendered = install.previous.release.iter().flatten().flat_map(|release| release.objects.with_key(&key));
     // The API server drops unknown fields and webhooks rewrite others, so Helm's record is the better witness.
     let is_rendered_alike = rendered.any(|old| new.template_path.value_in(&old.read()) == new.template);
-    !is_rendered_alike && !is_contained(new.template, stored.template)
-}
-
-/// Whether `stored` has all that `written` sets. It also has defaults, and quantities in their canonical form.
-fn is_contained(written: &Value, stored: &Value) -> bool {
-    match written {
-        Value::Object(fields) => fields.iter().all(|(field, value)| is_contained(value, &stored[field])),
-        Value::Array(items) => {
-            items.len() == stored.items().len()
-                && items.iter().zip(stored.items()).all(|(item, other)| is_contained(item, other))
-        }
-        Value::Null => true,
-        _ if written == stored || written == "" || (stored.is_null() && !written.is_truthy()) => true,
-        _ => quantity::millis(written).is_some_and(|amount| quantity::millis(stored) == Some(amount)),
-    }
+    !is_rendered_alike && !is_stored_as(new.template, stored.template)
 }
