@@ -126,7 +126,7 @@ fn print(text: impl AsRef<[u8]>) -> anyhow::Result<ExitCode> {
     Ok(ExitCode::SUCCESS)
 }
 
-/// A reader such as `head` may stop early, which is no error.
+/// A reader such as `head` may stop early, which is not an error.
 fn unless_reader_left(written: io::Result<()>) -> anyhow::Result<()> {
     match written {
         Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),

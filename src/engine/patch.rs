@@ -41,7 +41,7 @@ fn plan(object: &Value, edit: &Edit) -> Result<Option<PatchOperation>, Unknown> 
             (Some(Some(child)), _) if !is_leaf && !child.is_null() => node = child,
             (_, Edit::Remove(_)) => return Ok(None),
             (None, Edit::Set(..)) => {
-                return Err(Unknown::because(format!("{path} cannot be set, since its parent is no map")));
+                return Err(Unknown::because(format!("{path} cannot be set, since its parent is not a map")));
             }
             (Some(_), Edit::Set(_, value)) => {
                 let value = keys[depth + 1..].iter().rev().fold(value.clone(), |inner, key| json!({*key: inner}));

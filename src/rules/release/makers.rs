@@ -88,7 +88,7 @@ impl Makers {
 
     pub fn may_make(&self, wanted: &Wanted<'_>) -> bool {
         let Wanted { name, by, .. } = *wanted;
-        // When the user's own values name it, as they do an existing Secret, a role alone is no sign.
+        // When the user's own values name it, as they do an existing Secret, a role alone does not excuse it.
         let is_given = self.release.as_ref().is_some_and(|release| release.given_names.contains(name));
         let is_left_to_user = is_given && !self.mentioned.contains(name);
         let is_derived = !wanted.kind.is_cluster_scoped() && parts(name).any(|part| self.stems.has(part, by));

@@ -102,7 +102,7 @@ impl Cluster {
                 collection(&json!({"apiVersion": "v1", "kind": "Pod"}), namespace_of(&pod)),
                 text(&pod["metadata"]["name"])
             );
-            // A pod that has been preempted meanwhile is gone, which is no error.
+            // A pod that has been preempted meanwhile is gone, which is not an error.
             self.0.call("PATCH", &path, &status);
         }
     }
