@@ -3,6 +3,7 @@
 use std::sync::OnceLock;
 
 use super::makers::{Makers, Wanted};
+use super::pod_count;
 use crate::finding::{Basis, Finding};
 use crate::install::{Extent, Install, Member, OldObjects, Step};
 use crate::json::Json;
@@ -11,7 +12,7 @@ use crate::rules::arc::{RUNNER_SET, runner_pods};
 use crate::rules::pod::needs::{self, Effect, Need};
 use crate::rules::{Context, Input, Objects, Outcome, Trigger, View};
 use crate::unknown::Unknown;
-use crate::world::Sight;
+use crate::world::{Read, Sight, World};
 
 pub struct Consumers {
     all: Vec<Consumer>,
@@ -59,13 +60,17 @@ impl View for Consumers {
         kinds().map(trigger).collect()
     }
 
+    fn reads() -> Vec<Read> {
+        vec![pod_count::read()]
+    }
+
     fn of(_: Input<'_>, context: &Context<'_>) -> Result<Vec<Self>, Unknown> {
         if context.request.sight == Sight::Files || is_only_scaled(context.install) {
             return Ok(Vec::new());
         }
         let members = context.install.members.applied();
         let consumers = members.filter(|(_, member)| kinds().any(|kind| member.key.is(kind)));
-        let all = consumers.filter_map(|(position, member)| Consumer::of(position, member)).collect();
+        let all = consumers.filter_map(|(position, member)| Consumer::of(position, member, context.world)).collect();
         Ok(vec![Self { all, makers: OnceLock::new() }])
     }
 }
@@ -110,7 +115,7 @@ pub fn missing(finding: Finding, install: &Install) -> Finding {
 }
 
 impl Consumer {
-    fn of(position: usize, member: &Member) -> Option<Self> {
+    fn of(position: usize, member: &Member, world: World<'_>) -> Option<Self> {
         let object = Some(member.read()).filter(|object| is_written_by_user(object))?;
         let step = member.timing.steps.first()?.clone();
         let is_awaited = member.timing.is_hook() && (object.is(kind::JOB) || object.is(kind::POD));
@@ -126,7 +131,11 @@ impl Consumer {
         if object.is(kind::INGRESS) {
             consumer.add_ingress(&object);
         } else if !object.is(kind::CLAIM) {
-            consumer.add_workload(&workload_of(&object).filter(Workload::makes_pods)?);
+            let workload = workload_of(&object).filter(Workload::makes_pods)?;
+            if pod_count::is_for_other_nodes(&workload, world) {
+                return None;
+            }
+            consumer.add_workload(&workload);
         }
         Some(consumer)
     }

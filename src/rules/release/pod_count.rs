@@ -23,13 +23,26 @@ pub fn of(workload: &Workload<'_>, world: World<'_>) -> Result<u32, Unknown> {
     Ok(nodes.iter().filter(|node| has_daemon(workload.pod(), node)).count().try_into().unwrap_or(u32::MAX))
 }
 
-/// A DaemonSet's pods tolerate a cordon. A node that is not ready gets none for now.
+/// Whether it is a DaemonSet that none of the cluster's nodes is meant for. Charts ship those for each platform.
+pub fn is_for_other_nodes(workload: &Workload<'_>, world: World<'_>) -> bool {
+    if !workload.object.is(kind::DAEMON_SET) {
+        return false;
+    }
+    let nodes = world.look_up(&NODES, None, usize::MAX).complete().unwrap_or_default();
+    !nodes.is_empty() && !nodes.iter().any(|node| is_meant_for(workload.pod(), node))
+}
+
+/// A DaemonSet's pods tolerate a cordon.
+fn is_meant_for(pod: &Value, node: &Object) -> bool {
+    matches!(scheduling::obstacle(pod, node), None | Some(Obstacle::Cordon))
+}
+
+/// A node that is not ready gets none for now.
 fn has_daemon(pod: &Value, node: &Object) -> bool {
     let bars = |taint: &Value| {
         let key = taint["key"].text();
         let is_tolerated = key == scheduling::CORDON || key.ends_with("-pressure") || scheduling::tolerates(pod, taint);
         taint["effect"] != "PreferNoSchedule" && !is_tolerated
     };
-    matches!(scheduling::obstacle(pod, node), None | Some(Obstacle::Cordon))
-        && !node.at("spec.taints").items().iter().any(bars)
+    is_meant_for(pod, node) && !node.at("spec.taints").items().iter().any(bars)
 }
