@@ -5,8 +5,7 @@ use k8s_openapi::api::{scheduling, storage};
 use k8s_openapi::apimachinery::pkg::apis::meta::v1::ObjectMeta;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
-use serde_json::Value;
-use serde_path_to_error::Segment as ErrorSegment;
+use serde_json::{Value, json};
 
 use super::{Faults, Field, Holds};
 use crate::json::{Json, Path, Segment};
@@ -15,7 +14,7 @@ use crate::k8s::Object;
 /// Each wrong type costs another pass over the object.
 const MAX_PASSES: usize = 10;
 
-type Error = serde_path_to_error::Error<serde_json::Error>;
+type Decoder = fn(&Value) -> Option<serde_json::Error>;
 
 #[derive(Deserialize)]
 struct AnyKind {
@@ -29,10 +28,11 @@ pub(super) fn check(object: &Object, faults: &mut Faults) {
     if decode.is_none() {
         rest = Value::from_iter([("metadata", rest)]);
     }
+    let decode = decode.unwrap_or(error_as::<AnyKind>);
     for _ in 0..MAX_PASSES {
-        let Some(error) = decode.unwrap_or(error_as::<AnyKind>)(&rest) else { return };
-        let path = path_of(&error);
-        report(&Field { value: path.value_in(object), path: path.clone() }, &error.inner().to_string(), faults);
+        let Some(error) = decode(&rest) else { return };
+        let (path, error) = narrowed(&rest, Path::default(), error, decode);
+        report(&Field { value: path.value_in(object), path: path.clone() }, &error.to_string(), faults);
         if remove(&mut rest, &path).is_none() {
             return;
         }
@@ -52,10 +52,10 @@ pub fn known_fields(object: &Object) -> Option<Value> {
 }
 
 fn round_trip<T: DeserializeOwned + Serialize>(value: &Value) -> Option<Value> {
-    serde_json::to_value(serde_path_to_error::deserialize::<_, T>(value).ok()?).ok()
+    serde_json::to_value(T::deserialize(value).ok()?).ok()
 }
 
-fn decoder(api_version: &str, kind: &str) -> Option<fn(&Value) -> Option<Error>> {
+fn decoder(api_version: &str, kind: &str) -> Option<Decoder> {
     Some(match (api_version, kind) {
         ("v1", "ConfigMap") => error_as::<core::v1::ConfigMap>,
         ("v1", "PersistentVolume") => error_as::<core::v1::PersistentVolume>,
@@ -90,8 +90,8 @@ fn decoder(api_version: &str, kind: &str) -> Option<fn(&Value) -> Option<Error>>
     })
 }
 
-fn error_as<T: DeserializeOwned>(value: &Value) -> Option<Error> {
-    serde_path_to_error::deserialize::<_, T>(value).err()
+fn error_as<T: DeserializeOwned>(value: &Value) -> Option<serde_json::Error> {
+    T::deserialize(value).err()
 }
 
 /// Go reads null as the zero value of any type.
@@ -106,11 +106,32 @@ fn without_nulls(value: &Value) -> Value {
     }
 }
 
-fn path_of(error: &Error) -> Path {
-    error.path().iter().fold(Path::default(), |path, segment| match segment {
-        ErrorSegment::Seq { index } => path.index(*index),
-        ErrorSegment::Map { key } => path.key(key),
-        ErrorSegment::Enum { .. } | ErrorSegment::Unknown => path,
+/// The innermost part of `value` that cannot be decoded, found by decoding each part alone in its place.
+/// serde_path_to_error would tell the same, but takes many minutes to compile for all of Kubernetes' types.
+fn narrowed(value: &Value, path: Path, error: serde_json::Error, decode: Decoder) -> (Path, serde_json::Error) {
+    let emptied = match value {
+        Value::Object(_) => json!({}),
+        Value::Array(_) => json!([]),
+        _ => return (path, error),
+    };
+    if decode(&alone_at(&path, emptied)).is_some() {
+        return (path, error);
+    }
+    let entries = value.entries().map(|(key, part)| (path.key(key), part));
+    let items = value.items().iter().enumerate().map(|(index, part)| (path.index(index), part));
+    for (part_path, part) in entries.chain(items) {
+        if let Some(error) = decode(&alone_at(&part_path, part.clone())) {
+            return narrowed(part, part_path, error, decode);
+        }
+    }
+    (path, error)
+}
+
+/// An object that has nothing but `value` at `path`. Kubernetes' types decode without any of their fields.
+fn alone_at(path: &Path, value: Value) -> Value {
+    path.segments().iter().rev().fold(value, |inner, segment| match segment {
+        Segment::Key(key) => Value::from_iter([(key.to_string(), inner)]),
+        Segment::Index(_) => Value::Array(vec![inner]),
     })
 }
 
