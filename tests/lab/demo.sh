@@ -47,6 +47,7 @@ for attempt in $(seq 100); do
   [ "$attempt" -lt 100 ] || { cat "$lab/forecheck.log" >&2 && exit 1; }
   sleep 0.1
 done
+kubectl create serviceaccount arc >/dev/null
 kubectl apply -f arc-controller.yaml -f arc-namespace.yaml -f argo-cd.yaml >/dev/null
 
 scene "A runner set gains the controller's version label and loses its listenerTemplate"
