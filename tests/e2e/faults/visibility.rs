@@ -14,12 +14,14 @@ fn events(scene: &Scene) -> Vec<Value> {
 fn f23_a_flood_of_findings_stays_readable_in_helm() {
     let mut scene = Scene::with_arc("0.14.2");
     let sets: Vec<_> = (0..200).map(|index| runner_set(&format!("set-{index}"), "0.9.2\u{1b}[31m")).collect();
+    // Such a label is invalid too, which would double each finding.
+    scene.configure("rules: {release-invalid: 'off'}");
     let chart = scene.chart("flood", &stream(&sets));
     let said = scene.fails("helm", &["install", "flood", &chart]);
     assert_says(&said, &["200 problems", "Set the label to", "And 150 more"]);
     assert!(!said.contains('\u{1b}'));
 
-    scene.configure("rules: {arc-version-mismatch: warn}");
+    scene.configure("rules: {release-invalid: 'off', arc-version-mismatch: warn}");
     let reply = scene.create(&release(&scene.namespace, &sets));
     assert!(reply.warnings.concat().chars().count() <= 4_096);
     reply.warned(&["Set the label to", "more warnings"]);
