@@ -14,7 +14,7 @@ metadata:
   labels:
     app.kubernetes.io/name: forecheck
 rules:
-  # To keep caBundle filled in.
+  # To keep the secret paths filled in, and with its own certificates caBundle too.
   - apiGroups: [admissionregistration.k8s.io]
     resources: [mutatingwebhookconfigurations, validatingwebhookconfigurations]
     resourceNames: [forecheck]

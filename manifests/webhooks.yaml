@@ -13,7 +13,7 @@ webhooks:
     sideEffects: NoneOnDryRun
     timeoutSeconds: 5
     clientConfig:
-      service: {namespace: "forecheck", name: forecheck, port: 8443, path: /mutate}
+      service: {namespace: "forecheck", name: forecheck, port: 8443}
     namespaceSelector:
       matchExpressions:
         - {key: forecheck.dev/ignore, operator: NotIn, values: ["true"]}
@@ -24,6 +24,30 @@ webhooks:
     matchConditions:
       - name: not-terminating
         expression: "!has(object.metadata.deletionTimestamp)"
+
+  # Makes the repairs that the entry above has missed, as it does until forecheck has filled in its path.
+  - name: missed-repairs.forecheck.dev
+    failurePolicy: Ignore
+    admissionReviewVersions: [v1]
+    sideEffects: NoneOnDryRun
+    timeoutSeconds: 5
+    clientConfig:
+      service: {namespace: "forecheck", name: forecheck, port: 8443, path: /mutate}
+    namespaceSelector:
+      matchExpressions:
+        - {key: forecheck.dev/ignore, operator: NotIn, values: ["true"]}
+        - {key: kubernetes.io/metadata.name, operator: NotIn, values: ["forecheck"]}
+    rules:
+      - {apiGroups: [actions.github.com], apiVersions: ["*"], resources: [autoscalingrunnersets], operations: [CREATE, UPDATE]}
+    matchConditions:
+      - name: not-terminating
+        expression: "!has(object.metadata.deletionTimestamp)"
+      - name: may-need-a-repair
+        expression: >-
+          object.metadata.?labels[?'app.kubernetes.io/version'].orValue('') == ''
+          || object.?spec.?listenerTemplate.hasValue() && (oldObject == null || !oldObject.?spec.?listenerTemplate.hasValue())
+          || !object.?spec.?template.?spec.?restartPolicy.hasValue()
+          && (oldObject == null || oldObject.?spec.?template.?spec.?restartPolicy.hasValue())
 ---
 apiVersion: admissionregistration.k8s.io/v1
 kind: ValidatingWebhookConfiguration
@@ -49,6 +73,27 @@ webhooks:
     matchConditions:
       - name: not-terminating
         expression: "!has(object.metadata.deletionTimestamp)"
+      - name: created-or-version-changed
+        expression: >-
+          oldObject == null
+          || object.metadata.?labels[?'app.kubernetes.io/version'] != oldObject.metadata.?labels[?'app.kubernetes.io/version']
+
+  - name: runner-set-checks.forecheck.dev
+    failurePolicy: Ignore
+    admissionReviewVersions: [v1]
+    sideEffects: NoneOnDryRun
+    timeoutSeconds: 5
+    clientConfig:
+      service: {namespace: "forecheck", name: forecheck, port: 8443}
+    namespaceSelector:
+      matchExpressions:
+        - {key: forecheck.dev/ignore, operator: NotIn, values: ["true"]}
+        - {key: kubernetes.io/metadata.name, operator: NotIn, values: ["forecheck"]}
+    rules:
+      - {apiGroups: [actions.github.com], apiVersions: ["*"], resources: [autoscalingrunnersets], operations: [CREATE, UPDATE]}
+    matchConditions:
+      - name: not-terminating
+        expression: "!has(object.metadata.deletionTimestamp)"
       # Leaves out the controller's own writes: metadata, and defaulting runnerScaleSetName to the name.
       - name: spec-or-version-changed
         expression: >-
@@ -64,7 +109,7 @@ webhooks:
     sideEffects: NoneOnDryRun
     timeoutSeconds: 5
     clientConfig:
-      service: {namespace: "forecheck", name: forecheck, port: 8443, path: /validate}
+      service: {namespace: "forecheck", name: forecheck, port: 8443}
     namespaceSelector:
       matchExpressions:
         - {key: forecheck.dev/ignore, operator: NotIn, values: ["true"]}
@@ -87,7 +132,7 @@ webhooks:
     sideEffects: NoneOnDryRun
     timeoutSeconds: 2
     clientConfig:
-      service: {namespace: "forecheck", name: forecheck, port: 8443, path: /validate}
+      service: {namespace: "forecheck", name: forecheck, port: 8443}
     namespaceSelector:
       matchExpressions:
         - {key: forecheck.dev/ignore, operator: NotIn, values: ["true"]}
@@ -104,7 +149,7 @@ webhooks:
     sideEffects: NoneOnDryRun
     timeoutSeconds: 5
     clientConfig:
-      service: {namespace: "forecheck", name: forecheck, port: 8443, path: /validate}
+      service: {namespace: "forecheck", name: forecheck, port: 8443}
     namespaceSelector:
       matchExpressions:
         - {key: forecheck.dev/ignore, operator: NotIn, values: ["true"]}
@@ -128,7 +173,7 @@ webhooks:
     sideEffects: NoneOnDryRun
     timeoutSeconds: 5
     clientConfig:
-      service: {namespace: "forecheck", name: forecheck, port: 8443, path: /validate}
+      service: {namespace: "forecheck", name: forecheck, port: 8443}
     namespaceSelector:
       matchExpressions:
         - {key: forecheck.dev/ignore, operator: NotIn, values: ["true"]}
@@ -150,7 +195,7 @@ webhooks:
     sideEffects: NoneOnDryRun
     timeoutSeconds: 5
     clientConfig:
-      service: {namespace: "forecheck", name: forecheck, port: 8443, path: /validate}
+      service: {namespace: "forecheck", name: forecheck, port: 8443}
     namespaceSelector:
       matchExpressions:
         - {key: forecheck.dev/ignore, operator: NotIn, values: ["true"]}
@@ -173,7 +218,7 @@ webhooks:
     sideEffects: NoneOnDryRun
     timeoutSeconds: 5
     clientConfig:
-      service: {namespace: "forecheck", name: forecheck, port: 8443, path: /validate}
+      service: {namespace: "forecheck", name: forecheck, port: 8443}
     namespaceSelector:
       matchExpressions:
         - {key: forecheck.dev/ignore, operator: NotIn, values: ["true"]}
@@ -192,7 +237,7 @@ webhooks:
     sideEffects: NoneOnDryRun
     timeoutSeconds: 5
     clientConfig:
-      service: {namespace: "forecheck", name: forecheck, port: 8443, path: /validate}
+      service: {namespace: "forecheck", name: forecheck, port: 8443}
     namespaceSelector:
       matchExpressions:
         - {key: forecheck.dev/ignore, operator: NotIn, values: ["true"]}
@@ -215,7 +260,7 @@ webhooks:
     sideEffects: NoneOnDryRun
     timeoutSeconds: 5
     clientConfig:
-      service: {namespace: "forecheck", name: forecheck, port: 8443, path: /validate}
+      service: {namespace: "forecheck", name: forecheck, port: 8443}
     namespaceSelector:
       matchExpressions:
         - {key: forecheck.dev/ignore, operator: NotIn, values: ["true"]}
@@ -238,7 +283,7 @@ webhooks:
     sideEffects: NoneOnDryRun
     timeoutSeconds: 5
     clientConfig:
-      service: {namespace: "forecheck", name: forecheck, port: 8443, path: /validate}
+      service: {namespace: "forecheck", name: forecheck, port: 8443}
     namespaceSelector:
       matchExpressions:
         - {key: forecheck.dev/ignore, operator: NotIn, values: ["true"]}
@@ -261,7 +306,7 @@ webhooks:
     sideEffects: NoneOnDryRun
     timeoutSeconds: 5
     clientConfig:
-      service: {namespace: "forecheck", name: forecheck, port: 8443, path: /validate}
+      service: {namespace: "forecheck", name: forecheck, port: 8443}
     namespaceSelector:
       matchExpressions:
         - {key: forecheck.dev/ignore, operator: NotIn, values: ["true"]}
@@ -278,7 +323,7 @@ webhooks:
     sideEffects: NoneOnDryRun
     timeoutSeconds: 5
     clientConfig:
-      service: {namespace: "forecheck", name: forecheck, port: 8443, path: /validate}
+      service: {namespace: "forecheck", name: forecheck, port: 8443}
     namespaceSelector:
       matchExpressions:
         - {key: forecheck.dev/ignore, operator: NotIn, values: ["true"]}
@@ -295,7 +340,7 @@ webhooks:
     sideEffects: NoneOnDryRun
     timeoutSeconds: 5
     clientConfig:
-      service: {namespace: "forecheck", name: forecheck, port: 8443, path: /validate}
+      service: {namespace: "forecheck", name: forecheck, port: 8443}
     namespaceSelector:
       matchExpressions:
         - {key: forecheck.dev/ignore, operator: NotIn, values: ["true"]}
@@ -319,7 +364,7 @@ webhooks:
     sideEffects: NoneOnDryRun
     timeoutSeconds: 5
     clientConfig:
-      service: {namespace: "forecheck", name: forecheck, port: 8443, path: /validate}
+      service: {namespace: "forecheck", name: forecheck, port: 8443}
     namespaceSelector:
       matchExpressions:
         - {key: forecheck.dev/ignore, operator: NotIn, values: ["true"]}
@@ -341,7 +386,7 @@ webhooks:
     sideEffects: NoneOnDryRun
     timeoutSeconds: 3
     clientConfig:
-      service: {namespace: "forecheck", name: forecheck, port: 8443, path: /validate}
+      service: {namespace: "forecheck", name: forecheck, port: 8443}
     namespaceSelector:
       matchExpressions:
         - {key: forecheck.dev/ignore, operator: NotIn, values: ["true"]}

@@ -12,10 +12,10 @@ use crate::finding::Edit;
 use crate::input::fix::{self, Change};
 use crate::install::{Install, ObjectSet, Phase, Release};
 use crate::json::{Json, Path};
-use crate::k8s::{Image, Object, User, names};
+use crate::k8s::{Image, Object, names};
 use crate::server::{envelope, response};
 use crate::source::Source;
-use crate::world::{Answer, Cache, Cached, Lookups, Query, Request};
+use crate::world::{Answer, Audience, Cache, Cached, Lookups, Query, Request};
 use crate::{input, yaml};
 
 const CONTROLLER: &str = include_str!("../tests/fixtures/arc-controller.yaml");
@@ -124,7 +124,7 @@ fn preconditions(bytes: &[u8]) {
         "metadata": {"name": "shop", "labels": {"forecheck.dev/kind": "preconditions"}},
     });
     let install = Install::alone(Arc::new(Object::new(config_map, "ci")), None);
-    let request = Request { requester: Some(User::default()), ..Request::new("ci") };
+    let request = Request { audience: Audience::Requester(Arc::default()), ..Request::new("ci") };
     let config = Config::parse(text);
     let engine = Engine { config: config.as_ref().unwrap_or(&CONFIG), request: &request };
     let cluster = OwnNamespaceOnly { is_enforced: config.is_err() };

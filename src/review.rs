@@ -1,13 +1,14 @@
 //! The one loop of evaluating and fetching, under one deadline.
 
 use std::collections::VecDeque;
+use std::sync::Arc;
 use std::time::Duration;
 
 use futures_util::StreamExt;
 use futures_util::stream::FuturesUnordered;
 use tokio::time::{Instant, timeout_at};
 
-use crate::capacity::{self, Overloaded};
+use crate::capacity::{self, Overloaded, Reservation, Tenant};
 use crate::engine::{Engine, Evaluation, Task, Verdict};
 use crate::install::{Install, Part};
 use crate::k8s::kind;
@@ -23,12 +24,27 @@ const WAITS_PER_EVALUATION: u32 = 4;
 const MAX_STARTED_READS: usize = 32;
 /// How long the last evaluation may go on after the deadline.
 const GRACE: Duration = Duration::from_millis(400);
+/// An evaluation that takes longer than this leaves the thread that serves connections, and starts again as heavy work.
+const TIME_SLICE: Duration = Duration::from_millis(10);
 
 /// Where the answers to queries come from.
 pub trait Fetch: Cache {
-    fn fetch(&self, query: &Query, errand: Errand) -> impl Future<Output = Reply> + Send;
+    fn fetch(&self, query: &Query, errand: Errand<'_>) -> impl Future<Output = Fetched> + Send;
 
     fn stored_releases(&self) -> &StoredReleases;
+}
+
+/// A reply, with the memory that stays booked for as long as anyone keeps it.
+#[derive(Clone)]
+pub struct Fetched {
+    pub reply: Reply,
+    pub memory: Option<Arc<Reservation>>,
+}
+
+impl From<Reply> for Fetched {
+    fn from(reply: Reply) -> Self {
+        Self { reply, memory: None }
+    }
 }
 
 /// Each lane has its own share of the requests to the API server, so that none can crowd out another.
@@ -54,7 +70,7 @@ impl Lane {
     /// The lane for one read of a review in this lane.
     fn for_read(self, wanted: &Wanted) -> Self {
         match self {
-            Self::Guard if matches!(wanted.query, Query::Access(_)) => Self::GuardAccess,
+            Self::Guard if matches!(wanted.query, Query::Access(_) | Query::Reading(_)) => Self::GuardAccess,
             Self::Guard if wanted.is_confirmation => Self::GuardConfirmation,
             Self::Guard => Self::Guard,
             _ if is_urgent(wanted) => Self::Confirmation,
@@ -65,11 +81,12 @@ impl Lane {
 
 /// When and how a read is to be made.
 #[derive(Clone, Copy)]
-pub struct Errand {
+pub struct Errand<'a> {
     /// An earlier read may have missed a write that the requester has already made.
     pub since: Instant,
     pub deadline: Instant,
     pub lane: Lane,
+    pub tenant: &'a Tenant,
 }
 
 /// What one review may spend.
@@ -108,7 +125,7 @@ impl Queue {
 fn is_urgent(wanted: &Wanted) -> bool {
     wanted.is_confirmation
         || match &wanted.query {
-            Query::Discovery { .. } | Query::Catalog(_) => true,
+            Query::Discovery { .. } | Query::Catalog(_) | Query::Reading(_) => true,
             Query::Get { kind, .. } => kind == kind::NAMESPACE,
             Query::List { namespace, .. } => namespace.is_empty(),
             _ => false,
@@ -118,15 +135,35 @@ fn is_urgent(wanted: &Wanted) -> bool {
 pub struct Review<'a, Source> {
     source: &'a Source,
     allowance: Allowance,
+    tenant: Tenant,
     lookups: Lookups<'a>,
+    /// What the answers take.
+    memory: Vec<Arc<Reservation>>,
+}
+
+/// Where an evaluation runs.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Work {
+    /// In place and to its end, since nothing in the write can make it long.
+    Brief,
+    /// In place for one time slice.
+    Light,
+    Heavy,
 }
 
 impl<'a, Source: Fetch> Review<'a, Source> {
     pub fn new(source: &'a Source, allowance: Allowance) -> Self {
         let mut lookups = Lookups::new(source);
         lookups.max_lookups = allowance.max_lookups;
-        lookups.cutoff = Some(allowance.deadline + GRACE).filter(|_| allowance.lane == Lane::Bulk);
-        Self { source, allowance, lookups }
+        Self { source, allowance, tenant: Tenant::default(), lookups, memory: Vec::new() }
+    }
+
+    pub fn on_behalf_of(self, tenant: Tenant) -> Self {
+        Self { tenant, ..self }
+    }
+
+    pub fn tenant(&self) -> &Tenant {
+        &self.tenant
     }
 
     pub fn deadline(&self) -> Instant {
@@ -139,24 +176,34 @@ impl<'a, Source: Fetch> Review<'a, Source> {
 
     pub async fn judge(&mut self, engine: Engine<'_>, install: &Install, task: Task) -> Verdict {
         let mut evaluation = Evaluation::new(engine, install, task);
-        let is_heavy = self.allowance.lane == Lane::Bulk;
-        let verdict = self.rounds(is_heavy, |lookups| evaluation.run(lookups)).await;
+        let work = match self.allowance.lane {
+            Lane::Bulk => Work::Heavy,
+            _ if task.is_for_guard() || task == Task::Repair => Work::Brief,
+            _ => Work::Light,
+        };
+        let verdict = self.rounds(work, |lookups| evaluation.run(lookups)).await;
         verdict.unwrap_or_else(|| {
             let unknown = Unknown::new(Cause::TimedOut, "too many large installs are being judged at once");
             Verdict::unreadable(install.subject(Part::Whole), unknown)
         })
     }
 
+    /// What the rules that guard against a deletion would say if the cache were right.
+    pub fn presume(&mut self, engine: Engine<'_>, install: &Install) -> Verdict {
+        self.lookups.presuming(|lookups| Evaluation::new(engine, install, Task::Guard).run(lookups))
+    }
+
     /// Calls `evaluate` until it asks for nothing new or the deadline has come, and returns its last result.
     pub async fn resolve<T>(&mut self, mut evaluate: impl FnMut(&Lookups<'_>) -> T) -> T {
-        let result = self.rounds(false, &mut evaluate).await;
+        let result = self.rounds(Work::Brief, &mut evaluate).await;
         result.unwrap_or_else(|| evaluate(&self.lookups))
     }
 
     /// `None` if heavy work never got its turn.
-    async fn rounds<T>(&mut self, is_heavy: bool, mut evaluate: impl FnMut(&Lookups<'_>) -> T) -> Option<T> {
+    async fn rounds<T>(&mut self, mut work: Work, mut evaluate: impl FnMut(&Lookups<'_>) -> T) -> Option<T> {
         let source = self.source;
         let Allowance { since, deadline, lane, .. } = self.allowance;
+        let tenant = &self.tenant;
         self.lookups.forget_unanswered();
         // Most reviews need no lookup, and this is a large allocation.
         let mut fetching = None;
@@ -166,12 +213,25 @@ impl<'a, Source: Fetch> Review<'a, Source> {
             let (lookups, evaluate) = (&mut self.lookups, &mut evaluate);
             let mut round = move || {
                 let started = Instant::now();
+                lookups.stop_at(match work {
+                    Work::Brief => None,
+                    Work::Light => Some(started + TIME_SLICE),
+                    Work::Heavy => Some(deadline + GRACE),
+                });
                 (evaluate(lookups), started.elapsed())
             };
-            let outcome = if is_heavy { capacity::run_heavy(deadline + GRACE, round).await } else { Ok(round()) };
+            let outcome = if work == Work::Heavy {
+                capacity::run_heavy(tenant, deadline + GRACE, round).await
+            } else {
+                Ok(round())
+            };
             let (result, took) = match outcome {
+                Ok(_) if work == Work::Light && self.lookups.is_cut_short() => {
+                    work = Work::Heavy;
+                    continue;
+                }
                 // A round that was cut short says less than the one before it.
-                Ok(_) if earlier.is_some() && self.lookups.in_time().is_err() => return earlier,
+                Ok(_) if earlier.is_some() && self.lookups.is_cut_short() => return earlier,
                 Ok(round) => round,
                 Err(Overloaded) => return earlier,
             };
@@ -189,12 +249,15 @@ impl<'a, Source: Fetch> Review<'a, Source> {
             let mut until = last_start;
             loop {
                 while let Some(wanted) = queues.iter_mut().find_map(Queue::start_next) {
-                    let errand = Errand { since, deadline, lane: lane.for_read(&wanted) };
+                    let errand = Errand { since, deadline, lane: lane.for_read(&wanted), tenant };
                     fetching.push(async move { (source.fetch(&wanted.query, errand).await, wanted) });
                 }
-                let Ok(Some((reply, wanted))) = timeout_at(until, fetching.next()).await else { break };
+                let Ok(Some((Fetched { reply, memory }, wanted))) = timeout_at(until, fetching.next()).await else {
+                    break;
+                };
                 queues[Queue::position_for(&wanted)].started -= 1;
                 self.lookups.record(wanted.query, reply);
+                self.memory.extend(memory);
                 until = until.min(Instant::now() + batch_window);
             }
         }

@@ -15,8 +15,10 @@ pub struct Unknown {
 pub enum Cause {
     /// The input files do not hold the object, and no cluster was asked.
     NotInInput,
-    /// The API server refused the lookup, or the requester has no permission for it.
+    /// The API server refused the lookup.
     Forbidden,
+    /// Those who would see the finding may not learn the answer, so the lookup was not made.
+    Withheld,
     /// Two different objects of the input have the same identity.
     Ambiguous,
     /// The answer had not come by the deadline.
@@ -29,6 +31,11 @@ pub enum Cause {
 impl Unknown {
     pub fn new(cause: Cause, reason: impl fmt::Display) -> Self {
         Self { cause, reason: reason.to_string() }
+    }
+
+    /// Whether a permission is lacking, so that asking again would not help.
+    pub fn is_refusal(&self) -> bool {
+        matches!(self.cause, Cause::Forbidden | Cause::Withheld)
     }
 
     pub fn because(reason: impl fmt::Display) -> Self {

@@ -5,6 +5,9 @@ use std::fmt::Display;
 const MAX_QUOTED: usize = 100;
 const MAX_RELAYED: usize = 800;
 const MAX_LISTED: usize = 10;
+/// For one search for a near miss. The steps are enough for that many names of twenty characters.
+const MAX_CANDIDATES: usize = 500;
+const MAX_COMPARISON_STEPS: usize = 200_000;
 /// How the tokens of GitHub and GitLab begin. People paste them where a Secret's name belongs.
 pub const TOKEN_PREFIXES: [&str; 7] = ["ghp_", "gho_", "ghr_", "ghs_", "ghu_", "github_pat_", "glpat-"];
 /// Every prefix starts with this, so one scan of a text finds them all.
@@ -79,12 +82,21 @@ pub fn count(number: usize, noun: &str) -> String {
 }
 
 /// Returns the candidate of which `word` is probably a misspelling.
+///
+/// The search gives up on a long word among many long candidates, since comparing two takes the product of their lengths.
 pub fn nearest<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
     let word: String = word.chars().take(MAX_QUOTED).collect::<String>().to_lowercase();
-    let scored = candidates
-        .into_iter()
-        .map(|candidate| (strsim::normalized_damerau_levenshtein(&word, &candidate.to_lowercase()), candidate));
-    scored.filter(|(score, _)| *score >= 0.6).max_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, candidate)| candidate)
+    let mut steps_left = MAX_COMPARISON_STEPS;
+    let mut scored = Vec::new();
+    for candidate in candidates.into_iter().take(MAX_CANDIDATES).filter(|it| it.len() <= 2 * word.len()) {
+        let Some(rest) = steps_left.checked_sub(word.len() * candidate.len()) else { break };
+        steps_left = rest;
+        let longer = word.chars().count().max(candidate.chars().count()).max(1);
+        let distance = strsim::osa_distance(&word, &candidate.to_lowercase());
+        scored.push((1.0 - distance as f64 / longer as f64, candidate));
+    }
+    let close = scored.into_iter().filter(|(score, _)| *score >= 0.6);
+    close.max_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, candidate)| candidate)
 }
 
 /// Returns ` Did you mean "x"?`, or an empty string.
@@ -216,6 +228,15 @@ mod tests {
         for command in LOG_COMMANDS {
             assert!(!escape_controls(command).contains(command), "{command}");
         }
+    }
+
+    #[test]
+    fn the_search_for_a_near_miss_is_bounded() {
+        let [word, near, far] =
+            ["a", "b", "z"].map(|last| last.repeat(if last == "z" { 99 } else { 1 }) + &"a".repeat(99));
+        let after = |others| nearest(&word, std::iter::repeat_n(far.as_str(), others).chain([near.as_str()]));
+        assert_eq!([after(3), after(30)], [Some(near.as_str()), None]);
+        assert_eq!(nearest("pasword", ["user", "PASSWORD"]), Some("PASSWORD"));
     }
 
     #[test]

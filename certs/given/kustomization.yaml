@@ -11,10 +11,6 @@ patches:
       - {op: add, path: /spec/template/spec/containers/0/args/-, value: --tls-key=/etc/forecheck/tls/tls.key}
       - {op: add, path: /spec/template/spec/containers/0/volumeMounts/-, value: {name: tls, mountPath: /etc/forecheck/tls, readOnly: true}}
       - {op: add, path: /spec/template/spec/volumes/-, value: {name: tls, secret: {secretName: forecheck-tls}}}
-  - target: {kind: ClusterRole, name: forecheck}
-    patch: |
-      - {op: test, path: /rules/0/apiGroups/0, value: admissionregistration.k8s.io}
-      - {op: remove, path: /rules/0}
   - target: {kind: Role|RoleBinding}
     patch: |
       {$patch: delete, apiVersion: rbac.authorization.k8s.io/v1, kind: Role, metadata: {name: forecheck}}

@@ -26,7 +26,7 @@ families:
   release: true
 
 webhook:
-  # Ignore or Fail, for every entry. By default only runner sets fail closed. With config.warnOnly nothing does.
+  # Ignore or Fail, for every write. By default only new or relabelled runner sets fail closed. With config.warnOnly nothing does.
   failurePolicy: ""
   # 1 to 30, for every entry. With 0, each has its own, of 2 to 5 seconds.
   timeoutSeconds: 0

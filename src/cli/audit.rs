@@ -13,7 +13,7 @@ use tokio::time::Instant;
 use super::idle::idle_rules;
 use super::options::{self, ClusterOptions, JudgeOptions};
 use super::publish::Publisher;
-use crate::collect::cluster::{DEPLOYED_RELEASES, List, LiveInstalls};
+use crate::collect::cluster::{DEPLOYED_RELEASES, List, LiveInstalls, by_namespace};
 use crate::engine::{Engine, Task, Verdict};
 use crate::install::release::{self, STORAGE_KINDS};
 use crate::install::{Install, Phase, Release, Subject};
@@ -25,7 +25,7 @@ use crate::review::Review;
 use crate::source::{Api, Source, api};
 use crate::unknown::Unknown;
 use crate::wording::count;
-use crate::world::Request;
+use crate::world::{Audience, Request};
 
 const CONCURRENT_REVIEWS: usize = 4;
 
@@ -54,7 +54,7 @@ pub async fn run(arguments: Arguments) -> anyhow::Result<ExitCode> {
         bail!("there is no namespace {namespace}");
     }
     let publisher = if arguments.write_reports { Some(Publisher::new(&api, &namespace).await?) } else { None };
-    let request = Request { is_published: arguments.write_reports, ..Request::new(&namespace) };
+    let request = Request::new(&namespace);
     // It shows on a terminal only.
     let progress = ProgressBar::new_spinner();
     progress.enable_steady_tick(Duration::from_millis(200));
@@ -66,6 +66,7 @@ pub async fn run(arguments: Arguments) -> anyhow::Result<ExitCode> {
         started: Instant::now(),
         report: Report::default(),
         judged_installs: 0,
+        is_published: arguments.write_reports,
     };
     let mut live = LiveInstalls::new(&config.rules);
     for list in live.lists() {
@@ -105,6 +106,8 @@ struct Audit<'a> {
     started: Instant,
     report: Report,
     judged_installs: usize,
+    /// Whether the findings go into reports, which the tenants of each namespace can read.
+    is_published: bool,
 }
 
 impl Audit<'_> {
@@ -161,7 +164,7 @@ impl Audit<'_> {
             releases += storages.len();
             let mut unreadable = Vec::new();
             let installs = storages.drain(..).filter_map(|storage| match Release::decode(&storage, Phase::Running) {
-                Ok(release) => Some(live.take_release(release)),
+                Ok(release) => live.take_release(release),
                 Err(unknown) => {
                     unreadable.push(Verdict::unreadable(Subject::Object(storage.key()), unknown));
                     None
@@ -176,14 +179,28 @@ impl Audit<'_> {
     }
 
     async fn judge(&mut self, installs: impl Iterator<Item = Install>) {
-        let Self { engine, source, started, report, judged_installs, progress, .. } = self;
-        let review = async |install: Install| {
-            let mut review = Review::new(&*source, options::allowance(&install, *started));
-            (review.judge(*engine, &install, Task::AdviseAndJudge).await, install.owner)
+        let Self { engine, source, started, report, judged_installs, progress, is_published, .. } = self;
+        let judge = async |install: &Install, request: &Request| {
+            let mut review = Review::new(&*source, options::allowance(install, *started));
+            review.judge(Engine { request, ..*engine }, install, Task::AdviseAndJudge).await
         };
-        let mut verdicts = stream::iter(installs).map(&review).buffered(CONCURRENT_REVIEWS);
-        while let Some((verdict, owner)) = verdicts.next().await {
-            report.add_live(verdict, Some(&owner));
+        let review = async |install: Install| {
+            let owner = install.owner.clone();
+            if !*is_published {
+                return (vec![judge(&install, engine.request).await], owner);
+            }
+            let mut verdicts = Vec::new();
+            for (namespace, part) in by_namespace(install) {
+                let request = Request { namespace, audience: Audience::Namespace, ..engine.request.clone() };
+                let mut verdict = judge(&part, &request).await;
+                verdict.keep_only(&request.namespace);
+                verdicts.push(verdict);
+            }
+            (verdicts, owner)
+        };
+        let mut reviews = stream::iter(installs).map(&review).buffered(CONCURRENT_REVIEWS);
+        while let Some((verdicts, owner)) = reviews.next().await {
+            verdicts.into_iter().for_each(|verdict| report.add_live(verdict, Some(&owner)));
             *judged_installs += 1;
             progress.set_message(format!("Judging: {} so far", count(*judged_installs, "install")));
         }

@@ -13,6 +13,8 @@ use crate::report::policy::{self, Results, SOURCE};
 use crate::source::{Api, api};
 
 const MANAGED_BY: &str = "app.kubernetes.io/managed-by";
+/// How often a namespace's reports are read again, if another audit writes them meanwhile.
+const MAX_CONFLICTS: usize = 10;
 /// How many names are tried for a new report, if reports of others have them.
 const MAX_NAMES_TRIED: usize = 20;
 
@@ -65,7 +67,7 @@ impl<'a> Publisher<'a> {
         let mut problems = Vec::new();
         for (kind, scope) in &self.kinds {
             let mut own: BTreeMap<String, Vec<Object>> = BTreeMap::new();
-            let mut pages = self.api.list(kind, self.namespace, &format!("{MANAGED_BY}={SOURCE}"));
+            let mut pages = self.api.list(kind, self.namespace, &own_reports());
             if let Err(error) =
                 pages.for_each(|report| own.entry(report.namespace().to_owned()).or_default().push(report)).await
             {
@@ -77,7 +79,7 @@ impl<'a> Publisher<'a> {
             namespaces.retain(|namespace| self.namespace.is_empty() || *namespace == self.namespace);
             for namespace in namespaces {
                 let earlier = own.get(namespace).map_or(&[][..], Vec::as_slice);
-                match self.update(kind, namespace, earlier, results).await {
+                match self.reconcile(kind, namespace, earlier, results).await {
                     Err(error) if !self.is_going(namespace).await => {
                         let place = if namespace.is_empty() {
                             "the cluster".to_owned()
@@ -94,6 +96,25 @@ impl<'a> Publisher<'a> {
             }
         }
         problems
+    }
+
+    async fn reconcile(
+        &self,
+        kind: &Kind,
+        namespace: &str,
+        earlier: &[Object],
+        results: &Results,
+    ) -> Result<(), api::Error> {
+        let mut outcome = self.update(kind, namespace, earlier, results).await;
+        for _ in 0..MAX_CONFLICTS {
+            if !outcome.as_ref().is_err_and(|error| error.is(StatusCode::CONFLICT) || error.is(StatusCode::NOT_FOUND)) {
+                break;
+            }
+            let mut current = Vec::new();
+            self.api.list(kind, namespace, &own_reports()).for_each(|report| current.push(report)).await?;
+            outcome = self.update(kind, namespace, &current, results).await;
+        }
+        outcome
     }
 
     async fn update(
@@ -118,7 +139,7 @@ impl<'a> Publisher<'a> {
                     report["metadata"] = old["metadata"].clone();
                     self.api.replace(&collection, old.name(), &report).await?;
                 }
-                None => self.create(&collection, report, &mut names).await?,
+                None => self.create(kind, namespace, report, &mut names).await?,
             }
         }
         for surplus in earlier {
@@ -132,18 +153,28 @@ impl<'a> Publisher<'a> {
 
     async fn create(
         &self,
-        collection: &str,
+        kind: &Kind,
+        namespace: &str,
         mut report: Value,
         names: impl Iterator<Item = String>,
     ) -> Result<(), api::Error> {
         for name in names.take(MAX_NAMES_TRIED) {
-            report["metadata"]["name"] = name.into();
-            match self.api.create(collection, &report).await {
-                Err(error) if error.is(StatusCode::CONFLICT) => {}
+            report["metadata"]["name"] = name.as_str().into();
+            match self.api.create(&api::collection(kind, namespace), &report).await {
+                Err(error) if error.is(StatusCode::CONFLICT) && self.is_foreign(kind, namespace, &name).await? => {}
                 created => return created.map(drop),
             }
         }
         Err(api::Error::Status(StatusCode::CONFLICT))
+    }
+
+    /// Whether someone else's report has that name, and not one that another audit has just written.
+    async fn is_foreign(&self, kind: &Kind, namespace: &str, name: &str) -> Result<bool, api::Error> {
+        let mut is_foreign = false;
+        let mut pages =
+            self.api.list(kind, namespace, "").with_fields(&format!("metadata.name={name}")).metadata_only();
+        pages.for_each(|report| is_foreign = report.label(MANAGED_BY) != SOURCE).await?;
+        Ok(is_foreign)
     }
 
     /// Nothing can be created in a namespace that is being deleted, and nobody needs a report there.
@@ -151,6 +182,10 @@ impl<'a> Publisher<'a> {
         let found = self.api.get(crate::k8s::kind::NAMESPACE, "", namespace).await;
         !namespace.is_empty() && found.is_ok_and(|found| found.is_none_or(|namespace| namespace.is_terminating()))
     }
+}
+
+fn own_reports() -> String {
+    format!("{MANAGED_BY}={SOURCE}")
 }
 
 fn report_name(number: usize) -> String {

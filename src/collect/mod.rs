@@ -5,4 +5,5 @@ pub mod cluster;
 pub mod files;
 mod helm_storage;
 pub mod items;
+pub mod recreation;
 pub mod scale;

@@ -6,7 +6,7 @@ use crate::engine::{Engine, Task, Verdict};
 use crate::install::Install;
 use crate::k8s::{Object, kind};
 use crate::review::{Fetch, Review};
-use crate::world::{Detail, Lookups, World};
+use crate::world::{Lookups, PublicFact, World};
 
 pub fn is_scale(object: &Object) -> bool {
     object.kind() == "Scale" && object.group() == "autoscaling"
@@ -34,14 +34,14 @@ pub async fn judge(
 
 /// The stored Deployment, if some rule keeps a watch on it. Any other costs no request, and never gets a warning.
 fn watched_deployment(scale: &Arc<Object>, engine: Engine<'_>, lookups: &Lookups<'_>) -> Option<Arc<Object>> {
-    let install = Install::alone(scale.clone(), None);
-    let world = World::new(lookups, engine.request, &install).stored();
+    let world = World::of_cluster(lookups, engine.request);
     let catalogs =
         engine.config.rules.watched_catalogs().into_iter().filter(|catalog| catalog.kind == kind::DEPLOYMENT);
-    let mut watched = catalogs.flat_map(|catalog| world.look_up(catalog, None, usize::MAX).found);
+    let mut watched = catalogs
+        .flat_map(|catalog| world.telling(PublicFact::ControllerVersion).look_up(catalog, None, usize::MAX).found);
     if !watched.any(|entry| entry.namespace() == scale.namespace() && entry.name() == scale.name()) {
         return None;
     }
-    let stored = lookups.live(|| lookups.get(Detail::Whole, kind::DEPLOYMENT, scale.namespace(), scale.name()));
+    let stored = lookups.live(|| world.get(kind::DEPLOYMENT, scale.namespace(), scale.name()));
     stored.ok()?.filter(|stored| !stored.is_terminating())
 }

@@ -9,6 +9,8 @@ pub struct Circumstances {
     pub is_rollback: bool,
     /// Whether the previous version had the finding too, or may have had it.
     pub is_old: bool,
+    /// Whether the deployer's answer to a denial would leave things worse than the write does.
+    pub would_harm: bool,
     pub warn_only: bool,
 }
 
@@ -44,15 +46,21 @@ pub fn is_denied(finding: &Finding, circumstances: Circumstances) -> bool {
         Basis::Absence => !circumstances.is_dry_run,
         Basis::Doubt | Basis::Awaited => false,
     };
-    does_mode_deny && is_proven && !circumstances.is_rollback && !circumstances.is_old
+    does_mode_deny && is_proven && !circumstances.is_rollback && !circumstances.is_old && !circumstances.would_harm
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
 
-    const PLAIN: Circumstances =
-        Circumstances { mode: Mode::Deny, is_dry_run: false, is_rollback: false, is_old: false, warn_only: false };
+    const PLAIN: Circumstances = Circumstances {
+        mode: Mode::Deny,
+        is_dry_run: false,
+        is_rollback: false,
+        is_old: false,
+        would_harm: false,
+        warn_only: false,
+    };
 
     fn proof() -> Finding {
         Finding::new("spec", "The field is wrong.", "Correct it.")
@@ -72,6 +80,7 @@ mod tests {
             (proof(), Circumstances { mode: Mode::Warn, ..PLAIN }, Action::Warn),
             (proof(), Circumstances { is_rollback: true, ..PLAIN }, Action::Warn),
             (proof(), Circumstances { is_old: true, ..PLAIN }, Action::Warn),
+            (proof(), Circumstances { would_harm: true, ..PLAIN }, Action::Warn),
             (proof(), fix, Action::Deny),
             (proof().needs_repair(Vec::new(), ""), fix, Action::Deny),
             (proof().offers_repair(Vec::new(), ""), fix, Action::Warn),

@@ -13,9 +13,9 @@ use super::{Decision, Engine, Task, Unchecked, Verdict};
 use crate::finding::{Action, Finding, Mode};
 use crate::install::{Extent, Install, ObjectSet, Part, Phase};
 use crate::k8s::{Object, kind};
-use crate::rules::{Rule, RuleId, View};
+use crate::rules::{Group, Rule, RuleId, View};
 use crate::unknown::{Cause, Unknown};
-use crate::world::Lookups;
+use crate::world::{Audience, Lookups};
 
 const IGNORE_LABEL: &str = "forecheck.dev/ignore";
 /// The most decisions, and the most gaps, that one review in admission keeps.
@@ -34,6 +34,7 @@ pub struct Evaluation<'a> {
 /// One pass over the install, with the answers that have come so far.
 struct Round<'a> {
     runner: Runner<'a>,
+    task: Task,
     /// The members that repairs change, as they are afterwards.
     repaired: &'a BTreeMap<Part, Arc<Object>>,
     have_repairs_run: bool,
@@ -50,12 +51,12 @@ impl<'a> Evaluation<'a> {
     pub fn run(&mut self, lookups: &Lookups<'_>) -> Verdict {
         let mut runner = Runner::new(self.engine, self.install, lookups, &self.skips);
         let mut verdict = Verdict::default();
-        let have_repairs_run = self.task != Task::Judge && !self.engine.config.warn_only;
+        let have_repairs_run = !matches!(self.task, Task::Judge | Task::Guard) && !self.engine.config.warn_only;
         let mut repaired = BTreeMap::new();
         if have_repairs_run {
             repaired = repair_members(&runner, self.task, &mut verdict);
         }
-        if self.task == Task::Repair {
+        if self.task.only_repairs() {
             return verdict;
         }
         // What runs in the cluster is the object as it is stored.
@@ -65,7 +66,7 @@ impl<'a> Evaluation<'a> {
         let repaired_set = object_set_of(&repaired, self.install);
         runner.world = runner.world.with_repaired(&repaired_set);
 
-        let mut round = Round { runner, repaired: &repaired, have_repairs_run, verdict };
+        let mut round = Round { runner, task: self.task, repaired: &repaired, have_repairs_run, verdict };
         for part in self.install.parts() {
             if let Err(unknown) = lookups.in_time().and_then(|()| round.make_room()) {
                 add_unchecked(&mut round.verdict, self.install, Unchecked::ALL_RULES.into(), Part::Whole, unknown);
@@ -74,9 +75,11 @@ impl<'a> Evaluation<'a> {
             let prepared = match self.prepared.get(&part).filter(|_| !repaired.contains_key(&part)) {
                 Some(prepared) => prepared.clone(),
                 None => {
-                    let (prepared, footing) = lookups.track(|| runner.prepare(part, repaired.get(&part), |_| true));
+                    let rules = &self.engine.config.rules;
+                    let is_wanted = |group: &Group| rules.in_group(group).any(|rule| self.task.includes(rule));
+                    let (prepared, footing) = lookups.track(|| runner.prepare(part, repaired.get(&part), is_wanted));
                     let prepared = Arc::new(prepared);
-                    if !footing.is_waiting && !repaired.contains_key(&part) {
+                    if !footing.is_waiting && !lookups.is_cut_short() && !repaired.contains_key(&part) {
                         self.prepared.insert(part, prepared.clone());
                     }
                     prepared
@@ -95,7 +98,7 @@ fn repair_members(runner: &Runner<'_>, task: Task, verdict: &mut Verdict) -> BTr
     let mut repaired = BTreeMap::new();
     for (position, member) in runner.install.members.applied().take_while(|_| runner.lookups.in_time().is_ok()) {
         let part = Part::Member(position);
-        let repairs = repair(runner, part, member, task != Task::AdviseAndJudge);
+        let repairs = repair(runner, part, member, task);
         if let Some(object) = repairs.object {
             repaired.insert(part, object);
         }
@@ -104,11 +107,10 @@ fn repair_members(runner: &Runner<'_>, task: Task, verdict: &mut Verdict) -> BTr
         }
         if task != Task::JudgeAsRepaired {
             let made = repairs.made.into_iter();
-            verdict
-                .decisions
-                .extend(made.map(|(rule, finding)| decide(runner.install, rule, Action::Fix, part, finding)));
+            let decision = |(rule, finding)| decide(runner.install, rule, Action::Fix, part, finding);
+            verdict.decisions.extend(made.map(decision));
         }
-        if task == Task::Repair {
+        if task.only_repairs() {
             verdict.patch.extend(repairs.patch);
         }
     }
@@ -134,7 +136,7 @@ fn object_set_of(repaired: &BTreeMap<Part, Arc<Object>>, install: &Install) -> O
 impl Round<'_> {
     /// Fails if the verdict can take no more decisions. Gaps are only dropped, since most close in a later round.
     fn make_room(&mut self) -> Result<(), Unknown> {
-        if !self.runner.engine.request.is_admission() {
+        if !self.runner.engine.request.is_admission {
             return Ok(());
         }
         self.verdict.unchecked.truncate(MAX_VERDICT_ENTRIES);
@@ -158,8 +160,8 @@ impl Round<'_> {
         }
         let decided_before = self.verdict.decisions.len();
         for (rule, view) in runner.rules_for(prepared) {
-            if runner.runs(rule, prepared.part, &prepared.skips) {
-                self.judge_view(rule, view, prepared.part);
+            if self.task.includes(rule) && runner.runs(rule, prepared.part, &prepared.skips) {
+                self.judge_view(rule, view, prepared);
             }
         }
         if self.verdict.decisions.len() > decided_before {
@@ -170,9 +172,13 @@ impl Round<'_> {
         }
     }
 
-    fn judge_view(&mut self, rule: &Rule, view: &dyn View, judged: Part) {
+    fn judge_view(&mut self, rule: &Rule, view: &dyn View, prepared: &Prepared) {
         let runner = self.runner;
-        let mut observed = runner.check_live(rule, view, judged);
+        let judged = prepared.part;
+        let (mut observed, is_private) = match runner.lookups.in_time() {
+            Ok(()) => runner.check_live(rule, view, judged),
+            Err(unknown) => return add_unchecked(&mut self.verdict, runner.install, rule.id.clone(), judged, unknown),
+        };
         observed.findings.retain(|(part, finding)| match runner.configured_mode(rule, *part) {
             Mode::Fix => !self.have_repairs_run || finding.repair.is_none(),
             Mode::Off => false,
@@ -187,7 +193,8 @@ impl Round<'_> {
         let mut history = History::new(&runner, rule, judged);
         let mut decisions = Vec::new();
         for (part, finding) in observed.findings {
-            decisions.push(self.enforce(rule, part, finding, &mut history));
+            let decision = self.enforce(rule, part, finding, &mut history);
+            decisions.push(Decision { is_private: is_private || prepared.is_private, ..decision });
         }
         if decisions.iter().any(|decision| decision.action == Action::Deny) {
             self.verdict.denies_values |= view.takes_skips_from_values();
@@ -196,7 +203,9 @@ impl Round<'_> {
             }
         }
         // Those who read reports look a finding up by its object.
-        self.verdict.decisions.extend(if runner.engine.request.is_published { decisions } else { merge(decisions) });
+        let request = runner.engine.request;
+        let is_published = request.audience == Audience::Namespace && !request.is_admission;
+        self.verdict.decisions.extend(if is_published { decisions } else { merge(decisions) });
     }
 
     fn enforce(&mut self, rule: &Rule, part: Part, finding: Finding, history: &mut History<'_>) -> Decision {
@@ -206,8 +215,14 @@ impl Round<'_> {
             is_dry_run: engine.request.dry_run,
             is_rollback: install.phase == Phase::Rollback,
             is_old: false,
+            would_harm: false,
             warn_only: engine.config.warn_only,
         };
+        let harm = install.harm.filter(|harm| harm.outweighs(finding.basis, rule.guards_against_deletion));
+        if let Some(harm) = harm.filter(|_| enforce::is_denied(&finding, circumstances)) {
+            circumstances.would_harm = true;
+            self.verdict.add_note(format!("forecheck only warns of what it would otherwise deny, {harm}."));
+        }
         // The previous version costs lookups, so it is judged only for a finding that would be denied.
         if !rule.is_about_the_write && enforce::is_denied(&finding, circumstances) {
             let object = self.repaired.get(&part).cloned().or_else(|| Some(self.runner.member(part)?.read()));
@@ -235,7 +250,7 @@ impl Round<'_> {
         let mut is_ignored: HashMap<String, bool> = HashMap::new();
         for namespace in self.verdict.decisions.iter().map(|decision| decision.subject.namespace()) {
             // In admission the webhook's namespace selector has already let the request's own namespace through.
-            let is_selected = engine.request.is_admission() && namespace == engine.request.namespace;
+            let is_selected = engine.request.is_admission && namespace == engine.request.namespace;
             if !is_selected && !is_ignored.contains_key(namespace) {
                 let found = world.get(kind::NAMESPACE, "", namespace);
                 let has_label = matches!(found, Ok(Some(object)) if object.label(IGNORE_LABEL) == "true");
@@ -261,6 +276,7 @@ fn decide(install: &Install, rule: &Rule, action: Action, part: Part, finding: F
         part,
         subject: install.subject(part),
         is_one_of_several,
+        is_private: false,
         finding,
     }
 }

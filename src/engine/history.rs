@@ -12,7 +12,7 @@ use crate::install::{Install, Part, Subject};
 use crate::json::Segment;
 use crate::k8s::Object;
 use crate::rules::Rule;
-use crate::unknown::{Cause, Unknown};
+use crate::unknown::Unknown;
 
 /// What one rule found in one old version.
 #[derive(Default)]
@@ -65,7 +65,7 @@ impl<'a> History<'a> {
         let install = self.runner.install;
         // What an unreadable revision held may be deleted by this one, and so be no obstacle.
         if let Err(unknown) = &install.previous.release
-            && unknown.cause != Cause::Forbidden
+            && !unknown.is_refusal()
         {
             return Err(unknown.clone());
         }

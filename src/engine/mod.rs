@@ -17,6 +17,7 @@ pub use evaluation::Evaluation;
 pub use verdict::{Decision, Unchecked, Verdict};
 
 use crate::config::Config;
+use crate::rules::Rule;
 use crate::world::Request;
 
 #[derive(Clone, Copy)]
@@ -35,6 +36,24 @@ pub enum Task {
     JudgeAsRepaired,
     /// Report the repairs that the objects need, and judge the rest.
     AdviseAndJudge,
+    /// Like [`Self::Judge`], with only the rules that guard against a deletion.
+    Guard,
+    /// Like [`Self::Repair`], with only those rules.
+    RepairForGuard,
+}
+
+impl Task {
+    pub fn only_repairs(self) -> bool {
+        matches!(self, Self::Repair | Self::RepairForGuard)
+    }
+
+    pub fn is_for_guard(self) -> bool {
+        matches!(self, Self::Guard | Self::RepairForGuard)
+    }
+
+    fn includes(self, rule: &Rule) -> bool {
+        rule.guards_against_deletion || !self.is_for_guard()
+    }
 }
 
 #[cfg(test)]

@@ -4,8 +4,8 @@ use std::sync::Arc;
 
 use json_patch::PatchOperation;
 
-use super::patch;
 use super::runner::Runner;
+use super::{Task, patch};
 use crate::finding::{Finding, Mode};
 use crate::install::{Member, Part};
 use crate::k8s::Object;
@@ -22,14 +22,15 @@ pub struct Repairs<'a> {
 }
 
 /// Each rule sees the object as the rules before it have left it.
-pub fn repair<'a>(runner: &Runner<'a>, part: Part, member: &Member, patches_write: bool) -> Repairs<'a> {
+pub fn repair<'a>(runner: &Runner<'a>, part: Part, member: &Member, task: Task) -> Repairs<'a> {
+    let patches_write = task != Task::AdviseAndJudge;
     let mut repairs = Repairs::default();
     let prepare = |repaired: Option<&Arc<Object>>| runner.prepare(part, repaired, |group| group.can_repair);
     let mut prepared = prepare(None);
     if prepared.views.is_empty() {
         return repairs;
     }
-    for rule in runner.engine.config.rules.iter().filter(|rule| rule.can_repair) {
+    for rule in runner.engine.config.rules.iter().filter(|rule| rule.can_repair && task.includes(rule)) {
         if runner.mode(rule, part, &prepared.skips) != Mode::Fix {
             continue;
         }

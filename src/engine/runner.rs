@@ -10,7 +10,7 @@ use crate::install::{Content, Extent, Install, Member, OldObjects, Part};
 use crate::json::Json;
 use crate::k8s::Object;
 use crate::rules::{Context, Group, Input, Observed, Parts, Rule, Trigger, View};
-use crate::unknown::{Cause, Unknown};
+use crate::unknown::Unknown;
 use crate::world::{Fact, Lookups, World};
 
 /// All that one round needs in order to run rules on one install.
@@ -33,6 +33,8 @@ pub struct Prepared {
     pub unreadable: Vec<Unknown>,
     /// The skips that hold for this part alone.
     pub skips: Skips,
+    /// Whether a view rests on something that the readers of the request's namespace may not learn.
+    pub is_private: bool,
 }
 
 /// Answers a rule's questions about the parts of the install.
@@ -49,7 +51,8 @@ impl<'a> Runner<'a> {
 
     /// Builds the views of `part` for the groups that are `wanted`. `repaired` stands in for a member's own object.
     pub fn prepare(&self, part: Part, repaired: Option<&Arc<Object>>, wanted: impl Fn(&Group) -> bool) -> Prepared {
-        let mut prepared = Prepared { part, views: Vec::new(), unreadable: Vec::new(), skips: Skips::default() };
+        let mut prepared =
+            Prepared { part, views: Vec::new(), unreadable: Vec::new(), skips: Skips::default(), is_private: false };
         let mut object = repaired.cloned();
         let groups = self.engine.config.rules.groups().iter().enumerate();
         for (position, group) in groups.filter(|(_, group)| wanted(group)) {
@@ -59,6 +62,7 @@ impl<'a> Runner<'a> {
             let context = Context::new(world, self.install, &self.engine.config.settings, part, &parts);
             // Every finding of the group rests on its view, so a view takes only the nodes from the cache.
             let (views, footing) = self.lookups.track(|| (group.view_type.build)(input, &context));
+            prepared.is_private |= footing.is_private;
             match self.lookups.confirm(footing.trusting_nodes()).and(views) {
                 Ok(views) => prepared.views.extend(views.into_iter().map(|view| (position, view))),
                 Err(unknown) => prepared.unreadable.push(unknown),
@@ -196,8 +200,11 @@ impl<'a> Runner<'a> {
     }
 
     /// Like [`Self::check`], but a denial or a report of something missing is unknown until it has been read live.
-    pub fn check_live(&self, rule: &Rule, view: &dyn View, part: Part) -> Observed {
+    ///
+    /// Also tells whether the rule read something that the readers of the request's namespace may not learn.
+    pub fn check_live(&self, rule: &Rule, view: &dyn View, part: Part) -> (Observed, bool) {
         let (observed, footing) = self.lookups.track(|| self.check(rule, view, part, false));
+        let is_private = footing.is_private;
         let may_deny = |(part, finding): &(Part, Finding)| {
             finding.basis <= Basis::Absence && matches!(self.configured_mode(rule, *part), Mode::Deny | Mode::Fix)
         };
@@ -209,8 +216,10 @@ impl<'a> Runner<'a> {
         } else {
             Ok(())
         };
-        confirmed
-            .map_or_else(|unknown| Observed { findings: Vec::new(), unknowns: vec![(part, unknown)] }, |()| observed)
+        match confirmed {
+            Ok(()) => (observed, is_private),
+            Err(unknown) => (Observed { findings: Vec::new(), unknowns: vec![(part, unknown)] }, is_private),
+        }
     }
 
     fn is_on_placeholder(&self, part: Part, finding: &Finding) -> bool {
@@ -243,7 +252,7 @@ impl<'a> Runner<'a> {
             _ if member.timing.is_hook() => self.in_previous_revision(member),
             OldObjects::None => Ok(None),
             OldObjects::InCluster => match self.stored(member) {
-                Err(unknown) if unknown.cause == Cause::Forbidden && self.install.release.is_some() => {
+                Err(unknown) if unknown.is_refusal() && self.install.release.is_some() => {
                     self.in_previous_revision(member)
                 }
                 stored => stored,

@@ -18,6 +18,8 @@ pub struct Verdict {
     pub denies_values: bool,
     /// The repairs of a single object, already tried on it.
     pub patch: Vec<PatchOperation>,
+    /// Why the write has to be sent again: it may get an object deleted, and that could not be settled.
+    pub retry: Option<Unknown>,
 }
 
 /// A finding, and what was done with it.
@@ -31,6 +33,8 @@ pub struct Decision {
     pub subject: Subject,
     /// Whether the subject is one of several objects under review, so that a message has to name it.
     pub is_one_of_several: bool,
+    /// Whether it may rest on something that the readers of the request's namespace may not learn.
+    pub is_private: bool,
     pub finding: Finding,
 }
 
@@ -85,6 +89,17 @@ impl Verdict {
         self.notes.clear();
     }
 
+    /// Keeps only what is said about `namespace`. A gap in the whole install is one for each of its namespaces.
+    pub fn keep_only(&mut self, namespace: &str) {
+        self.decisions.retain(|decision| decision.subject.namespace() == namespace);
+        self.unchecked.retain(|gap| gap.part == Part::Whole || gap.subject.namespace() == namespace);
+        for gap in &mut self.unchecked {
+            if let Subject::Install(owner) = &mut gap.subject {
+                namespace.clone_into(&mut owner.namespace);
+            }
+        }
+    }
+
     pub fn add_note(&mut self, note: String) {
         if !self.notes.contains(&note) {
             self.notes.push(note);
@@ -99,16 +114,22 @@ impl Decision {
 
     /// `[rule-id] field: what is wrong. What to do.` For a repair, the last sentence says what was done.
     pub fn line(&self) -> String {
-        let Finding { location, message, remedy, repair, .. } = &self.finding;
-        let object = match &self.subject {
-            Subject::Object(key) if self.is_one_of_several => format!("{} {}, ", key.kind, key.name),
-            _ => String::new(),
-        };
+        let Finding { message, remedy, repair, .. } = &self.finding;
         let advice = match repair {
             Some(repair) if self.action == Action::Fix => &repair.note,
             _ => remedy,
         };
-        one_line(&format!("[{}] {object}{}: {message} {advice}{}", self.rule, location.path, self.withheld_note()))
+        self.line_saying(message, advice)
+    }
+
+    /// Like [`Self::line`], with other words.
+    pub fn line_saying(&self, message: &str, advice: &str) -> String {
+        let object = match &self.subject {
+            Subject::Object(key) if self.is_one_of_several => format!("{} {}, ", key.kind, key.name),
+            _ => String::new(),
+        };
+        let path = &self.finding.location.path;
+        one_line(&format!("[{}] {object}{path}: {message} {advice}{}", self.rule, self.withheld_note()))
     }
 
     /// A sentence to append, or nothing.

@@ -3,6 +3,7 @@
 //! Admission, files and the live cluster each collect installs. Everything after that is the same code.
 
 mod document;
+mod harm;
 mod object_set;
 mod owner;
 pub mod release;
@@ -14,8 +15,9 @@ use std::fmt;
 use std::sync::Arc;
 
 pub use document::{Content, Document};
+pub use harm::Harm;
 pub use object_set::{Listing, Member, ObjectSet};
-pub use owner::{Owner, Tool};
+pub use owner::{HelmReleaseRef, Owner, Tool};
 pub use release::Release;
 pub use summaries::Summaries;
 pub use timing::{Step, Timing};
@@ -37,6 +39,8 @@ pub struct Install {
     /// Helm's record of the install: its chart, its values and all that it rendered.
     pub release: Option<Arc<Release>>,
     pub previous: Previous,
+    /// What a denial would set off.
+    pub harm: Option<Harm>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -106,6 +110,7 @@ impl Install {
             documents: Vec::new(),
             release: None,
             previous: Previous::of_objects(OldObjects::None),
+            harm: None,
         }
     }
 
@@ -136,14 +141,17 @@ impl Install {
             documents: Vec::new(),
             release: self.release.clone(),
             previous: Previous::of_objects(OldObjects::None),
+            harm: None,
         }
     }
 
-    /// Records the revision that this one replaces, and what Helm will delete of it.
+    /// Records the revision that this one replaces, what Helm will delete of it, and what a denial would set off.
     pub fn replace_revision(&mut self, previous: Result<Option<Arc<Release>>, Unknown>) {
         if let (Some(release), Ok(Some(previous))) = (&self.release, &previous) {
             self.previous.removed = release.removes_from(previous);
         }
+        let known = previous.as_ref().map(Option::as_deref);
+        self.harm = self.release.as_ref().and_then(|release| Harm::of_release(release, known));
         self.previous.release = previous;
     }
 

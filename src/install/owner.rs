@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use crate::k8s::Object;
+use crate::k8s::{Object, names};
 
 const HELM_NAME: &str = "meta.helm.sh/release-name";
 const HELM_NAMESPACE: &str = "meta.helm.sh/release-namespace";
@@ -10,6 +10,8 @@ const ARGO_CD_TRACKING_ID: &str = "argocd.argoproj.io/tracking-id";
 const ARGO_CD_INSTANCE: &str = "argocd.argoproj.io/instance";
 const FLUX_NAME: &str = "kustomize.toolkit.fluxcd.io/name";
 const FLUX_NAMESPACE: &str = "kustomize.toolkit.fluxcd.io/namespace";
+const HELM_RELEASE_NAME: &str = "helm.toolkit.fluxcd.io/name";
+const HELM_RELEASE_NAMESPACE: &str = "helm.toolkit.fluxcd.io/namespace";
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Owner {
@@ -29,6 +31,22 @@ pub enum Tool {
     Files,
     /// kubectl, or any other client that leaves no mark.
     Unmarked,
+}
+
+/// The Flux HelmRelease that an object comes from.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct HelmReleaseRef {
+    pub namespace: String,
+    pub name: String,
+}
+
+impl HelmReleaseRef {
+    /// The names go into a command that is printed, so only valid ones count.
+    pub fn of(object: &Object) -> Option<Self> {
+        let (namespace, name) = (object.label(HELM_RELEASE_NAMESPACE), object.label(HELM_RELEASE_NAME));
+        let is_valid = names::is_dns_label(namespace) && names::is_dns_name(name);
+        is_valid.then(|| Self { namespace: namespace.to_owned(), name: name.to_owned() })
+    }
 }
 
 impl Owner {

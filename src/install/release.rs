@@ -11,8 +11,9 @@ use serde::Deserialize;
 use serde_json::value::RawValue;
 use serde_json::{Value, json};
 
-use super::{Member, ObjectSet, Owner, Phase, Timing, Tool};
+use super::{HelmReleaseRef, Member, ObjectSet, Owner, Phase, Timing, Tool};
 use crate::capacity::Reservation;
+use crate::finding::Key;
 use crate::json::Json;
 use crate::json::tree::{self, Budget};
 use crate::k8s::{Kind, Object, ObjectKey, kind, names};
@@ -50,6 +51,10 @@ pub struct Release {
     pub chart_version: String,
     /// The top chart's defaults with the user's values over them.
     pub values: Value,
+    /// Tells whether two revisions have the same chart version and the same values from the user.
+    pub inputs: Key,
+    /// Flux labels each object of a release with its HelmRelease.
+    pub helm_release: Option<HelmReleaseRef>,
     /// The object names that occur in the user's own values.
     pub given_names: HashSet<String>,
     /// The hooks and the manifest.
@@ -84,6 +89,7 @@ struct Rendered<'a> {
     phase: Phase,
     objects: ObjectSet,
     templates: Vec<String>,
+    helm_release: Option<HelmReleaseRef>,
     budget: &'a Budget,
 }
 
@@ -171,6 +177,8 @@ impl Release {
         let mut values = read(chart.values)?;
         let given_values = read(stored.config)?;
         let hooks = read(stored.hooks)?;
+        let inputs =
+            Key::of((&metadata["name"], &metadata["version"], given_values.is_truthy().then_some(&given_values)));
         let given_names = names_in(&given_values);
         if given_values.is_object() {
             tree::overlay(&mut values, given_values);
@@ -181,7 +189,14 @@ impl Release {
         drop(json);
 
         let namespace = if namespace.is_empty() { storage.namespace() } else { &namespace };
-        let mut rendered = Rendered { namespace, phase, objects: ObjectSet::default(), templates: Vec::new(), budget };
+        let mut rendered = Rendered {
+            namespace,
+            phase,
+            objects: ObjectSet::default(),
+            templates: Vec::new(),
+            helm_release: None,
+            budget,
+        };
         if !hooks.is_array() && !hooks.is_null() {
             return Err("is not the JSON that Helm writes, since its hooks are not a list".to_owned());
         }
@@ -201,6 +216,8 @@ impl Release {
             chart_name: metadata["name"].text().to_owned(),
             chart_version: metadata["version"].text().to_owned(),
             values,
+            inputs,
+            helm_release: rendered.helm_release,
             given_names,
             objects: Arc::new(rendered.objects),
             templates: rendered.templates,
@@ -236,6 +253,7 @@ impl Rendered<'_> {
                 return;
             }
             let object = Object::new(document.value, self.namespace);
+            self.helm_release = self.helm_release.take().or_else(|| HelmReleaseRef::of(&object));
             let timing = match &events {
                 Some(events) => Timing::of_helm_hook(&object, events, self.phase),
                 None => Timing::under_helm(&object, self.phase),

@@ -63,6 +63,7 @@ fn report_with(text: &str, file_name: &str) -> Report {
             action: Action::Deny,
             part: Part::Whole,
             subject: subject.clone(),
+            is_private: false,
             is_one_of_several: true,
             finding: finding.clone(),
         },

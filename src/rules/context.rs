@@ -58,7 +58,7 @@ impl<'a> Context<'a> {
             part,
             parts,
             observed: Observed::default(),
-            capacity: if world.request.is_admission() { MAX_FINDINGS } else { usize::MAX },
+            capacity: if world.request.is_admission { MAX_FINDINGS } else { usize::MAX },
             has_overflowed: false,
         }
     }
@@ -110,6 +110,7 @@ impl<'a> Context<'a> {
     /// Runs `check` on each item, whatever stays unknown about the others.
     pub fn each<T>(&mut self, items: impl IntoIterator<Item = T>, check: impl Fn(T, &mut Self) -> Outcome) -> Outcome {
         for item in items {
+            self.world.in_time()?;
             let outcome = check(item, self);
             self.known(outcome);
         }

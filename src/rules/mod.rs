@@ -33,6 +33,7 @@ pub use argocd::{APPLICATION, Application};
 pub use context::{Context, Observed, Outcome, Parts};
 pub use flux::{HELM_RELEASE, HelmRelease};
 pub use precondition::{Declaration, WrittenDeclaration, schema as preconditions_schema};
+pub use release::workload_of;
 pub use rule::{Docs, Rule, RuleId};
 pub use set::{Group, RuleSet};
 pub use trigger::{Objects, Trigger};

@@ -44,7 +44,7 @@ impl Context<'_> {
         self.world.probe(probe)
     }
 
-    /// Any pod can call the webhook and claim to be anyone, so a stored token leaves only for a proven caller.
+    /// A stored token leaves only for someone who could read it and send it there themselves.
     pub fn require_permission_to_send(&self, to: &Listed<'_>, namespace: &str, secret: &str) -> Result<(), Unknown> {
         // An object's author picks the host, and may well own one below a listed suffix.
         if !to.is_exact {
@@ -52,11 +52,6 @@ impl Context<'_> {
                 "a token from a Secret goes to {} only if that very name is listed",
                 to.host.name
             )));
-        }
-        if self.request.requester.is_some() && !self.request.is_caller_verified {
-            return Err(Unknown::because(
-                "a token from a Secret is sent out only when forecheck verifies its callers (--client-ca)",
-            ));
         }
         self.world.require_reader(kind::SECRET, namespace, secret)
     }

@@ -22,6 +22,8 @@ pub struct Rule {
     pub offers_skip: bool,
     /// Whether a finding is denied even if the previous version had it, because this very write would fail for it.
     pub is_about_the_write: bool,
+    /// Whether the object is deleted if it is admitted with a finding. Such a rule runs even for an unknown caller.
+    pub guards_against_deletion: bool,
     pub reads: Vec<Read>,
     /// Only a view of the first type can be repaired.
     pub(super) view_types: Vec<fn() -> ViewType>,
@@ -59,6 +61,7 @@ impl Rule {
             can_repair: false,
             offers_skip: true,
             is_about_the_write: false,
+            guards_against_deletion: false,
             reads: Vec::new(),
             view_types: Vec::new(),
             more_triggers: Vec::new(),
@@ -91,6 +94,10 @@ impl Rule {
 
     pub fn about_the_write(self) -> Self {
         Self { is_about_the_write: true, ..self }
+    }
+
+    pub fn guarding_against_deletion(self) -> Self {
+        Self { guards_against_deletion: true, ..self }
     }
 
     pub fn also_triggered_by(mut self, triggers: impl IntoIterator<Item = Trigger>) -> Self {

@@ -63,13 +63,19 @@ impl<'a> World<'a> {
                 "Secret {} has no key {}.{}",
                 quote(name),
                 quote(key),
-                did_you_mean(key, secret.data_keys())
+                did_you_mean(key, secret.data_keys().filter(|_| self.may_show_keys(kind::SECRET, namespace, name)))
             )),
             Found::Present(secret) if secret.data_text(key).is_empty() => {
                 Some(format!("key {} of Secret {} is empty.", quote(key), quote(name)))
             }
             Found::Present(_) | Found::Promised => None,
         })
+    }
+
+    /// Whether a message may name other keys of a Secret or ConfigMap. Those of the install are its author's own.
+    pub fn may_show_keys(&self, kind: &Kind, namespace: &str, name: &str) -> bool {
+        let is_incoming = self.is_install_pending() && matches!(self.incoming(kind, namespace, name), Ok(Some(_)));
+        is_incoming || self.may_show(kind, namespace, name)
     }
 
     /// The objects of the install that have that Secret made, or filled in.

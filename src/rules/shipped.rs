@@ -6,8 +6,9 @@ use std::process::Command;
 use k8s_openapi::apimachinery::pkg::apis::meta::v1::LabelSelector;
 use serde_json::Value;
 
-use super::{Objects, RuleSet, Trigger};
+use super::{HELM_RELEASE, Objects, RuleSet, Trigger};
 use crate::collect::cluster::LiveInstalls;
+use crate::collect::recreation::KUSTOMIZATION;
 use crate::config::Config;
 use crate::install::release::STORAGE_KINDS;
 use crate::json::Json;
@@ -16,6 +17,7 @@ use crate::k8s::{Kind, kind};
 use crate::world::Read;
 use crate::yaml;
 
+const ACCESS_REVIEWS: &str = "create authorization.k8s.io/subjectaccessreviews";
 const REPORTS: [&str; 4] = [
     "wgpolicyk8s.io/policyreports",
     "wgpolicyk8s.io/clusterpolicyreports",
@@ -114,7 +116,7 @@ fn rights_to_judge(rules: &RuleSet) -> BTreeSet<String> {
         Read::Get(kind) => Some(right("get", kind)),
         Read::List(kind) => Some(right("list", kind)),
         Read::Catalog(catalog) => Some(right("list", catalog.kind)),
-        Read::Access => Some("create authorization.k8s.io/subjectaccessreviews".to_owned()),
+        Read::Access => Some(ACCESS_REVIEWS.to_owned()),
         Read::AnyObject | Read::Discovery | Read::Probe | Read::DryRun => None,
     });
     // A namespace's label may say that it is to be ignored.
@@ -129,6 +131,8 @@ fn rights_of_webhook(rules: &RuleSet) -> BTreeSet<String> {
     let stored = rules.repaired_objects().chain(of_whole.filter(|objects| objects.is_judged_alone));
     needed.extend(stored.map(|objects| right("get", &objects.kind)));
     needed.insert(right("create", kind::EVENT));
+    // What the requester may learn, where Flux stores a release, and whether it creates an object again.
+    needed.extend([ACCESS_REVIEWS.to_owned(), right("get", HELM_RELEASE), right("get", KUSTOMIZATION)]);
     for kind in [kind::MUTATING_WEBHOOKS, kind::VALIDATING_WEBHOOKS] {
         needed.extend([right("get", kind), right("patch", kind)]);
     }

@@ -1,8 +1,10 @@
 //! Reads an `admission.k8s.io/v1` AdmissionReview.
 
 use std::borrow::Cow;
+use std::fmt;
 use std::sync::Arc;
 
+use serde::de::{self, DeserializeSeed, IgnoredAny, MapAccess, Visitor};
 use serde::{Deserialize, Deserializer};
 use serde_json::Value;
 
@@ -11,7 +13,7 @@ use crate::collect::scale;
 use crate::json::tree::{self, Budget};
 use crate::k8s::{Object, User};
 use crate::unknown::Unknown;
-use crate::world::Request;
+use crate::world::{Audience, Request};
 
 pub const API_VERSION: &str = "admission.k8s.io/v1";
 /// An update has two objects.
@@ -74,6 +76,51 @@ struct Resource {
     resource: Option<String>,
 }
 
+/// What the API server sends before the objects, so that a review can be queued or answered without reading them.
+#[derive(Default)]
+pub struct Head {
+    pub uid: String,
+    pub namespace: String,
+}
+
+impl Head {
+    /// Takes what it can from the start of a body.
+    pub fn peek(start: &[u8]) -> Self {
+        let mut head = Self::default();
+        head.deserialize(&mut serde_json::Deserializer::from_slice(start)).ok();
+        head
+    }
+}
+
+impl<'de> DeserializeSeed<'de> for &mut Head {
+    type Value = ();
+
+    fn deserialize<D: Deserializer<'de>>(self, deserializer: D) -> Result<(), D::Error> {
+        deserializer.deserialize_map(self)
+    }
+}
+
+impl<'de> Visitor<'de> for &mut Head {
+    type Value = ();
+
+    fn expecting(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.write_str("a JSON object")
+    }
+
+    fn visit_map<A: MapAccess<'de>>(self, mut fields: A) -> Result<(), A::Error> {
+        while self.uid.is_empty() || self.namespace.is_empty() {
+            match fields.next_key()? {
+                Some("request") => fields.next_value_seed(&mut *self)?,
+                Some("uid") => self.uid = fields.next_value()?,
+                Some("namespace") => self.namespace = fields.next_value()?,
+                Some(_) => fields.next_value().map(|IgnoredAny| ())?,
+                None => break,
+            }
+        }
+        Err(de::Error::custom("the rest is not needed"))
+    }
+}
+
 /// The error says why `body` is not an AdmissionReview.
 pub fn parse(body: &[u8]) -> Result<Admission, String> {
     let body = std::str::from_utf8(body).map_err(|error| error.to_string())?;
@@ -89,7 +136,9 @@ pub fn parse(body: &[u8]) -> Result<Admission, String> {
     let write = write(&mut sent, namespace);
     let request = Request {
         dry_run: sent.dry_run.unwrap_or(false),
-        requester: Some(sent.user_info.unwrap_or_default()),
+        audience: Audience::Requester(Arc::new(sent.user_info.unwrap_or_default())),
+        is_admission: true,
+        writes_workload: matches!(&write, Ok(Some(write)) if write.is_workload()),
         ..Request::new(namespace)
     };
     Ok(Admission { uid: sent.uid, request, write })

@@ -17,16 +17,25 @@ use crate::finding::Action;
 use crate::json::Json;
 use crate::k8s::{Object, kind, names};
 use crate::metrics::METRICS;
+use crate::rules::RuleSet;
 use crate::source::api::{self, Api};
 use crate::wording::{one_line, shortened};
 
-const BURST: u32 = 30;
-const ONE_EVERY: Duration = Duration::from_secs(1);
+/// One namespace's share, and what all have together.
+const NAMESPACE_RATE: Rate = Rate { burst: 30, one_every: Duration::from_secs(1) };
+const CLUSTER_RATE: Rate = Rate { burst: 300, one_every: Duration::from_millis(100) };
 /// How long the same finding gets no second Event, since a sync loop repeats its write.
 const REPEAT_AFTER: Duration = Duration::from_mins(10);
 const MAX_PER_REVIEW: usize = 10;
 /// Says what `warnOnly` has withheld, so that `kubectl get events -l` finds those Events.
 const WITHHELD_LABEL: &str = "forecheck.dev/withheld";
+const WITHHELD_DETAILS: &str = "The details rest on objects that not all readers of this Event may see. \
+    `forecheck check --cluster` shows them to those who may.";
+
+struct Rate {
+    burst: u32,
+    one_every: Duration,
+}
 
 pub struct Events {
     queue: mpsc::Sender<Value>,
@@ -37,13 +46,14 @@ pub struct Events {
 struct Limiter {
     /// When each finding was last sent. The rate limit bounds its size.
     sent: HashMap<u64, Instant>,
-    /// When the full burst is available again.
+    /// When the full burst is available again, for the cluster and for each namespace that has used some.
     rested_at: Instant,
+    namespaces: HashMap<String, Instant>,
 }
 
 impl Events {
     pub fn start(api: Api) -> Self {
-        let (queue, mut waiting) = mpsc::channel::<Value>(BURST as usize);
+        let (queue, mut waiting) = mpsc::channel::<Value>(CLUSTER_RATE.burst as usize);
         tokio::spawn(async move {
             while let Some(event) = waiting.recv().await {
                 let url = api::collection(kind::EVENT, event["metadata"]["namespace"].text());
@@ -56,40 +66,55 @@ impl Events {
                 }
             }
         });
-        let limiter = Mutex::new(Limiter { sent: HashMap::new(), rested_at: Instant::now() });
+        let limiter =
+            Mutex::new(Limiter { sent: HashMap::new(), rested_at: Instant::now(), namespaces: HashMap::new() });
         Self { queue, hasher: RandomState::new(), limiter }
     }
 
     /// Queues an Event for each decision. This never waits, and drops the Events that exceed the rate limit.
-    pub fn record<'a>(&self, object: &Object, decisions: impl Iterator<Item = &'a Decision>) {
+    pub fn record<'a>(&self, object: &Object, decisions: impl Iterator<Item = &'a Decision>, rules: &RuleSet) {
         if !names::is_dns_label(object.namespace()) {
             return;
         }
         for decision in decisions.take(MAX_PER_REVIEW) {
             let Decision { rule, action, withheld, subject, finding, .. } = decision;
             let digest = self.hasher.hash_one((subject, rule, action, withheld, &finding.message));
-            let is_due = self.limiter.lock().admit(digest, Instant::now());
-            if !is_due || self.queue.try_send(event(object, decision)).is_err() {
+            let is_due = self.limiter.lock().admit(object.namespace(), digest, Instant::now());
+            if !is_due || self.queue.try_send(event(object, decision, rules)).is_err() {
                 count("dropped");
             }
         }
     }
 }
 
+impl Rate {
+    /// When the burst is available again if one more is sent now. `None` if it is used up.
+    fn spend(&self, rested_at: Instant, now: Instant) -> Option<Instant> {
+        (rested_at < now + self.one_every * self.burst).then(|| rested_at.max(now) + self.one_every)
+    }
+}
+
 impl Limiter {
-    fn admit(&mut self, key: u64, now: Instant) -> bool {
+    fn admit(&mut self, namespace: &str, key: u64, now: Instant) -> bool {
         let is_recent = |sent: &Instant| now - *sent < REPEAT_AFTER;
-        if self.sent.get(&key).is_some_and(is_recent) || self.rested_at >= now + ONE_EVERY * BURST {
-            return false;
-        }
-        self.rested_at = self.rested_at.max(now) + ONE_EVERY;
+        let own = NAMESPACE_RATE.spend(self.namespaces.get(namespace).copied().unwrap_or(now), now);
+        let spent = own.zip(CLUSTER_RATE.spend(self.rested_at, now));
+        let Some((own, all)) = spent.filter(|_| !self.sent.get(&key).is_some_and(is_recent)) else { return false };
+        self.rested_at = all;
+        self.namespaces.retain(|_, rested_at| *rested_at > now);
+        self.namespaces.insert(namespace.to_owned(), own);
         self.sent.retain(|_, sent| is_recent(sent));
         self.sent.insert(key, now);
         true
     }
 }
 
-fn event(object: &Object, decision: &Decision) -> Value {
+fn event(object: &Object, decision: &Decision, rules: &RuleSet) -> Value {
+    let message = if decision.is_private {
+        decision.line_saying(rules.find(&decision.rule).map_or("", |rule| rule.docs.summary), WITHHELD_DETAILS)
+    } else {
+        decision.line()
+    };
     let (event_type, reason) = match decision.action {
         Action::Deny => ("Warning", "PreconditionDenied"),
         Action::Warn => ("Warning", "PreconditionWarning"),
@@ -110,7 +135,7 @@ fn event(object: &Object, decision: &Decision) -> Value {
             "apiVersion": api_version, "kind": kind, "namespace": key.namespace,
             "name": one_line(&key.name), "uid": object["metadata"]["uid"],
         },
-        "type": event_type, "reason": reason, "message": shortened(decision.line(), 1_000),
+        "type": event_type, "reason": reason, "message": shortened(message, 1_000),
         "source": {"component": "forecheck"}, "firstTimestamp": now, "lastTimestamp": now, "count": 1,
     })
 }

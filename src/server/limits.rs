@@ -1,7 +1,7 @@
 //! Keeps the memory of all reviews together under the Deployment's limit.
 //!
 //! Each review reserves what it may need before it takes it. Small and large reviews have separate queues, so that a
-//! burst of large ones cannot hold up ordinary writes.
+//! burst of large ones cannot hold up ordinary writes. Each pool is larger than the share of one namespace.
 
 use std::time::Duration;
 
@@ -12,7 +12,8 @@ use http_body_util::BodyExt;
 use hyper::body::Body as _;
 use tokio::time::{Instant, timeout, timeout_at};
 
-use crate::capacity::{self, Overloaded, Pool, Reservation};
+use super::envelope::Head;
+use crate::capacity::{self, Overloaded, Pool, Reservation, Tenant};
 use crate::install::release;
 use crate::wording::one_line;
 
@@ -43,7 +44,7 @@ pub enum Refusal {
     TooLarge,
     #[error("the body did not arrive whole within {} s", SLOW_BODY.as_secs())]
     Incomplete,
-    #[error("too many reviews are under way; try again")]
+    #[error("forecheck has too many reviews under way")]
     Overloaded,
     #[error("the body is not an AdmissionReview: {0}")]
     Malformed(String),
@@ -58,24 +59,28 @@ impl From<Overloaded> for Refusal {
 impl Default for Limits {
     fn default() -> Self {
         Self {
-            medium_bodies: Pool::new(16 << 20),
-            large_bodies: Pool::new(MAX_REVIEW_BYTES),
-            light_work: Pool::new(24 << 20),
-            heavy_work: Pool::new(release::MAX_MEMORY),
+            medium_bodies: Pool::new(12 << 20, 8 << 20),
+            large_bodies: Pool::new(MAX_REVIEW_BYTES + (4 << 20), MAX_REVIEW_BYTES),
+            light_work: Pool::new(20 << 20, 12 << 20),
+            heavy_work: Pool::new(release::MAX_MEMORY + (12 << 20), release::MAX_MEMORY),
         }
     }
 }
 
 impl Limits {
-    pub async fn read_body(&self, mut body: Body, deadline: Instant) -> Result<(Vec<u8>, Reservation), Refusal> {
+    /// Fills in `head` even if the body is refused.
+    pub async fn read_body(
+        &self,
+        mut body: Body,
+        head: &mut Head,
+        is_verified: bool,
+        deadline: Instant,
+    ) -> Result<(Vec<u8>, Reservation), Refusal> {
         let declared = body.size_hint().exact().map(|size| usize::try_from(size).unwrap_or(usize::MAX));
         let is_too_large = declared.is_some_and(|size| size > MAX_REVIEW_BYTES);
         let until = Instant::now() + if is_too_large { Duration::from_secs(2) } else { SLOW_BODY };
-        let read = if is_too_large {
-            Err(Refusal::TooLarge)
-        } else {
-            timeout_at(until, self.keep_body(&mut body, declared, deadline)).await.unwrap_or(Err(Refusal::Incomplete))
-        };
+        let kept = timeout_at(until, self.keep_body(&mut body, declared, head, is_verified, deadline)).await;
+        let read = kept.unwrap_or(Err(if is_too_large { Refusal::TooLarge } else { Refusal::Incomplete }));
         if read.is_err() {
             // A refused body is still read to its end: a client that is cut off mid-write never sees the answer.
             timeout_at(until, async { while let Some(Ok(_)) = body.frame().await {} }).await.ok();
@@ -88,6 +93,8 @@ impl Limits {
         &self,
         body: &mut Body,
         declared: Option<usize>,
+        head: &mut Head,
+        is_verified: bool,
         deadline: Instant,
     ) -> Result<(Vec<u8>, Reservation), Refusal> {
         let mut bytes = Vec::with_capacity(declared.unwrap_or(0).min(SMALL_BODY));
@@ -109,17 +116,24 @@ impl Limits {
             let Some(frame) = frame else { break };
             let data = frame.map_err(|_| Refusal::Incomplete)?.into_data().unwrap_or_default();
             let size = bytes.len() + data.len();
-            if size > MAX_REVIEW_BYTES {
+            if size > booked && holding.is_none() {
+                *head = Head::peek(&[&bytes, &data[..SMALL_BODY - bytes.len()]].concat());
+            }
+            if size > booked && size.max(declared.unwrap_or(0)) > MAX_REVIEW_BYTES {
                 return Err(Refusal::TooLarge);
             }
             if size > booked {
                 booked = declared.unwrap_or(if size <= MEDIUM_BODY { MEDIUM_BODY } else { MAX_REVIEW_BYTES });
                 let pool = if booked <= MEDIUM_BODY { &self.medium_bodies } else { &self.large_bodies };
-                reservation = pool.reserve(booked, deadline).await?;
+                reservation =
+                    pool.reserve(&Tenant::new(&head.namespace, is_verified).for_large_work(), booked, deadline).await?;
                 holding = Some((pool, Instant::now()));
                 bytes.reserve_exact(declared.unwrap_or(size).saturating_sub(bytes.len()));
             }
             bytes.extend_from_slice(&data);
+        }
+        if holding.is_none() {
+            *head = Head::peek(&bytes);
         }
         reservation.shrink_to(bytes.len());
         Ok((bytes, reservation))
@@ -128,16 +142,17 @@ impl Limits {
     /// Runs `work` once `bytes` of memory are free. The reservation is returned, to cover the result of `work`.
     pub async fn run<T>(
         &self,
+        tenant: &Tenant,
         bytes: usize,
         deadline: Instant,
         work: impl FnOnce() -> T,
     ) -> Result<(T, Reservation), Refusal> {
         if bytes <= LIGHT_WORK {
-            let reservation = self.light_work.reserve(bytes.max(LEAST_WORK), deadline).await?;
+            let reservation = self.light_work.reserve(tenant, bytes.max(LEAST_WORK), deadline).await?;
             return Ok((work(), reservation));
         }
-        let reservation = self.heavy_work.reserve(bytes, deadline).await?;
-        Ok((capacity::run_heavy(deadline, work).await?, reservation))
+        let reservation = self.heavy_work.reserve(&tenant.for_large_work(), bytes, deadline).await?;
+        Ok((capacity::run_heavy(tenant, deadline, work).await?, reservation))
     }
 }
 

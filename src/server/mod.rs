@@ -2,11 +2,13 @@
 
 mod admission;
 mod certificates;
+mod configurations;
 pub mod envelope;
 mod events;
 mod limits;
 mod listener;
 mod logging;
+mod paths;
 mod record;
 mod reload;
 pub mod response;
@@ -16,7 +18,7 @@ use std::net::SocketAddr;
 use std::path::PathBuf;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use anyhow::Context as _;
 use arc_swap::ArcSwap;
@@ -34,11 +36,15 @@ use self::events::Events;
 use self::limits::Limits;
 use self::listener::Listener;
 pub use self::logging::Logging;
+use self::paths::Paths;
 pub use self::reload::{Certificates, LoadConfig};
 use self::second_look::SecondLooks;
 use crate::config::Config;
 use crate::metrics::METRICS;
 use crate::source::{Api, Source};
+
+/// How long readiness waits for the first reads from the API server.
+const STARTUP_GRACE: Duration = Duration::from_secs(3);
 
 pub struct Options {
     pub listen: SocketAddr,
@@ -62,12 +68,21 @@ struct Server {
     second_looks: SecondLooks,
     /// Whether a connection needs a client certificate.
     verifies_callers: bool,
+    paths: Paths,
+    started: Instant,
+    has_tried_paths: AtomicBool,
     is_draining: AtomicBool,
 }
 
 impl Server {
     fn config(&self) -> Arc<Config> {
         self.config.load_full()
+    }
+
+    fn is_starting(&self) -> bool {
+        let has_tried =
+            self.has_tried_paths.load(Ordering::Relaxed) && self.source.watches().iter().all(|watch| watch.has_tried());
+        !has_tried && self.started.elapsed() < STARTUP_GRACE
     }
 
     fn set_config(&self, config: Config) {
@@ -88,32 +103,37 @@ pub async fn serve(options: Options, connect: impl Future<Output = anyhow::Resul
     files.as_mut().map(|files| files.refresh(&certificate)).transpose()?;
 
     let api = connect.await?;
-    let (second_looks, waiting) = SecondLooks::new(options.second_look);
     let server = Arc::new(Server {
         source: Source::watching(api.clone(), &config.rules.watched_catalogs()),
         config: ArcSwap::from_pointee(config),
         certificate,
-        second_looks,
+        second_looks: SecondLooks::new(options.second_look),
         limits: Limits::default(),
         events: Events::start(api.clone()),
         verifies_callers: options.client_authority.is_some(),
+        paths: Paths::new(api.clone(), options.client_authority.is_some()),
+        started: Instant::now(),
+        has_tried_paths: AtomicBool::new(false),
         is_draining: AtomicBool::new(false),
     });
     record::start_counters_at_zero(&server.config().rules);
-    let webhook = Router::new().route("/mutate", post(admission::mutate)).route("/validate", post(admission::validate));
+    let webhook = ["/", "/mutate", "/mutate/{secret}", "/validate", "/validate/{secret}"]
+        .into_iter()
+        .fold(Router::new(), |routes, path| routes.route(path, post(admission::respond)));
     let health =
         Router::new().route("/healthz", get("ok\n")).route("/readyz", get(readiness)).route("/metrics", get(metrics));
     let webhook = Listener::start(options.listen, Some(tls), webhook.with_state(server.clone()), server.clone())?;
     Listener::start(options.health_listen, None, health.with_state(server.clone()), server.clone())?;
 
-    tokio::spawn(second_look::run(server.clone(), waiting));
     tokio::spawn(reload::follow_config(server.clone(), options.load_config));
     if let Some(files) = files {
         tokio::spawn(reload::follow_files(server.clone(), files));
     }
-    if let Certificates::Managed { namespace, lifetime } = options.certificates {
-        tokio::spawn(reload::follow_secret(server.clone(), Managed::new(api, namespace, lifetime)));
-    }
+    let managed = match options.certificates {
+        Certificates::Managed { namespace, lifetime } => Some(Managed::new(api.clone(), namespace, lifetime)),
+        Certificates::Files(..) => None,
+    };
+    tokio::spawn(reload::follow_cluster(server.clone(), api, managed));
     let version = env!("CARGO_PKG_VERSION");
     tracing::info!(listen = %options.listen, health = %options.health_listen, version, "serving");
 
@@ -134,7 +154,7 @@ async fn readiness(State(server): State<Arc<Server>>) -> (StatusCode, &'static s
         "shutting down\n"
     } else if !server.certificate.is_loaded() {
         "no certificate yet\n"
-    } else if server.source.watches().iter().any(|watch| watch.is_starting()) {
+    } else if server.is_starting() {
         "starting\n"
     } else {
         return (StatusCode::OK, "ok\n");

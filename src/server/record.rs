@@ -35,7 +35,7 @@ pub fn verdict(uid: &str, request: &Request, verdict: &Verdict) {
         return;
     }
     let uid = one_line(uid);
-    let user = one_line(request.requester.as_ref().map_or("", |user| &user.username));
+    let user = one_line(request.requester().map_or("", |user| &user.username));
     let dry_run = request.dry_run;
     for decision in &verdict.decisions {
         let rule = &*decision.rule;
@@ -73,6 +73,7 @@ fn count_withheld(rule: &RuleId, action: Action, increase: u64) {
 pub fn review(task: Task, outcome: Result<&Verdict, &Refusal>, took: Duration) {
     let route = if task == Task::Repair { "mutate" } else { "validate" };
     let outcome = match outcome {
+        Ok(verdict) if verdict.retry.is_some() => "retry",
         Ok(verdict) if verdict.denies() => "denied",
         Ok(verdict) if !verdict.patch.is_empty() => "repaired",
         Ok(_) => "allowed",

@@ -1,20 +1,23 @@
-//! What the server does between reviews: it follows its config file and its certificates.
+//! What the server does between reviews: it follows its config file, its certificates and its secret paths.
 
 use std::path::PathBuf;
 use std::sync::Arc;
+use std::sync::atomic::Ordering;
 use std::time::Duration;
 
 use tokio::time::{sleep, timeout};
 
-use super::Server;
 use super::certificates::files::Files;
 use super::certificates::managed::Managed;
+use super::{Server, configurations};
 use crate::config::Config;
 use crate::metrics::METRICS;
+use crate::source::api::{self, Api};
 use crate::wording::one_line;
 
 const FILE_INTERVAL: Duration = Duration::from_secs(1);
-const SECRET_INTERVAL: Duration = Duration::from_secs(2);
+const CLUSTER_INTERVAL: Duration = Duration::from_secs(2);
+const API_TIMEOUT: Duration = Duration::from_secs(6);
 
 pub type LoadConfig = Box<dyn Fn() -> anyhow::Result<Config> + Send>;
 
@@ -53,12 +56,23 @@ pub(super) async fn follow_files(server: Arc<Server>, mut files: Files) {
     }
 }
 
-pub(super) async fn follow_secret(server: Arc<Server>, mut managed: Managed) {
-    let mut status = ReloadStatus::new("certificate");
+/// Keeps the paths in the webhook configurations filled in, and with `managed` the certificates too.
+pub(super) async fn follow_cluster(server: Arc<Server>, api: Api, managed: Option<Managed>) {
+    let mut paths = ReloadStatus::new("webhook configuration");
+    let mut managed = managed.map(|managed| (managed, ReloadStatus::new("certificate")));
     loop {
-        let result = timeout(SECRET_INTERVAL * 3, managed.refresh(&server.certificate)).await;
-        status.record(result.unwrap_or_else(|_| Err(anyhow::anyhow!("the API server does not answer"))));
-        sleep(SECRET_INTERVAL).await;
+        let no_answer = || api::Error::Unreachable("it does not answer".to_owned());
+        let read = timeout(API_TIMEOUT, configurations::read(&api)).await;
+        let mut read = read.unwrap_or_else(|_| [Err(no_answer()), Err(no_answer())]);
+        paths.record(
+            timeout(API_TIMEOUT, server.paths.refresh(&mut read)).await.unwrap_or_else(|_| Err(no_answer().into())),
+        );
+        server.has_tried_paths.store(true, Ordering::Relaxed);
+        if let Some((managed, status)) = &mut managed {
+            let result = timeout(API_TIMEOUT, managed.refresh(&server.certificate, read)).await;
+            status.record(result.unwrap_or_else(|_| Err(no_answer().into())));
+        }
+        sleep(CLUSTER_INTERVAL).await;
     }
 }
 

@@ -5,11 +5,12 @@ use std::collections::{BTreeMap, BTreeSet};
 use base64::Engine as _;
 use base64::prelude::BASE64_STANDARD;
 use serde::Serialize;
+use serde_json::{Value, json};
 
 use super::envelope::API_VERSION;
 use crate::engine::{Decision, Task, Unchecked, Verdict};
 use crate::finding::Action;
-use crate::unknown::Unknown;
+use crate::unknown::{Cause, Unknown};
 use crate::wording::{count, one_line, shortened};
 
 /// The API server mangles all warnings once one write has more than 4,096 characters of them.
@@ -46,12 +47,34 @@ struct Response<'a> {
     audit_annotations: BTreeMap<&'static str, String>,
 }
 
-/// The code is always 403: kubectl hides the message of a 422, and Flux answers 409 or 422 by deleting the object.
+/// A denial is always 403: kubectl hides the message of a 422, and Flux answers 409 or 422 by deleting the object.
 #[derive(Serialize)]
 struct Status {
     code: u16,
     reason: &'static str,
     message: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    details: Option<Value>,
+}
+
+impl Status {
+    fn of(verdict: &Verdict) -> Option<Self> {
+        if verdict.denies() {
+            return Some(Self { code: 403, reason: "Forbidden", message: for_flux(denial(verdict)), details: None });
+        }
+        let message = format!(
+            "forecheck could not make sure that this object would last ({}). Try again.",
+            verdict.retry.as_ref()?
+        );
+        // The API server passes that on as Retry-After, and client-go then sends the write again.
+        let details = Some(json!({"retryAfterSeconds": 1}));
+        Some(Self { code: 503, reason: "ServiceUnavailable", message: for_flux(one_line(&message)), details })
+    }
+}
+
+/// With `force`, Flux deletes an object whose refusal holds one of these phrases, and a message can quote any text.
+fn for_flux(message: String) -> String {
+    message.replace("is immutable", "is unchangeable").replace("immutable field", "unchangeable field")
 }
 
 /// `may_be_repaired` says that the same write also goes through `/mutate`.
@@ -66,10 +89,11 @@ pub fn render(uid: &str, verdict: &Verdict, task: Task, may_be_repaired: bool) -
         _ if may_be_repaired => WARNING_BUDGET - REPAIR_BUDGET,
         _ => WARNING_BUDGET,
     };
+    let status = Status::of(verdict);
     let response = Response {
         uid,
-        allowed: !verdict.denies(),
-        status: verdict.denies().then(|| Status { code: 403, reason: "Forbidden", message: denial(verdict) }),
+        allowed: status.is_none(),
+        status,
         patch_type: patch.is_some().then_some("JSONPatch"),
         patch,
         warnings: warnings(verdict, budget),
@@ -122,12 +146,18 @@ fn warnings(verdict: &Verdict, budget: usize) -> Vec<String> {
     warnings
 }
 
-/// Returns one line for each reason.
+/// Returns one line for each reason. All that the requester may not read counts as one.
 fn could_not_check(unchecked: &[Unchecked]) -> Vec<String> {
     let mut groups: Vec<(&Unknown, Vec<&str>)> = Vec::new();
+    let mut withheld = BTreeSet::new();
     let mut others = 0;
     for gap in unchecked {
-        match groups.iter().position(|(reason, _)| **reason == gap.unknown) {
+        let is_withheld = |unknown: &Unknown| unknown.cause == Cause::Withheld;
+        if is_withheld(&gap.unknown) {
+            withheld.insert(&gap.unknown.reason);
+        }
+        let is_same = |known: &Unknown| *known == gap.unknown || (is_withheld(known) && is_withheld(&gap.unknown));
+        match groups.iter().position(|(reason, _)| is_same(reason)) {
             Some(index) if groups[index].1.contains(&&*gap.rule) => {}
             Some(index) => groups[index].1.push(&gap.rule),
             None if groups.len() < MAX_UNCHECKED_LINES => groups.push((&gap.unknown, vec![&gap.rule])),
@@ -140,7 +170,13 @@ fn could_not_check(unchecked: &[Unchecked]) -> Vec<String> {
             [_, _, _, _, ..] => count(rules.len(), "rule"),
             _ => rules.join(", "),
         };
-        shortened(one_line(&format!("could not check {what}: {reason}")), 300)
+        let more = match withheld.len() {
+            lacking @ 2.. if reason.cause == Cause::Withheld => {
+                format!(", and lacks {}", count(lacking - 1, "more permission"))
+            }
+            _ => String::new(),
+        };
+        shortened(one_line(&format!("could not check {what}: {reason}{more}")), 300)
     };
     let mut lines: Vec<String> = groups.into_iter().map(line).collect();
     if others > 0 {
@@ -164,6 +200,7 @@ mod tests {
             part: Part::Whole,
             subject: Subject::Document { title: "values", namespace: String::new() },
             is_one_of_several: false,
+            is_private: false,
             finding: Finding::new("spec", format!("odd\n\u{1b}value {index} {}.", "é".repeat(90)), "Fix it."),
         };
         let mut verdict = Verdict::unreadable_in("shop", Unknown::because("the API server is away"));

@@ -5,67 +5,70 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use parking_lot::Mutex;
-use tokio::sync::mpsc;
-use tokio::time::{Instant, sleep_until};
+use tokio::time::{Instant, sleep};
 
-use super::Server;
 use super::admission::MAX_LOOKUPS;
-use super::events;
+use super::{Server, events};
+use crate::capacity::{Pool, Tenant};
 use crate::collect::admission::second_look;
 use crate::engine::Engine;
 use crate::k8s::ObjectKey;
 use crate::review::{Allowance, Lane, Review};
-use crate::world::Request;
+use crate::world::{Audience, Request};
 
 const MAX_WAITING: usize = 1_000;
+const MAX_WAITING_IN_NAMESPACE: usize = 200;
 const TIME_LIMIT: Duration = Duration::from_secs(5);
+/// How long one that is due waits for those before it.
+const PATIENCE: Duration = Duration::from_mins(5);
 
 pub struct SecondLooks {
     delay: Duration,
-    queue: mpsc::Sender<Waiting>,
+    places: Pool,
+    turns: Pool,
     /// A sync loop repeats its write, and one look at the stored object serves them all.
     waiting: Mutex<HashSet<ObjectKey>>,
 }
 
-pub struct Waiting {
-    key: ObjectKey,
-    due: Instant,
+impl SecondLooks {
+    pub fn new(delay: Duration) -> Self {
+        let places = Pool::new(MAX_WAITING, MAX_WAITING_IN_NAMESPACE);
+        Self { delay, places, turns: Pool::new(2, 1), waiting: Mutex::default() }
+    }
 }
 
-impl SecondLooks {
-    pub fn new(delay: Duration) -> (Self, mpsc::Receiver<Waiting>) {
-        let (queue, receiver) = mpsc::channel(MAX_WAITING);
-        (Self { delay, queue, waiting: Mutex::default() }, receiver)
-    }
-
-    /// Never waits: when the queue is full, the Event is dropped.
-    pub fn schedule(&self, key: ObjectKey) {
-        let mut waiting = self.waiting.lock();
-        if waiting.contains(&key) {
+impl Server {
+    /// Never waits: when too many are waiting, the Event is dropped.
+    pub(super) fn schedule_second_look(self: &Arc<Self>, key: ObjectKey) {
+        let tenant = Tenant::new(&key.namespace, true);
+        let Some(place) = self.second_looks.places.try_reserve(&tenant, 1) else { return events::count("dropped") };
+        if !self.second_looks.waiting.lock().insert(key.clone()) {
             return;
         }
-        match self.queue.try_send(Waiting { key: key.clone(), due: Instant::now() + self.delay }) {
-            Ok(()) => drop(waiting.insert(key)),
-            Err(_) => events::count("dropped"),
-        }
+        let server = self.clone();
+        tokio::spawn(async move {
+            let _place = place;
+            let SecondLooks { delay, turns, waiting, .. } = &server.second_looks;
+            sleep(*delay).await;
+            let turn = turns.reserve(&tenant, 1, Instant::now() + PATIENCE).await;
+            waiting.lock().remove(&key);
+            match turn {
+                // A review is a large future, and a thousand of these tasks can be waiting.
+                Ok(_turn) => Box::pin(server.look_again(&key, tenant)).await,
+                Err(_) => events::count("dropped"),
+            }
+        });
     }
-}
 
-pub(super) async fn run(server: Arc<Server>, mut queue: mpsc::Receiver<Waiting>) {
-    while let Some(Waiting { key, due }) = queue.recv().await {
-        sleep_until(due).await;
-        server.second_looks.waiting.lock().remove(&key);
-
-        let config = server.config();
-        // No requester is asking now, so this user may read nothing outside the object's own namespace.
-        let request = Request { requester: Some(Default::default()), ..Request::new(&key.namespace) };
+    async fn look_again(&self, key: &ObjectKey, tenant: Tenant) {
+        let config = self.config();
+        let request = Request { audience: Audience::Namespace, is_admission: true, ..Request::new(&key.namespace) };
         let since = Instant::now();
         let allowance = Allowance { since, deadline: since + TIME_LIMIT, max_lookups: MAX_LOOKUPS, lane: Lane::Write };
-        let mut review = Review::new(&server.source, allowance);
-        if let Some((stored, verdict)) =
-            second_look(&key, Engine { config: &config, request: &request }, &mut review).await
-        {
-            server.events.record(&stored, verdict.decisions.iter());
+        let mut review = Review::new(&self.source, allowance).on_behalf_of(tenant);
+        let engine = Engine { config: &config, request: &request };
+        if let Some((stored, verdict)) = second_look(key, engine, &mut review).await {
+            self.events.record(&stored, verdict.decisions.iter(), &config.rules);
         }
     }
 }

@@ -11,12 +11,10 @@ use super::{NAMESPACE, Scenario};
 use crate::install::{Install, ObjectSet, Owner, Phase, Timing, Tool};
 use crate::json::Json;
 use crate::k8s::{Kind, Object, User};
-use crate::review::{Errand, Fetch};
+use crate::review::{Errand, Fetch, Fetched};
 use crate::source::{Source, StoredReleases};
 use crate::unknown::{Cause, Unknown};
-use crate::world::{
-    Access, Answer, Cache, Cached, Channel, Index, Lookups, Probe, Query, Reply, Request, Response, World,
-};
+use crate::world::{Access, Answer, Cache, Cached, Channel, Lookups, Probe, Query, Reply, Request, Response, World};
 use crate::x509;
 
 pub const ADMIN: &str = "admin";
@@ -88,19 +86,16 @@ impl Cluster {
                 Answer::Objects(self.list(kind, namespace, selector))
             }
             Query::Catalog(catalog) => {
-                let mut index = Index::default();
-                for object in self.list(catalog.kind, "", catalog.selector) {
-                    index.file(catalog, &object);
-                }
-                Answer::Index(Arc::new(index))
+                let listed = self.list(catalog.kind, "", catalog.selector);
+                Answer::Index(Arc::new(listed.iter().filter_map(|object| catalog.entry_of(object)).collect()))
             }
             Query::Excerpt { catalog, namespace, fields } => {
                 let listed = self.list(catalog.kind, namespace, catalog.selector);
                 let entries = listed
                     .iter()
                     .filter(|object| has_fields(object, fields))
-                    .filter_map(|object| (catalog.entry)(object));
-                Answer::Index(Arc::new(entries.map(|(_, entry)| Arc::new(entry)).collect()))
+                    .filter_map(|object| catalog.entry_of(object));
+                Answer::Index(Arc::new(entries.collect()))
             }
             Query::Discovery { path } => Answer::Object(super::discovery::document(path, &self.objects).map(Arc::new)),
             Query::DryRun(write) => {
@@ -202,8 +197,8 @@ impl Cache for Cluster {
 }
 
 impl Fetch for Cluster {
-    async fn fetch(&self, query: &Query, _: Errand) -> Reply {
-        self.answer(query)
+    async fn fetch(&self, query: &Query, _: Errand<'_>) -> Fetched {
+        self.answer(query).into()
     }
 
     fn stored_releases(&self) -> &StoredReleases {

@@ -14,7 +14,7 @@ use serde_json::Value;
 use tokio::time::Instant;
 
 use self::cluster::{Cluster, Host};
-use crate::collect::admission::{Write, judge_object, judge_release};
+use crate::collect::admission::{Write, judge_for_anyone, judge_object, judge_release};
 use crate::collect::cluster::LiveInstalls;
 use crate::collect::files::{self, Omission};
 use crate::collect::items::{Assembly, Item};
@@ -27,7 +27,7 @@ use crate::json::tree::Budget;
 use crate::k8s::{Object, User};
 use crate::review::{Allowance, Lane, Review};
 use crate::rules::{Rule, RuleSet};
-use crate::world::{Request, Sight};
+use crate::world::{Audience, Request, Sight};
 
 /// The namespace of every object that names none.
 pub const NAMESPACE: &str = "default";
@@ -55,6 +55,9 @@ pub struct Scenario {
     dry_run: bool,
     #[serde(default)]
     field_manager: String,
+    /// Whether the write comes from a caller that has not shown itself to be the API server.
+    #[serde(default)]
+    unknown_caller: bool,
 
     check: Option<Check>,
     #[serde(default)]
@@ -139,10 +142,12 @@ async fn admit(
     };
     let written = write(&object);
     let username = scenario.user.as_deref().unwrap_or(cluster::ADMIN).to_owned();
+    let user = Arc::new(User { username, ..User::default() });
     let request = Request {
         dry_run: scenario.dry_run,
-        requester: Some(User { username, ..User::default() }),
-        is_caller_verified: true,
+        audience: if scenario.unknown_caller { Audience::Anyone } else { Audience::Requester(user) },
+        is_admission: true,
+        writes_workload: written.is_workload(),
         ..Request::new(written.object.namespace())
     };
     let engine = Engine { config, request: &request };
@@ -155,9 +160,16 @@ async fn admit(
             Err(unknown) => Verdict::unreadable(Subject::Object(written.object.key()), unknown),
         }]);
     }
-    let repaired = judge_object(&written, Task::Repair, engine, &mut review(cluster)).await;
+    let judge = async |write: &Write, task| {
+        if scenario.unknown_caller && config.rules.can_repair(&write.object) {
+            judge_for_anyone(write, task, engine, &mut review(cluster)).await
+        } else {
+            judge_object(write, task, engine, &mut review(cluster)).await
+        }
+    };
+    let repaired = judge(&written, Task::Repair).await;
     json_patch::patch(&mut object, &repaired.patch)?;
-    let judged = judge_object(&write(&object), Task::Judge, engine, &mut review(cluster)).await;
+    let judged = judge(&write(&object), Task::Judge).await;
     Ok(vec![repaired, judged])
 }
 
@@ -203,7 +215,7 @@ async fn audit(config: &Config, cluster: &Cluster) -> anyhow::Result<Vec<Verdict
     for storage in
         cluster.objects().filter(|object| release::is_storage(object) && object.label("status") == "deployed")
     {
-        installs.push(live.take_release(Release::decode(&storage, Phase::Running)?));
+        installs.extend(live.take_release(Release::decode(&storage, Phase::Running)?));
     }
     installs.extend(live.into_rest());
     let engine = Engine { config, request: &Request::new("") };

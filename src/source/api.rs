@@ -9,26 +9,22 @@ use std::time::Duration;
 
 use anyhow::anyhow;
 use http::{HeaderValue, Method, Response, StatusCode, header};
-use http_body_util::{BodyExt, Limited};
-use hyper::body::Bytes;
 use kube::client::Body;
-use kube::core::params::{
-    DeleteParams, GetParams, ListParams, Patch, PatchParams, PostParams, Preconditions, WatchParams,
-};
+use kube::core::params::{DeleteParams, GetParams, Patch, PatchParams, PostParams, Preconditions, WatchParams};
 use kube::core::{ApiResource, DynamicObject, Request, Resource};
-use serde::Deserialize;
 use serde_json::Value;
-use serde_json::value::RawValue;
 use tokio::sync::Semaphore;
 use tokio::time::Instant;
 
+use super::payload::{self, Payload};
 use super::{cause, kubeconfig};
-use crate::json::Json;
-use crate::json::tree::{self, Budget};
-use crate::k8s::{Kind, Object, kind};
+use crate::capacity::{Pool, Tenant};
+use crate::json::{Json, tree};
+use crate::k8s::{Kind, Object};
 
-const MAX_CONCURRENT_REQUESTS: usize = 16;
-const MAX_RESPONSE_BYTES: usize = 64 << 20;
+pub const MAX_CONCURRENT_REQUESTS: usize = 24;
+/// For all large answers that are being read.
+const PAYLOAD_MEMORY: usize = 16 << 20;
 const REQUEST_TIMEOUT: Duration = Duration::from_secs(20);
 const LEAST_PAUSE: Duration = Duration::from_millis(100);
 
@@ -38,6 +34,10 @@ type HttpRequest = http::Request<Vec<u8>>;
 pub struct Api {
     client: kube::Client,
     slots: Arc<Semaphore>,
+    payloads: Arc<Pool>,
+    tenant: Tenant,
+    /// The most that one object may take once it is parsed.
+    pub(super) max_object_bytes: usize,
     /// Until when a request that the API server has throttled is sent again.
     retry_until: Option<Instant>,
 }
@@ -53,8 +53,10 @@ pub enum Error {
     Unreachable(String),
     #[error("the API server's answer cannot be read")]
     Unreadable,
-    #[error("they take more than the limit of {} MiB once parsed", super::live::MAX_LIST_BYTES >> 20)]
+    #[error("the answer is too large to be read")]
     TooLarge,
+    #[error("the answers to this namespace's reviews take too much memory")]
+    NoRoom,
     #[error("the API server could not evaluate the permission check")]
     Undecided,
     #[error("the request is not valid ({0})")]
@@ -72,27 +74,9 @@ impl Error {
         matches!(self, Self::Status(found) if *found == status)
     }
 
-    fn unreachable(error: &(dyn std::error::Error + 'static)) -> Self {
+    pub(super) fn unreachable(error: &(dyn std::error::Error + 'static)) -> Self {
         Self::Unreachable(cause::of_client(error))
     }
-}
-
-/// A list that is read page by page, so that only one page is ever in memory.
-pub struct Pages<'a> {
-    api: &'a Api,
-    kind: &'a Kind,
-    collection: Request,
-    parameters: ListParams,
-    is_metadata_only: bool,
-    is_finished: bool,
-    pub resource_version: String,
-}
-
-#[derive(Deserialize)]
-struct Page<'a> {
-    metadata: Value,
-    #[serde(borrow)]
-    items: Option<Vec<&'a RawValue>>,
 }
 
 impl Api {
@@ -103,7 +87,23 @@ impl Api {
         config.connect_timeout = Some(Duration::from_secs(5));
         let client = kube::Client::try_from(config)
             .map_err(|error| anyhow!("cannot set up a client for the cluster: {}", cause::of_client(&error)))?;
-        Ok(Self { client, slots: Arc::new(Semaphore::new(MAX_CONCURRENT_REQUESTS)), retry_until: None })
+        Ok(Self::of(client))
+    }
+
+    fn of(client: kube::Client) -> Self {
+        Self {
+            client,
+            slots: Arc::new(Semaphore::new(MAX_CONCURRENT_REQUESTS)),
+            payloads: Arc::new(Pool::new(PAYLOAD_MEMORY, payload::MAX_BYTES)),
+            tenant: Tenant::default(),
+            max_object_bytes: tree::MAX_BYTES,
+            retry_until: None,
+        }
+    }
+
+    /// A client for the webhook, in which an object may take less memory than in a command.
+    pub fn sparing(self) -> Self {
+        Self { max_object_bytes: payload::MAX_OBJECT_BYTES, ..self }
     }
 
     /// A client whose requests do not wait for those of this one.
@@ -111,8 +111,8 @@ impl Api {
         Self { slots: Arc::new(Semaphore::new(MAX_CONCURRENT_REQUESTS)), ..self.clone() }
     }
 
-    pub fn retrying_until(&self, deadline: Instant) -> Self {
-        Self { retry_until: Some(deadline), ..self.clone() }
+    pub fn for_review(&self, tenant: &Tenant, deadline: Instant) -> Self {
+        Self { tenant: tenant.clone(), retry_until: Some(deadline), ..self.clone() }
     }
 
     /// Returns the namespace of the kubeconfig's context, or of the pod.
@@ -122,26 +122,15 @@ impl Api {
 
     pub async fn get(&self, kind: &Kind, namespace: &str, name: &str) -> Result<Option<Object>, Error> {
         let request = Request::new(collection(kind, namespace)).get(name, &GetParams::default())?;
-        match self.fetch_kind(kind, request).await {
-            Ok(body) => Ok(Some(Object::new(parse(&body)?, ""))),
+        let body = match self.fetch_kind(kind, &request, payload::USUAL_BYTES).await {
+            Err(Error::TooLarge) => self.fetch_kind(kind, &request, payload::MAX_BYTES).await,
+            body => body,
+        };
+        match body {
+            Ok(body) => Ok(Some(Object::new(self.parse(&body)?, ""))),
             Err(error) if error.is(StatusCode::NOT_FOUND) => Ok(None),
             Err(Error::NotServed) if kind.is_custom() => Ok(None),
             Err(error) => Err(error),
-        }
-    }
-
-    /// An empty `namespace` stands for all namespaces, and an empty `selector` for all labels.
-    pub fn list<'a>(&'a self, kind: &'a Kind, namespace: &str, selector: &str) -> Pages<'a> {
-        // Secrets and ConfigMaps hold Helm releases, which can take a megabyte each.
-        let limit = if kind == kind::SECRET || kind == kind::CONFIG_MAP { 40 } else { 200 };
-        Pages {
-            api: self,
-            kind,
-            collection: Request::new(collection(kind, namespace)),
-            parameters: ListParams::default().labels(selector).limit(limit),
-            is_metadata_only: false,
-            is_finished: false,
-            resource_version: String::new(),
         }
     }
 
@@ -191,12 +180,16 @@ impl Api {
     }
 
     async fn fetch_json(&self, request: HttpRequest) -> Result<Value, Error> {
-        parse(&self.fetch(request).await?)
+        self.parse(&self.fetch(&request, payload::USUAL_BYTES).await?)
+    }
+
+    fn parse(&self, body: &Payload) -> Result<Value, Error> {
+        payload::parsing(&body.bytes, || payload::parse(&body.bytes, self.max_object_bytes))
     }
 
     /// The API server checks permissions first, so it answers 403 even for a kind that it does not serve.
-    async fn fetch_kind(&self, kind: &Kind, request: HttpRequest) -> Result<Bytes, Error> {
-        match self.fetch(request).await {
+    pub(super) async fn fetch_kind(&self, kind: &Kind, request: &HttpRequest, limit: usize) -> Result<Payload, Error> {
+        match self.fetch(request, limit).await {
             Err(error) if error.is(StatusCode::FORBIDDEN) && kind.is_custom() && self.is_unserved(kind).await => {
                 Err(Error::NotServed)
             }
@@ -214,19 +207,20 @@ impl Api {
         }
     }
 
-    async fn fetch(&self, request: HttpRequest) -> Result<Bytes, Error> {
+    async fn fetch(&self, request: &HttpRequest, limit: usize) -> Result<Payload, Error> {
         let latest = Instant::now() + REQUEST_TIMEOUT;
         let retry_until = self.retry_until.map_or(latest, |deadline| deadline.min(latest));
         loop {
             let timed_out = |_| Error::Unreachable(format!("there was no answer in {} s", REQUEST_TIMEOUT.as_secs()));
             let response =
-                tokio::time::timeout(REQUEST_TIMEOUT, self.exchange(&request)).await.map_err(timed_out)??;
+                tokio::time::timeout(REQUEST_TIMEOUT, self.exchange(request, limit)).await.map_err(timed_out)??;
             let status = response.status();
             if status.is_success() {
                 return Ok(response.into_body());
             }
             // A 404 for one missing object carries a Status. A 404 for a kind that is not served does not.
-            if status == StatusCode::NOT_FOUND && !parse(response.body()).is_ok_and(|answer| answer["kind"] == "Status")
+            if status == StatusCode::NOT_FOUND
+                && !self.parse(response.body()).is_ok_and(|answer| answer["kind"] == "Status")
             {
                 return Err(Error::NotServed);
             }
@@ -237,7 +231,7 @@ impl Api {
         }
     }
 
-    async fn exchange(&self, request: &HttpRequest) -> Result<Response<Bytes>, Error> {
+    async fn exchange(&self, request: &HttpRequest, limit: usize) -> Result<Response<Payload>, Error> {
         let _slot = self.slots.acquire().await;
         let response = match self.send(request.clone()).await {
             // A pooled connection may have died with the API server's last restart.
@@ -245,74 +239,14 @@ impl Api {
             response => response?,
         };
         let (head, body) = response.into_parts();
-        let body =
-            Limited::new(body, MAX_RESPONSE_BYTES).collect().await.map_err(|error| Error::unreachable(&*error))?;
-        Ok(Response::from_parts(head, body.to_bytes()))
+        let body = Payload::read(body, limit, &self.payloads, &self.tenant, Instant::now() + REQUEST_TIMEOUT).await?;
+        Ok(Response::from_parts(head, body))
     }
 
     pub(super) async fn send(&self, mut request: HttpRequest) -> Result<Response<Body>, Error> {
         request.headers_mut().insert(header::USER_AGENT, HeaderValue::from_static(super::USER_AGENT));
         self.client.send(request.map(Body::from)).await.map_err(|error| Error::unreachable(&error))
     }
-}
-
-impl Pages<'_> {
-    /// Narrows the list by a field selector, such as `type=helm.sh/release.v1`, in addition to any earlier one.
-    pub fn with_fields(mut self, selector: &str) -> Self {
-        if !selector.is_empty() {
-            self.parameters.field_selector = Some(match self.parameters.field_selector.take() {
-                Some(earlier) => format!("{earlier},{selector}"),
-                None => selector.to_owned(),
-            });
-        }
-        self
-    }
-
-    /// For objects that are known to be small, though others of their kind are not.
-    pub fn in_long_pages(self) -> Self {
-        Self { parameters: self.parameters.limit(500), ..self }
-    }
-
-    /// Has the API server leave out all but each object's metadata.
-    pub fn metadata_only(self) -> Self {
-        Self { is_metadata_only: true, ..self.in_long_pages() }
-    }
-
-    /// Hands the next page's objects to `visit`, one by one. Returns whether there was a page.
-    pub async fn next(&mut self, mut visit: impl FnMut(Object)) -> Result<bool, Error> {
-        if self.is_finished {
-            return Ok(false);
-        }
-        // An error ends the list too.
-        self.is_finished = true;
-        let list = if self.is_metadata_only { Request::list_metadata } else { Request::list };
-        let body = match self.api.fetch_kind(self.kind, list(&self.collection, &self.parameters)?).await {
-            Err(error) if error.is(StatusCode::NOT_FOUND) => Err(Error::NotServed),
-            body => body,
-        }?;
-        let page: Page<'_> = serde_json::from_slice(&body).map_err(|_| Error::Unreadable)?;
-        for item in page.items.unwrap_or_default() {
-            visit(object(self.kind, item)?);
-        }
-        let token = page.metadata["continue"].text();
-        self.is_finished = token.is_empty();
-        self.parameters.continue_token = Some(token.to_owned());
-        self.resource_version = page.metadata["resourceVersion"].text().to_owned();
-        Ok(true)
-    }
-
-    pub async fn for_each(&mut self, mut visit: impl FnMut(Object)) -> Result<(), Error> {
-        while self.next(&mut visit).await? {}
-        Ok(())
-    }
-}
-
-/// Parses an item of a list or a watch, and adds the `apiVersion` and `kind` that lists of built-in kinds leave out.
-pub fn object(kind: &Kind, raw: &RawValue) -> Result<Object, Error> {
-    let Value::Object(mut item) = parse(raw.get().as_bytes())? else { return Err(Error::Unreadable) };
-    item.insert("apiVersion".to_owned(), kind.api_version.to_string().into());
-    item.insert("kind".to_owned(), kind.name.to_string().into());
-    Ok(Object::new(item.into(), ""))
 }
 
 /// Returns the path of a kind's objects. An empty `namespace` stands for all namespaces, or for a cluster-scoped kind.
@@ -327,17 +261,12 @@ pub fn collection(kind: &Kind, namespace: &str) -> String {
     DynamicObject::url_path(&resource, Some(namespace).filter(|namespace| !namespace.is_empty()))
 }
 
-/// The API server has done nothing with a request that it answers with 429, so any request can be sent again.
-fn pause_before_retry(response: &Response<Bytes>) -> Option<Duration> {
-    let header =
-        response.headers().get(header::RETRY_AFTER).filter(|_| response.status() == StatusCode::TOO_MANY_REQUESTS)?;
+/// As in client-go, the header is the API server's word that the request can be sent again.
+fn pause_before_retry(response: &Response<Payload>) -> Option<Duration> {
+    let is_passing = response.status() == StatusCode::TOO_MANY_REQUESTS || response.status().is_server_error();
+    let header = response.headers().get(header::RETRY_AFTER).filter(|_| is_passing)?;
     let seconds: u32 = header.to_str().ok()?.trim().parse().ok()?;
     Some(Duration::from_secs(seconds.into()).max(LEAST_PAUSE))
-}
-
-fn parse(body: &[u8]) -> Result<Value, Error> {
-    let text = std::str::from_utf8(body).map_err(|_| Error::Unreadable)?;
-    tree::read(text, &Budget::default()).map_err(|_| Error::Unreadable)
 }
 
 #[cfg(test)]
@@ -348,6 +277,7 @@ mod tests {
     use serde_json::json;
 
     use super::*;
+    use crate::k8s::kind;
 
     /// Returns a client whose server gives `answers` in turn, and the log of the requests that the server got.
     fn api_answering<const N: usize>(answers: [Value; N]) -> (Api, Arc<Mutex<Vec<String>>>) {
@@ -358,10 +288,7 @@ mod tests {
             log.lock().push(uri.to_string());
             answers.lock().pop_front().unwrap().to_string()
         });
-        (
-            Api { client: kube::Client::new(server, "default"), slots: Arc::new(Semaphore::new(1)), retry_until: None },
-            requests,
-        )
+        (Api::of(kube::Client::new(server, "default")), requests)
     }
 
     #[tokio::test]
@@ -382,6 +309,28 @@ mod tests {
         let first = "/api/v1/namespaces/team/secrets?&fieldSelector=type%3Dx%2Cmetadata.name%3Dweb\
             &labelSelector=owner%3Dhelm&limit=40";
         assert_eq!(*requests.lock(), [first.to_owned(), format!("{first}&continue=a%2Bb%3D")]);
+    }
+
+    #[tokio::test]
+    async fn a_page_that_is_too_large_is_asked_for_again_with_fewer_objects() {
+        let large = json!({"metadata": {"name": "large"}, "data": "x".repeat(payload::USUAL_BYTES)});
+        let page = json!({"metadata": {}, "items": [large]});
+        let (api, requests) = api_answering([page.clone(), page.clone(), page]);
+        let mut names = Vec::new();
+        api.list(kind::SECRET, "", "").for_each(|object| names.push(object.name().to_owned())).await.unwrap();
+        assert_eq!(names, ["large"]);
+        let limits: Vec<_> = requests.lock().iter().map(|url| url.rsplit('=').next().unwrap().to_owned()).collect();
+        assert_eq!(limits, ["40", "5", "1"]);
+    }
+
+    #[tokio::test(start_paused = true)]
+    async fn an_unavailable_server_is_asked_again_only_if_it_says_when() {
+        for (header, is_retried) in [(header::RETRY_AFTER, true), (header::AGE, false)] {
+            let statuses = Arc::new(Mutex::new(vec![StatusCode::OK, StatusCode::SERVICE_UNAVAILABLE]));
+            let answer = move || async move { (statuses.lock().pop().unwrap(), [(header, "1")], "{}") };
+            let api = Api::of(kube::Client::new(axum::Router::new().fallback(answer), "default"));
+            assert_eq!(api.get(kind::JOB, "team", "a").await.is_ok(), is_retried);
+        }
     }
 
     #[tokio::test]

@@ -5,46 +5,75 @@ use std::sync::Arc;
 use futures_util::future::try_join_all;
 use serde_json::{Value, json};
 
-use super::api::{Api, Error, Pages};
-use crate::json::Json;
-use crate::json::tree;
+use super::api::{Api, Error};
+use super::pages::Pages;
+use super::payload::Item;
+use crate::capacity::{Pool, Reservation, Tenant};
+use crate::json::{Json, tree};
 use crate::k8s::{Kind, Object, User, kind};
+use crate::review::Fetched;
 use crate::unknown::{Cause, Unknown};
-use crate::world::{Access, Answer, Index, Permission, Query, Reading, Reply};
+use crate::world::{Access, Answer, Catalog, Entry, Permission, Query, Reading};
 
 /// For one list of whole objects. Rules that need more ask for a catalog, which keeps only some fields.
-pub const MAX_LIST_BYTES: usize = 16 << 20;
+const MAX_LIST_BYTES: usize = 16 << 20;
 
-pub async fn read(api: &Api, query: &Query) -> Reply {
-    answer(api, query).await.map_err(|error| {
-        let cause = if error.is(http::StatusCode::FORBIDDEN) { Cause::Forbidden } else { Cause::Other };
-        Unknown::new(cause, format!("{query}: {error}"))
-    })
+/// Books what one answer keeps, as it arrives.
+struct Memory<'a> {
+    /// `None` in a command, which has the machine to itself.
+    pool: Option<&'a Pool>,
+    tenant: Tenant,
+    booked: Reservation,
 }
 
-async fn answer(api: &Api, query: &Query) -> Result<Answer, Error> {
+impl Memory<'_> {
+    /// It never waits, since reviews that each hold some memory could wait for each other.
+    fn book(&mut self, bytes: usize) -> Result<(), Error> {
+        if let Some(pool) = self.pool {
+            self.booked.absorb(pool.try_reserve(&self.tenant, bytes).ok_or(Error::NoRoom)?);
+        }
+        Ok(())
+    }
+
+    fn keep(&mut self, object: Object) -> Result<Arc<Object>, Error> {
+        self.book(tree::cost(&object)).map(|()| Arc::new(object))
+    }
+}
+
+pub async fn read(api: &Api, query: &Query, pool: Option<&Pool>, tenant: &Tenant) -> Fetched {
+    // No tenant can add to the nodes, and their list alone can be larger than a share.
+    let pool = pool.filter(|_| !matches!(query, Query::Catalog(catalog) if catalog.kind == kind::NODE));
+    let mut memory = Memory { pool, tenant: tenant.for_large_work(), booked: Reservation::default() };
+    match answer(api, query, &mut memory).await {
+        Ok(answer) => Fetched { reply: Ok(answer), memory: Some(Arc::new(memory.booked)) },
+        Err(error) => {
+            let cause = match error {
+                Error::TooLarge | Error::NoRoom => Cause::TooLarge,
+                Error::Status(http::StatusCode::FORBIDDEN) => Cause::Forbidden,
+                _ => Cause::Other,
+            };
+            Err(Unknown::new(cause, format!("{query}: {error}"))).into()
+        }
+    }
+}
+
+async fn answer(api: &Api, query: &Query, memory: &mut Memory<'_>) -> Result<Answer, Error> {
     match query {
         Query::Get { kind, namespace, name, detail } => {
             let object = api.get(kind, namespace, name).await?;
-            Ok(Answer::Object(object.map(|object| Arc::new(detail.of(object)))))
+            Ok(Answer::Object(object.map(|object| memory.keep(detail.of(object))).transpose()?))
         }
-        Query::List { kind, namespace, selector } => match whole_objects(api.list(kind, namespace, selector)).await {
-            Err(Error::NotServed) if kind.is_custom() => Ok(Answer::Objects(Vec::new())),
-            objects => objects.map(Answer::Objects),
-        },
+        Query::List { kind, namespace, selector } => {
+            let objects = objects(api.list(kind, namespace, selector), |object| object, memory).await;
+            none_if_unserved(kind, objects).map(Answer::Objects)
+        }
         Query::Names { kind, namespace } => {
-            let mut objects = Vec::new();
-            let mut pages = api.list(kind, namespace, "").metadata_only();
-            pages.for_each(|object| objects.push(Arc::new(object.name_only()))).await?;
-            Ok(Answer::Objects(objects))
+            let pages = api.list(kind, namespace, "").metadata_only();
+            objects(pages, |object| object.name_only(), memory).await.map(Answer::Objects)
         }
         Query::Headers { kind, namespace, selector } => {
-            let mut objects = Vec::new();
-            api.list(kind, namespace, selector)
-                .metadata_only()
-                .for_each(|object| objects.push(Arc::new(object)))
-                .await?;
-            Ok(Answer::Objects(objects))
+            let pages = api.list(kind, namespace, selector).metadata_only();
+            objects(pages, |object| object, memory).await.map(Answer::Objects)
         }
         Query::Reading(reading) => {
             let Reading { user, verb, kind, namespace, name } = &**reading;
@@ -58,18 +87,16 @@ async fn answer(api: &Api, query: &Query) -> Result<Answer, Error> {
             Ok(Answer::Refused(refused.map(|(permission, _)| permission).collect()))
         }
         Query::Excerpt { catalog, namespace, fields } => {
-            let mut entries = Vec::new();
-            let keep = |object: Object| entries.extend((catalog.entry)(&object).map(|(_, entry)| Arc::new(entry)));
             let mut pages = api.list(catalog.kind, namespace, catalog.selector).with_fields(fields);
             // A selector on Secrets leaves out Helm's, which are the reason for their short pages.
             if catalog.kind == kind::SECRET && !catalog.selector.is_empty() {
                 pages = pages.in_long_pages();
             }
-            pages.for_each(keep).await?;
-            Ok(Answer::Index(Arc::new(Index::from_iter(entries))))
+            let entries = none_if_unserved(catalog.kind, entries(pages, catalog, memory).await)?;
+            Ok(Answer::Index(Arc::new(entries.into_iter().collect())))
         }
         Query::Discovery { path } => match api.call(http::Method::GET, &format!("/{path}"), None).await {
-            Ok(document) => Ok(Answer::Object(Some(Arc::new(Object::new(document, ""))))),
+            Ok(document) => Ok(Answer::Object(Some(memory.keep(Object::new(document, ""))?))),
             Err(error) if matches!(error, Error::NotServed) || error.is(http::StatusCode::NOT_FOUND) => {
                 Ok(Answer::Object(None))
             }
@@ -77,29 +104,43 @@ async fn answer(api: &Api, query: &Query) -> Result<Answer, Error> {
         },
         Query::Probe(_) | Query::DryRun(_) => Err(Error::NotServed),
         Query::Catalog(catalog) => {
-            let mut index = Index::default();
-            for_each(api, catalog.kind, "", catalog.selector, |object| index.file(catalog, &object)).await?;
-            Ok(Answer::Index(Arc::new(index)))
+            let entries = entries(api.list(catalog.kind, "", catalog.selector), catalog, memory).await;
+            Ok(Answer::Index(Arc::new(none_if_unserved(catalog.kind, entries)?.into_iter().collect())))
         }
     }
 }
 
-async fn whole_objects(mut pages: Pages<'_>) -> Result<Vec<Arc<Object>>, Error> {
+async fn objects(
+    mut pages: Pages<'_>,
+    reduce: fn(Object) -> Object,
+    memory: &mut Memory<'_>,
+) -> Result<Vec<Arc<Object>>, Error> {
     let mut objects = Vec::new();
-    let mut bytes = 0;
-    loop {
-        let keep = |object: Object| {
-            bytes += tree::cost(&object);
-            if bytes <= MAX_LIST_BYTES {
-                objects.push(Arc::new(object));
-            }
-        };
-        if !pages.next(keep).await? {
-            return Ok(objects);
-        }
-        if bytes > MAX_LIST_BYTES {
-            return Err(Error::TooLarge);
-        }
+    let mut left = MAX_LIST_BYTES;
+    let mut keep = |item: Item| {
+        let object = reduce(item.whole()?);
+        left = left.checked_sub(tree::cost(&object)).ok_or(Error::TooLarge)?;
+        memory.keep(object).map(|object| objects.push(object))
+    };
+    while pages.next_items(&mut keep).await? {}
+    Ok(objects)
+}
+
+async fn entries(mut pages: Pages<'_>, catalog: &Catalog, memory: &mut Memory<'_>) -> Result<Vec<Entry>, Error> {
+    let mut entries = Vec::new();
+    let mut keep = |item: Item| {
+        let Some(entry) = item.entry_in(catalog) else { return Ok(()) };
+        memory.book(entry.bytes()).map(|()| entries.push(entry))
+    };
+    while pages.next_items(&mut keep).await? {}
+    Ok(entries)
+}
+
+/// A kind whose CRD is missing has no objects.
+fn none_if_unserved<T>(kind: &Kind, listed: Result<Vec<T>, Error>) -> Result<Vec<T>, Error> {
+    match listed {
+        Err(Error::NotServed) if kind.is_custom() => Ok(Vec::new()),
+        listed => listed,
     }
 }
 
@@ -126,18 +167,4 @@ async fn is_allowed(api: &Api, user: Option<&User>, attributes: Value) -> Result
     let error = review["status"]["evaluationError"].text();
     // RBAC reports a binding to a missing role as an error too, and its refusal still stands.
     if is_allowed || error.is_empty() || error.contains("not found") { Ok(is_allowed) } else { Err(Error::Undecided) }
-}
-
-/// Visits the objects of a kind. A kind whose CRD is missing has none.
-async fn for_each(
-    api: &Api,
-    kind: &Kind,
-    namespace: &str,
-    selector: &str,
-    visit: impl FnMut(Object),
-) -> Result<(), Error> {
-    match api.list(kind, namespace, selector).for_each(visit).await {
-        Err(Error::NotServed) if kind.is_custom() => Ok(()),
-        result => result,
-    }
 }

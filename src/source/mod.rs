@@ -4,6 +4,8 @@ pub mod api;
 mod cause;
 mod kubeconfig;
 mod live;
+mod pages;
+mod payload;
 mod probe;
 mod recent;
 mod rehearsal;
@@ -21,14 +23,20 @@ pub use self::api::Api;
 use self::recent::Recent;
 pub use self::releases::StoredReleases;
 pub use self::watch::Watch;
+use crate::capacity::Pool;
 use crate::metrics::METRICS;
-use crate::review::{Errand, Fetch, Lane};
+use crate::review::{Errand, Fetch, Fetched, Lane};
 use crate::unknown::Unknown;
 use crate::world::{Answer, Cache, Cached, Catalog, Query, Reply};
 
 const USER_AGENT: &str = concat!("forecheck/", env!("CARGO_PKG_VERSION"));
 /// How many answers a command keeps before it starts afresh.
 const MAX_KEPT_ANSWERS: usize = 1_000;
+/// For the answers that all reviews hold, and for those of one namespace.
+const ANSWER_MEMORY: usize = 32 << 20;
+const ANSWER_SHARE: usize = 24 << 20;
+/// How many of a lane's requests one namespace may have under way.
+const REQUEST_SHARE: usize = api::MAX_CONCURRENT_REQUESTS * 2 / 3;
 
 pub struct Source {
     cluster: Cluster,
@@ -40,7 +48,7 @@ pub struct Source {
 
 enum Cluster {
     /// The cluster of `serve`, which keeps changing.
-    Watched(Box<[Api; Lane::COUNT]>, Vec<Arc<Watch>>),
+    Watched(Box<Shares>, Vec<Arc<Watch>>),
     /// The cluster of a command, which reads each fact once.
     Live(Api),
     /// All that is not in the input is unknown.
@@ -49,11 +57,20 @@ enum Cluster {
     Empty,
 }
 
+/// What the reviews of `serve` have to share.
+struct Shares {
+    /// Each lane's client, and the turns that limit one namespace's use of it.
+    lanes: [(Api, Pool); Lane::COUNT],
+    answers: Pool,
+}
+
 impl Source {
     /// Keeps `catalogs` up to date in the background.
     pub fn watching(api: Api, catalogs: &[&'static Catalog]) -> Self {
+        let api = api.sparing();
         let watches = catalogs.iter().map(|catalog| Watch::start(api.clone(), catalog)).collect();
-        Self::of(Cluster::Watched(Box::new(std::array::from_fn(|_| api.with_own_slots())), watches))
+        let lanes = std::array::from_fn(|_| (api.with_own_slots(), Pool::new(u32::MAX as usize >> 3, REQUEST_SHARE)));
+        Self::of(Cluster::Watched(Box::new(Shares { lanes, answers: Pool::new(ANSWER_MEMORY, ANSWER_SHARE) }), watches))
     }
 
     pub fn live(api: Api) -> Self {
@@ -72,16 +89,28 @@ impl Source {
         if let Cluster::Watched(_, watches) = &self.cluster { watches } else { &[] }
     }
 
-    async fn read(&self, query: &Query, errand: Errand) -> Reply {
-        match (&self.cluster, query) {
+    async fn read(&self, query: &Query, Errand { deadline, lane, tenant, .. }: Errand<'_>) -> Fetched {
+        let reply = match (&self.cluster, query) {
             (_, Query::Probe(probe)) => probe::send(probe).await.map(|response| Answer::Response(Arc::new(response))),
             (Cluster::Live(api), Query::DryRun(write)) => rehearsal::send(api, write).await,
             (_, Query::DryRun(_)) => Err(Unknown::because("only `check --cluster` sends dry runs")),
-            (Cluster::Watched(lanes, _), _) => {
-                live::read(&lanes[errand.lane as usize].retrying_until(errand.deadline), query).await
+            (Cluster::Watched(shares, _), _) => {
+                let api = shares.lanes[lane as usize].0.for_review(tenant, deadline);
+                return live::read(&api, query, Some(&shares.answers), tenant).await;
             }
-            (Cluster::Live(api), _) => live::read(api, query).await,
+            (Cluster::Live(api), _) => return live::read(api, query, None, tenant).await,
             (Cluster::Unknown | Cluster::Empty, _) => self.without_cluster(query),
+        };
+        reply.into()
+    }
+
+    /// Waits until the errand's namespace may send another request. The review gives up at its deadline.
+    async fn turn(&self, query: &Query, errand: Errand<'_>) -> Option<impl Send + use<>> {
+        match &self.cluster {
+            Cluster::Watched(shares, _) if !matches!(query, Query::Probe(_)) => {
+                shares.lanes[errand.lane as usize].1.reserve(errand.tenant, 1, errand.deadline).await.ok()
+            }
+            _ => None,
         }
     }
 
@@ -100,7 +129,7 @@ impl Source {
 }
 
 /// Counts a lookup even if the review's deadline cuts it short.
-async fn measured(query: &Query, read: impl Future<Output = Reply>) -> Reply {
+async fn measured(query: &Query, read: impl Future<Output = Fetched>) -> Fetched {
     struct Measure {
         resource: Cow<'static, str>,
         result: &'static str,
@@ -115,23 +144,24 @@ async fn measured(query: &Query, read: impl Future<Output = Reply>) -> Reply {
     }
 
     let mut measure = Measure { resource: query.resource(), result: "timeout", started: Instant::now() };
-    let reply = read.await;
-    measure.result = if reply.is_ok() { "ok" } else { "error" };
-    reply
+    let fetched = read.await;
+    measure.result = if fetched.reply.is_ok() { "ok" } else { "error" };
+    fetched
 }
 
 impl Fetch for Source {
-    async fn fetch(&self, query: &Query, errand: Errand) -> Reply {
-        let reply = self.recent.share(query, errand, measured(query, self.read(query, errand))).await;
+    async fn fetch(&self, query: &Query, errand: Errand<'_>) -> Fetched {
+        let read = measured(query, self.read(query, errand));
+        let fetched = self.recent.share(query, errand, self.turn(query, errand), read).await;
         if !matches!(self.cluster, Cluster::Watched(..)) {
             let mut answered = self.answered.lock();
             if answered.len() >= MAX_KEPT_ANSWERS {
                 answered.retain(|query, _| matches!(query, Query::Catalog(_)));
                 self.sweep();
             }
-            answered.insert(query.clone(), reply.clone());
+            answered.insert(query.clone(), fetched.reply.clone());
         }
-        reply
+        fetched
     }
 
     fn stored_releases(&self) -> &StoredReleases {
@@ -149,9 +179,13 @@ impl Cache for Source {
             (Cluster::Watched(_, watches), Query::Excerpt { catalog, namespace, fields })
                 if catalog.is_watched && fields.is_empty() =>
             {
-                let index = watches.iter().find(|watch| watch.catalog == *catalog).and_then(|watch| watch.index());
-                let entries = index.map(|index| index.entries(Some(namespace)).cloned().collect());
-                entries.map_or(Cached::Nothing, |entries| Cached::Recent(Answer::Index(Arc::new(entries))))
+                let watch = watches.iter().find(|watch| watch.catalog == *catalog);
+                let index = watch.and_then(|watch| watch.excerpt(namespace));
+                index.map_or(Cached::Nothing, |index| Cached::Recent(Answer::Index(index)))
+            }
+            // A finding is no less true if its requester has just lost a permission, so that needs no confirmation.
+            (Cluster::Watched(..), Query::Reading(_)) => {
+                self.recent.recall(query).map_or(Cached::Nothing, |answer| Cached::Final(Ok(answer)))
             }
             (Cluster::Watched(..), _) => self.recent.recall(query).map_or(Cached::Nothing, Cached::Recent),
             (Cluster::Live(_), _) | (_, Query::Probe(_)) => {

@@ -7,8 +7,9 @@ use std::time::Duration;
 use parking_lot::Mutex;
 use tokio::time::Instant;
 
-use crate::review::{Errand, Lane};
-use crate::world::{Answer, Query, Reply};
+use crate::review::{Errand, Fetched, Lane};
+use crate::unknown::Cause;
+use crate::world::{Answer, Query};
 
 /// How long a fact that was present may be reused.
 const FRESH_FOR: Duration = Duration::from_secs(1);
@@ -20,9 +21,9 @@ const BUSY_LONG_LISTS_PER_SECOND: u32 = 3;
 const LONG_LIST: usize = 200;
 /// How long permissions that were granted are taken to last. Each of them takes a request of its own.
 const GRANTED_FOR: Duration = Duration::from_secs(60);
-const MAX_LASTING: usize = 10_000;
+const MAX_LASTING: usize = 5_000;
 
-type Flight = tokio::sync::Mutex<Option<(Instant, Reply)>>;
+type Flight = tokio::sync::Mutex<Option<(Instant, Fetched)>>;
 
 #[derive(Default)]
 pub struct Recent {
@@ -36,7 +37,7 @@ struct Slot {
     /// Each lane has its own, since a read that is shared may still be in the queue of its lane.
     flights: [Weak<Flight>; Lane::COUNT],
     last_started: Option<Instant>,
-    reusable: Option<Answer>,
+    reusable: Option<Fetched>,
     /// How often the query has been asked since `counted_since`.
     demand: u32,
     counted_since: Option<Instant>,
@@ -49,16 +50,19 @@ impl Recent {
         if slot.reusable.is_some() {
             slot.demand = slot.demand.saturating_add(1);
         }
-        slot.reusable.clone()
+        slot.reusable.as_ref()?.reply.clone().ok()
     }
 
     /// Runs `read`, unless another caller's read of the same thing starts at or after the errand's `since`.
-    pub async fn share(
+    ///
+    /// It first waits for `turn`, so that nobody waits for a read that stands in the queue of another namespace.
+    pub async fn share<Turn>(
         &self,
         query: &Query,
-        Errand { since, lane, .. }: Errand,
-        read: impl Future<Output = Reply>,
-    ) -> Reply {
+        Errand { since, lane, .. }: Errand<'_>,
+        turn: impl Future<Output = Turn>,
+        read: impl Future<Output = Fetched>,
+    ) -> Fetched {
         let flight = {
             let mut slots = self.slots.lock();
             let slot = slots.entry(query.clone()).or_default();
@@ -67,17 +71,18 @@ impl Recent {
             slot.flights[lane as usize] = Arc::downgrade(&flight);
             flight
         };
+        let _turn = turn.await;
         let mut last = flight.lock().await;
-        if let Some((_, reply)) = last.as_ref().filter(|(started, _)| *started >= since) {
-            return reply.clone();
+        if let Some((_, fetched)) = last.as_ref().filter(|(started, _)| *started >= since) {
+            return fetched.clone();
         }
         let started = Instant::now();
-        let reply = read.await;
+        let fetched = read.await;
         if let Some(slot) = self.slots.lock().get_mut(query).filter(|slot| slot.last_started <= Some(started)) {
-            let is_reusable = match (query, &reply) {
+            let is_reusable = match (query, &fetched.reply) {
                 (_, Err(_)) => false,
                 // These are reused whatever the demand. That also spares the outside host.
-                (Query::Probe(_) | Query::Access(_), Ok(answer)) => answer.is_present(),
+                (Query::Probe(_) | Query::Access(_) | Query::Reading(_), Ok(answer)) => answer.is_present(),
                 // A catalog stands in for a watch. What is found to be missing from it is confirmed.
                 (Query::Catalog(_) | Query::Excerpt { .. }, Ok(Answer::Index(index))) => {
                     let is_long = index.entries(None).count() >= LONG_LIST;
@@ -86,16 +91,19 @@ impl Recent {
                 (_, Ok(answer)) => slot.is_busy(BUSY_PER_SECOND) && answer.is_present(),
             };
             slot.last_started = Some(started);
-            slot.reusable = reply.as_ref().ok().filter(|_| is_reusable).cloned();
+            slot.reusable = is_reusable.then(|| fetched.clone());
         }
-        *last = Some((started, reply.clone()));
-        reply
+        // That one namespace had no room for an answer says nothing of another.
+        if !fetched.reply.as_ref().is_err_and(|unknown| unknown.cause == Cause::TooLarge) {
+            *last = Some((started, fetched.clone()));
+        }
+        fetched
     }
 
     pub fn sweep(&self) {
         let mut slots = self.slots.lock();
         let is_in_flight = |slot: &Slot| slot.flights.iter().any(|flight| flight.strong_count() > 0);
-        // Callers can make up users without end, so permissions are kept for long only while they are few.
+        // A user can have many groups, so permissions are kept for long only while they are few.
         let is_crowded = slots.len() > MAX_LASTING;
         slots.retain(|query, slot| {
             let lifetime = if is_crowded || slot.reusable.is_none() { FRESH_FOR } else { lifetime(query) };
@@ -106,7 +114,7 @@ impl Recent {
 }
 
 fn lifetime(query: &Query) -> Duration {
-    if matches!(query, Query::Access(_)) { GRANTED_FOR } else { FRESH_FOR }
+    if matches!(query, Query::Access(_) | Query::Reading(_)) { GRANTED_FOR } else { FRESH_FOR }
 }
 
 impl Slot {
@@ -131,8 +139,9 @@ mod tests {
     use futures_util::future::join_all;
 
     use super::*;
+    use crate::capacity::Tenant;
     use crate::k8s::{Object, kind};
-    use crate::world::{Catalog, Detail};
+    use crate::world::{Catalog, Detail, Entry, Reply};
 
     fn query() -> Query {
         Query::Get {
@@ -143,8 +152,10 @@ mod tests {
         }
     }
 
-    fn now() -> Errand {
-        Errand { since: Instant::now(), deadline: Instant::now(), lane: Lane::Write }
+    async fn share(recent: &Recent, query: &Query, read: impl Future<Output = Reply>) {
+        let errand =
+            Errand { since: Instant::now(), deadline: Instant::now(), lane: Lane::Write, tenant: &Tenant::default() };
+        recent.share(query, errand, async {}, async { read.await.into() }).await.reply.unwrap();
     }
 
     async fn read(reads: &AtomicUsize, is_present: bool) -> Reply {
@@ -160,7 +171,7 @@ mod tests {
         let query = query();
         let ask = async |delay| {
             tokio::time::sleep(Duration::from_millis(delay)).await;
-            recent.share(&query, now(), read(&reads, true)).await
+            share(&recent, &query, read(&reads, true)).await
         };
         join_all([0, 2, 4, 6].map(ask)).await;
         assert_eq!(reads.load(Ordering::Relaxed), 2);
@@ -174,7 +185,7 @@ mod tests {
             let query = query();
             for _ in 0..BUSY_PER_SECOND {
                 assert!(recent.recall(&query).is_none());
-                recent.share(&query, now(), read(&reads, is_present)).await.unwrap();
+                share(&recent, &query, read(&reads, is_present)).await;
             }
             assert_eq!(recent.recall(&query).is_some(), is_present);
             tokio::time::sleep(FRESH_FOR).await;
@@ -189,10 +200,11 @@ mod tests {
         for (length, is_reused) in [(0, false), (LONG_LIST - 1, false), (LONG_LIST, true)] {
             let recent = Recent::default();
             let query = Query::Catalog(&PODS);
-            let pod = Arc::new(Object::new(serde_json::json!({}), ""));
+            let object = Arc::new(Object::new(serde_json::json!({}), ""));
+            let pod = Entry::Kept { key: String::new(), object, bytes: 0 };
             let list = Answer::Index(Arc::new(std::iter::repeat_n(pod, length).collect()));
             for _ in 0..10 {
-                recent.share(&query, now(), async { Ok(list.clone()) }).await.unwrap();
+                share(&recent, &query, async { Ok(list.clone()) }).await;
             }
             assert_eq!(recent.recall(&query).is_some(), is_reused, "{length}");
         }

@@ -94,8 +94,9 @@ mod tests {
 
         let write =
             DryRun { kind: kind::POD.clone(), namespace: "shop".to_owned(), applied_as: None, body: "{}".into() };
-        let errand = Errand { since: Instant::now(), deadline: Instant::now(), lane: Lane::Write };
-        let reply = Source::watching(api, &[]).fetch(&Query::DryRun(Box::new(write)), errand).await;
+        let errand =
+            Errand { since: Instant::now(), deadline: Instant::now(), lane: Lane::Write, tenant: &Default::default() };
+        let reply = Source::watching(api, &[]).fetch(&Query::DryRun(Box::new(write)), errand).await.reply;
         assert_eq!(reply.unwrap_err().reason, "only `check --cluster` sends dry runs");
         assert!(server.accept().is_err());
     }

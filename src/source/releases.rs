@@ -6,13 +6,15 @@ use std::time::Duration;
 use parking_lot::Mutex;
 use tokio::time::Instant;
 
-use crate::capacity::{self, Overloaded, Pool};
+use crate::capacity::{self, Overloaded, Pool, Tenant};
 use crate::install::{Phase, Release, release};
 use crate::k8s::Object;
 use crate::unknown::{Cause, Unknown};
 
 /// What is left for the previous revision of an upgrade, and for the release around an object.
 const STORED_MEMORY: usize = 32 << 20;
+/// What stays free for the others while one namespace takes all of that.
+const SPARE_MEMORY: usize = 8 << 20;
 /// A first try gets this much for each unpacked byte, which is enough for most charts.
 const USUAL_GROWTH: usize = 10;
 /// What even a tiny release is charged, for its lookups and findings.
@@ -38,33 +40,34 @@ pub async fn decode(
     storage: &Object,
     phase: Phase,
     pool: &Pool,
+    tenant: &Tenant,
     deadline: Instant,
     make_room: Option<&(dyn Fn() + Sync)>,
 ) -> Result<Result<Release, Unknown>, Overloaded> {
     let unpacked = release::unpacked_size(storage);
     let mut memory = unpacked.saturating_mul(USUAL_GROWTH).max(4 * LEAST_MEMORY);
     // What is free may well do. Two releases that are applied in turn would otherwise push each other out.
-    let free = pool.free_bytes().saturating_sub(unpacked.saturating_mul(2));
+    let free = pool.free_for(tenant).saturating_sub(unpacked.saturating_mul(2));
     if make_room.is_some() && free > unpacked.max(4 * LEAST_MEMORY) {
         memory = memory.min(free);
     }
     loop {
-        memory = memory.min(pool.size);
+        memory = memory.min(pool.share);
         // The unpacked JSON and the manifest in it are needed only while it is decoded.
         let booked = memory.saturating_add(unpacked.saturating_mul(2));
-        let mut reservation = match pool.try_reserve(booked) {
+        let mut reservation = match pool.try_reserve(tenant, booked) {
             Some(reservation) => reservation,
             None => {
                 make_room.inspect(|make_room| make_room());
-                pool.reserve(booked, deadline).await?
+                pool.reserve(tenant, booked, deadline).await?
             }
         };
-        match capacity::run_heavy(deadline, || Release::decode_within(storage, phase, memory)).await? {
+        match capacity::run_heavy(tenant, deadline, || Release::decode_within(storage, phase, memory)).await? {
             Ok(release) => {
                 reservation.shrink_to(release.memory + LEAST_MEMORY);
                 return Ok(Ok(Release { _reservation: reservation, ..release }));
             }
-            Err(unknown) if unknown.cause == Cause::TooLarge && memory < pool.size => memory *= 4,
+            Err(unknown) if unknown.cause == Cause::TooLarge && memory < pool.share => memory *= 4,
             Err(unknown) => return Ok(Err(unknown)),
         }
     }
@@ -72,7 +75,7 @@ pub async fn decode(
 
 impl Default for StoredReleases {
     fn default() -> Self {
-        Self { pool: Pool::new(STORED_MEMORY), kept: Mutex::default() }
+        Self { pool: Pool::new(STORED_MEMORY + SPARE_MEMORY, STORED_MEMORY), kept: Mutex::default() }
     }
 }
 
@@ -86,9 +89,15 @@ impl StoredReleases {
         Some(kept.release.clone())
     }
 
-    pub async fn decode(&self, storage: &Object, phase: Phase, deadline: Instant) -> Result<Arc<Release>, Unknown> {
+    pub async fn decode(
+        &self,
+        storage: &Object,
+        phase: Phase,
+        tenant: &Tenant,
+        deadline: Instant,
+    ) -> Result<Arc<Release>, Unknown> {
         let make_room = || self.kept.lock().retain(|kept| kept.release.is_err());
-        let decoded = decode(storage, phase, &self.pool, deadline, Some(&make_room)).await;
+        let decoded = decode(storage, phase, &self.pool, tenant, deadline, Some(&make_room)).await;
         let no_room =
             |Overloaded| Unknown::new(Cause::TimedOut, format!("{}: too many releases are being read", storage.key()));
         decoded.map_err(no_room)?.map(Arc::new)

@@ -1,15 +1,14 @@
 //! Who may do what: the cluster's answer, together with the roles that the install brings.
 
-use std::collections::HashSet;
 use std::hash::{Hash, Hasher};
 use std::sync::Arc;
 
 use serde_json::Value;
 
-use super::{Read, World};
+use super::{Answer, Query, Read, World, stored};
 use crate::json::Json;
-use crate::k8s::{Kind, Object, ObjectKey, User, kind};
-use crate::unknown::{Cause, Unknown};
+use crate::k8s::{Kind, Object, User, kind};
+use crate::unknown::Unknown;
 
 /// The permissions that one task takes.
 #[derive(Debug)]
@@ -48,9 +47,9 @@ pub struct Access {
 }
 
 /// The question whether a user may get an object, or list a kind. Unlike in an [`Access`], that can be any kind.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Reading {
-    pub user: User,
+    pub user: Arc<User>,
     pub verb: &'static str,
     pub kind: Kind,
     pub namespace: String,
@@ -74,53 +73,10 @@ impl World<'_> {
         if !roles.is_empty() && !access.permissions.each().any(|permission| is_missing(&permission)) {
             return Ok(Vec::new());
         }
-        Ok(self.lookups.refused(access)?.into_iter().filter(is_missing).collect())
-    }
-
-    /// Fails unless the requester may read that object, so that no finding tells more than `kubectl get` would.
-    pub fn require_reader(&self, kind: &Kind, namespace: &str, name: &str) -> Result<(), Unknown> {
-        if self.requester_may("get", kind, namespace, name)? {
-            return Ok(());
+        match self.ask(Query::Access(access))? {
+            Answer::Refused(permissions) => Ok(permissions.into_iter().filter(is_missing).collect()),
+            _ => Err(stored::mismatch()),
         }
-        let object = ObjectKey::new(kind, namespace, name);
-        Err(Unknown::new(Cause::Forbidden, format!("{} may not read {object}", self.reader())))
-    }
-
-    pub(super) fn require_lister(&self, kind: &Kind, namespace: &str) -> Result<(), Unknown> {
-        let is_own = self.request.is_published && self.is_own_namespace(namespace);
-        if is_own || self.requester_may("list", kind, namespace, "")? {
-            return Ok(());
-        }
-        Err(Unknown::new(
-            Cause::Forbidden,
-            format!("{} may not list the {} in {namespace}", self.reader(), kind.resource()),
-        ))
-    }
-
-    fn reader(&self) -> &'static str {
-        if self.request.is_published { "the readers of a report" } else { "the requester" }
-    }
-
-    /// On the command line there is no requester, and each lookup is made with the user's own permissions.
-    pub fn requester_may(&self, verb: &'static str, kind: &Kind, namespace: &str, name: &str) -> Result<bool, Unknown> {
-        if self.request.is_published {
-            // Whoever may read a report may not be allowed to list Secrets.
-            return Ok(self.is_own_namespace(namespace) && (verb == "get" || kind != kind::SECRET));
-        }
-        let Some(user) = self.request.requester.clone() else { return Ok(true) };
-        let reading =
-            Reading { user, verb, kind: kind.clone(), namespace: namespace.to_owned(), name: name.to_owned() };
-        self.lookups.is_allowed(reading)
-    }
-
-    fn is_own_namespace(&self, namespace: &str) -> bool {
-        self.install.is_none_or(|install| {
-            let members = &install.members;
-            let of_members =
-                || members.members().iter().map(|member| member.key.namespace.clone()).collect::<HashSet<_>>();
-            let is_of_release = install.release.as_ref().is_some_and(|release| release.owner.namespace == namespace);
-            !namespace.is_empty() && (is_of_release || members.summary("namespaces", of_members).contains(namespace))
-        })
     }
 
     /// Whether a binding of the install allows `reading`.
@@ -179,6 +135,13 @@ pub fn describe(permissions: &[Permission]) -> String {
         format!("{} {}", verbs.join(", "), group[0].rule.resource)
     };
     by_resource.map(describe_one).collect::<Vec<_>>().join("; ")
+}
+
+/// Every lookup hashes one of these, and a user can be in hundreds of groups.
+impl Hash for Reading {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        (&self.user.username, self.verb, &self.kind.plural, &self.namespace, &self.name).hash(state);
+    }
 }
 
 impl PartialEq for Permissions {

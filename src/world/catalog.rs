@@ -6,9 +6,12 @@ use std::hash::{Hash, Hasher};
 use std::sync::{Arc, OnceLock};
 
 use crate::install::{ObjectSet, Summaries};
-use crate::json::Json;
+use crate::json::{Json, tree};
 use crate::k8s::{Kind, Object};
-use crate::unknown::Unknown;
+use crate::unknown::{Cause, Unknown};
+
+/// The most that the entry of one stored object in a namespace may take. Any tenant can store such an object.
+const MAX_ENTRY_BYTES: usize = 256 << 10;
 
 #[derive(Debug)]
 pub struct Catalog {
@@ -23,6 +26,13 @@ pub struct Catalog {
     pub entry: fn(&Object) -> Option<(String, Object)>,
 }
 
+/// What a catalog keeps of one stored object.
+#[derive(Clone, PartialEq)]
+pub enum Entry {
+    Kept { key: String, object: Arc<Object>, bytes: usize },
+    TooLarge,
+}
+
 /// A catalog's entries by key.
 #[derive(Debug, Default)]
 pub struct Index {
@@ -30,11 +40,27 @@ pub struct Index {
     /// By each field under an entry's `keys`, and then by its text.
     by_field: OnceLock<HashMap<String, ByText>>,
     summaries: Summaries,
+    /// Whether an entry was too large to be kept.
+    is_partial: bool,
 }
 
 type ByText = HashMap<String, Vec<Arc<Object>>>;
 
+impl Entry {
+    pub fn bytes(&self) -> usize {
+        if let Self::Kept { bytes, .. } = self { *bytes } else { tree::MAP_COST }
+    }
+}
+
 impl Catalog {
+    /// `None` if the object does not belong in the catalog.
+    pub fn entry_of(&self, stored: &Object) -> Option<Entry> {
+        let (key, object) = (self.entry)(stored)?;
+        let bytes = key.len() + tree::cost(&object);
+        let is_too_large = bytes > MAX_ENTRY_BYTES && !self.kind.is_cluster_scoped();
+        Some(if is_too_large { Entry::TooLarge } else { Entry::Kept { key, object: Arc::new(object), bytes } })
+    }
+
     /// The entries of `objects`, and the reason if one is left out because its definitions disagree.
     pub(super) fn index_of(&self, objects: &ObjectSet) -> Arc<(Arc<Index>, Option<Unknown>)> {
         objects.summary(self.name, || self.index_in(objects, ""))
@@ -52,15 +78,14 @@ impl Catalog {
 }
 
 impl Index {
-    pub fn insert(&mut self, key: String, entry: Arc<Object>) {
+    fn insert(&mut self, key: String, entry: Arc<Object>) {
         self.by_key.entry(key).or_default().push(entry);
     }
 
-    /// Files `object` if it belongs in `catalog`.
-    pub fn file(&mut self, catalog: &Catalog, object: &Object) {
-        if let Some((key, entry)) = (catalog.entry)(object) {
-            self.insert(key, Arc::new(entry));
-        }
+    /// Why an entry is missing, if one is.
+    pub(super) fn gap(&self, catalog: &Catalog) -> Option<Unknown> {
+        let reason = || format!("the {}: one takes more than {} KiB", catalog.name, MAX_ENTRY_BYTES >> 10);
+        self.is_partial.then(|| Unknown::new(Cause::TooLarge, reason()))
     }
 
     /// The entries under `key`, or all.
@@ -93,11 +118,15 @@ impl Index {
     }
 }
 
-/// The entries of an excerpt, in their order.
-impl FromIterator<Arc<Object>> for Index {
-    fn from_iter<Entries: IntoIterator<Item = Arc<Object>>>(entries: Entries) -> Self {
+impl FromIterator<Entry> for Index {
+    fn from_iter<Entries: IntoIterator<Item = Entry>>(entries: Entries) -> Self {
         let mut index = Self::default();
-        entries.into_iter().for_each(|entry| index.insert(String::new(), entry));
+        for entry in entries {
+            match entry {
+                Entry::Kept { key, object, .. } => index.insert(key, object),
+                Entry::TooLarge => index.is_partial = true,
+            }
+        }
         index
     }
 }

@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use super::{Fact, Read, Sight, World};
+use super::{Fact, Query, Read, Sight, World};
 use crate::formats::Version;
 use crate::json::Json;
 use crate::k8s::{Kind, kind, names};
@@ -81,7 +81,7 @@ impl World<'_> {
         if self.request.sight != Sight::Cluster {
             return Ok(None);
         }
-        let version = self.lookups.discovery("version".to_owned())?.and_then(|answer| {
+        let version = self.document(Query::Discovery { path: "version".to_owned() })?.and_then(|answer| {
             let built = Version::parse(answer["gitVersion"].text())?;
             Some(match answer["emulationMinor"].text().parse() {
                 Ok(emulated) if emulated != built.1 => Version(built.0, emulated, 0),
@@ -100,7 +100,7 @@ impl World<'_> {
         if rest.matches('/').count() > 1 || !rest.split('/').all(names::is_dns_name) {
             return Ok(None);
         }
-        self.lookups.discovery(format!("{root}/{rest}"))
+        self.document(Query::Discovery { path: format!("{root}/{rest}") })
     }
 
     fn incoming_definition(&self, group: &str, name: &str) -> Option<Definition> {

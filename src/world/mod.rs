@@ -12,28 +12,30 @@ mod query;
 mod read;
 mod rehearsal;
 mod request;
+mod stored;
 mod summaries;
 
+use std::collections::HashSet;
 use std::sync::Arc;
 
 use parking_lot::Mutex;
 use serde_json::json;
 
 pub use access::{Access, Permission, Permissions, PolicyRule, Reading, describe};
-pub use catalog::{Catalog, Index};
-pub use lookups::{Cache, Cached, Lookups, Wanted};
+pub use catalog::{Catalog, Entry, Index};
+pub use lookups::{Cache, Cached, Lookups, PublicFact, Wanted, is_public};
 pub use probe::{Channel, Probe, Response};
 pub use query::{Answer, Detail, Query, Reply};
 pub use read::Read;
 pub use rehearsal::{DryRun, DryRunResult};
-pub use request::{Request, Sight};
+pub use request::{Audience, Request, Sight};
 pub use summaries::Section;
 
 use crate::install::release::KEEP_ANNOTATION;
 use crate::install::{Install, Listing, Member, ObjectSet, Phase, Step};
 use crate::k8s::selector::{self, Selector};
 use crate::k8s::{Kind, Object, ObjectKey, kind, names};
-use crate::unknown::Unknown;
+use crate::unknown::{Cause, Unknown};
 
 /// `Ok(None)` is absent, and `Err` is unknown.
 pub type Fact = Result<Option<Arc<Object>>, Unknown>;
@@ -49,11 +51,22 @@ pub struct World<'a> {
     repaired: Option<&'a ObjectSet>,
     /// What the rule has declared that it reads. `None` for the engine's own lookups.
     reads: Option<&'a [Read]>,
+    public_fact: Option<PublicFact>,
 }
 
 impl<'a> World<'a> {
     pub fn new(lookups: &'a Lookups<'a>, request: &'a Request, install: &'a Install) -> Self {
-        Self { lookups, request, install: Some(install), repaired: None, reads: None }
+        Self { install: Some(install), ..Self::of_cluster(lookups, request) }
+    }
+
+    /// The cluster as it is now, for lookups that belong to no rule.
+    pub fn of_cluster(lookups: &'a Lookups<'a>, request: &'a Request) -> Self {
+        Self { lookups, request, install: None, repaired: None, reads: None, public_fact: None }
+    }
+
+    /// The same world, in which what it takes to tell `fact` can be read whoever asks.
+    pub fn telling(self, fact: PublicFact) -> Self {
+        Self { public_fact: Some(fact), ..self }
     }
 
     pub fn with_repaired(self, repaired: &'a ObjectSet) -> Self {
@@ -78,10 +91,7 @@ impl<'a> World<'a> {
             return Ok(Some(object));
         }
         self.assert_declared(|| Read::Get(kind.clone()));
-        if kind == kind::SECRET && namespace != self.request.namespace {
-            self.require_reader(kind, namespace, name)?;
-        }
-        let stored = self.lookups.get(detail, kind, namespace, name)?;
+        let stored = self.stored_object(detail, kind, namespace, name)?;
         Ok(stored.filter(|object| !self.removes(kind, object)).or_else(|| self.built_in(kind, name)))
     }
 
@@ -124,7 +134,7 @@ impl<'a> World<'a> {
             return summary.clone();
         }
         let summary = Arc::new(summarise());
-        *slot.lock() = Some((answers, summary.clone()));
+        *slot.lock() = Some((answers, summary.clone())).filter(|_| !self.lookups.is_cut_short());
         summary
     }
 
@@ -152,9 +162,8 @@ impl<'a> World<'a> {
             listing.found.extend(incoming.found.into_iter().filter(|object| !self.hides(kind, object, depth)));
             listing.gap = listing.gap.or(incoming.gap);
         }
-        let is_guarded = kind == kind::SECRET && namespace != self.request.namespace;
-        let permitted = if is_guarded { self.require_lister(kind, namespace) } else { Ok(()) };
-        match permitted.and_then(|()| self.lookups.list(kind, namespace, labels)) {
+        let query = Query::List { kind: kind.clone(), namespace: namespace.to_owned(), selector: labels.to_string() };
+        match self.stored_objects(namespace, query) {
             Ok(stored) => listing.found.extend(stored.into_iter().filter(|object| self.leaves(kind, object))),
             Err(unknown) => listing.gap = listing.gap.or(Some(unknown)),
         }
@@ -164,7 +173,8 @@ impl<'a> World<'a> {
     /// The stored objects that the install leaves, each with nothing but its name and namespace.
     pub fn names(&self, kind: &Kind, namespace: &str) -> Result<Vec<Arc<Object>>, Unknown> {
         self.assert_declared(|| Read::List(kind.clone()));
-        let mut stored = self.lookups.names(kind, namespace)?;
+        let mut stored =
+            self.stored_objects(namespace, Query::Names { kind: kind.clone(), namespace: namespace.to_owned() })?;
         stored.retain(|object| !self.is_removed(kind, object.namespace(), object.name()));
         Ok(stored)
     }
@@ -172,10 +182,19 @@ impl<'a> World<'a> {
     /// The entries that `catalog` files under `key`, or all. At most `limit` come from each object set and the cluster.
     pub fn look_up(&self, catalog: &'static Catalog, key: Option<&str>, limit: usize) -> Listing {
         let mut listing = self.incoming_entries(catalog, key, limit);
-        match self.lookups.index(catalog) {
+        let stored = match self.index(catalog) {
+            // The request's own namespace may still be open to its audience.
+            Err(unknown) if unknown.cause == Cause::Withheld && !catalog.kind.is_cluster_scoped() => {
+                listing.gap = listing.gap.or(Some(unknown));
+                self.excerpt(catalog, &self.request.namespace, "")
+            }
+            stored => stored,
+        };
+        match stored {
             Ok(index) => {
                 let left = index.entries(key).filter(|entry| self.leaves(catalog.kind, entry));
                 listing.found.extend(left.take(limit).cloned());
+                listing.gap = listing.gap.or(index.gap(catalog));
             }
             Err(unknown) => listing.gap = listing.gap.or(Some(unknown)),
         }
@@ -185,8 +204,10 @@ impl<'a> World<'a> {
     /// The entries of one namespace, for a catalog that files them under it. Only that namespace is read live.
     pub fn look_up_in(&self, catalog: &'static Catalog, namespace: &str) -> Listing {
         let mut listing = self.incoming_entries(catalog, Some(namespace), usize::MAX);
-        match self.lookups.excerpt(catalog, namespace, "") {
-            Ok(stored) => listing.found.extend(stored.into_iter().filter(|entry| self.leaves(catalog.kind, entry))),
+        match self.excerpt(catalog, namespace, "") {
+            Ok(stored) => {
+                listing.found.extend(stored.entries(None).filter(|entry| self.leaves(catalog.kind, entry)).cloned())
+            }
             Err(unknown) => listing.gap = listing.gap.or(Some(unknown)),
         }
         listing
@@ -201,15 +222,15 @@ impl<'a> World<'a> {
     ) -> Result<Vec<Arc<Object>>, Unknown> {
         let mut entries = self.look_up_in(catalog, namespace).complete()?;
         let incoming = self.incoming_of_kind(catalog.kind, namespace);
-        let absent: Vec<_> = incoming.filter(|member| !member.timing.exists_at(step)).collect();
+        let absent: HashSet<&str> = incoming.filter(|it| !it.timing.exists_at(step)).map(|it| &*it.key.name).collect();
         if absent.is_empty() && *step >= Step::Main {
             return Ok(entries);
         }
-        let is_absent = |entry: &Object| absent.iter().any(|member| member.key.name == entry.name());
+        let is_absent = |entry: &Object| absent.contains(entry.name());
         let is_removed_later = |entry: &Object| *step < Step::Main && self.removes(catalog.kind, entry);
         entries.retain(|entry| !is_absent(entry));
-        let stored = self.lookups.excerpt(catalog, namespace, "")?;
-        entries.extend(stored.into_iter().filter(|entry| is_absent(entry) || is_removed_later(entry)));
+        let stored = self.excerpt(catalog, namespace, "")?;
+        entries.extend(stored.entries(None).filter(|entry| is_absent(entry) || is_removed_later(entry)).cloned());
         Ok(entries)
     }
 
@@ -221,7 +242,7 @@ impl<'a> World<'a> {
         fields: &str,
     ) -> Result<Vec<Arc<Object>>, Unknown> {
         self.assert_declared(|| Read::Catalog(catalog));
-        self.lookups.excerpt(catalog, namespace, fields)
+        Ok(self.excerpt(catalog, namespace, fields)?.entries(None).cloned().collect())
     }
 
     fn incoming_entries(&self, catalog: &'static Catalog, key: Option<&str>, limit: usize) -> Listing {
@@ -240,7 +261,10 @@ impl<'a> World<'a> {
     /// Sends one request to an outside host. `rules::outside` decides which hosts may be called.
     pub fn probe(&self, probe: Probe) -> Result<Arc<Response>, Unknown> {
         self.assert_declared(|| Read::Probe);
-        self.lookups.probe(probe)
+        match self.ask(Query::Probe(Box::new(probe)))? {
+            Answer::Response(response) => Ok(response),
+            _ => Err(stored::mismatch()),
+        }
     }
 
     /// Whether the install deletes the stored object of that name, as an upgrade does with what it no longer renders.
@@ -251,6 +275,11 @@ impl<'a> World<'a> {
 
     pub fn in_time(&self) -> Result<(), Unknown> {
         self.lookups.in_time()
+    }
+
+    /// Whether the question is only what the cache suggests, so that what is unconfirmed counts.
+    pub fn is_presuming(&self) -> bool {
+        self.lookups.is_presuming()
     }
 
     /// Whether there is an install that has yet to be applied.
@@ -303,7 +332,7 @@ mod tests {
         let nothing_else = Source::offline(true);
         let lookups = Lookups::new(&nothing_else);
         let request = Request { sight: Sight::CompleteFiles, ..Request::new("default") };
-        let world = World { lookups: &lookups, request: &request, install: None, repaired: None, reads: None };
+        let world = World::of_cluster(&lookups, &request);
         let exists = |name| world.get(kind::NAMESPACE, "", name).unwrap().is_some();
         assert_eq!(["kube-public", "openshift-config", "kube-other"].map(exists), [true, true, false]);
     }

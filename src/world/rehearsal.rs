@@ -3,7 +3,7 @@
 use std::fmt;
 use std::sync::Arc;
 
-use super::{Read, World};
+use super::{Answer, Query, Read, World, stored};
 use crate::k8s::Kind;
 use crate::unknown::Unknown;
 
@@ -30,7 +30,10 @@ impl World<'_> {
     /// Only the command line gets an answer, with its user's own credentials.
     pub fn dry_run(&self, write: DryRun) -> Result<DryRunResult, Unknown> {
         self.assert_declared(|| Read::DryRun);
-        self.lookups.dry_run(write)
+        match self.ask(Query::DryRun(Box::new(write)))? {
+            Answer::DryRun(result) => Ok(result),
+            _ => Err(stored::mismatch()),
+        }
     }
 }
 

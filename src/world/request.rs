@@ -1,5 +1,7 @@
 //! Who asks for a review, and in what circumstances.
 
+use std::sync::Arc;
+
 use time::OffsetDateTime;
 
 use crate::k8s::User;
@@ -11,15 +13,27 @@ pub struct Request {
     pub dry_run: bool,
     /// Whether the user has asked for a dry run of each object.
     pub is_rehearsal: bool,
-    /// Who is writing. `None` on the command line, where every lookup is made with the user's own permissions.
-    pub requester: Option<User>,
-    /// Whether the caller showed a client certificate, without which anyone could have made up `requester`.
-    pub is_caller_verified: bool,
-    /// Whether the findings go into reports, which tenants can read.
-    pub is_published: bool,
+    pub audience: Audience,
+    /// Whether the webhook judges, whose memory is shared by all its reviews.
+    pub is_admission: bool,
+    /// Whether the object that is written makes pods.
+    pub writes_workload: bool,
     pub sight: Sight,
     /// The time by which certificates are judged.
     pub now: OffsetDateTime,
+}
+
+/// Who gets to see the findings, and so what they may rest on.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Audience {
+    /// The user of the command line, with whose own permissions every lookup is made.
+    AccountHolder,
+    /// The user for whom the API server is calling.
+    Requester(Arc<User>),
+    /// Whoever may read the Events and the reports of the request's namespace.
+    Namespace,
+    /// A caller that has not shown itself to be the API server.
+    Anyone,
 }
 
 /// How much is known beside the install itself.
@@ -34,13 +48,13 @@ pub enum Sight {
 }
 
 impl Request {
-    pub fn is_admission(&self) -> bool {
-        self.requester.is_some()
+    pub fn requester(&self) -> Option<&User> {
+        if let Audience::Requester(user) = &self.audience { Some(user) } else { None }
     }
 
     /// Whether forecheck reads with its own account on behalf of others, who must learn no more than they may.
     pub fn limits_authors(&self) -> bool {
-        self.is_admission() || self.is_published
+        self.audience != Audience::AccountHolder
     }
 
     /// A request from the command line, with a cluster to ask.
@@ -49,9 +63,9 @@ impl Request {
             namespace: namespace.to_owned(),
             dry_run: false,
             is_rehearsal: false,
-            requester: None,
-            is_caller_verified: false,
-            is_published: false,
+            audience: Audience::AccountHolder,
+            is_admission: false,
+            writes_workload: false,
             sight: Sight::Cluster,
             now: OffsetDateTime::now_utc(),
         }

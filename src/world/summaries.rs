@@ -8,7 +8,7 @@ use parking_lot::Mutex;
 
 use super::{Catalog, Index, Read, World};
 use crate::install::ObjectSet;
-use crate::k8s::{Object, kind};
+use crate::k8s::Object;
 use crate::unknown::Unknown;
 
 /// What was derived from several sources at once, with those sources.
@@ -43,7 +43,7 @@ impl<'a> World<'a> {
             sources.push(index.clone());
             gap = gap.or(ambiguity.clone());
         }
-        match self.lookups.index(catalog) {
+        match self.index(catalog) {
             Ok(index) if index.is_empty() => {}
             Ok(index) => sources.push(index),
             Err(unknown) => gap = gap.or(Some(unknown)),
@@ -71,9 +71,7 @@ impl<'a> World<'a> {
                 section.gap = section.gap.or(ambiguity.clone());
             }
         }
-        let is_guarded = catalog.kind == kind::SECRET && namespace != self.request.namespace;
-        let permitted = if is_guarded { self.require_lister(catalog.kind, namespace) } else { Ok(()) };
-        match permitted.and_then(|()| self.lookups.excerpt_index(catalog, namespace, "")) {
+        match self.excerpt(catalog, namespace, "") {
             Ok(index) => section.sources.push((index, None)),
             Err(unknown) => section.gap = section.gap.or(Some(unknown)),
         }

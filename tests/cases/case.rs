@@ -28,7 +28,8 @@ static BASES: LazyLock<Map<String, Value>> = LazyLock::new(|| {
 });
 
 pub struct Case {
-    scenario: Scenario,
+    /// A [`Scenario`].
+    pub scenario: Value,
     rule: String,
 }
 
@@ -51,6 +52,7 @@ impl Case {
         for name in items(&fields.remove("fixtures").unwrap_or_default()) {
             add_fixture(name.as_str().ok_or("a fixture is named by text")?, &mut cluster)?;
         }
+        add_fixture("arc-permissions", &mut cluster)?;
         fields.insert("cluster".to_owned(), cluster.into());
         for side in ["/check/files", "/check/with"] {
             let files = case.pointer_mut(side).and_then(Value::as_object_mut).into_iter().flat_map(Map::values_mut);
@@ -58,12 +60,12 @@ impl Case {
                 *content = stream(items(content)).into();
             }
         }
-        Ok(Self { scenario: serde_json::from_value(case)?, rule: rule.to_owned() })
+        Ok(Self { scenario: case, rule: rule.to_owned() })
     }
 
     /// What the case's rule says, with the notes and the patch if it says anything.
     pub fn run(&self) -> Result<Vec<Line>, Failed> {
-        let mut lines = simulation::run(&self.scenario)?;
+        let mut lines = run(self.scenario.clone())?;
         if let Some(line) = lines.iter().find(|line| TOKENS.iter().any(|token| line.text.contains(token))) {
             return Err(format!("a token is shown: {}", line.text).into());
         }
@@ -76,6 +78,11 @@ impl Case {
     }
 }
 
+/// All that forecheck says.
+pub fn run(scenario: Value) -> Result<Vec<Line>, Failed> {
+    Ok(simulation::run(&serde_json::from_value::<Scenario>(scenario)?)?)
+}
+
 /// Adds the fixture's objects, except those for which the case has its own.
 fn add_fixture(name: &str, cluster: &mut Vec<Value>) -> Result<(), Failed> {
     let text = std::fs::read_to_string(folder().join(format!("../fixtures/{name}.yaml")))?;
@@ -86,7 +93,7 @@ fn add_fixture(name: &str, cluster: &mut Vec<Value>) -> Result<(), Failed> {
     Ok(())
 }
 
-fn items(value: &Value) -> &[Value] {
+pub fn items(value: &Value) -> &[Value] {
     value.as_array().map_or(&[], Vec::as_slice)
 }
 

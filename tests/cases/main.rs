@@ -8,6 +8,7 @@ mod authority;
 mod case;
 mod certificates;
 mod examples;
+mod privacy;
 
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
@@ -44,10 +45,11 @@ fn run_file(path: &Path, group: &str, name: &str) -> Result<(), Failed> {
     let fields = written.as_object_mut().ok_or("a case is a map")?;
     let expected = fields.remove("expect").ok_or("a case needs `expect`")?;
     let rule = fields.remove("rule").unwrap_or(group.into());
-    let lines = Case::new(written, rule.as_str().ok_or("`rule` is text")?)?.run()?;
+    let case = Case::new(written, rule.as_str().ok_or("`rule` is text")?)?;
+    let lines = case.run()?;
     expect(expected.as_str().ok_or("`expect` is text")?, &lines)?;
     compare_with_snapshot(group, name, &lines);
-    Ok(())
+    privacy::check(&case.scenario)
 }
 
 /// `expected` is the gravest thing that the rule does.

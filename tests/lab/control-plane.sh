@@ -83,7 +83,7 @@ etcd_pid=$!
 start_api_server
 
 {
-  kubectl apply -f "$root/tests/fixtures/crds.yaml"
+  kubectl apply -f "$root/tests/fixtures/crds.yaml" -f "$root/tests/fixtures/arc-permissions.yaml"
   kubectl apply -k "$root/manifests"
   "$root/certs/issue.sh" -o tls
   kubectl wait --for condition=Established -f "$root/tests/fixtures/crds.yaml"

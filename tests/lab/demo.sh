@@ -43,7 +43,7 @@ health=${listen%:*}:18080
   --tls-cert "$lab/tls/tls.crt" --tls-key "$lab/tls/tls.key" 2>"$lab/forecheck.log" 3>&- &
 webhook_pid=$!
 for attempt in $(seq 100); do
-  if grep -q serving "$lab/forecheck.log"; then break; fi
+  if grep -q "new webhook configuration" "$lab/forecheck.log"; then break; fi
   [ "$attempt" -lt 100 ] || { cat "$lab/forecheck.log" >&2 && exit 1; }
   sleep 0.1
 done

@@ -7,7 +7,7 @@ use std::sync::{Mutex, PoisonError};
 use serde_json::{Value, json};
 use tempfile::TempDir;
 
-use super::objects::{PLANTED, collection, controller, fixture, one};
+use super::objects::{PLANTED, collection, controller, fixture, merged, one};
 use super::outside::Outside;
 use super::turn::Turn;
 use super::{FORECHECK, Lab, Reply, Webhook, eventually, printed};
@@ -28,6 +28,7 @@ impl Scene {
         let scene =
             Self { lab, namespace, webhook: Some(Webhook::start(&[])), dir, made: Mutex::default(), _turn: turn };
         scene.add_namespace(&scene.namespace);
+        scene.empower_controllers_in(&scene.namespace);
         scene
     }
 
@@ -69,6 +70,29 @@ impl Scene {
 
     pub fn add_namespace(&self, name: &str) {
         self.lab.call("POST", "/api/v1/namespaces", &json!({"metadata": {"name": name}})).admitted();
+    }
+
+    /// Lets the ServiceAccounts of a namespace act on runner sets everywhere, as ARC's chart does.
+    pub fn empower_controllers_in(&self, namespace: &str) {
+        let change = format!(
+            "{{metadata: {{name: arc-in-{namespace}}}, subjects: [{{kind: Group, name: 'system:serviceaccounts:{namespace}'}}]}}"
+        );
+        let binding = merged(fixture("arc-permissions.yaml").remove(1), &change);
+        self.lab.call("POST", &self.collection(&binding), &binding).admitted();
+    }
+
+    /// Gives `user` some verbs on some resources of any group, in one namespace.
+    pub fn grant(&self, user: &str, namespace: &str, verbs: &[&str], resources: &[&str]) {
+        let metadata = json!({"name": format!("{user}-{}-{}", verbs[0], resources[0]), "namespace": namespace});
+        let api_version = "rbac.authorization.k8s.io/v1";
+        let rules = json!([{"apiGroups": ["*"], "resources": resources, "verbs": verbs}]);
+        self.given(&[
+            json!({"apiVersion": api_version, "kind": "Role", "metadata": metadata, "rules": rules}),
+            json!({
+                "apiVersion": api_version, "kind": "RoleBinding", "metadata": metadata,
+                "roleRef": {"kind": "Role", "name": metadata["name"]}, "subjects": [{"kind": "User", "name": user}],
+            }),
+        ]);
     }
 
     pub fn label_namespace(&self, labels: &str) {

@@ -4,6 +4,7 @@ use std::net::{SocketAddr, TcpStream};
 use std::process::{Command, ExitStatus, Stdio};
 use std::sync::Arc;
 
+use serde_json::Value;
 use tempfile::NamedTempFile;
 
 use super::http::{Connection, Response, dial, free_address, trusting};
@@ -86,6 +87,16 @@ impl Webhook {
     pub fn connect_over(&self, stream: TcpStream) -> Connection {
         let authority = std::fs::read(self.lab.dir.join("tls/ca.crt")).unwrap();
         Connection::tls_over(stream, SERVICE_NAME, &Arc::new(trusting(&authority).with_no_client_auth())).unwrap()
+    }
+
+    /// The secret path of a webhook entry, such as `workloads`.
+    pub fn path_of(&self, entry: &str) -> String {
+        let configuration = if entry == "repairs" { "mutating" } else { "validating" };
+        let url = format!("/apis/admissionregistration.k8s.io/v1/{configuration}webhookconfigurations/forecheck");
+        let stored = self.lab.call("GET", &url, &Value::Null).admitted();
+        let mut webhooks = stored["webhooks"].as_array().unwrap().iter();
+        let webhook = webhooks.find(|webhook| webhook["name"] == format!("{entry}.forecheck.dev")).unwrap();
+        webhook["clientConfig"]["service"]["path"].as_str().unwrap_or("/").to_owned()
     }
 
     pub fn post(&self, path: &str, body: &str) -> Response {

@@ -7,6 +7,9 @@ always:
     secrets: [get, list]
   webhook:
     events: [create]
+    subjectaccessreviews.authorization.k8s.io: [create]
+    helmreleases.helm.toolkit.fluxcd.io: [get]
+    kustomizations.kustomize.toolkit.fluxcd.io: [get]
   audit:
     clusterreports.openreports.io: [create, delete, list, update]
     reports.openreports.io: [create, delete, list, update]
@@ -46,6 +49,7 @@ argocd:
     autoscalingrunnersets.actions.github.com: [list]
     customresourcedefinitions.apiextensions.k8s.io: [get]
     deployments.apps: [list]
+    subjectaccessreviews.authorization.k8s.io: [create]
     helmcharts.source.toolkit.fluxcd.io: [get]
     ocirepositories.source.toolkit.fluxcd.io: [get]
   webhook:

@@ -6,13 +6,13 @@
 {{- include "forecheck.metadataWith" (dict "root" . "namespace" "" "annotations" $annotations) }}
 {{- end }}
 
-{{/* What all webhook entries share. Takes (list $ PATH FAILURE_POLICY), and then the time-out in seconds if it is not 5. */}}
+{{/* What all webhook entries share. Takes (list $ PATH FAILURE_POLICY), where PATH may be empty, and then the time-out in seconds if it is not 5. */}}
 {{- define "forecheck.webhook" -}}
 {{- $values := (first .).Values -}}
 {{- $namespace := (first .).Release.Namespace -}}
-{{- $failurePolicy := $values.webhook.failurePolicy | default (index . 2) -}}
+{{- $failurePolicy := index . 2 -}}
 {{- $selector := $values.webhook.namespaceSelector | default dict -}}
-failurePolicy: {{ if or $values.config.warnOnly (has "--warn-only" $values.extraArgs) }}Ignore{{ else }}{{ $failurePolicy }}{{ end }}
+failurePolicy: {{ if include "forecheck.isObserving" (first .) }}Ignore{{ else }}{{ $failurePolicy }}{{ end }}
     admissionReviewVersions: [v1]
     sideEffects: NoneOnDryRun
     timeoutSeconds: {{ $values.webhook.timeoutSeconds | default (first (slice . 3)) | default 5 }}
@@ -20,7 +20,7 @@ failurePolicy: {{ if or $values.config.warnOnly (has "--warn-only" $values.extra
       {{- with $values.certificates.caBundle }}
       caBundle: {{ b64enc . }}
       {{- end }}
-      service: {namespace: {{ quote $namespace }}, name: forecheck, port: 8443, path: {{ index . 1 }}}
+      service: {namespace: {{ quote $namespace }}, name: forecheck, port: 8443{{ with index . 1 }}, path: {{ . }}{{ end }}}
     namespaceSelector:
       {{- with include "forecheck.textMap" (list $selector.matchLabels) }}
       matchLabels: {{- . | nindent 8 }}
@@ -31,6 +31,11 @@ failurePolicy: {{ if or $values.config.warnOnly (has "--warn-only" $values.extra
         {{- with $selector.matchExpressions }}
         {{- toYaml . | nindent 8 }}
         {{- end }}
+{{- end }}
+
+{{/* Empty unless forecheck only warns. */}}
+{{- define "forecheck.isObserving" -}}
+{{ if or .Values.config.warnOnly (has "--warn-only" .Values.extraArgs) }}true{{ end }}
 {{- end }}
 
 {{/* Opens an entry's list of conditions with the operator's own. */}}

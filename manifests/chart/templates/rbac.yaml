@@ -7,13 +7,11 @@ apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRole
 {{ include "forecheck.clusterMetadata" (list . "forecheck") }}
 rules:
-  {{- if not (include "forecheck.givenSecret" .) }}
-  # To keep caBundle filled in.
+  # To keep the secret paths filled in, and with its own certificates caBundle too.
   - apiGroups: [admissionregistration.k8s.io]
     resources: [mutatingwebhookconfigurations, validatingwebhookconfigurations]
     resourceNames: [forecheck]
     verbs: [get, patch]
-  {{- end }}
   # files/rights.yaml in the chart says which family needs each of the rest.
   {{- include "forecheck.rights" (list . "webhook") }}
 ---

@@ -11,12 +11,26 @@ kind: MutatingWebhookConfiguration
 webhooks:
   # Fails open: validation refuses a set that missed a repair which it needs.
   - name: repairs.forecheck.dev
-    {{ include "forecheck.webhook" (list . "/mutate" "Ignore") }}
+    {{ include "forecheck.webhook" (list . "" "Ignore") }}
     reinvocationPolicy: IfNeeded
     rules:
       - {apiGroups: [actions.github.com], apiVersions: ["*"], resources: [autoscalingrunnersets], operations: [CREATE, UPDATE]}
     {{ include "forecheck.matchConditions" $ }}
       {{ include "forecheck.notTerminating" . }}
+
+  # Makes the repairs that the entry above has missed, as it does until forecheck has filled in its path.
+  - name: missed-repairs.forecheck.dev
+    {{ include "forecheck.webhook" (list . "/mutate" (.Values.webhook.failurePolicy | default "Ignore")) }}
+    rules:
+      - {apiGroups: [actions.github.com], apiVersions: ["*"], resources: [autoscalingrunnersets], operations: [CREATE, UPDATE]}
+    {{ include "forecheck.matchConditions" $ }}
+      {{ include "forecheck.notTerminating" . }}
+      - name: may-need-a-repair
+        expression: >-
+          object.metadata.?labels[?'app.kubernetes.io/version'].orValue('') == ''
+          || object.?spec.?listenerTemplate.hasValue() && (oldObject == null || !oldObject.?spec.?listenerTemplate.hasValue())
+          || !object.?spec.?template.?spec.?restartPolicy.hasValue()
+          && (oldObject == null || oldObject.?spec.?template.?spec.?restartPolicy.hasValue())
 {{- end }}
 ---
 apiVersion: admissionregistration.k8s.io/v1
@@ -26,7 +40,38 @@ webhooks:
   {{- if $on.arc }}
   # By default the only entry that fails closed, since ARC deletes a set with a wrong label at once.
   - name: runner-sets.forecheck.dev
-    {{ include "forecheck.webhook" (list . "/validate" "Fail") }}
+    {{ include "forecheck.webhook" (list . "/validate" (.Values.webhook.failurePolicy | default "Fail")) }}
+    rules:
+      - {apiGroups: [actions.github.com], apiVersions: ["*"], resources: [autoscalingrunnersets], operations: [CREATE, UPDATE]}
+    {{ include "forecheck.matchConditions" $ }}
+      {{ include "forecheck.notTerminating" . }}
+      - name: created-or-version-changed
+        expression: >-
+          oldObject == null
+          || object.metadata.?labels[?'app.kubernetes.io/version'] != oldObject.metadata.?labels[?'app.kubernetes.io/version']
+  {{- end }}
+  {{- $entries := include "forecheck.entries" . }}
+  {{- $entries }}
+  {{- if and (eq .Values.webhook.failurePolicy "Fail") (not (include "forecheck.isObserving" .)) }}
+
+  # An entry that fails closed shows its URL to the writer, so each has a twin that only asks whether forecheck is up.
+  {{- range (printf "webhooks:%s" $entries | fromYaml).webhooks }}
+  {{- $_ := set . "name" (printf "up.%s" .name) }}
+  {{- $_ := set . "failurePolicy" "Fail" }}
+  {{- $_ := set .clientConfig.service "path" "/mutate" }}
+  {{- $exempt := dict "key" "kubernetes.io/metadata.name" "operator" "NotIn" "values" (list "kube-system") }}
+  {{- $_ := set .namespaceSelector "matchExpressions" (append .namespaceSelector.matchExpressions $exempt) }}
+  {{- toYaml (list .) | nindent 2 }}
+  {{- end }}
+  {{- end }}
+
+{{- /* The entries that fail open. None has a path: forecheck writes a secret one into each. */}}
+{{- define "forecheck.entries" }}
+{{- $on := .Values.families }}
+  {{- if $on.arc }}
+
+  - name: runner-set-checks.forecheck.dev
+    {{ include "forecheck.webhook" (list . "" "Ignore") }}
     rules:
       - {apiGroups: [actions.github.com], apiVersions: ["*"], resources: [autoscalingrunnersets], operations: [CREATE, UPDATE]}
     {{ include "forecheck.matchConditions" $ }}
@@ -41,7 +86,7 @@ webhooks:
           && (key != 'runnerScaleSetName' || object.spec[key] != object.metadata.name))
 
   - name: arc-controllers.forecheck.dev
-    {{ include "forecheck.webhook" (list . "/validate" "Ignore") }}
+    {{ include "forecheck.webhook" (list . "" "Ignore") }}
     rules:
       - {apiGroups: [apps], apiVersions: [v1], resources: [deployments], operations: [CREATE, UPDATE]}
     objectSelector:
@@ -53,7 +98,7 @@ webhooks:
 
   # Warns when `kubectl scale` starts a stopped controller, and never denies. A Scale has no labels to select by.
   - name: scale-from-zero.forecheck.dev
-    {{ include "forecheck.webhook" (list . "/validate" "Ignore" 2) }}
+    {{ include "forecheck.webhook" (list . "" "Ignore" 2) }}
     rules:
       - {apiGroups: [apps], apiVersions: [v1], resources: [deployments/scale], operations: [UPDATE]}
     {{ include "forecheck.matchConditions" $ }}
@@ -63,7 +108,7 @@ webhooks:
   {{- if or $on.arc $on.argocd $on.codefresh }}
 
   - name: applications.forecheck.dev
-    {{ include "forecheck.webhook" (list . "/validate" "Ignore") }}
+    {{ include "forecheck.webhook" (list . "" "Ignore") }}
     rules:
       - {apiGroups: [argoproj.io], apiVersions: ["*"], resources: [applications], operations: [CREATE, UPDATE]}
     {{ include "forecheck.matchConditions" $ }}
@@ -78,7 +123,7 @@ webhooks:
 
   # Helm stores a release before it applies any of it. Denying an update or a rollback would wedge it.
   - name: helm-releases.forecheck.dev
-    {{ include "forecheck.webhook" (list . "/validate" "Ignore") }}
+    {{ include "forecheck.webhook" (list . "" "Ignore") }}
     rules:
       - {apiGroups: [""], apiVersions: [v1], resources: [secrets, configmaps], operations: [CREATE]}
     objectSelector:
@@ -92,7 +137,7 @@ webhooks:
 
   # The preconditions that a chart declares, when Argo CD, Flux or kubectl writes them.
   - name: preconditions.forecheck.dev
-    {{ include "forecheck.webhook" (list . "/validate" "Ignore") }}
+    {{ include "forecheck.webhook" (list . "" "Ignore") }}
     rules:
       - {apiGroups: [""], apiVersions: [v1], resources: [configmaps], operations: [CREATE, UPDATE]}
     objectSelector:
@@ -106,7 +151,7 @@ webhooks:
 
   # The pre-install hook that holds a Codefresh runtime's values. It has no labels.
   - name: runtime-values.forecheck.dev
-    {{ include "forecheck.webhook" (list . "/validate" "Ignore") }}
+    {{ include "forecheck.webhook" (list . "" "Ignore") }}
     rules:
       - {apiGroups: [""], apiVersions: [v1], resources: [configmaps], operations: [CREATE]}
     {{ include "forecheck.matchConditions" $ }}
@@ -118,7 +163,7 @@ webhooks:
   {{- if or $on.arc $on.argocd $on.codefresh }}
 
   - name: flux-releases.forecheck.dev
-    {{ include "forecheck.webhook" (list . "/validate" "Ignore") }}
+    {{ include "forecheck.webhook" (list . "" "Ignore") }}
     rules:
       - {apiGroups: [helm.toolkit.fluxcd.io], apiVersions: ["*"], resources: [helmreleases], operations: [CREATE, UPDATE]}
     {{ include "forecheck.matchConditions" $ }}
@@ -132,7 +177,7 @@ webhooks:
   {{- if $on.argocd }}
 
   - name: cluster-secrets.forecheck.dev
-    {{ include "forecheck.webhook" (list . "/validate" "Ignore") }}
+    {{ include "forecheck.webhook" (list . "" "Ignore") }}
     rules:
       - {apiGroups: [""], apiVersions: [v1], resources: [secrets], operations: [CREATE, UPDATE]}
     objectSelector:
@@ -146,7 +191,7 @@ webhooks:
 
   # The next three usually match in kube-system.
   - name: add-cluster-config.forecheck.dev
-    {{ include "forecheck.webhook" (list . "/validate" "Ignore") }}
+    {{ include "forecheck.webhook" (list . "" "Ignore") }}
     rules:
       - {apiGroups: [""], apiVersions: [v1], resources: [configmaps], operations: [CREATE, UPDATE]}
     {{ include "forecheck.matchConditions" $ }}
@@ -158,7 +203,7 @@ webhooks:
       {{ include "forecheck.changed" "data" }}
 
   - name: add-cluster-job.forecheck.dev
-    {{ include "forecheck.webhook" (list . "/validate" "Ignore") }}
+    {{ include "forecheck.webhook" (list . "" "Ignore") }}
     rules:
       - {apiGroups: [batch], apiVersions: [v1], resources: [jobs], operations: [CREATE]}
     {{ include "forecheck.matchConditions" $ }}
@@ -166,7 +211,7 @@ webhooks:
         expression: object.spec.template.spec.containers.exists(it, it.?image.orValue('').contains('csdp-add-cluster'))
 
   - name: add-cluster-account.forecheck.dev
-    {{ include "forecheck.webhook" (list . "/validate" "Ignore") }}
+    {{ include "forecheck.webhook" (list . "" "Ignore") }}
     rules:
       - {apiGroups: [""], apiVersions: [v1], resources: [serviceaccounts], operations: [CREATE]}
     {{ include "forecheck.matchConditions" $ }}
@@ -176,7 +221,7 @@ webhooks:
   {{- if $on.registry }}
 
   - name: registry-trust.forecheck.dev
-    {{ include "forecheck.webhook" (list . "/validate" "Ignore") }}
+    {{ include "forecheck.webhook" (list . "" "Ignore") }}
     rules:
       - {apiGroups: [cluster.x-k8s.io], apiVersions: ["*"], resources: [clusters], operations: [CREATE, UPDATE]}
       - {apiGroups: [controlplane.cluster.x-k8s.io], apiVersions: ["*"], resources: [kubeadmcontrolplanes, kubeadmcontrolplanetemplates], operations: [CREATE, UPDATE]}
@@ -189,7 +234,7 @@ webhooks:
       {{ include "forecheck.changed" "spec" }}
 
   - name: registry-settings.forecheck.dev
-    {{ include "forecheck.webhook" (list . "/validate" "Ignore") }}
+    {{ include "forecheck.webhook" (list . "" "Ignore") }}
     rules:
       - {apiGroups: [""], apiVersions: [v1], resources: [configmaps, secrets], operations: [CREATE, UPDATE]}
     {{ include "forecheck.matchConditions" $ }}
@@ -202,7 +247,7 @@ webhooks:
 
   # Workloads, claims and Ingresses that are written one by one. Its time-out is short, since every deployment meets it.
   - name: workloads.forecheck.dev
-    {{ include "forecheck.webhook" (list . "/validate" "Ignore" 3) }}
+    {{ include "forecheck.webhook" (list . "" "Ignore" 3) }}
     rules:
       - {apiGroups: [apps], apiVersions: [v1], resources: [daemonsets, deployments, replicasets, statefulsets], operations: [CREATE, UPDATE]}
       - {apiGroups: [batch], apiVersions: [v1], resources: [cronjobs, jobs], operations: [CREATE, UPDATE]}
@@ -238,7 +283,7 @@ webhooks:
 
   # The kinds for which the config file declares preconditions.
   - name: extra-kinds.forecheck.dev
-    {{ include "forecheck.webhook" (list $ "/validate" "Ignore") }}
+    {{ include "forecheck.webhook" (list $ "" "Ignore") }}
     rules:
       {{- range . }}
       - apiGroups: {{ required "Each entry of extraKinds needs apiGroups." .apiGroups | toJson }}
@@ -257,3 +302,4 @@ webhooks:
           || object.exists(key, !(key in ['metadata', 'status']) && object[?key] != oldObject[?key])
           || oldObject.exists(key, !(key in ['metadata', 'status']) && !(key in object))
   {{- end }}
+{{- end }}

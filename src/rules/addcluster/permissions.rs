@@ -115,7 +115,7 @@ fn check(install: &AddCluster, context: &mut Context<'_>) -> Outcome {
         None => (format!("{ACCOUNT}-role{suffix}"), format!("{ACCOUNT}-role-binding{suffix}")),
     };
     let ask = |permissions, namespace: &str, name: &str| {
-        let user = context.request.requester.clone();
+        let user = context.request.requester().cloned();
         world.stored().missing_permissions(Access {
             user,
             namespace: namespace.to_owned(),

@@ -10,6 +10,9 @@ use crate::formats::Version;
 use crate::json::Json;
 use crate::k8s::{Image, Object, names};
 
+/// The variable from which a controller takes its listeners' image.
+pub const LISTENER_IMAGE: &str = "CONTROLLER_MANAGER_CONTAINER_IMAGE";
+
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Build {
     pub version: String,
@@ -112,7 +115,7 @@ fn version_in_tag(tag: &str) -> Option<String> {
 
 /// The chart sets the listener's image to the controller's, and tools that pin digests often leave it alone.
 fn listener_tag(container: &Value) -> Option<&str> {
-    let (_, variable) = container["env"].named("CONTROLLER_MANAGER_CONTAINER_IMAGE")?;
+    let (_, variable) = container["env"].named(LISTENER_IMAGE)?;
     Image::parse(variable["value"].text()).tag
 }
 

@@ -1,5 +1,6 @@
 //! Finds the controllers that will judge a runner set.
 
+use std::collections::HashMap;
 use std::fmt;
 use std::sync::Arc;
 
@@ -7,16 +8,25 @@ use serde_json::{Value, json};
 
 use super::Settings;
 use super::build::{self, Build};
+use super::runner_set::VERSION_LABEL;
 use crate::formats::Version;
 use crate::install::{Install, Phase};
 use crate::json::Json;
-use crate::k8s::{Image, Object, kind, selector};
+use crate::k8s::{Image, Object, User, kind, selector};
 use crate::rules::{Context, Input, Objects, Trigger, View, pod};
 use crate::unknown::{Cause, Unknown};
-use crate::world::{Catalog, Read};
+use crate::world::{Access, Audience, Catalog, Permissions, PolicyRule, PublicFact, Read, Sight, World};
 
 /// The same binary without this flag is the legacy controller, which ignores runner sets.
 const CONTROLLER_FLAG: &str = "auto-scaling-runner-set-only";
+/// Each one costs access reviews at every write of a set, and any tenant can store a Deployment that looks like one.
+const MAX_CONTROLLERS_IN_NAMESPACE: usize = 10;
+
+/// A Deployment counts as a controller only if its ServiceAccount has these.
+static DELETE_SETS: Permissions = Permissions {
+    purpose: "delete runner sets",
+    rules: &[PolicyRule { group: "actions.github.com", resource: "autoscalingrunnersets", verbs: &["list", "delete"] }],
+};
 
 /// The controllers that carry the label which ARC's charts give them.
 static CONTROLLERS: Catalog = Catalog {
@@ -44,11 +54,14 @@ fn entry(deployment: &Object) -> Option<(String, Object)> {
         "kind": deployment["kind"],
         "metadata": {
             "name": metadata["name"], "namespace": metadata["namespace"],
-            "labels": metadata["labels"], "deletionTimestamp": metadata["deletionTimestamp"],
+            "labels": {VERSION_LABEL: deployment.label(VERSION_LABEL)}, "deletionTimestamp": metadata["deletionTimestamp"],
         },
         "spec": {"replicas": deployment["spec"]["replicas"], "template": {"spec": {
             "serviceAccountName": pod["serviceAccountName"], "serviceAccount": pod["serviceAccount"],
-            "containers": [manager],
+            "containers": [{
+                "image": manager["image"], "command": manager["command"], "args": manager["args"],
+                "env": manager["env"].named(build::LISTENER_IMAGE).map(|(_, variable)| [variable]),
+            }],
         }}},
     });
     Some((String::new(), Object::new(kept, "")))
@@ -84,6 +97,10 @@ pub struct Controller {
     pub build: Option<Build>,
     /// The namespaces that `--watch-single-namespace` and `--watch-namespace` confine it to.
     pub scopes: [Option<String>; 2],
+    /// Whether it is not known that it has the permissions to act.
+    is_unproven: bool,
+    /// Whether messages leave out its name.
+    is_anonymous: bool,
 }
 
 /// Whether a controller acts on the sets of one namespace.
@@ -100,22 +117,29 @@ impl Controller {
         let container = manager(&deployment)?;
         let scope = |name| pod::flag(container, name).filter(|namespace| !namespace.is_empty()).map(str::to_owned);
         let scopes = ["watch-single-namespace", "watch-namespace"].map(scope);
-        Some(Self { build: Build::of(&deployment, container, settings), scopes, deployment })
+        Some(Self {
+            build: Build::of(&deployment, container, settings),
+            scopes,
+            deployment,
+            is_unproven: false,
+            is_anonymous: false,
+        })
     }
 
     /// What [`Self::covering`] looks up.
-    pub fn reads() -> [Read; 2] {
-        [Read::Catalog(&CONTROLLERS), Read::Catalog(&UNLABELLED_CONTROLLERS)]
+    pub fn reads() -> [Read; 3] {
+        [Read::Catalog(&CONTROLLERS), Read::Catalog(&UNLABELLED_CONTROLLERS), Read::Access]
     }
 
-    /// The controllers that watch `namespace`. Nothing assigns a set to one of them: each judges it.
+    /// The controllers that watch `namespace` and may act there. Nothing assigns a set to one of them: each judges it.
     pub fn covering(namespace: &str, context: &Context<'_>) -> Result<Vec<Self>, Unknown> {
+        let world = context.world.telling(PublicFact::ControllerVersion);
         for catalog in [&CONTROLLERS, &UNLABELLED_CONTROLLERS] {
-            let listing = context.world.look_up(catalog, None, usize::MAX);
+            let listing = world.look_up(catalog, None, usize::MAX);
             let controllers =
                 listing.found.into_iter().filter_map(|deployment| Self::of(deployment, &context.settings.arc));
-            let covering: Vec<_> =
-                controllers.filter(|controller| controller.reach(namespace) != Reach::None).collect();
+            let watching = controllers.filter(|controller| controller.reach(namespace) != Reach::None);
+            let covering = Self::verified(watching, namespace, world, context.install)?;
             match listing.gap {
                 // The input may hold the controllers of several clusters, and nothing tells which is this set's.
                 Some(unknown) if unknown.cause == Cause::Ambiguous => return Err(unknown),
@@ -125,6 +149,57 @@ impl Controller {
             }
         }
         Ok(Vec::new())
+    }
+
+    /// Those that have shown that they may act. Only if none has, those about which nobody may ask.
+    fn verified(
+        candidates: impl Iterator<Item = Self>,
+        namespace: &str,
+        world: World<'_>,
+        install: &Install,
+    ) -> Result<Vec<Self>, Unknown> {
+        let mut counts = HashMap::<String, usize>::new();
+        let (mut proven, mut unproven, mut gap) = (Vec::new(), Vec::new(), None);
+        for candidate in candidates {
+            let candidate = Self { is_anonymous: world.request.audience == Audience::Anyone, ..candidate };
+            // What an install brings affects no verdict but its own.
+            if install.phase != Phase::Running && candidate.is_in(install) {
+                proven.push(candidate);
+                continue;
+            }
+            let count = counts.entry(candidate.deployment.namespace().to_owned()).or_default();
+            *count += 1;
+            if *count > MAX_CONTROLLERS_IN_NAMESPACE {
+                continue;
+            }
+            match candidate.may_delete_sets(namespace, world) {
+                Ok(true) => proven.push(candidate),
+                Ok(false) => {}
+                Err(_) if world.is_presuming() => unproven.push(candidate),
+                Err(unknown) if unknown.is_refusal() => unproven.push(Self { is_unproven: true, ..candidate }),
+                Err(unknown) => gap = Some(unknown),
+            }
+        }
+        if proven.is_empty() { gap.map_or(Ok(unproven), Err) } else { Ok(proven) }
+    }
+
+    /// Without a cluster, a controller is taken at its word.
+    pub fn may_delete_sets(&self, namespace: &str, world: World<'_>) -> Result<bool, Unknown> {
+        let may = |namespace: &str| {
+            let user = Some(User::service_account(self.deployment.namespace(), self.account()));
+            let access =
+                Access { user, namespace: namespace.to_owned(), name: String::new(), permissions: &DELETE_SETS };
+            world.missing_permissions(access).map(|missing| missing.is_empty())
+        };
+        // One answer for the cluster serves all namespaces, but a confined controller seldom gets that one.
+        let is_confined = self.scopes != [None, None];
+        Ok(world.request.sight != Sight::Cluster || (!is_confined && may("")?) || may(namespace)?)
+    }
+
+    /// The world in which to ask whether it can do its work. One that the install brings could be put anywhere, to spy.
+    pub fn surroundings<'a>(&self, context: &Context<'a>) -> World<'a> {
+        let is_brought = context.install.phase != Phase::Running && self.is_in(context.install);
+        if is_brought { context.world } else { context.world.telling(PublicFact::ControllerAbility) }
     }
 
     /// Whether the install brings its Deployment.
@@ -179,9 +254,14 @@ impl Controller {
         }
     }
 
+    /// Whether it may lack the permissions to act on the sets in `namespace`.
+    pub fn may_be_powerless(&self, namespace: &str) -> bool {
+        self.is_unproven || self.reach(namespace) != Reach::Full
+    }
+
     /// Its build, if it is sure to act on the sets in `namespace` as that build does.
     pub fn enforced_build(&self, namespace: &str) -> Option<&Build> {
-        let acts = self.is_running() && self.reach(namespace) == Reach::Full;
+        let acts = self.is_running() && !self.may_be_powerless(namespace);
         self.build.as_ref().filter(|build| acts && build.is_certain())
     }
 }
@@ -204,6 +284,9 @@ pub fn agreed_build<'a>(controllers: &'a [Controller], namespace: &str) -> Optio
 
 impl fmt::Display for Controller {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if self.is_anonymous {
+            return formatter.write_str("ARC's controller");
+        }
         write!(formatter, "controller {}/{}", self.deployment.namespace(), self.deployment.name())
     }
 }

@@ -3,10 +3,10 @@ use super::controller::Controller;
 use crate::finding::{Finding, Mode};
 use crate::k8s::{User, kind};
 use crate::rules::{Context, Docs, Outcome, Rule};
-use crate::world::{Access, Permissions, PolicyRule, Read, describe};
+use crate::world::{Access, Permissions, PolicyRule, describe};
 
 pub fn rule() -> Rule {
-    Rule::new("arc-controller-access", Mode::Warn, &DOCS, check).reading(Controller::reads()).reading([Read::Access])
+    Rule::new("arc-controller-access", Mode::Warn, &DOCS, check).reading(Controller::reads())
 }
 
 const DOCS: Docs = Docs {
@@ -89,7 +89,7 @@ fn check(set: &RunnerSet, context: &mut Context<'_>) -> Outcome {
         let account = controller.account();
         let ask = |permissions| {
             let user = Some(User::service_account(home, account));
-            context.world.missing_permissions(Access {
+            controller.surroundings(context).missing_permissions(Access {
                 user,
                 namespace: namespace.to_owned(),
                 name: String::new(),

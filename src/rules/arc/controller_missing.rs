@@ -14,7 +14,7 @@ pub fn rule() -> Rule {
 const DOCS: Docs = Docs {
     summary: "A labelled runner set that no controller covers.",
     symptom: "The set exists, but no listener or runner ever appears and jobs stay queued.",
-    cause: "No Deployment runs ARC with `--auto-scaling-runner-set-only` for this namespace. The legacy (summerwind) \
+    cause: "No Deployment runs ARC with `--auto-scaling-runner-set-only` for this namespace, under a ServiceAccount that may list and delete runner sets there. The legacy (summerwind) \
         controller looks alike but ignores runner sets, and `--watch-single-namespace` confines a controller.",
     applies_to: "All versions of ARC's runner scale sets.",
     remedy: "Install the gha-runner-scale-set-controller chart at the version of the set's label, or move the set \

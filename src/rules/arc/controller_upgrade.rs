@@ -1,3 +1,5 @@
+use std::cell::Cell;
+
 use super::chart::ControllerChart;
 use super::controller::{Controller, Reach};
 use super::runner_set::{ACCEPT_DELETION, RUNNER_SETS, sets_deleted_by};
@@ -13,7 +15,7 @@ pub fn rule() -> Rule {
     Rule::new("arc-controller-upgrade", Mode::Deny, &DOCS, check)
         .also_judging(check_chart)
         .without_skip_advice()
-        .reading([Read::Catalog(&RUNNER_SETS)])
+        .reading([Read::Catalog(&RUNNER_SETS), Read::Access])
 }
 
 const DOCS: Docs = Docs {
@@ -81,9 +83,15 @@ fn check(ControllerDeployment(deployment): &ControllerDeployment, context: &mut 
     if is_accepted && !was_accepted {
         return Ok(());
     }
+    let world = context.world;
+    let may_act = Cell::new(false);
     let is_doomed = |namespace: &str, label: &str| {
         let was_in_reach = was_running && same_build.is_some_and(|old| old.reach(namespace) == Reach::Full);
-        new.reach(namespace) == Reach::Full && new.keeps(label) == Ok(false) && !was_in_reach
+        let would_delete = new.reach(namespace) == Reach::Full && new.keeps(label) == Ok(false) && !was_in_reach;
+        if would_delete && new.may_delete_sets(namespace, world) != Ok(false) {
+            may_act.set(true);
+        }
+        would_delete
     };
     // While the old controller runs, relabelling a set in the same install does not save it.
     let doomed = sets_deleted_by(is_doomed, was_running, context.world)?;
@@ -95,7 +103,13 @@ fn check(ControllerDeployment(deployment): &ControllerDeployment, context: &mut 
         build.version,
         build.evidence.name(),
         build.demand(),
-        if new.is_running() && !is_restart { "it would" } else { "starting it would" },
+        if !may_act.get() {
+            "once its ServiceAccount may act on runner sets, it would"
+        } else if new.is_running() && !is_restart {
+            "it would"
+        } else {
+            "starting it would"
+        },
         count(doomed.len(), "runner set"),
         list(&doomed),
     );
@@ -110,7 +124,7 @@ fn check(ControllerDeployment(deployment): &ControllerDeployment, context: &mut 
     };
     // The stopped version has the same sets at stake, and must not excuse starting it.
     let finding = finding.keyed((&build.version, new.is_running(), &doomed));
-    context.report(finding.doubt_if(is_accepted || !new.is_running() || !build.is_certain()));
+    context.report(finding.doubt_if(is_accepted || !may_act.get() || !new.is_running() || !build.is_certain()));
     Ok(())
 }
 

@@ -4,6 +4,7 @@ use crate::finding::{Finding, Mode};
 use crate::install::Phase;
 use crate::json::{Json, Path};
 use crate::rules::{Context, Docs, Outcome, Rule};
+use crate::unknown::Cause;
 use crate::wording::quote;
 use crate::world::Read;
 
@@ -16,7 +17,7 @@ const DOCS: Docs = Docs {
     symptom: "Listeners fail with a session conflict, and deleting one set takes the runners of both away.",
     cause: "Sets that agree in URL, group and name share one scale set on GitHub. A `runner-scale-set-id` annotation \
         makes the controller skip registration and trust that id.",
-    applies_to: "All versions. Sets in other clusters cannot be seen.",
+    applies_to: "All versions. Sets in other clusters cannot be seen, nor in admission those that the requester may not list.",
     remedy: "Give each set its own `runnerScaleSetName` or runner group, and remove the annotation from an exported \
         manifest.",
     example: "
@@ -67,7 +68,8 @@ fn check(set: &RunnerSet, context: &mut Context<'_>) -> Outcome {
     let twins = context.world.look_up(&RUNNER_SETS, Some(&identity(set)), 2);
     let twin = twins.found.iter().find(|other| other.namespace() != set.namespace() || other.name() != set.name());
     let Some(twin) = twin else {
-        return twins.complete().map(drop);
+        // A tenant can do nothing about the sets that it may not see, and would be told so at every write.
+        return twins.gap.filter(|unknown| unknown.cause != Cause::Withheld).map_or(Ok(()), Err);
     };
     let name = quote(set["spec"]["runnerScaleSetName"].text_or(set.name()));
     let message = format!(

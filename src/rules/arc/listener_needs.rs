@@ -5,6 +5,7 @@ use serde_json::{Value, json};
 use super::RunnerSet;
 use super::controller::Controller;
 use crate::json::Json;
+use crate::k8s::kind;
 use crate::rules::Context;
 use crate::rules::pod::scheduling::Capacity;
 use crate::rules::pod::{self, security};
@@ -33,7 +34,7 @@ pub fn obstacle(set: &RunnerSet, context: &Context<'_>) -> Result<Option<String>
         }
         // The listener runs in its controller's namespace.
         for controller in set.controllers(context)? {
-            match find(controller.deployment.namespace(), context.world) {
+            match find(controller.deployment.namespace(), controller.surroundings(context)) {
                 Ok(Some(obstacle)) => return Ok(Some(obstacle)),
                 Ok(None) => {}
                 Err(unknown) => gap = Some(unknown),
@@ -69,7 +70,10 @@ fn pod_security(namespace: &str, world: World<'_>) -> Result<Option<String>, Unk
 
 fn quota(namespace: &str, world: World<'_>) -> Result<Option<String>, Unknown> {
     let refusal = lone_pod_refusal(&bare_spec(), namespace, world, || false)?;
-    Ok(refusal.map(|refusal| format!("the listener in namespace {namespace} {refusal}")))
+    Ok(refusal.map(|refusal| {
+        let may_show = world.may_show(kind::RESOURCE_QUOTA, namespace, "");
+        format!("the listener in namespace {namespace} {}", if may_show { &refusal } else { "would not meet a quota" })
+    }))
 }
 
 fn taints(namespace: &str, world: World<'_>) -> Result<Option<String>, Unknown> {

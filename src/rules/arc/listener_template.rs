@@ -3,10 +3,11 @@ use serde_json::Value;
 use super::chart::SetChart;
 use super::{RUNNER_SET, RunnerSet, listener_needs};
 use crate::finding::{Edit, Finding, Mode};
-use crate::json::Json;
+use crate::json::{Json, Path};
+use crate::k8s::Object;
 use crate::rules::{Context, Docs, Outcome, Rule};
 use crate::unknown::Cause;
-use crate::wording::list;
+use crate::wording::{list, quote};
 use crate::world::{Read, Sight};
 
 pub fn rule() -> Rule {
@@ -23,12 +24,14 @@ const DOCS: Docs = Docs {
     cause: "The template is laid over the listener pod that the controller builds. A wrong image or container name \
         in it breaks that pod, in the controller's namespace, where the set's author rarely looks.",
     applies_to: "ARC 0.6.0 and later.",
-    remedy: "forecheck removes the template; a stored set that already has one keeps it. So does a set \
+    remedy: "forecheck removes the template, and admission notes that in the annotation \
+        `forecheck.dev/listener-template-removed`. A stored set that has a template and no such note keeps it. So does a set \
         whose listener could not run without it: one that needs a `securityContext` for Pod Security, `resources` for a \
         quota, a toleration for every node, or the vault's certificate. The template is also the \
         only way to give a listener a node selector, tolerations or resources. To keep it, annotate the set with \
         `forecheck.dev/skip: arc-listener-template`, or turn this rule off. If Git holds a template that is removed, \
-        Argo CD needs an `ignoreDifferences` entry for `/spec/listenerTemplate`.",
+        Argo CD needs an `ignoreDifferences` entry for `/spec/listenerTemplate` of that set, and the sync option \
+        `RespectIgnoreDifferences=true`.",
     example: "
  apiVersion: actions.github.com/v1alpha1
  kind: AutoscalingRunnerSet
@@ -53,13 +56,13 @@ const DOCS: Docs = Docs {
 
 const FIELD: &str = "spec.listenerTemplate";
 const KEEP: &str = "To keep it, annotate the set with forecheck.dev/skip: arc-listener-template.";
-const ARGO_CD: &str = " Under Argo CD, remove it from Git too, or give the Application ignoreDifferences: \
-    [{group: actions.github.com, kind: AutoscalingRunnerSet, jsonPointers: [/spec/listenerTemplate]}].";
+/// Says that admission has removed a template from the set.
+const REMOVED_MARK: &str = "forecheck.dev/listener-template-removed";
 
 fn check(set: &RunnerSet, context: &mut Context<'_>) -> Outcome {
     let template = set.at(FIELD);
     // Taking the template from a running set would restart its listener somewhere else.
-    if template.is_null() || context.old()?.is_some_and(|old| !old.at(FIELD).is_null()) {
+    if template.is_null() || context.old()?.is_some_and(|old| has_kept_template(&old)) {
         return Ok(());
     }
     match listener_needs::obstacle(set, context) {
@@ -69,17 +72,34 @@ fn check(set: &RunnerSet, context: &mut Context<'_>) -> Outcome {
             context.report(Finding::new(FIELD, message, remedy).doubt());
             return Ok(());
         }
-        // A slow answer must not decide whether the template goes.
-        Err(unknown) if unknown.cause == Cause::TimedOut => return Err(unknown),
+        // Neither a slow answer nor who is asking must decide whether the template goes.
+        Err(unknown) if matches!(unknown.cause, Cause::TimedOut | Cause::Withheld) => return Err(unknown),
         Ok(None) | Err(_) => {}
     }
     let message = format!("a listenerTemplate can break the listener pod, and this one sets {}.", contents(template));
-    let argo_cd = if context.patches_write { ARGO_CD } else { "" };
+    let argo_cd = if context.patches_write { argo_cd_advice(set) } else { String::new() };
     let finding = Finding::new(FIELD, message, format!("Remove it. {KEEP}"));
-    context.report(
-        finding.offers_repair(vec![Edit::Remove(FIELD.into())], format!("forecheck removed it. {KEEP}{argo_cd}")),
-    );
+    let mut edits = vec![Edit::Remove(FIELD.into())];
+    if context.patches_write {
+        edits.push(Edit::Set(Path::annotation(REMOVED_MARK), "true".into()));
+    }
+    context.report(finding.offers_repair(edits, format!("forecheck removed it. {KEEP}{argo_cd}")));
     Ok(())
+}
+
+/// The entry names the set, since it would hide the changes to a template that another set keeps.
+fn argo_cd_advice(set: &RunnerSet) -> String {
+    format!(
+        " Under Argo CD, remove it from Git too, or give the Application the sync option RespectIgnoreDifferences=true \
+         and ignoreDifferences: [{{group: actions.github.com, kind: AutoscalingRunnerSet, name: {}, \
+         jsonPointers: [/spec/listenerTemplate]}}].",
+        quote(set.name())
+    )
+}
+
+/// A template on a marked set has got in while forecheck was down.
+fn has_kept_template(stored: &Object) -> bool {
+    !stored.at(FIELD).is_null() && stored.annotation(REMOVED_MARK).is_empty()
 }
 
 /// Values are never repaired. The set that they render is, and Argo CD then finds it changed.
@@ -92,7 +112,7 @@ fn check_drift(chart: &SetChart, context: &mut Context<'_>) -> Outcome {
     let drift = |set: &RunnerSet, context: &mut Context<'_>| {
         if set.has_namespace() {
             let stored = context.world.get(RUNNER_SET, set.namespace(), set.name());
-            let has_one_already = stored.is_ok_and(|stored| stored.is_some_and(|stored| !stored.at(FIELD).is_null()));
+            let has_one_already = stored.is_ok_and(|stored| stored.is_some_and(|stored| has_kept_template(&stored)));
             if has_one_already || matches!(listener_needs::obstacle(set, context), Ok(Some(_))) {
                 return Ok(());
             }

@@ -3,6 +3,7 @@ use super::chart::ChartControllers;
 use super::controller::{Controller, agreed_build};
 use super::runner_set::{INJECTED_MARK, VERSION_LABEL};
 use crate::finding::{Basis, Edit, Finding, Mode};
+use crate::install::Tool;
 use crate::json::Path;
 use crate::k8s::Object;
 use crate::rules::{Context, Docs, Outcome, Rule};
@@ -11,6 +12,7 @@ use crate::wording::{list, quote};
 pub fn rule() -> Rule {
     Rule::new("arc-version-label", Mode::Fix, &DOCS, check)
         .repairing()
+        .guarding_against_deletion()
         .reading(Controller::reads())
         .reading(ChartControllers::reads())
 }
@@ -87,7 +89,12 @@ fn inject(set: &RunnerSet, context: &mut Context<'_>) -> Outcome {
              A controller that starts later would delete this set.",
             set.namespace()
         );
-        let remedy = "Install the controller first, or set the label to the version that you will install.";
+        let mut remedy =
+            "Install the controller first, or set the label to the version that you will install.".to_owned();
+        if context.install.owner.tool == Tool::Flux {
+            remedy += " Flux applies a Kustomization as a whole, so put the set in a second one that has the \
+                controller's in its dependsOn.";
+        }
         context.report(finding(message, remedy).absence());
     } else if let Some((controller, build)) = agreed_build(&controllers, set.namespace()) {
         let version = &build.version;

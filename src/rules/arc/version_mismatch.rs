@@ -1,6 +1,6 @@
 use super::RunnerSet;
 use super::chart::{ChartControllers, plain_set_skew, set_chart_skew};
-use super::controller::{Controller, Reach, agreed_build};
+use super::controller::{Controller, agreed_build};
 use super::runner_set::{ACCEPT_DELETION, INJECTED_MARK, VERSION_LABEL};
 use crate::finding::{Edit, Finding, Mode};
 use crate::json::Path;
@@ -13,6 +13,7 @@ pub fn rule() -> Rule {
         .also_judging(set_chart_skew)
         .reading(ChartControllers::reads())
         .repairing()
+        .guarding_against_deletion()
         .reading(Controller::reads())
 }
 
@@ -20,7 +21,7 @@ const DOCS: Docs = Docs {
     summary: "A version label that the controller would delete the set for.",
     symptom: "The set disappears with its listener, its runners and its registration on GitHub. The only trace is \
         one info line in the controller's log.",
-    cause: "Every controller that watches the namespace compares the label with its own build, and deletes the set \
+    cause: "Every controller that watches the namespace, and may list and delete runner sets there, compares the label with its own build, and deletes the set \
         on a mismatch. An unquoted label such as 0.14 is a number to YAML, which Kubernetes does not accept as a label.",
     applies_to: "ARC 0.5.0 to 0.11.0 want the same string. From 0.12.0 the same major and minor will do, without a `v`. \
         A chart counts by its version, in an Application, a HelmRelease or a values file. Skew with a chart is denied \
@@ -82,7 +83,7 @@ fn mismatch(set: &RunnerSet, controller: &Controller, all: &[Controller]) -> Opt
         "It is scaled to zero; if it starts at that version, it deletes this set"
     } else if !build.is_certain() {
         "If that guess is right, it deletes this set"
-    } else if controller.reach(set.namespace()) != Reach::Full {
+    } else if controller.may_be_powerless(set.namespace()) {
         "If it has permission to act in this namespace, it deletes this set"
     } else {
         "It would delete this set"

@@ -3,7 +3,7 @@
 use crate::k8s::{kind, selector};
 use crate::rules::nodes::Fleet;
 use crate::unknown::Unknown;
-use crate::world::{Detail, Read, Sight, World};
+use crate::world::{Detail, PublicFact, Read, Sight, World};
 
 const CLUSTER_AUTOSCALERS: [&str; 6] = [
     "cluster-autoscaler",
@@ -23,6 +23,7 @@ pub fn may_add_nodes(fleet: &Fleet, world: World<'_>) -> Result<bool, Unknown> {
     if fleet.is_made_to_measure || fleet.is_autoscaled {
         return Ok(true);
     }
+    let world = world.telling(PublicFact::NodeCapacity);
     // A managed Cluster Autoscaler runs out of sight, but still writes its status into the cluster.
     let status = world.get_in(Detail::Keys, kind::CONFIG_MAP, "kube-system", "cluster-autoscaler-status");
     let mut signs = vec![status.map(|status| status.is_some())];

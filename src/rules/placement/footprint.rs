@@ -49,6 +49,12 @@ impl Footprint {
         }
     }
 
+    /// Only the room and the host ports that it takes, which are facts about its node.
+    pub fn anonymous(self) -> Self {
+        let Self { requests, ports, .. } = self;
+        Self { requests, ports, ..Self::of(String::new(), "", Value::Null, &Value::Null) }
+    }
+
     /// Names `other` to the owner of this pod, who may have no permission to see the pods of another namespace.
     pub fn title_of<'a>(&self, other: &'a Self) -> &'a str {
         if other.namespace == self.namespace { &other.title } else { "a pod of another namespace" }

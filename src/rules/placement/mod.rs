@@ -35,7 +35,6 @@ use super::nodes::{Fleet, NODES};
 use super::pod::scheduling::Capacity;
 use crate::install::{Install, Listing, Phase, Step};
 use crate::k8s::{Workload, kind};
-use crate::unknown::Cause;
 use crate::world::{Read, World};
 
 /// The most nodes whose pods one review reads. Any other node is taken to be empty.
@@ -137,7 +136,7 @@ impl<'a> Placement<'a> {
         }
         match self.inquiry.world.stored().get(kind, &member.key.namespace, &member.key.name) {
             // The webhook may read most kinds of workload only where it judges them alone.
-            Err(unknown) if unknown.cause == Cause::Forbidden => false,
+            Err(unknown) if unknown.is_refusal() => false,
             live => self
                 .inquiry
                 .known(live)
@@ -174,6 +173,9 @@ impl<'a> Placement<'a> {
 
     fn beside_running_pods(&self, judged: &[&Demand<'_>], scene: Scene<'_>) -> Vec<Shortfall> {
         let census = Census::new(self.install, &self.workloads, &self.inquiry);
+        if self.inquiry.gap().is_some() {
+            return Vec::new();
+        }
         let mut residents = Residents::new();
         let mut asked = BTreeSet::new();
         let mut short_of_room = judged.to_vec();

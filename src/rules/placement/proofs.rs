@@ -15,7 +15,9 @@ pub fn judge<'a>(demands: &[&'a Demand<'a>], mut room: Room<'a>) -> Vec<Shortfal
     let (others, lasting) =
         demands.split_at(demands.partition_point(|demand| demand.pods.lifetime < Lifetime::Lasting));
     let mut daemon_sets = HashSet::new();
-    for demand in others {
+    let inquiry = room.scene.inquiry;
+    let is_in_time = |_: &&&Demand<'_>| inquiry.known(inquiry.world.in_time()).is_some();
+    for demand in others.iter().take_while(is_in_time) {
         let is_daemon = demand.pods.lifetime == Lifetime::Daemon && !demand.pods.is_hook;
         if is_daemon && !daemon_sets.insert(&demand.pods.key) {
             continue;
@@ -27,7 +29,7 @@ pub fn judge<'a>(demands: &[&'a Demand<'a>], mut room: Room<'a>) -> Vec<Shortfal
         }
     }
     let mut with_room = Vec::new();
-    for slots in lasting.iter().map(|demand| Slots::new(demand, &room)) {
+    for slots in lasting.iter().take_while(is_in_time).map(|demand| Slots::new(demand, &room)) {
         match alone::shortfall(&slots) {
             Some(shortfall) => found.push(shortfall),
             None => with_room.push(slots),

@@ -1,5 +1,6 @@
 //! The pods that run on a node now, and whether they will still be in the way once the install is applied.
 
+use std::collections::BTreeSet;
 use std::rc::Rc;
 
 use serde_json::{Value, json};
@@ -12,7 +13,7 @@ use crate::json::Json;
 use crate::k8s::selector::{self, Selector};
 use crate::k8s::{Kind, Object, ObjectKey, Workload, kind, names};
 use crate::wording::quote;
-use crate::world::Catalog;
+use crate::world::{Catalog, PublicFact};
 
 pub static PODS: Catalog = Catalog { name: "pods of a node", kind: kind::POD, selector: "", is_watched: false, entry };
 
@@ -23,12 +24,16 @@ fn entry(pod: &Object) -> Option<(String, Object)> {
     let each = |list: &str, fields: &[&str]| -> Value {
         pod["spec"][list].items().iter().map(|item| only(item, fields)).collect()
     };
-    let mut spec =
-        only(&pod["spec"], &["affinity", "hostNetwork", "overhead", "priority", "resources", "restartPolicy"]);
+    let mut spec = only(&pod["spec"], &["hostNetwork", "overhead", "priority", "resources", "restartPolicy"]);
+    let repelling = only(pod.at("spec.affinity.podAntiAffinity"), &["requiredDuringSchedulingIgnoredDuringExecution"]);
+    if repelling.is_truthy() {
+        spec["affinity"] = json!({"podAntiAffinity": repelling});
+    }
     for list in ["initContainers", "containers"] {
         spec[list] = each(list, &["ports", "resources", "restartPolicy"]);
     }
-    spec["volumes"] = each("volumes", &["persistentVolumeClaim"]);
+    let claims = pod["spec"]["volumes"].items().iter().map(|volume| only(volume, &["persistentVolumeClaim"]));
+    spec["volumes"] = claims.filter(Value::is_truthy).collect();
     let metadata = only(&pod["metadata"], &["name", "namespace", "labels", "ownerReferences", "deletionTimestamp"]);
     Some((String::new(), Object::new(json!({"metadata": metadata, "spec": spec}), "")))
 }
@@ -46,6 +51,8 @@ pub struct Census<'a> {
     inquiry: &'a Inquiry<'a>,
     /// A pod that preempts others may leave room over, so the install's highest priority counts for all its pods.
     preempts_below: i64,
+    /// The namespaces whose pods count for more than the room that they take. `None` stands for all.
+    visible: Option<BTreeSet<&'a str>>,
 }
 
 impl<'a> Census<'a> {
@@ -54,7 +61,11 @@ impl<'a> Census<'a> {
         let classes: Vec<&Object> = classes.iter().flatten().map(|class| &**class).collect();
         let competing = workloads.iter().filter(|pods| pods.lifetime != Lifetime::Runner);
         let preempts_below = competing.map(|pods| preempts_below(&pods.priority_class, &classes)).max();
-        Self { install, workloads, inquiry, preempts_below: preempts_below.unwrap_or(i64::MIN) }
+        let visible = reached_namespaces(workloads).filter(|_| inquiry.world.request.limits_authors());
+        for namespace in visible.clone().unwrap_or_else(|| BTreeSet::from([""])) {
+            inquiry.known(inquiry.world.require_lister(kind::POD, namespace));
+        }
+        Self { install, workloads, inquiry, preempts_below: preempts_below.unwrap_or(i64::MIN), visible }
     }
 
     /// `None` if they are not known.
@@ -62,20 +73,25 @@ impl<'a> Census<'a> {
         // The name becomes part of a field selector.
         let name = Some(node).filter(|name| names::is_dns_name(name))?;
         let fields = format!("spec.nodeName={name},status.phase!=Succeeded,status.phase!=Failed");
-        let pods = self.inquiry.known(self.inquiry.world.look_up_stored(&PODS, "", &fields))?;
+        let world = self.inquiry.world.telling(PublicFact::NodeCapacity);
+        let pods = self.inquiry.known(world.look_up_stored(&PODS, "", &fields))?;
         let resident = |pod: &Object| {
             let title = format!("pod {}", quote(pod.name()));
             let footprint = Footprint::of(title, pod.namespace(), pod.labels().clone(), &pod["spec"]);
-            Resident { footprint: Rc::new(footprint), stays: self.stays(pod) }
+            let is_visible = self.visible.as_ref().is_none_or(|visible| visible.contains(pod.namespace()));
+            let footprint = if is_visible { footprint } else { footprint.anonymous() };
+            Resident {
+                footprint: Rc::new(footprint),
+                stays: !(is_visible && self.is_of_install(pod)) && self.lasts(pod),
+            }
         };
         Some(pods.iter().map(|pod| resident(pod)).collect())
     }
 
-    fn stays(&self, pod: &Object) -> bool {
+    fn lasts(&self, pod: &Object) -> bool {
         !pod.is_terminating()
             && pod["spec"]["restartPolicy"].text_or("Always") == "Always"
             && pod["spec"]["priority"].as_i64().unwrap_or(0) >= self.preempts_below
-            && !self.is_of_install(pod)
     }
 
     fn is_of_install(&self, pod: &Object) -> bool {
@@ -111,6 +127,18 @@ impl<'a> Census<'a> {
         let stored = self.inquiry.world.stored().get(kind, pod.namespace(), &pods.key.name);
         self.inquiry.known(stored).is_none_or(|stored| stored.is_some())
     }
+}
+
+/// The namespaces of the workloads, and those whose pods their terms can select. `None` stands for all.
+fn reached_namespaces(workloads: &[Pods]) -> Option<BTreeSet<&str>> {
+    let mut namespaces = BTreeSet::new();
+    for pods in workloads {
+        namespaces.insert(pods.key.namespace.as_str());
+        for term in pods.affinity.iter().chain(&pods.footprint.anti_affinity) {
+            namespaces.extend(term.namespaces()?.iter().map(String::as_str));
+        }
+    }
+    Some(namespaces)
 }
 
 /// The priority below which a pod of the named class preempts others.

@@ -49,6 +49,11 @@ impl Term {
         }
     }
 
+    /// `None` if a selector chooses them.
+    pub fn namespaces(&self) -> Option<&[String]> {
+        self.namespace_selector.is_null().then_some(&self.namespaces)
+    }
+
     pub fn has_empty_selector(&self) -> bool {
         self.selector.as_ref().is_some_and(|selector| !selector["matchExpressions"].is_truthy())
     }
@@ -62,6 +67,7 @@ impl Term {
     }
 
     fn selects(&self, pod: &Footprint, inquiry: &Inquiry<'_>) -> Option<bool> {
+        inquiry.known(inquiry.world.in_time())?;
         let selector = self.selector.as_ref()?;
         if selector.is_null() || !selector::selects(selector, &pod.labels, |_| true) {
             return Some(false);

@@ -73,7 +73,7 @@ fn check_mounts(container: Container<'_>, volumes: &BTreeSet<&str>, taken: Optio
             let remedy = format!(
                 "Add it under volumes, such as {{name: {}, emptyDir: {{}}}}.{}",
                 quote(volume),
-                did_you_mean(volume, volumes.iter().copied().take(100))
+                did_you_mean(volume, volumes.iter().copied())
             );
             findings.push(Finding::new(path("name"), message, remedy));
         }

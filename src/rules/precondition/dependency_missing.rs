@@ -9,7 +9,7 @@ use crate::finding::{Finding, Mode};
 use crate::json::{Json, typed};
 use crate::k8s::{Kind, ObjectKey};
 use crate::rules::{Context, Docs, Input, Objects, Outcome, Rule, Trigger, View};
-use crate::unknown::{Cause, Unknown};
+use crate::unknown::Unknown;
 use crate::world::{Read, Sight};
 use crate::yaml;
 
@@ -84,7 +84,7 @@ fn check(Dependencies(declared): &Dependencies, context: &mut Context<'_>) -> Ou
         context.each(&demands.requirements, |(path, requirement), context| {
             let unmet = match Inquiry::new(demands, &makers, context).for_library().judge(&requirement.need) {
                 // A tenant often names a shared Gateway or source that it may not read, and can do nothing about that.
-                Err(unknown) if unknown.cause == Cause::Forbidden && context.request.is_admission() => None,
+                Err(unknown) if unknown.is_refusal() && context.request.is_admission => None,
                 judgement => judgement?,
             };
             if let Some(unmet) = unmet.filter(|unmet| !unmet.may_come && !unmet.lacks_kind) {

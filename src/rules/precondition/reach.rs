@@ -4,21 +4,13 @@ use super::declared::{Author, Demands};
 use super::format::Need;
 use super::judge::Target;
 use crate::install::Phase;
-use crate::k8s::{Kind, kind};
 use crate::rules::Context;
 use crate::unknown::Unknown;
 use crate::wording::quote;
+use crate::world::is_public;
 
-/// The kinds without a namespace that tell only what the cluster offers to everyone.
-const PUBLIC_KINDS: [&Kind; 5] =
-    [kind::CRD, kind::INGRESS_CLASS, kind::PRIORITY_CLASS, kind::RUNTIME_CLASS, kind::STORAGE_CLASS];
-
-pub fn is_limited(demands: &Demands, context: &Context<'_>) -> bool {
+fn is_limited(demands: &Demands, context: &Context<'_>) -> bool {
     matches!(demands.author, Author::Chart) && context.request.limits_authors()
-}
-
-pub fn is_public(kind: &Kind) -> bool {
-    PUBLIC_KINDS.iter().any(|public| public.name == kind.name && public.group() == kind.group())
 }
 
 /// Why the author may not ask for `need`, as a sentence.

@@ -11,7 +11,6 @@ use crate::json::Json;
 use crate::json::tree::{self, Budget};
 use crate::k8s::{Object, kind};
 use crate::rules::{Context, Docs, Outcome, Rule};
-use crate::unknown::Cause;
 use crate::world::{Read, Sight};
 
 pub fn rule() -> Rule {
@@ -79,7 +78,7 @@ fn check(writes: &Writes, context: &mut Context<'_>) -> Outcome {
         }
         let live = match context.world.stored().get(kind, new.namespace(), new.name()) {
             // Adoption is rare, so a failed guess at it is not worth a warning.
-            Err(unknown) if is_guess && (install.previous.release.is_ok() || unknown.cause == Cause::Forbidden) => None,
+            Err(unknown) if is_guess && (install.previous.release.is_ok() || unknown.is_refusal()) => None,
             live => live?,
         };
         let Some(live) = live.filter(|live| !live.is_terminating()) else { return Ok(()) };

@@ -13,7 +13,7 @@ use crate::install::Tool;
 use crate::json::Json;
 use crate::k8s::{Kind, Object, Workload, kind};
 use crate::rules::{Context, Docs, Outcome, Rule, pod};
-use crate::unknown::{Cause, Unknown};
+use crate::unknown::Unknown;
 use crate::world::{Detail, Read, Sight};
 
 pub fn rule() -> Rule {
@@ -142,7 +142,7 @@ fn stored(write: &PlannedWrite<'_>, object: &Object, context: &Context<'_>) -> R
     match context.world.stored().get_in(Detail::Keys, kind, object.namespace(), object.name()) {
         Ok(Some(_)) => Ok(Stored::Yes),
         Ok(None) => Ok(Stored::No),
-        Err(unknown) if unknown.cause == Cause::Forbidden => Ok(Stored::Maybe),
+        Err(unknown) if unknown.is_refusal() => Ok(Stored::Maybe),
         Err(unknown) => Err(unknown),
     }
 }

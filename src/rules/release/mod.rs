@@ -28,6 +28,7 @@ mod writes;
 
 pub use api_missing::{brings_api_service, brings_installer};
 use consumers::Consumers;
+pub use consumers::workload_of;
 pub use makers::{Makers, Wanted};
 pub use reference_missing::is_filled_later;
 pub use storage::{CLASSES as STORAGE_CLASSES, VOLUMES, named_class};

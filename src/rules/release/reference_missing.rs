@@ -61,6 +61,9 @@ const BUILT_IN: [(&str, &str); 4] = [
 /// Words in the annotations by which a controller is asked to fill an object in.
 const FILLERS: [&str; 5] = ["generat", "replicat", "reflect", "inject", "service-account"];
 
+/// For how many missing keys of one reference a near miss is looked for.
+const MAX_HINTS: usize = 10;
+
 /// One object that one consumer needs.
 struct Reference<'a> {
     consumers: &'a Consumers,
@@ -142,12 +145,13 @@ impl Reference<'_> {
     }
 
     fn judge_keys(&self, object: &Object, context: &mut Context<'_>) {
-        for key in self.need.keys.iter().filter(|key| !object.has_data(key)) {
-            if is_filled_later(object) || self.may_be_made(true, context) {
-                return;
-            }
-            let may_see_keys = context.request.requester.is_none() || self.namespace == context.request.namespace;
-            let suggestion = did_you_mean(key, object.data_keys().filter(|_| may_see_keys).take(100));
+        let mut absent = self.need.keys.iter().filter(|key| !object.has_data(key)).peekable();
+        if absent.peek().is_none() || is_filled_later(object) || self.may_be_made(true, context) {
+            return;
+        }
+        let may_show = context.world.may_show_keys(self.need.kind, self.namespace, &self.need.name);
+        for (index, key) in absent.enumerate() {
+            let suggestion = did_you_mean(key, object.data_keys().filter(|_| may_show && index < MAX_HINTS));
             let message = format!("{} has no key {}, {}.{suggestion}", self.title(), quote(key), self.effect());
             self.report(key, message, "Add the key, or correct the reference.", context);
         }

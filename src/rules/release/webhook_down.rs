@@ -13,7 +13,7 @@ use crate::rules::arc::RUNNER_SET;
 use crate::rules::{Context, Docs, Outcome, Rule};
 use crate::unknown::Unknown;
 use crate::wording::quote;
-use crate::world::{Read, Sight};
+use crate::world::{PublicFact, Read, Sight};
 
 pub fn rule() -> Rule {
     Rule::new("release-webhook-down", Mode::Deny, &DOCS, check)
@@ -70,7 +70,8 @@ fn check(writes: &Writes, context: &mut Context<'_>) -> Outcome {
     }
     let install = context.install;
     context.each([&MUTATING, &VALIDATING], |catalog, context| {
-        let stored = context.world.stored().look_up(catalog, None, usize::MAX).complete()?;
+        let stored =
+            context.world.stored().telling(PublicFact::Webhooks).look_up(catalog, None, usize::MAX).complete()?;
         for configuration in &stored {
             context.each(guards(configuration, None), |guard, context| guard.judge(writes, context))?;
         }
@@ -118,7 +119,7 @@ impl Guard<'_> {
         if coverage == Coverage::No {
             return Ok(());
         }
-        let Some(outage) = self.backend.outage(context.world)? else { return Ok(()) };
+        let Some(outage) = self.outage(context)? else { return Ok(()) };
         let is_touched = self.is_touched_by_install(context)?;
         // A later hook is sent only after Helm has waited, if it was told to, for the webhook's pods.
         if is_touched && *write.step > Step::Main {
@@ -144,7 +145,7 @@ impl Guard<'_> {
         if coverage(self.webhook, &request, context.world)? != Coverage::Yes {
             return Ok(());
         }
-        let Some(outage) = self.backend.outage(context.world)? else { return Ok(()) };
+        let Some(outage) = self.outage(context)? else { return Ok(()) };
         let path = workload.template_path.clone();
         let finding = if self.backend.is_served_by(&workload, context.world)? {
             let message =
@@ -173,9 +174,7 @@ impl Guard<'_> {
             labels: storage.labels().clone(),
             operations: &[Operation::Update],
         };
-        if coverage(self.webhook, &request, context.world)? != Coverage::Yes
-            || self.backend.outage(context.world)?.is_none()
-        {
+        if coverage(self.webhook, &request, context.world)? != Coverage::Yes || self.outage(context)?.is_none() {
             return Ok(());
         }
         let message = format!(
@@ -189,6 +188,12 @@ impl Guard<'_> {
             Ok(())
         });
         Ok(())
+    }
+
+    /// The install's own webhook could name any Service, in order to learn about it.
+    fn outage(&self, context: &Context<'_>) -> Result<Option<String>, Unknown> {
+        let is_stored = self.created_at.is_none();
+        self.backend.outage(if is_stored { context.world.telling(PublicFact::Webhooks) } else { context.world })
     }
 
     /// Whether the install brings, changes or deletes the webhook, its Service or its pods. It may be the cure.

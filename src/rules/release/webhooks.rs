@@ -9,7 +9,7 @@ use crate::json::Json;
 use crate::k8s::selector::{Selector, selects};
 use crate::k8s::{Kind, Object, kind};
 use crate::unknown::Unknown;
-use crate::world::{Catalog, Read, Sight, World};
+use crate::world::{Catalog, PublicFact, Read, Sight, World};
 
 pub static MUTATING: Catalog =
     Catalog { name: "mutating webhooks", kind: kind::MUTATING_WEBHOOKS, selector: "", is_watched: true, entry };
@@ -179,6 +179,7 @@ pub fn mutation_reads() -> Vec<Read> {
 
 /// Whether a mutating webhook or a MutatingAdmissionPolicy, stored or in the install, may be sent the request.
 pub fn may_mutate(request: &Request, world: World<'_>) -> Result<bool, Unknown> {
+    let world = world.telling(PublicFact::Webhooks);
     let mut configurations = world.look_up(&MUTATING, None, usize::MAX).complete()?;
     // What the install replaces or deletes is still in force for its earlier writes.
     configurations.extend(world.stored().look_up(&MUTATING, None, usize::MAX).complete()?);

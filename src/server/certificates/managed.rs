@@ -16,11 +16,10 @@ use super::Serving;
 use super::authority::{Material, Policy};
 use crate::json::Json;
 use crate::k8s::{Kind, Object, kind};
+use crate::server::configurations::{self, NAME};
 use crate::source::api::{self, Api};
 
-const NAME: &str = "forecheck";
 const SECRET: &str = "forecheck-certificates";
-const CONFIGURATIONS: [&Kind; 2] = [kind::VALIDATING_WEBHOOKS, kind::MUTATING_WEBHOOKS];
 
 pub struct Managed {
     api: Api,
@@ -38,10 +37,9 @@ impl Managed {
     }
 
     /// Returns whether the certificates changed.
-    pub async fn refresh(&mut self, serving: &Serving) -> anyhow::Result<bool> {
-        // The configurations are read before the Secret, so that a patch made from an outdated Secret is always a conflict.
-        let [validating, mutating] = CONFIGURATIONS.map(|kind| self.api.get(kind, "", NAME));
-        let configurations = <[_; 2]>::from(tokio::join!(validating, mutating));
+    ///
+    /// `configurations` are read before the Secret, so that a patch made from an outdated Secret is always a conflict.
+    pub async fn refresh(&mut self, serving: &Serving, configurations: configurations::Read) -> anyhow::Result<bool> {
         let published = std::mem::take(&mut self.published);
         let is_in_both = |bundle: &str| {
             configurations
@@ -56,7 +54,7 @@ impl Managed {
             self.published = material.bundle.clone();
         }
         let mut publication = Ok(());
-        for (kind, configuration) in CONFIGURATIONS.into_iter().zip(configurations) {
+        for (kind, configuration) in configurations::KINDS.into_iter().zip(configurations) {
             let result = async { self.publish(kind, configuration?, &material.bundle).await }.await;
             publication = publication.and(result.with_context(|| format!("{} {NAME}", kind.name)));
         }
@@ -93,25 +91,14 @@ impl Managed {
         bail!("another writer keeps changing the Secret")
     }
 
-    /// A missing configuration is not an error, because deleting it is how an operator turns the webhook off.
     async fn publish(&self, kind: &Kind, configuration: Option<Object>, bundle: &str) -> Result<(), api::Error> {
-        let Some(configuration) = configuration else { return Ok(()) };
-        if has_bundle(&configuration, bundle) {
-            return Ok(());
+        let Some(configuration) = configuration.filter(|stored| !has_bundle(stored, bundle)) else { return Ok(()) };
+        let change = Some(json!({"caBundle": BASE64_STANDARD.encode(bundle)}));
+        let changes = vec![change; configuration["webhooks"].items().len()];
+        if configurations::patch(&self.api, kind, &configuration, changes).await?.is_some() {
+            tracing::info!(configuration = %kind.name, "wrote caBundle");
         }
-        // A strategic merge patch matches webhooks by name. Listing all of them keeps their order.
-        let client_config = json!({"caBundle": BASE64_STANDARD.encode(bundle)});
-        let webhooks: Value = configuration["webhooks"]
-            .items()
-            .iter()
-            .map(|webhook| json!({"name": webhook["name"], "clientConfig": client_config}))
-            .collect();
-        let version = configuration.at("metadata.resourceVersion");
-        let patch = Patch::Strategic(json!({"metadata": {"resourceVersion": version}, "webhooks": webhooks}));
-        match self.api.patch(&api::collection(kind, ""), NAME, &PatchParams::default(), &patch).await {
-            Err(error) if error.is(StatusCode::CONFLICT) => Ok(()),
-            result => result.map(|_| tracing::info!(configuration = %kind.name, "wrote caBundle")),
-        }
+        Ok(())
     }
 }
 

@@ -9,9 +9,8 @@ use std::cell::OnceCell;
 
 pub use objects::Target;
 
-use super::declared::Demands;
+use super::declared::{Author, Demands};
 use super::format::{Need, Requirement};
-use super::reach;
 use crate::finding::{Basis, Key};
 use crate::install::{Install, Step};
 use crate::json::Path;
@@ -20,7 +19,7 @@ use crate::rules::nodes::NODES;
 use crate::rules::release::{Makers, STORAGE_CLASSES, VOLUMES, Wanted};
 use crate::rules::{Context, placement};
 use crate::unknown::Unknown;
-use crate::world::{Read, World};
+use crate::world::{PublicFact, Read, World};
 
 /// `Ok(None)` if the requirement holds.
 type Judgement = Result<Option<Unmet>, Unknown>;
@@ -32,8 +31,6 @@ pub struct Inquiry<'a> {
     namespace: &'a str,
     /// The object that the requirement is for, if it is for one.
     asker: Option<&'a ObjectKey>,
-    /// Whether the author may learn only of objects that the requester may get.
-    is_limited: bool,
     is_library: bool,
 }
 
@@ -74,17 +71,19 @@ pub fn reads() -> Vec<Read> {
 impl<'a> Inquiry<'a> {
     pub fn new(demands: &'a Demands, makers: &'a LazyMakers<'a>, context: &Context<'a>) -> Self {
         Self {
-            world: context.world,
+            world: match demands.author {
+                Author::Chart => context.world,
+                Author::Operator(_) => context.world.telling(PublicFact::Configured),
+            },
             makers,
             namespace: &demands.namespace,
             asker: demands.member.map(|position| &context.install.members[position].key),
-            is_limited: reach::is_limited(demands, context),
             is_library: false,
         }
     }
 
     pub fn for_library(self) -> Self {
-        Self { is_library: true, ..self }
+        Self { world: self.world.telling(PublicFact::Classes), is_library: true, ..self }
     }
 
     pub fn judge(&self, need: &Need) -> Judgement {

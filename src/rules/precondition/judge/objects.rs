@@ -10,15 +10,11 @@ use crate::json::Json;
 use crate::k8s::{Kind, Object, kind};
 use crate::rules::precondition::fields::{ANY_NAMESPACE, Port};
 use crate::rules::precondition::format::{Data, NamedObject, Service};
-use crate::rules::precondition::reach;
 use crate::rules::release::is_filled_later;
 use crate::rules::secrets::Found;
 use crate::unknown::Unknown;
 use crate::wording::{did_you_mean, list, quote};
 use crate::world::{Detail, Sight, World};
-
-/// The most names or keys among which a near miss is looked for.
-const MAX_CANDIDATES: usize = 500;
 
 /// An object that is required.
 pub struct Target<'a> {
@@ -90,10 +86,8 @@ impl Inquiry<'_> {
         let Some(first) = absent.first() else { return Ok(None) };
         let keys: Vec<String> = absent.iter().map(|key| quote(key)).collect();
         let mut message = format!("{} has no key {}.", target.title(), keys.join(" and no key "));
-        // Whoever may read a report may not be allowed to read the Secret.
-        let is_withheld = kind == kind::SECRET && self.world.request.is_published;
-        if !is_withheld && self.may_see("get", &target) {
-            message += &did_you_mean(first, object.data_keys().take(MAX_CANDIDATES));
+        if self.world.may_show_keys(kind, target.namespace, target.name) {
+            message += &did_you_mean(first, object.data_keys());
         }
         let unmet = target.unmet(&absent.join(" "), message, "Add the key.");
         let may_come =
@@ -112,9 +106,6 @@ impl Inquiry<'_> {
         // Helm deletes a hook before it creates it again.
         if self.world.request.sight != Sight::Cluster || is_hook {
             return Ok(Vec::new());
-        }
-        if self.needs_permission(target) {
-            self.world.require_reader(kind, namespace, name)?;
         }
         let Some(stored) = self.world.stored().get_in(Detail::Keys, kind, namespace, name)? else {
             return Ok(Vec::new());
@@ -144,7 +135,7 @@ impl Inquiry<'_> {
             return Ok(None);
         }
         let mut message = format!("{} has no port {port}.", target.title());
-        if self.may_see("get", &target) {
+        if self.world.may_show(&target.kind, target.listed_namespace(), target.name) {
             message += &format!(" It has {}.", list(ports.iter().map(port_title)));
         }
         let unmet = target.unmet(&port.to_string(), message, "Add the port, or use one that it has.");
@@ -173,7 +164,10 @@ impl Inquiry<'_> {
         let found = object.at("status.conditions").items().iter().find(|found| found["type"] == condition);
         let message = match found {
             Some(found) if found["status"] == "True" => return Ok(None),
-            Some(found) if found["reason"].is_truthy() && self.may_see("get", &target) => {
+            Some(found)
+                if found["reason"].is_truthy()
+                    && self.world.may_show(&target.kind, target.listed_namespace(), target.name) =>
+            {
                 format!("{} is not {condition}, for the reason {}.", target.title(), quote(found["reason"].text()))
             }
             Some(_) => format!("{} is not {condition}.", target.title()),
@@ -190,23 +184,13 @@ impl Inquiry<'_> {
         if is_secret && self.world.is_secret_promised(&namespace, name) {
             return Ok(Found::Promised);
         }
-        match self.incoming(target)? {
-            Some(object) if !is_secret => return Ok(Found::Present(object)),
-            None if self.needs_permission(target) && namespace != ANY_NAMESPACE => {
-                self.world.require_reader(kind, &namespace, name)?
-            }
-            _ => {}
+        if let Some(object) = self.incoming(target)?.filter(|_| !is_secret) {
+            return Ok(Found::Present(object));
         }
         if namespace == ANY_NAMESPACE {
             // Most are next to what names them, which spares the list.
             namespace = self.namespace.to_owned();
-            if self.needs_permission(&Target { namespace: self.namespace, kind: kind.clone(), name }) {
-                self.world.require_reader(kind, &namespace, name)?;
-            }
             if self.world.get_in(detail, kind, &namespace, name)?.is_none() {
-                if self.needs_permission(target) {
-                    self.world.require_reader(kind, "", name)?;
-                }
                 let all = self.world.names(kind, "")?;
                 let Some(namesake) = all.iter().find(|other| other.name() == *name) else { return Ok(Found::Missing) };
                 namespace = namesake.namespace().to_owned();
@@ -216,12 +200,6 @@ impl Inquiry<'_> {
             return self.world.secret_in(detail, &namespace, name);
         }
         Ok(self.world.get_in(detail, kind, &namespace, name)?.map_or(Found::Missing, Found::Present))
-    }
-
-    /// A tenant chooses the namespace in its own resource, so the library tells it nothing new about another one.
-    fn needs_permission(&self, target: &Target<'_>) -> bool {
-        let is_elsewhere = !target.namespace.is_empty() && target.namespace != self.world.request.namespace;
-        (self.is_limited && !reach::is_public(&target.kind)) || (self.is_library && is_elsewhere)
     }
 
     /// A custom object without a namespace has been given the install's, so it is looked for in all.
@@ -253,18 +231,12 @@ impl Inquiry<'_> {
     fn near_miss(&self, target: &Target<'_>) -> String {
         let namespace = target.listed_namespace();
         let mut stored = Vec::new();
-        if self.may_see("list", target) {
+        if self.world.may_show(&target.kind, namespace, "") {
             stored = self.world.names(&target.kind, namespace).unwrap_or_default();
         }
         let incoming = self.world.incoming_of_kind(&target.kind, namespace).map(|member| member.key.name.as_str());
         let names = incoming.chain(stored.iter().map(|object| object.name())).filter(|name| *name != target.name);
-        did_you_mean(target.name, names.take(MAX_CANDIDATES))
-    }
-
-    /// A hint tells the requester nothing that they could not read themselves.
-    fn may_see(&self, verb: &'static str, target: &Target<'_>) -> bool {
-        let name = if verb == "get" { target.name } else { "" };
-        self.world.requester_may(verb, &target.kind, target.listed_namespace(), name).unwrap_or(false)
+        did_you_mean(target.name, names)
     }
 }
 

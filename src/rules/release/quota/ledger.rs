@@ -1,10 +1,10 @@
 //! Adds up the charges of one namespace, and finds those that a quota has no room for.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashMap};
 
 use super::charge::{Charge, Renewal, Span};
 use super::quotas_at;
-use crate::finding::Finding;
+use crate::finding::{Finding, Key};
 use crate::install::{Install, Step};
 use crate::json::Json;
 use crate::k8s::{Object, kind, quantity};
@@ -62,10 +62,16 @@ fn refusals(
 ) -> Result<Vec<(usize, Finding)>, Unknown> {
     let steps: BTreeSet<&Step> = charges.iter().flat_map(|charge| &charge.timing.steps).collect();
     let mut refusals = Vec::new();
+    let mut is_ample = HashMap::new();
     for step in steps {
         for quota in quotas_at(world, namespace, step)? {
+            let version = Key::of(&**quota);
             for (key, hard) in resources::amounts(quota.at("spec.hard")) {
+                world.in_time()?;
                 let account = Account { quota: &quota, key, hard, step, charges };
+                if *is_ample.entry((version, Key::of(key))).or_insert_with(|| account.is_ample()) {
+                    continue;
+                }
                 for (charge, message, remedy) in account.refusals() {
                     let Some(position) = charge.position else { continue };
                     let finding = Finding::new(charge.path.clone(), message, remedy);
@@ -78,6 +84,16 @@ fn refusals(
 }
 
 impl<'a> Account<'a> {
+    /// Whether all charges would fit at once, each beside what it replaces. No step then needs a closer look.
+    fn is_ample(&self) -> bool {
+        let counted = quantity::millis(&self.quota.at("status.used")[self.key]).unwrap_or(0);
+        let at_most = |charge: &Charge| {
+            let (wanted, held) = (self.wanted(charge), charge.held.total(self.quota, self.key));
+            sum([wanted, wanted, held, held, self.peak(charge)].into_iter())
+        };
+        sum(self.charges.iter().map(at_most)).saturating_add(counted) <= self.hard
+    }
+
     /// Each refused charge, with a message and a remedy.
     fn refusals(&self) -> Vec<(&'a Charge, String, &'static str)> {
         const REMEDY: &str = "Ask for less, or raise the quota.";

@@ -22,8 +22,11 @@ pub use self::pods::{lone_pod_reads, lone_pod_refusal};
 use crate::install::Step;
 use crate::json::Json;
 use crate::k8s::{Object, kind};
-use crate::unknown::Unknown;
+use crate::unknown::{Cause, Unknown};
 use crate::world::{Catalog, World};
+
+/// Each is held against each step of an install.
+const MAX_QUOTAS: usize = 50;
 
 static QUOTAS: Catalog =
     Catalog { name: "ResourceQuotas", kind: kind::RESOURCE_QUOTA, selector: "", is_watched: true, entry };
@@ -40,6 +43,12 @@ fn entry(quota: &Object) -> Option<(String, Object)> {
 /// The quotas in force at `step`. One that the install rewrites keeps what its stored version has counted.
 fn quotas_at(world: World<'_>, namespace: &str, step: &Step) -> Result<Vec<Arc<Object>>, Unknown> {
     let mut quotas = world.look_up_at(&QUOTAS, namespace, step)?;
+    if quotas.len() > MAX_QUOTAS {
+        return Err(Unknown::new(
+            Cause::TooLarge,
+            format!("namespace {namespace} has more than {MAX_QUOTAS} ResourceQuotas"),
+        ));
+    }
     if world.incoming_of_kind(kind::RESOURCE_QUOTA, namespace).next().is_none() {
         return Ok(quotas);
     }

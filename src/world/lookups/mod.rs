@@ -1,17 +1,15 @@
 //! The lookups of one review: the answers that it has, and the queries that it still has to send.
 
+mod guard;
+
 use std::cell::{Cell, RefCell};
 use std::collections::{HashMap, HashSet};
-use std::sync::Arc;
 
 use tokio::time::Instant;
 
-use super::{
-    Access, Answer, Catalog, Detail, DryRun, DryRunResult, Fact, Index, Permission, Probe, Query, Reading, Reply,
-    Response,
-};
-use crate::k8s::selector::Selector;
-use crate::k8s::{Kind, Object, kind, names};
+pub use self::guard::{PublicFact, is_public};
+use super::{Answer, Query, Reply};
+use crate::k8s::kind;
 use crate::unknown::{Cause, Unknown};
 
 /// Answers that are at hand without I/O.
@@ -38,9 +36,14 @@ pub struct Lookups<'a> {
     asked: RefCell<HashSet<Query>>,
     /// How often the work had to go without an answer that is still to come.
     waits: Cell<usize>,
+    /// How often an answer was given that the readers of the request's namespace may not learn.
+    private_answers: Cell<usize>,
     pub max_lookups: usize,
     /// When rules have to stop.
-    pub cutoff: Option<Instant>,
+    cutoff: Option<Instant>,
+    is_cut_short: Cell<bool>,
+    /// Whether the cache stands in for each answer that has not come, and needs no confirmation.
+    is_presuming: bool,
 }
 
 pub struct Wanted {
@@ -53,6 +56,8 @@ pub struct Wanted {
 pub struct Footing {
     /// Whether one of its queries has no answer yet.
     pub is_waiting: bool,
+    /// Whether it read something that the readers of the request's namespace may not learn.
+    pub is_private: bool,
     unconfirmed: Vec<Query>,
 }
 
@@ -65,128 +70,22 @@ impl<'a> Lookups<'a> {
             wanted: RefCell::default(),
             asked: RefCell::default(),
             waits: Cell::new(0),
+            private_answers: Cell::new(0),
             max_lookups: usize::MAX,
             cutoff: None,
+            is_cut_short: Cell::new(false),
+            is_presuming: false,
         }
     }
 
-    pub fn get(&self, detail: Detail, kind: &Kind, namespace: &str, name: &str) -> Fact {
-        // No object has such a name, and it must not become part of a URL.
-        let is_cluster_scoped = kind.is_cluster_scoped() || (kind.is_custom() && namespace.is_empty());
-        if !is_valid_name(kind, name) || !(is_cluster_scoped || names::is_dns_label(namespace)) {
-            return Ok(None);
-        }
-        let query = Query::Get { kind: kind.clone(), namespace: namespace.to_owned(), name: name.to_owned(), detail };
-        match self.ask(query)? {
-            Answer::Object(object) => Ok(object),
-            _ => Err(mismatch()),
-        }
-    }
-
-    /// An empty `namespace` stands for all.
-    pub fn list(&self, kind: &Kind, namespace: &str, labels: &Selector) -> Result<Vec<Arc<Object>>, Unknown> {
-        self.objects(namespace, || Query::List {
-            kind: kind.clone(),
-            namespace: namespace.to_owned(),
-            selector: labels.to_string(),
-        })
-    }
-
-    /// Like [`Self::list`], with only the metadata of each object.
-    pub fn headers(&self, kind: &Kind, namespace: &str, labels: &Selector) -> Result<Vec<Arc<Object>>, Unknown> {
-        self.objects(namespace, || Query::Headers {
-            kind: kind.clone(),
-            namespace: namespace.to_owned(),
-            selector: labels.to_string(),
-        })
-    }
-
-    fn objects(&self, namespace: &str, query: impl FnOnce() -> Query) -> Result<Vec<Arc<Object>>, Unknown> {
-        if !namespace.is_empty() && !names::is_dns_label(namespace) {
-            return Ok(Vec::new());
-        }
-        match self.ask(query())? {
-            Answer::Objects(objects) => Ok(objects),
-            _ => Err(mismatch()),
-        }
-    }
-
-    pub(super) fn names(&self, kind: &Kind, namespace: &str) -> Result<Vec<Arc<Object>>, Unknown> {
-        self.objects(namespace, || Query::Names { kind: kind.clone(), namespace: namespace.to_owned() })
-    }
-
-    pub(super) fn index(&self, catalog: &'static Catalog) -> Result<Arc<Index>, Unknown> {
-        match self.ask(Query::Catalog(catalog))? {
-            Answer::Index(index) => Ok(index),
-            _ => Err(mismatch()),
-        }
-    }
-
-    pub(super) fn excerpt(
-        &self,
-        catalog: &'static Catalog,
-        namespace: &str,
-        fields: &str,
-    ) -> Result<Vec<Arc<Object>>, Unknown> {
-        Ok(self.excerpt_index(catalog, namespace, fields)?.entries(None).cloned().collect())
-    }
-
-    pub(super) fn excerpt_index(
-        &self,
-        catalog: &'static Catalog,
-        namespace: &str,
-        fields: &str,
-    ) -> Result<Arc<Index>, Unknown> {
-        if !namespace.is_empty() && !names::is_dns_label(namespace) {
-            return Ok(Arc::default());
-        }
-        match self.ask(Query::Excerpt { catalog, namespace: namespace.to_owned(), fields: fields.to_owned() })? {
-            Answer::Index(index) => Ok(index),
-            _ => Err(mismatch()),
-        }
-    }
-
-    pub(super) fn discovery(&self, path: String) -> Fact {
-        match self.ask(Query::Discovery { path })? {
-            Answer::Object(document) => Ok(document),
-            _ => Err(mismatch()),
-        }
-    }
-
-    pub(super) fn refused(&self, access: Access) -> Result<Vec<Permission>, Unknown> {
-        match self.ask(Query::Access(access))? {
-            Answer::Refused(permissions) => Ok(permissions),
-            _ => Err(mismatch()),
-        }
-    }
-
-    pub(super) fn is_allowed(&self, reading: Reading) -> Result<bool, Unknown> {
-        match self.ask(Query::Reading(Box::new(reading)))? {
-            Answer::Allowed(is_allowed) => Ok(is_allowed),
-            _ => Err(mismatch()),
-        }
-    }
-
-    pub(super) fn probe(&self, probe: Probe) -> Result<Arc<Response>, Unknown> {
-        match self.ask(Query::Probe(Box::new(probe)))? {
-            Answer::Response(response) => Ok(response),
-            _ => Err(mismatch()),
-        }
-    }
-
-    pub(super) fn dry_run(&self, write: DryRun) -> Result<DryRunResult, Unknown> {
-        match self.ask(Query::DryRun(Box::new(write)))? {
-            Answer::DryRun(result) => Ok(result),
-            _ => Err(mismatch()),
-        }
-    }
-
+    /// Private, so that only the guard can call it.
     fn ask(&self, query: Query) -> Reply {
-        if let Some(reply) = self.live.get(&query) {
+        if let Some(reply) = self.live.get(&query).filter(|reply| reply.is_ok() || !self.is_presuming) {
             return reply.clone();
         }
         match self.cache.cached(&query) {
             Cached::Final(reply) => reply,
+            Cached::Recent(answer) if self.is_presuming => Ok(answer),
             Cached::Recent(answer) => {
                 self.unconfirmed.borrow_mut().push(query);
                 Ok(answer)
@@ -215,10 +114,28 @@ impl<'a> Lookups<'a> {
     /// Runs `work`, and tells what its result rests on.
     pub fn track<T>(&self, work: impl FnOnce() -> T) -> (T, Footing) {
         let waits_before = self.waits.get();
+        let private_before = self.private_answers.get();
         let unconfirmed_before = self.unconfirmed.borrow().len();
         let result = work();
-        let is_waiting = self.waits.get() > waits_before;
-        (result, Footing { is_waiting, unconfirmed: self.unconfirmed.borrow_mut().split_off(unconfirmed_before) })
+        let footing = Footing {
+            is_waiting: self.waits.get() > waits_before,
+            is_private: self.private_answers.get() > private_before,
+            unconfirmed: self.unconfirmed.borrow_mut().split_off(unconfirmed_before),
+        };
+        (result, footing)
+    }
+
+    /// Runs `work` on what the cache says wherever the cluster has not answered. No denial may rest on its result.
+    pub fn presuming<T>(&mut self, work: impl FnOnce(&Self) -> T) -> T {
+        self.stop_at(None);
+        self.is_presuming = true;
+        let result = work(self);
+        self.is_presuming = false;
+        result
+    }
+
+    pub(super) fn is_presuming(&self) -> bool {
+        self.is_presuming
     }
 
     /// Asks live for all that came from the cache. Until those answers have come, the result is unknown.
@@ -243,9 +160,21 @@ impl<'a> Lookups<'a> {
         (self.waits.take() > 0).then(|| self.wanted.take())
     }
 
-    /// Fails once the review's time is up, so that no install can keep a thread busy for nobody.
+    /// Sets the time at which the next round has to stop.
+    pub fn stop_at(&mut self, cutoff: Option<Instant>) {
+        self.cutoff = cutoff;
+        self.is_cut_short.set(false);
+    }
+
+    /// Whether some work of this round was left undone for want of time.
+    pub fn is_cut_short(&self) -> bool {
+        self.is_cut_short.get()
+    }
+
+    /// Fails once the round's time is up, so that no install can keep a thread busy for nobody.
     pub fn in_time(&self) -> Result<(), Unknown> {
         if self.cutoff.is_some_and(|cutoff| Instant::now() >= cutoff) {
+            self.is_cut_short.set(true);
             return Err(Unknown::new(Cause::TimedOut, "the install is too large to be judged in time"));
         }
         Ok(())
@@ -273,14 +202,4 @@ impl Footing {
         self.unconfirmed.retain(|query| !matches!(query, Query::Catalog(catalog) if catalog.kind == kind::NODE));
         self
     }
-}
-
-fn is_valid_name(kind: &Kind, name: &str) -> bool {
-    // Roles and their bindings have names such as system:auth-delegator.
-    let is_role_name = || kind.group() == kind::RBAC_GROUP && name.split(':').all(names::is_label_value);
-    names::is_dns_name(name) || (!name.is_empty() && is_role_name())
-}
-
-fn mismatch() -> Unknown {
-    Unknown::because("the lookup got the answer to another question")
 }

@@ -1,0 +1,80 @@
+//! Questions about the cluster as it is, each with the type of its answer.
+
+use std::sync::Arc;
+
+use super::{Answer, Catalog, Detail, Fact, Index, Query, World};
+use crate::k8s::selector::Selector;
+use crate::k8s::{Kind, Object, kind, names};
+use crate::unknown::Unknown;
+
+impl World<'_> {
+    /// The metadata of the stored objects that have `labels`.
+    pub fn headers(&self, kind: &Kind, namespace: &str, labels: &Selector) -> Result<Vec<Arc<Object>>, Unknown> {
+        let query =
+            Query::Headers { kind: kind.clone(), namespace: namespace.to_owned(), selector: labels.to_string() };
+        self.stored_objects(namespace, query)
+    }
+
+    pub(super) fn stored_object(&self, detail: Detail, kind: &Kind, namespace: &str, name: &str) -> Fact {
+        // No object has such a name, and it must not become part of a URL.
+        let is_cluster_scoped = kind.is_cluster_scoped() || (kind.is_custom() && namespace.is_empty());
+        if !is_valid_name(kind, name) || !(is_cluster_scoped || names::is_dns_label(namespace)) {
+            return Ok(None);
+        }
+        self.document(Query::Get { kind: kind.clone(), namespace: namespace.to_owned(), name: name.to_owned(), detail })
+    }
+
+    pub(super) fn document(&self, query: Query) -> Fact {
+        match self.ask(query)? {
+            Answer::Object(object) => Ok(object),
+            _ => Err(mismatch()),
+        }
+    }
+
+    /// `query` lists `namespace`, or all if that is empty.
+    pub(super) fn stored_objects(&self, namespace: &str, query: Query) -> Result<Vec<Arc<Object>>, Unknown> {
+        if !namespace.is_empty() && !names::is_dns_label(namespace) {
+            return Ok(Vec::new());
+        }
+        match self.ask(query)? {
+            Answer::Objects(objects) => Ok(objects),
+            _ => Err(mismatch()),
+        }
+    }
+
+    pub(super) fn index(&self, catalog: &'static Catalog) -> Result<Arc<Index>, Unknown> {
+        self.index_for(Query::Catalog(catalog))
+    }
+
+    /// Unknown if an entry was too large to be kept.
+    pub(super) fn excerpt(
+        &self,
+        catalog: &'static Catalog,
+        namespace: &str,
+        fields: &str,
+    ) -> Result<Arc<Index>, Unknown> {
+        if !namespace.is_empty() && !names::is_dns_label(namespace) {
+            return Ok(Arc::default());
+        }
+        let index =
+            self.index_for(Query::Excerpt { catalog, namespace: namespace.to_owned(), fields: fields.to_owned() })?;
+        index.gap(catalog).map_or(Ok(index), Err)
+    }
+
+    fn index_for(&self, query: Query) -> Result<Arc<Index>, Unknown> {
+        match self.ask(query)? {
+            Answer::Index(index) => Ok(index),
+            _ => Err(mismatch()),
+        }
+    }
+}
+
+fn is_valid_name(kind: &Kind, name: &str) -> bool {
+    // Roles and their bindings have names such as system:auth-delegator.
+    let is_role_name = || kind.group() == kind::RBAC_GROUP && name.split(':').all(names::is_label_value);
+    names::is_dns_name(name) || (!name.is_empty() && is_role_name())
+}
+
+pub(super) fn mismatch() -> Unknown {
+    Unknown::because("the lookup got the answer to another question")
+}

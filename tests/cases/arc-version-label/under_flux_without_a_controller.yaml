@@ -1,0 +1,2 @@
+expect: deny
+write: {base: flux-set, metadata: {labels: {app.kubernetes.io/version: null}}}

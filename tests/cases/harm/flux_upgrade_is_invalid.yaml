@@ -1,0 +1,4 @@
+rule: release-invalid
+expect: deny
+cluster: [{helmRelease: {status: deployed, version: 1.0.0, objects: [{base: flux-settings}]}}]
+write: {helmRelease: {status: pending-upgrade, revision: 2, version: 1.1.0, objects: [{base: flux-settings}, {base: invalid-service}]}}

@@ -1,0 +1,5 @@
+rule: arc-version-mismatch
+expect: warn
+forbidden: [subjectaccessreviews]
+cluster: [{base: arc-controller-0.9.2}]
+check: {files: {set.yaml: [{base: runner-set}]}}

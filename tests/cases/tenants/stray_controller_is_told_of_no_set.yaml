@@ -1,0 +1,5 @@
+rule: arc-controller-upgrade
+expect: unchecked
+user: tenant
+cluster: [{base: runner-set}]
+write: {base: arc-controller-0.9.2, metadata: {namespace: tenant}}
