@@ -33,7 +33,7 @@ pub async fn serve(address: &str, tls: &Path) {
     let key = PrivateKeyDer::from_pem_file(tls.join("tls.key")).unwrap();
     let config = ServerConfig::builder_with_provider(provider()).with_safe_default_protocol_versions().unwrap();
     let acceptor = TlsAcceptor::from(Arc::new(config.with_no_client_auth().with_single_cert(chain, key).unwrap()));
-    let routes = TowerToHyperService::new(Router::new().route("/mutate", post(allow)).route("/validate", post(allow)));
+    let routes = TowerToHyperService::new(Router::new().fallback(post(allow)));
     let listener = tokio::net::TcpListener::bind(address).await.unwrap();
     while let Ok((stream, _)) = listener.accept().await {
         let (acceptor, routes) = (acceptor.clone(), routes.clone());

@@ -47,7 +47,7 @@ pub fn run() {
 fn cpu_seconds(scene: &Scene, body: &str) -> f64 {
     let seconds = scene.webhook().cpu_seconds_for(|| {
         for _ in 0..REVIEWS {
-            let answer = scene.webhook().post("/validate?timeout=30s", body).body;
+            let answer = scene.webhook().post_for("helm-releases", body).body;
             assert!(answer.ends_with(r#""allowed":true}}"#), "{answer}");
         }
     });

@@ -22,8 +22,9 @@ pub fn run() {
         let body = review(&scene.namespace, samples::release(&scene.namespace, &samples::services(services, secret)));
         samples::restart(&mut scene);
         let mut connection = scene.webhook().connect();
+        let url = scene.webhook().url_of("helm-releases", 30);
         let timings = Timings::of(5, || {
-            let answer = connection.send("POST", "/validate?timeout=30s", "", &body).unwrap().body;
+            let answer = connection.send("POST", &url, "", &body).unwrap().body;
             assert!(answer.contains("missing-") == is_each_missing && !answer.contains("unchecked"), "{answer}");
         });
         let lookups = if is_each_missing { services } else { 1 };
@@ -53,9 +54,10 @@ fn repairs(scene: &mut Scene) {
         scene.given_unguarded(std::slice::from_ref(&storage));
         samples::restart(scene);
         let mut connection = scene.webhook().connect();
+        let url = scene.webhook().path_of("repairs");
         let seconds = scene.webhook().cpu_seconds_for(|| {
             for set in &sets[..repairs] {
-                let answer = connection.send("POST", "/mutate", "", &review(&scene.namespace, set)).unwrap().body;
+                let answer = connection.send("POST", &url, "", &review(&scene.namespace, set)).unwrap().body;
                 assert!(answer.contains("JSONPatch") && !answer.contains("unchecked"), "{answer}");
             }
         });

@@ -17,7 +17,8 @@ const ALLOWED: &str = r#""allowed":true}}"#;
 
 struct Case {
     name: &'static str,
-    route: &'static str,
+    /// The webhook entry whose path it is sent to.
+    entry: &'static str,
     object: Value,
     /// A part of the right answer.
     verdict: &'static str,
@@ -28,22 +29,23 @@ pub fn run() {
     // As the API server sends it, with its uid and managedFields.
     let set = scene.dry_run(&samples::set()).clean();
     let release = samples::release(&scene.namespace, &samples::services(12, |_| "github-token".to_owned()));
-    let case = |name, route, object, verdict| Case { name, route, object, verdict };
+    let case = |name, entry, object, verdict| Case { name, entry, object, verdict };
     let cases = [
         case(
-            "/mutate, adding the label",
-            "/mutate",
+            "A repair, adding the label",
+            "repairs",
             samples::labelled(set.clone(), Value::Null),
             r#""fix":"arc-version-label""#,
         ),
-        case("/validate, a valid set", "/validate", set.clone(), ALLOWED),
+        case("The guard of the label, a valid set", "runner-sets", set.clone(), ALLOWED),
+        case("All checks, a valid set", "runner-set-checks", set.clone(), ALLOWED),
         case(
-            "/validate, a denial",
-            "/validate",
+            "All checks, a denial",
+            "runner-set-checks",
             samples::labelled(set, json!("0.9.2")),
             r#""deny":"arc-version-mismatch"}"#,
         ),
-        case("/validate, a release of 60 objects", "/validate", release, ALLOWED),
+        case("A release of 60 objects", "helm-releases", release, ALLOWED),
     ];
     for sets in samples::sizes() {
         samples::fill(&scene, sets.clone());
@@ -66,9 +68,10 @@ pub fn run() {
 
 fn measure(scene: &Scene, case: &Case) {
     let (webhook, body) = (scene.webhook(), review(&scene.namespace, &case.object));
-    let answer = webhook.post(case.route, &body).body;
+    let path = &webhook.path_of(case.entry);
+    let answer = webhook.post(path, &body).body;
     assert!(answer.contains(case.verdict) && !answer.contains("unchecked"), "{}: {answer}", case.name);
-    let request = request("POST", case.route, "Content-Type: application/json\r\n", &body);
+    let request = request("POST", path, "Content-Type: application/json\r\n", &body);
     let address = free_address();
     let (_idle, mut own, mut idle) = (idle::start(address), Timings::default(), Timings::default());
     load::run(webhook.listen, request.as_bytes(), answer.as_bytes(), ROUND);

@@ -105,7 +105,6 @@ pub async fn judge_for_anyone(
         verdict = Some(review.judge(engine, &alone, task).await).filter(Verdict::denies).unwrap_or(verdict);
     }
     drop_warnings(&mut verdict);
-    verdict.unchecked.clear();
     let place = if verdict.denies_values { SKIP_VALUE } else { SKIP_ANNOTATION };
     with_skip_advice(verdict, engine, place)
 }

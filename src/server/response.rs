@@ -154,7 +154,7 @@ fn could_not_check(unchecked: &[Unchecked]) -> Vec<String> {
     for gap in unchecked {
         let is_withheld = |unknown: &Unknown| unknown.cause == Cause::Withheld;
         if is_withheld(&gap.unknown) {
-            withheld.insert(&gap.unknown.reason);
+            withheld.insert(gap.unknown.reason.as_str());
         }
         let is_same = |known: &Unknown| *known == gap.unknown || (is_withheld(known) && is_withheld(&gap.unknown));
         match groups.iter().position(|(reason, _)| is_same(reason)) {
@@ -170,13 +170,12 @@ fn could_not_check(unchecked: &[Unchecked]) -> Vec<String> {
             [_, _, _, _, ..] => count(rules.len(), "rule"),
             _ => rules.join(", "),
         };
-        let more = match withheld.len() {
-            lacking @ 2.. if reason.cause == Cause::Withheld => {
-                format!(", and lacks {}", count(lacking - 1, "more permission"))
-            }
-            _ => String::new(),
+        let reason = if reason.cause == Cause::Withheld {
+            &Vec::from_iter(withheld.iter().copied()).join("; ")
+        } else {
+            &reason.reason
         };
-        shortened(one_line(&format!("could not check {what}: {reason}{more}")), 300)
+        shortened(one_line(&format!("could not check {what}: {reason}")), 300)
     };
     let mut lines: Vec<String> = groups.into_iter().map(line).collect();
     if others > 0 {
@@ -191,18 +190,30 @@ mod tests {
     use crate::finding::Finding;
     use crate::install::{Part, Subject};
 
-    #[test]
-    fn many_warnings_fit_the_budget_and_keep_the_gaps() {
-        let decision = |index| Decision {
+    fn decision(action: Action, message: String) -> Decision {
+        Decision {
             rule: "arc-name".into(),
             withheld: None,
-            action: Action::Warn,
+            action,
             part: Part::Whole,
             subject: Subject::Document { title: "values", namespace: String::new() },
             is_one_of_several: false,
             is_private: false,
-            finding: Finding::new("spec", format!("odd\n\u{1b}value {index} {}.", "é".repeat(90)), "Fix it."),
-        };
+            finding: Finding::new("spec", message, "Fix it."),
+        }
+    }
+
+    #[test]
+    fn no_denial_reads_to_flux_as_a_change_of_an_immutable_field() {
+        let message = "this\timmutable field is\nimmutable.";
+        let verdict = Verdict { decisions: vec![decision(Action::Deny, message.to_owned())], ..Verdict::default() };
+        let status = Status::of(&verdict).unwrap();
+        assert!(status.code == 403 && !status.message.contains("immutable"), "{}", status.message);
+    }
+
+    #[test]
+    fn many_warnings_fit_the_budget_and_keep_the_gaps() {
+        let decision = |index| decision(Action::Warn, format!("odd\n\u{1b}value {index} {}.", "é".repeat(90)));
         let mut verdict = Verdict::unreadable_in("shop", Unknown::because("the API server is away"));
         verdict.decisions = (0..200).map(decision).collect();
         let lines = warnings(&verdict, WARNING_BUDGET);

@@ -5,6 +5,7 @@ mod support;
 
 mod arc;
 mod audit;
+mod callers;
 mod chains;
 mod chart;
 mod cli;

@@ -72,6 +72,7 @@ fn the_api_server_says_which_permissions_the_requester_lacks() {
     scene.create_as("limited", &objects[5]).denied(&["addcluster-permissions"]);
     // Once an admin has made the role and its binding, the Job alone needs no more.
     scene.given(&objects[1..3]);
+    scene.grant("limited", &scene.namespace, &["list"], &["limitranges", "resourcequotas"]);
     scene.create_as("limited", &objects[5]).clean();
 }
 

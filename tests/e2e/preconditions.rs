@@ -111,14 +111,13 @@ fn the_operator_declares_for_an_extra_kind_without_a_restart() {
     scene.configure("{}");
     scene.serve_kind("queues.example.test/v1", "Topic");
 
-    // The chart's entry goes into a configuration of its own, which leaves with the scene.
     let kinds = r#"extraKinds=[{"apiGroups": ["queues.example.test"], "resources": ["topics"]}]"#;
     let authority = format!("certificates.caBundle={}", scene.lab.dir.join("tls/ca.crt").display());
-    let rendered = parse(&own_chart(&["--set-json", kinds, "--set-file", &authority, "-s", "templates/webhooks.yaml"]));
-    let validating = rendered.into_iter().find(|object| object["kind"] == "ValidatingWebhookConfiguration").unwrap();
-    let mut extra = merged(validating, "metadata: {name: forecheck-extra}");
-    extra["webhooks"].as_array_mut().unwrap().retain(|entry| entry["name"] == "extra-kinds.forecheck.dev");
-    scene.given(&[extra]);
+    let rendered = own_chart(&["--set-json", kinds, "--set-file", &authority, "-s", "templates/webhooks.yaml"]);
+    // The entry stays when the scene ends, and its kind does not.
+    scene.succeeds("kubectl", &["apply", "-f", &scene.file("webhooks.yaml", rendered)]);
+    eventually(10, "the new entry has its path", || scene.webhook().path_of("extra-kinds") != "/");
+    scene.settle();
 
     let topic = object("queues.example.test/v1", "Topic", "orders", "spec: {broker: brokr}");
     scene.given(&[broker()]);

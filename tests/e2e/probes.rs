@@ -110,8 +110,10 @@ fn a_stored_token_leaves_only_for_a_verified_caller_and_a_requester_who_may_read
     scene.given(&[one(&secret)]);
     let write = hook(&values("null", "global: {codefresh: {userToken: {secretKeyRef: {name: user, key: token}}}}"));
     scene.configure_probes(&outside, HOSTS, &[]);
-    scene.dry_run(&write).warned(&["could not check", "--client-ca"]);
+    assert_says(&scene.webhook().post("/validate", &review(&scene.namespace, &write)).body, &["could not check"]);
     assert_eq!(outside.take_requests(), [""; 0]);
+    scene.dry_run(&write).admitted();
+    assert_says(&outside.take_requests().concat(), &[&format!("authorization: {PLANTED}")]);
 
     let callers = Authority::new("Callers");
     let path = scene.file("callers.crt", &callers.pem);
@@ -121,7 +123,7 @@ fn a_stored_token_leaves_only_for_a_verified_caller_and_a_requester_who_may_read
     let mut connection = Connection::tls(scene.lab.listen, SERVICE_NAME, &Arc::new(tls.unwrap())).unwrap();
     let as_admin = review(&scene.namespace, &write);
     let as_tenant = as_admin.replace("system:masters", "tenants");
-    assert_says(&connection.send("POST", "/validate", "", &as_tenant).unwrap().body, &["may not read Secret"]);
+    assert_says(&connection.send("POST", "/validate", "", &as_tenant).unwrap().body, &["may not get secrets"]);
     assert_eq!(outside.take_requests(), [""; 0]);
     let reply = connection.send("POST", "/validate", "", &as_admin).unwrap().body;
     assert!(!reply.contains("could not check"), "{reply}");

@@ -111,7 +111,7 @@ fn a_rollback_is_not_denied_under_any_driver_or_permission() {
     for (driver, may_read_releases) in [("configmap", true), ("secret", false)] {
         let mut scene = Scene::with_arc("0.14.2");
         if !may_read_releases {
-            let kubeconfig = scene.kubeconfig_of("nobody");
+            let kubeconfig = scene.kubeconfig_of_blind_webhook();
             scene.restart(&["--kubeconfig", &kubeconfig]);
         }
         let helm = |arguments: &[&str]| {

@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use crate::support::objects::{merged, one, runner_set, workload};
-use crate::support::{Scene, assert_says, eventually, printed};
+use crate::support::{Scene, assert_says, eventually, in_parallel, printed};
 
 const NEEDS_DATABASE: &str = "containers: [{name: web, image: web, envFrom: [{secretRef: {name: database}}]}]";
 
@@ -90,7 +90,7 @@ fn reports_follow_the_findings_and_leave_those_of_others_alone() {
 }
 
 #[test]
-fn a_report_suggests_no_key_of_a_secret_and_lists_what_it_may_not_look_up() {
+fn a_report_suggests_no_key_of_a_secret() {
     let scene = Scene::new();
     scene.serve_kind("openreports.io/v1alpha1", "Report");
     scene.serve_kind("argoproj.io/v1alpha1", "AppProject");
@@ -106,6 +106,30 @@ fn a_report_suggests_no_key_of_a_secret_and_lists_what_it_may_not_look_up() {
     let audit = |flags: &[&str]| printed(&scene.forecheck(&[&["audit", "-n", &scene.namespace], flags].concat()));
     assert_says(&audit(&[]), &["Did you mean \"unseal1\"?", "no AppProject \"gone\""]);
     let published = audit(&["--write-reports"]);
-    assert_says(&published, &["has no key \"unseal\"", "could not check release-dependency-missing"]);
+    assert_says(&published, &["has no key \"unseal\"", "no AppProject \"gone\""]);
     assert!(!published.contains("unseal1"), "{published}");
+}
+
+#[test]
+fn overlapping_audits_leave_one_report_in_each_namespace() {
+    let scene = Scene::new();
+    scene.serve_kind("openreports.io/v1alpha1", "Report");
+    let namespaces: Vec<_> = (0..10).map(|index| format!("{}-{index}", scene.namespace)).collect();
+    for secret in ["first", "second"] {
+        for namespace in &namespaces {
+            scene.lab.call("POST", "/api/v1/namespaces", &json!({"metadata": {"name": namespace}}));
+            let pod = format!("containers: [{{name: a, image: a, envFrom: [{{secretRef: {{name: {secret}}}}}]}}]");
+            let web = merged(workload("Deployment", secret, &pod), &format!("metadata: {{namespace: {namespace}}}"));
+            scene.create(&web).admitted();
+        }
+        in_parallel(3, 3, |_| {
+            let output = scene.forecheck(&["audit", "--write-reports", "--exit-zero"]);
+            assert!(output.status.success(), "{}", printed(&output));
+        });
+        for namespace in &namespaces {
+            let url = format!("/apis/openreports.io/v1alpha1/namespaces/{namespace}/reports");
+            let reports = scene.lab.call("GET", &url, &Value::Null).admitted()["items"].take();
+            assert!(reports[1].is_null() && reports[0].to_string().contains(secret), "{reports}");
+        }
+    }
 }

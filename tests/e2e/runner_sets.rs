@@ -41,14 +41,14 @@ fn a_controller_without_its_chart_s_label_is_still_found() {
 }
 
 #[test]
-fn an_outage_blocks_changes_to_runner_sets_and_nothing_else() {
+fn an_outage_blocks_only_what_could_get_a_set_deleted() {
     let mut scene = Scene::with_arc("0.14.2");
     let set = scene.create(&runner_set("runners", "0.14.2")).clean();
     scene.webhook = None;
     assert_eq!(scene.create(&runner_set("new", "")).status, 500);
-    assert_eq!(scene.patch(&set, "spec: {maxRunners: 3}").status, 500);
-    assert_eq!(scene.patch(&set, "spec: {githubConfigSecret: null}").status, 500);
     assert_eq!(scene.patch(&set, "metadata: {labels: null}").status, 500);
+    assert_eq!(scene.patch(&set, "metadata: {labels: {app.kubernetes.io/version: 0.9.2}}").status, 500);
+    scene.patch(&set, "spec: {maxRunners: 3}").clean();
 
     // All that the controller itself writes.
     let metadata =
@@ -62,4 +62,16 @@ fn an_outage_blocks_changes_to_runner_sets_and_nothing_else() {
     scene.delete(&set).admitted();
     scene.patch(&set, "metadata: {finalizers: null}").clean();
     eventually(5, "the set is gone", || scene.get(&set).status == 404);
+}
+
+#[test]
+fn a_template_that_gets_in_again_during_an_outage_goes_at_the_next_write() {
+    let mut scene = Scene::with_arc("0.14.2");
+    let set = scene.create(&fixture("runner-set.yaml")[0]).warned(&["arc-listener-template"]);
+    scene.webhook = None;
+    let stored = scene.patch(&set, "spec: {listenerTemplate: {spec: {nodeSelector: {pool: system}}}}").clean();
+    assert!(stored["spec"]["listenerTemplate"].is_object());
+    scene.restart(&[]);
+    let stored = scene.patch(&set, "metadata: {labels: {a: b}}").warned(&["arc-listener-template"]);
+    assert!(stored["spec"]["listenerTemplate"].is_null());
 }

@@ -155,5 +155,5 @@ fn a_secret_in_another_namespace_is_reported_only_to_who_may_read_it() {
     scene.dry_run(&object).warned(&["no Secret \"theirs\""]);
     let reply = scene.create_as("tenant", &object);
     assert!(!reply.text().contains("no Secret"));
-    reply.warned(&["could not check", "may not read Secret kube-system/theirs"]);
+    reply.warned(&["could not check", "may not get secrets in namespace kube-system"]);
 }

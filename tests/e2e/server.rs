@@ -25,7 +25,7 @@ fn a_body_that_is_not_a_review_gets_400_with_the_cause() {
 fn an_unreadable_object_is_admitted_with_its_uid_and_a_warning() {
     let scene = Scene::new();
     for object in [json!("text"), json!(null), json!([1]), release_of(b"not json")] {
-        let answer = &scene.webhook().post("/validate", &review(&scene.namespace, object)).json()["response"];
+        let answer = &scene.webhook().post_for("helm-releases", &review(&scene.namespace, object)).json()["response"];
         assert_eq!((&answer["uid"], &answer["allowed"]), (&json!("u-1"), &json!(true)));
         assert!(answer["warnings"][0].as_str().unwrap().starts_with("could not check"), "{answer}");
     }

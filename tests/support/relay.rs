@@ -161,9 +161,12 @@ impl FaultyPath {
         self.requests.lock().unwrap().drain(..).map(|it| it.request_line).collect()
     }
 
-    /// The same without the watches, which are renewed whether or not anything is written.
+    /// The same without what forecheck asks for whether or not anything is written.
     pub fn take_lookups(&self) -> Vec<String> {
-        self.take_requests().into_iter().filter(|line| !line.contains("watch=true")).collect()
+        self.take_requests()
+            .into_iter()
+            .filter(|line| !line.contains("watch=true") && !line.contains("configurations/forecheck"))
+            .collect()
     }
 
     /// How many of the requests since the last `take_requests` were answered with more than so many bytes.

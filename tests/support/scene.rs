@@ -225,6 +225,18 @@ impl Scene {
         self.file("kubeconfig", kubeconfig.to_string())
     }
 
+    /// A kubeconfig with which the webhook may read its own configurations and ask about permissions, and no more.
+    pub fn kubeconfig_of_blind_webhook(&self) -> String {
+        let [role, binding] = <[Value; 2]>::try_from(fixture("arc-permissions.yaml")).unwrap();
+        let rules = "[{apiGroups: [admissionregistration.k8s.io], resources: ['*'], verbs: [get]}, \
+            {apiGroups: [authorization.k8s.io], resources: ['*'], verbs: [create]}]";
+        self.given(&[
+            merged(role, &format!("{{metadata: {{name: blind}}, rules: {rules}}}")),
+            merged(binding, "{metadata: {name: blind}, roleRef: {name: blind}, subjects: [{kind: User, name: blind}]}"),
+        ]);
+        self.kubeconfig_of("blind")
+    }
+
     /// forecheck's command line, as the cluster's admin.
     pub fn forecheck(&self, arguments: &[&str]) -> Output {
         Command::new(FORECHECK).env("KUBECONFIG", self.lab.dir.join("kubeconfig")).args(arguments).output().unwrap()

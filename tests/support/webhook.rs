@@ -99,6 +99,16 @@ impl Webhook {
         webhook["clientConfig"]["service"]["path"].as_str().unwrap_or("/").to_owned()
     }
 
+    /// Where the API server sends the reviews of an entry that has so many seconds.
+    pub fn url_of(&self, entry: &str, seconds: u64) -> String {
+        format!("{}?timeout={seconds}s", self.path_of(entry))
+    }
+
+    /// Sends a review as the API server does for that entry, with time to run to its end.
+    pub fn post_for(&self, entry: &str, body: &str) -> Response {
+        self.post(&self.url_of(entry, 30), body)
+    }
+
     pub fn post(&self, path: &str, body: &str) -> Response {
         self.connect().send("POST", path, "", body).unwrap()
     }

@@ -59,7 +59,7 @@ fn an_upgrade_from_0_1_0_keeps_its_values_and_its_ca() {
     let entries = bundles().len();
     let settings = "--set=families.arc=false,families.argocd=false,audit.enabled=true,secretNamespaces={default}";
     helm(&cluster, "upgrade", "manifests/chart", &["--reuse-values", settings]);
-    assert_eq!(bundles().len(), entries - 4);
+    assert_eq!(bundles().len(), entries - 5);
     let webhook = cluster.serve();
     await_webhook(&cluster);
     assert!(!probe(&cluster).contains("could not check"));

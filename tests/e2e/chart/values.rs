@@ -90,9 +90,22 @@ fn the_permissions_for_preconditions_go_with_their_family() {
 }
 
 #[test]
+fn failing_closed_gives_each_entry_a_twin_whose_path_is_no_secret() {
+    let rendered = chart(&["--set=webhook.failurePolicy=Fail"]);
+    let validating = rendered.iter().find(|object| object["kind"] == "ValidatingWebhookConfiguration").unwrap();
+    let entries = validating["webhooks"].as_array().unwrap();
+    let (open, closed): (Vec<_>, Vec<_>) = entries.iter().partition(|entry| entry["failurePolicy"] == "Ignore");
+    assert!(closed.iter().all(|entry| entry["clientConfig"]["service"]["path"].is_string()) && open.len() > 10);
+    for entry in open {
+        let is_twin =
+            |other: &&Value| ["rules", "objectSelector", "matchConditions"].iter().all(|it| other[it] == entry[it]);
+        assert!(closed.iter().any(is_twin), "{entry}");
+    }
+}
+
+#[test]
 fn nothing_fails_closed_while_observing() {
     assert_eq!(failure_policies("config.warnOnly=false").iter().filter(|policy| *policy == "Fail").count(), 1);
-    assert!(failure_policies("webhook.failurePolicy=Fail").iter().all(|policy| policy == "Fail"));
     assert!(
         failure_policies("webhook.failurePolicy=Fail,config.warnOnly=true").iter().all(|policy| policy == "Ignore")
     );

@@ -148,11 +148,13 @@ fn f07_a_failing_lookup_is_unknown_and_never_missing() {
     let path = FaultyPath::insert(&mut scene);
     // The server sets its deadline by the time-out in the URL.
     let seconds = scaled(2, 5);
-    let url = format!("/validate?timeout={seconds}s");
     let in_time = Duration::from_secs(seconds) * 4 / 5;
     for fault in [Fault::Status(403), Fault::Status(429), Fault::Status(500), Fault::Hang] {
         path.set(fault);
-        for object in [hook(&runtime_values("{}")), runner_set("runners", "")] {
+        for (entry, object) in
+            [("runtime-values", hook(&runtime_values("{}"))), ("runner-set-checks", runner_set("runners", ""))]
+        {
+            let url = scene.webhook().url_of(entry, seconds);
             let started = Instant::now();
             let answer = scene.webhook().post(&url, &review(&scene.namespace, object)).json();
             let warnings = answer["response"]["warnings"].as_array().unwrap();

@@ -12,7 +12,7 @@ use crate::support::http::{Connection, dial};
 use crate::support::large::{node, placed_deployment};
 use crate::support::objects::{release, release_of, review, runner_set, stream, workload};
 use crate::support::relay::{Fault, FaultyPath};
-use crate::support::{Scene, eventually, in_parallel};
+use crate::support::{Scene, assert_says, eventually, in_parallel};
 
 const SLOW: Fault = Fault::Slow(Duration::from_millis(200));
 
@@ -33,7 +33,7 @@ fn f25_releases_on_a_slow_api_server_do_not_starve_the_guard() {
     path.set(SLOW);
     thread::scope(|scope| {
         for body in &bodies {
-            scope.spawn(|| assert_eq!(scene.webhook().post("/validate?timeout=30s", body).status, 200));
+            scope.spawn(|| assert_eq!(scene.webhook().post_for("helm-releases", body).status, 200));
         }
         let mut asked = 0;
         eventually(30, "the releases' lookups queue up", || {
@@ -59,7 +59,7 @@ fn f29_large_charts_that_wait_for_lookups_are_not_shed() {
     let charts = scaled(20, 200);
     path.with(SLOW, || {
         in_parallel(20, charts, |_| {
-            let response = scene.webhook().post("/validate?timeout=5s", &body);
+            let response = scene.webhook().post(&scene.webhook().url_of("helm-releases", 5), &body);
             assert!(response.status == 200 && !response.body.contains("could not check"), "{response:?}");
         });
     });
@@ -114,7 +114,7 @@ fn f34_the_health_port_answers_during_heavy_reviews() {
     thread::scope(|scope| {
         let load = scope.spawn(|| {
             in_parallel(reviews, reviews, |_| {
-                assert_eq!(scene.webhook().post("/validate?timeout=30s", &body).status, 200);
+                assert_eq!(scene.webhook().post_for("helm-releases", &body).status, 200);
                 answered.fetch_add(1, Ordering::Relaxed);
             });
         });
@@ -146,8 +146,38 @@ fn f36_runner_sets_in_new_namespaces_do_not_starve_their_own_guard() {
         in_parallel(sets, sets, |index| {
             let body = review(&format!("tenant-{index}"), runner_set("runners", "0.9.2"));
             let answer = scene.webhook().post("/validate?timeout=4s", &body);
-            assert_eq!(answer.json()["response"]["allowed"], false, "{}", answer.body);
+            assert_eq!(answer.json()["response"]["status"]["code"], 403, "{}", answer.body);
         });
     });
     measured(36, format_args!("{sets} of {sets} wrong sets are denied"));
+}
+
+#[test]
+fn f40_one_namespace_s_large_releases_leave_room_for_another_s() {
+    let mut scene = Scene::new();
+    let path = FaultyPath::insert(&mut scene);
+    let url = scene.webhook().url_of("helm-releases", 3);
+    // Each takes a namespace's whole share of the memory, and holds it while its lookups hang.
+    let stored = json!({"name": "app", "config": vec!["x".repeat(1 << 20); 10], "manifest": stream(&[workload("Deployment", "web", "")])});
+    let large = review("greedy", release_of(stored.to_string().as_bytes()));
+    let invalid = json!({"apiVersion": "v1", "kind": "ConfigMap", "metadata": {"name": "Not Valid"}});
+    let small = review(&scene.namespace, release(&scene.namespace, &[invalid]));
+    let (calls, shed) = (scaled(12, 40), AtomicUsize::new(0));
+    path.set(SLOW);
+    thread::scope(|scope| {
+        for _ in 0..calls {
+            scope.spawn(|| {
+                let answer = scene.webhook().post(&url, &large).json()["response"].take();
+                assert!(answer["uid"] == "u-1" && answer["allowed"] == true, "{answer}");
+                let is_shed =
+                    answer["warnings"][0] == "could not check this write: forecheck has too many reviews under way";
+                shed.fetch_add(is_shed.into(), Ordering::Relaxed);
+            });
+        }
+        let answer = scene.webhook().post(&scene.webhook().url_of("helm-releases", 5), &small);
+        assert_says(&answer.body, &[r#""allowed":false"#, "release-invalid"]);
+    });
+    assert!(shed.load(Ordering::Relaxed) > 0);
+    scene.expect_log(&["could not check", "too many reviews"]);
+    measured(40, format_args!("{shed:?} of {calls} shed with a warning, peak {:.0} MiB", bounded_peak(&scene)));
 }

@@ -48,9 +48,9 @@ fn f15_bodies_of_tiny_objects_stay_within_the_memory_limit() {
     ];
     let is_answered = |index: usize| {
         let (body, is_allowed, words) = &cases[index % cases.len()];
-        let response = scene.webhook().post("/validate?timeout=30s", body);
-        if response.status == 429 {
-            assert_eq!(response.header("retry-after").unwrap(), "1");
+        let entry = if body.contains("AutoscalingRunnerSet") { "runner-set-checks" } else { "helm-releases" };
+        let response = scene.webhook().post_for(entry, body);
+        if response.body.contains("too many reviews") {
             return false;
         }
         assert_eq!(response.json()["response"]["allowed"], *is_allowed, "{}", response.body);
@@ -102,11 +102,12 @@ fn f19_an_idle_server_is_small() {
     let scene = Scene::with_arc("0.14.2");
     let body = review(&scene.namespace, hook(&json!({"unrelated": true})));
     let mut connection = scene.webhook().connect();
+    let url = scene.webhook().path_of("runtime-values");
     let idle = scene.webhook().mebibytes("VmRSS");
     let mut times: Vec<_> = (0..scaled(100, 20_000))
         .map(|_| {
             let started = Instant::now();
-            assert_eq!(connection.send("POST", "/validate", "", &body).unwrap().status, 200);
+            assert_eq!(connection.send("POST", &url, "", &body).unwrap().status, 200);
             started.elapsed()
         })
         .collect();

@@ -1,4 +1,4 @@
-//! Small requests that would take much memory.
+//! Small requests and stored objects that would take much memory.
 
 use std::thread::sleep;
 use std::time::Duration;
@@ -7,7 +7,8 @@ use serde_json::{Value, json};
 
 use super::{bounded_peak, measured, scaled};
 use crate::support::http::request;
-use crate::support::objects::{release, release_of, review, runner_set, workload};
+use crate::support::large::node;
+use crate::support::objects::{VERSION, controller, merged, release, release_of, review, runner_set, workload};
 use crate::support::{Scene, assert_says, eventually, in_parallel};
 
 fn review_of_manifest(scene: &Scene, documents: impl Iterator<Item = String>) -> String {
@@ -16,12 +17,13 @@ fn review_of_manifest(scene: &Scene, documents: impl Iterator<Item = String>) ->
     review(&scene.namespace, release_of(stored.to_string().as_bytes()))
 }
 
-/// Calls again after a 429, as the API server does.
+/// Calls again while the review is shed.
 fn answer_to(scene: &Scene, body: &str) -> Value {
+    let entry = if body.contains("AutoscalingRunnerSet") { "runner-set-checks" } else { "helm-releases" };
     let mut response = Default::default();
-    eventually(60, "the review is answered", || {
-        response = scene.webhook().post("/validate?timeout=30s", body);
-        response.status != 429
+    eventually(60, "the review is judged", || {
+        response = scene.webhook().post_for(entry, body);
+        !response.body.contains("too many reviews")
     });
     response.json()["response"].take()
 }
@@ -71,7 +73,7 @@ fn f28_work_that_its_caller_gave_up_on_stays_within_the_bound() {
     let body = review_of_manifest(&scene, (0..pods).map(pod));
     for _ in 0..callers {
         let mut connection = scene.webhook().connect();
-        connection.write(request("POST", "/validate?timeout=5s", "", &body).as_bytes()).unwrap();
+        connection.write(request("POST", &scene.webhook().url_of("helm-releases", 5), "", &body).as_bytes()).unwrap();
         // The caller stays until the work has begun.
         sleep(Duration::from_millis(150));
     }
@@ -126,4 +128,45 @@ fn f37_a_service_beside_many_large_pods_keeps_little_of_them() {
     assert_says(&answer("nothing"), &["release-target-missing", "matches no pod"]);
     measured(37, format_args!("4 releases beside {pods} pods, peak {:.0} MiB", bounded_peak(&scene)));
     scene.lab.call("DELETE", &format!("/api/v1/namespaces/{}/pods", scene.namespace), &Value::Null);
+}
+
+#[test]
+fn f39_what_a_tenant_stores_takes_little_memory_and_hides_no_controller() {
+    let mut scene = Scene::with_arc("0.14.2");
+    scene.given(&[node(0)]);
+    let (large, count) = scaled((20_000, 4), (30_000, 40));
+    let stray = |index: usize, sources: usize| {
+        let mut stray =
+            merged(controller("0.9.2"), &format!("{{metadata: {{name: stray-{index}}}, spec: {{replicas: 0}}}}"));
+        let manager = &mut stray["spec"]["template"]["spec"]["containers"][0];
+        manager["envFrom"] = vec![json!({"configMapRef": {"name": "a"}}); sources].into();
+        manager["args"].as_array_mut().unwrap().extend(vec![json!("-v"); sources]);
+        stray
+    };
+    let pod = |index: usize| {
+        let term = json!({"topologyKey": "a", "labelSelector": {"matchLabels": {"a": "b"}}});
+        let mut pod = workload("Pod", &format!("large-{index}"), "terminationGracePeriodSeconds: 0");
+        pod["spec"]["nodeName"] = node(0)["metadata"]["name"].clone();
+        pod["spec"]["affinity"] =
+            json!({"podAntiAffinity": {"requiredDuringSchedulingIgnoredDuringExecution": vec![term; large / 2]}});
+        pod
+    };
+    let tenant = format!("{}-tenant", scene.namespace);
+    scene.add_namespace(&tenant);
+    scene.webhook = None;
+    let stored = (0..count).flat_map(|index| [stray(index, large / (1 + index % 2 * 9)), pod(index)]);
+    scene
+        .given(&stored.map(|object| merged(object, &format!("metadata: {{namespace: {tenant}}}"))).collect::<Vec<_>>());
+    scene.restart(&[]);
+    scene.webhook().wait_for_watch("deployments");
+
+    assert_eq!(scene.dry_run(&runner_set("runners", "")).admitted()["metadata"]["labels"][VERSION], "0.14.2");
+    let web = review(&scene.namespace, workload("Deployment", "web", ""));
+    let adopting: Vec<_> = (0..count).map(|index| stray(index, 0)).collect();
+    let adopting = review(&tenant, release(&tenant, &adopting));
+    in_parallel(8, 8, |index| {
+        let (entry, body) = if index % 2 == 0 { ("workloads", &web) } else { ("helm-releases", &adopting) };
+        assert_says(&scene.webhook().post_for(entry, body).body, &["could not check"]);
+    });
+    measured(39, format_args!("{count} large Deployments and pods, peak {:.0} MiB", bounded_peak(&scene)));
 }

@@ -3,6 +3,8 @@
 use std::thread::sleep;
 use std::time::Duration;
 
+use serde_json::Value;
+
 use super::{measured, scaled};
 use crate::support::large::{applied_by_helm, node};
 use crate::support::objects::{VERSION, base64, release, review, runner_set, workload};
@@ -20,8 +22,7 @@ fn f26_a_throttled_lookup_is_tried_again() {
     assert_eq!(answer.json()["response"]["allowed"], false, "{}", answer.body);
     assert_says(&answer.body, &["arc-version-mismatch"]);
     assert!(!answer.body.contains("could not check"), "{}", answer.body);
-    // The denial's Event is written after the answer, and is no lookup.
-    let lookups: Vec<_> = path.take_lookups().into_iter().filter(|line| !line.contains("/events")).collect();
+    let lookups = path.take_lookups();
     let tries = |line: &String| lookups.iter().filter(|other| *other == line).count();
     assert!(!lookups.is_empty() && lookups.iter().all(|line| tries(line) > 1), "{lookups:#?}");
     measured(26, format_args!("a wrong set is denied after {} requests", lookups.len()));
@@ -78,4 +79,28 @@ fn f33_the_sets_of_one_release_share_one_read_of_it() {
     });
     assert_eq!(path.answers_larger_than(padding), 1, "so many answers held the release");
     measured(33, format_args!("{} sets repaired with 1 read of their release, in {seconds:.2} CPU s", sets.len()));
+}
+
+#[test]
+fn f38_a_label_that_the_cache_knows_to_be_wrong_is_not_admitted_for_want_of_time() {
+    let mut scene = Scene::with_arc("0.14.2");
+    let path = FaultyPath::insert(&mut scene);
+    scene.webhook().wait_for_watch("deployments");
+    let answer =
+        |url: &str, set: &Value| scene.webhook().post(url, &review(&scene.namespace, set)).json()["response"].take();
+    let [wrong, right] = ["0.9.2", "0.14.2"].map(|version| runner_set("runners", version));
+    let checks = scene.webhook().url_of("runner-set-checks", 1);
+    // The first time, not even the controller's permissions are known.
+    for is_first in [true, false] {
+        path.with(Fault::Slow(Duration::from_secs(1)), || {
+            let of_helm = applied_by_helm(wrong.clone(), &scene.namespace);
+            for (url, set) in [("/validate?timeout=1s", &wrong), (&checks, &wrong), (&checks, &of_helm)] {
+                let status = &answer(url, set)["status"];
+                assert!(status["code"] == 503 && status["details"]["retryAfterSeconds"] == 1, "{is_first}: {status}");
+            }
+            assert_eq!(answer("/validate?timeout=1s", &right)["allowed"], true);
+        });
+        scene.dry_run(&wrong).denied(&["arc-version-mismatch"]);
+    }
+    measured(38, format_args!("a wrong label gets 503 with Retry-After, and a right one is admitted"));
 }

@@ -2,7 +2,9 @@
 
 use serde_json::Value;
 
-use crate::support::objects::{PLANTED, VERSION, fixture, hook, release, review, runner_set, runtime_values, stream};
+use crate::support::objects::{
+    PLANTED, VERSION, fixture, hook, merged, release, review, runner_set, runtime_values, stream,
+};
 use crate::support::{Scene, assert_says, eventually};
 
 #[test]
@@ -47,14 +49,21 @@ fn findings_become_events_metrics_and_audit_annotations_but_a_dry_run_writes_not
 fn events_are_rate_limited_and_hold_no_token() {
     let scene = Scene::with_arc("0.14.2");
     assert!(!scene.create(&hook(&runtime_values("{}"))).denied(&[]).contains(PLANTED));
-    let mut connection = scene.webhook().connect();
+    let (mut connection, url) = (scene.webhook().connect(), scene.webhook().path_of("repairs"));
     for index in 0..300 {
-        connection
-            .send("POST", "/mutate", "", &review(&scene.namespace, runner_set(&format!("set-{index}"), "")))
-            .unwrap();
+        connection.send("POST", &url, "", &review(&scene.namespace, runner_set(&format!("set-{index}"), ""))).unwrap();
     }
     eventually(10, "the burst is sent", || scene.events().len() >= 30);
     assert!(scene.events().len() < 60 && !Value::from(scene.events()).to_string().contains(PLANTED));
+
+    // That namespace has used only its own share.
+    let other = format!("{}-other", scene.namespace);
+    scene.add_namespace(&other);
+    scene.create(&merged(runner_set("wrong", "0.9.2"), &format!("metadata: {{namespace: {other}}}"))).denied(&[]);
+    eventually(10, "the other namespace gets its Event", || {
+        let events = scene.lab.call("GET", &format!("/api/v1/namespaces/{other}/events"), &Value::Null);
+        events.body.to_string().contains("PreconditionDenied")
+    });
 }
 
 #[test]
@@ -78,7 +87,7 @@ fn warn_only_denies_and_repairs_nothing_and_the_config_reloads() {
 #[test]
 fn without_the_permission_to_read_something_its_rules_say_so() {
     let mut scene = Scene::new();
-    let kubeconfig = scene.kubeconfig_of("nobody");
+    let kubeconfig = scene.kubeconfig_of_blind_webhook();
     scene.restart(&["--kubeconfig", &kubeconfig]);
     scene.create(&runner_set("runners", "")).warned(&["could not check", "403 Forbidden"]);
 }
