@@ -101,7 +101,7 @@ impl Api {
         let mut config = kubeconfig::load(kubeconfig, context).await?;
         config.default_retry = false;
         config.connect_timeout = Some(Duration::from_secs(5));
-        let client = kube::Client::try_from(config)
+        let client = kubeconfig::client(config)
             .map_err(|error| anyhow!("cannot set up a client for the cluster: {}", cause::of_client(&error)))?;
         Ok(Self { client, slots: Arc::new(Semaphore::new(MAX_CONCURRENT_REQUESTS)), retry_until: None })
     }

@@ -7,9 +7,12 @@ use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context as _, anyhow, bail};
+use http::{HeaderValue, Request, header};
 use hyper_util::client::proxy::matcher::Matcher;
+use kube::client::{Body, ClientBuilder};
 use kube::config::Kubeconfig;
 use serde_json::{Map, Value, json};
+use tower::util::MapRequestLayer;
 
 use crate::formats::url::Host;
 use crate::input::{self, File};
@@ -61,6 +64,26 @@ pub async fn load(explicit: Option<&PathBuf>, context: Option<&str>) -> anyhow::
         bail!("cannot use the proxy {}: only http:// and https:// proxies are supported", quote(&proxy.to_string()));
     }
     Ok(config)
+}
+
+/// Reads a token file for each request, since the token rotates. kube would send the white space around it too.
+pub fn client(mut config: kube::Config) -> Result<kube::Client, kube::Error> {
+    let Some(path) = config.auth_info.token_file.take() else { return config.try_into() };
+    let mut last = bearer_in(&path);
+    let authorize = move |mut request: Request<Body>| {
+        // As with client-go, the last token holds while the file is being replaced.
+        last = bearer_in(&path).or(last.take());
+        request.headers_mut().extend(last.clone().map(|bearer| (header::AUTHORIZATION, bearer)));
+        request
+    };
+    Ok(ClientBuilder::try_from(config)?.with_layer(&MapRequestLayer::new(authorize)).build())
+}
+
+fn bearer_in(path: &str) -> Option<HeaderValue> {
+    let token = std::fs::read_to_string(path).ok().filter(|token| !token.trim().is_empty())?;
+    let mut bearer = HeaderValue::try_from(format!("Bearer {}", token.trim())).ok()?;
+    bearer.set_sensitive(true);
+    Some(bearer)
 }
 
 fn in_cluster(namespace: &str) -> anyhow::Result<kube::Config> {
@@ -165,7 +188,7 @@ fn normalised(mut fields: Fields, folder: &Path) -> Fields {
     fields
 }
 
-/// kubectl takes `HOST:PORT` for plain HTTP, as `kubectl proxy` serves it, and sends no credentials there.
+/// kubectl takes `HOST:PORT` for plain HTTP, as `kubectl proxy` serves it, and sends no credentials by plain HTTP.
 fn complete_server(cluster: &mut Fields, user: &mut Fields) -> anyhow::Result<()> {
     let mut server = text(cluster, "server").to_owned();
     if server.is_empty() {
@@ -178,19 +201,19 @@ fn complete_server(cluster: &mut Fields, user: &mut Fields) -> anyhow::Result<()
             bail!("its server {} has no scheme. Put https:// before it in the kubeconfig", quote(&server));
         }
         server.insert_str(0, "http://");
-        user.clear();
     }
-    let is_valid = server.parse().is_ok_and(|url: http::Uri| {
-        matches!(url.scheme_str(), Some("http" | "https")) && url.host().is_some_and(|host| !host.is_empty())
-    });
-    if !is_valid {
-        bail!("its server {} is not a valid http:// or https:// URL", quote(&server));
+    let url = server.parse::<http::Uri>().ok().filter(|url| url.host().is_some_and(|host| !host.is_empty()));
+    match url.as_ref().and_then(http::Uri::scheme_str) {
+        Some("https") => {}
+        // Impersonation is no credential, and without it a proxy would act with its own, wider rights.
+        Some("http") => user.retain(|key, _| key == "as" || key.starts_with("as-")),
+        _ => bail!("its server {} is not a valid http:// or https:// URL", quote(&server)),
     }
     cluster.insert("server".to_owned(), server.into());
     Ok(())
 }
 
-/// client-go prefers a readable `tokenFile` to `token`, trims it, and ignores a key that has no certificate.
+/// client-go prefers a readable `tokenFile` to `token` and to a plugin, and ignores a key that has no certificate.
 fn choose_credentials(user: &mut Fields) -> anyhow::Result<()> {
     if !user.contains_key("client-certificate") && !user.contains_key("client-certificate-data") {
         user.remove("client-key");
@@ -201,11 +224,9 @@ fn choose_credentials(user: &mut Fields) -> anyhow::Result<()> {
         return Ok(());
     }
     match std::fs::read_to_string(&path) {
-        Ok(token) if token.trim().is_empty() && user.contains_key("token") => {}
-        // kube reads the file again as the token rotates, but it would send the white space too.
-        Ok(token) if token == token.trim() => drop(user.remove("token")),
-        Ok(token) => drop(user.insert("token".to_owned(), token.trim().into())),
-        Err(_) if user.contains_key("token") => {}
+        Ok(token) if !token.trim().is_empty() => user.retain(|key, _| key != "token" && key != "exec"),
+        _ if user.contains_key("token") => drop(user.remove("tokenFile")),
+        Ok(_) => bail!("the kubeconfig's tokenFile {path} is empty"),
         Err(error) => bail!("cannot read the kubeconfig's tokenFile {path}: {error}"),
     }
     Ok(())
@@ -216,4 +237,68 @@ fn choose_credentials(user: &mut Fields) -> anyhow::Result<()> {
 fn should_bypass_proxy(config: &kube::Config) -> bool {
     let is_loopback = config.cluster_url.host().and_then(Host::parse).is_some_and(|host| host.is_loopback());
     is_loopback || Matcher::from_env().intercept(&config.cluster_url).is_none()
+}
+
+#[cfg(test)]
+mod tests {
+    use http::HeaderMap;
+
+    use super::*;
+
+    /// A loopback server that answers each request with its `Authorization` and `Impersonate-User` headers.
+    async fn echo() -> String {
+        let answer = async |headers: HeaderMap| {
+            let values = ["authorization", "impersonate-user"].map(|name| headers.get(name));
+            values.iter().flatten().map(|value| value.to_str().unwrap()).collect::<String>()
+        };
+        let listener = tokio::net::TcpListener::bind("127.0.0.1:0").await.unwrap();
+        let address = listener.local_addr().unwrap();
+        tokio::spawn(axum::serve(listener, axum::Router::new().fallback(answer)).into_future());
+        address.to_string()
+    }
+
+    async fn sent_by(client: &kube::Client) -> String {
+        client.request_text(Request::get("/").body(Vec::new()).unwrap()).await.unwrap()
+    }
+
+    #[tokio::test]
+    async fn no_credential_goes_out_by_plain_http() {
+        crate::tls::provider().install_default().ok();
+        let (address, folder) = (echo().await, tempfile::tempdir().unwrap());
+        let path = folder.path().join("config");
+        std::fs::write(folder.path().join("token"), "hush").unwrap();
+        for scheme in ["", "http://", "HTTP://"] {
+            for mut user in [
+                json!({"token": "hush"}),
+                json!({"tokenFile": "token"}),
+                json!({"username": "me", "password": "hush"}),
+                json!({"exec": {"apiVersion": "client.authentication.k8s.io/v1", "command": "./absent"}}),
+            ] {
+                user["as"] = "viewer".into();
+                let kubeconfig = json!({
+                    "contexts": [{"name": "a", "context": {"cluster": "a", "user": "a"}}],
+                    "clusters": [{"name": "a", "cluster": {"server": format!("{scheme}{address}")}}],
+                    "users": [{"name": "a", "user": user}],
+                });
+                std::fs::write(&path, kubeconfig.to_string()).unwrap();
+                let client = client(load(Some(&path), Some("a")).await.unwrap()).unwrap();
+                assert_eq!(sent_by(&client).await, "viewer", "{kubeconfig}");
+            }
+        }
+    }
+
+    #[tokio::test]
+    async fn a_token_file_is_read_again_when_it_rotates() {
+        crate::tls::provider().install_default().ok();
+        let file = tempfile::NamedTempFile::new().unwrap();
+        let mut config = kube::Config::new(format!("http://{}", echo().await).parse().unwrap());
+        config.auth_info.token_file = Some(file.path().display().to_string());
+        std::fs::write(&file, "first\n").unwrap();
+        let client = client(config).unwrap();
+        assert_eq!(sent_by(&client).await, "Bearer first");
+        for content in [" second\r\n", ""] {
+            std::fs::write(&file, content).unwrap();
+            assert_eq!(sent_by(&client).await, "Bearer second");
+        }
+    }
 }
