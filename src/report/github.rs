@@ -28,7 +28,10 @@ pub fn write(report: &Report, output: &mut impl Write) -> io::Result<()> {
             data(&problem.cause)
         )?;
     }
-    let lines = [text::unchecked_lines(report), report.notes.clone(), report.coverage.omissions()].concat();
+    for (line, is_entire) in text::unchecked_lines(report) {
+        writeln!(output, "::{} title=forecheck::{}", if is_entire { "warning" } else { "notice" }, data(&line))?;
+    }
+    let lines = [report.notes.clone(), report.coverage.omissions()].concat();
     for line in lines.iter().chain([&text::summary(report)]) {
         writeln!(output, "::notice title=forecheck::{}", data(line))?;
     }

@@ -25,8 +25,8 @@ pub fn write(report: &Report, rules: &RuleSet, output: &mut impl Write) -> io::R
     let problems = report.problems.iter().map(|problem| notification("error", problem.to_string()));
     let unchecked = text::unchecked_lines(report)
         .into_iter()
-        .chain(report.coverage.omissions())
-        .map(|line| notification("note", line));
+        .map(|(line, is_entire)| notification(if is_entire { "warning" } else { "note" }, line))
+        .chain(report.coverage.omissions().into_iter().map(|line| notification("note", line)));
     let log = json!({
         "$schema": "https://json.schemastore.org/sarif-2.1.0.json",
         "version": "2.1.0",

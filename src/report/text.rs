@@ -68,8 +68,9 @@ fn render(entry: &Entry, renderer: &Renderer) -> String {
     renderer.render(&[group])
 }
 
-/// Returns one "could not check" line for each reason, in the order in which the reasons came up.
-pub(super) fn unchecked_lines(report: &Report) -> Vec<String> {
+/// Returns one "could not check" line for each reason, in the order in which the reasons came up, and whether it is
+/// about something that no rule has seen, such as a failed build.
+pub(super) fn unchecked_lines(report: &Report) -> Vec<(String, bool)> {
     let mut reasons = Vec::new();
     let mut rules_by_reason = HashMap::<&str, Vec<&str>>::new();
     // What no rule has seen matters most, so it is not crowded out.
@@ -79,7 +80,7 @@ pub(super) fn unchecked_lines(report: &Report) -> Vec<String> {
         let reason = gap.unknown.reason.as_str();
         let rules = rules_by_reason.entry(reason).or_default();
         if rules.is_empty() {
-            reasons.push(reason);
+            reasons.push((reason, gap.rule == Unchecked::ALL_RULES));
         }
         let rule = if gap.rule == Unchecked::ALL_RULES { "any rule" } else { &gap.rule };
         if !rules.contains(&rule) {
@@ -87,11 +88,11 @@ pub(super) fn unchecked_lines(report: &Report) -> Vec<String> {
         }
     }
     let mut lines = Vec::new();
-    for reason in reasons.iter().take(MAX_REASONS) {
-        lines.push(format!("could not check {}: {reason}", list(&rules_by_reason[reason])));
+    for (reason, is_entire) in reasons.iter().take(MAX_REASONS) {
+        lines.push((format!("could not check {}: {reason}", list(&rules_by_reason[reason])), *is_entire));
     }
-    if reasons.len() > MAX_REASONS {
-        lines.push(format!("and {} more; `-o json` lists them all", reasons.len() - MAX_REASONS));
+    if let Some((_, is_entire)) = reasons.get(MAX_REASONS) {
+        lines.push((format!("and {} more; `-o json` lists them all", reasons.len() - MAX_REASONS), *is_entire));
     }
     lines
 }
@@ -100,7 +101,7 @@ fn write_unchecked(report: &Report, output: &mut impl Write) -> io::Result<()> {
     if report.unchecked.is_empty() {
         return Ok(());
     }
-    unchecked_lines(report).iter().try_for_each(|line| write_line(output, line))?;
+    unchecked_lines(report).iter().try_for_each(|(line, _)| write_line(output, line))?;
     if report.unchecked.iter().any(|(gap, _)| gap.unknown.cause == Cause::NotInInput) {
         writeln!(output, "help: {INCOMPLETE_INPUT}")?;
     }
