@@ -60,10 +60,28 @@ pub enum Error {
     Syntax(#[from] yaml::Error),
     #[error("line {line}: {path}: {problem}")]
     Setting { line: usize, path: String, problem: String },
+    #[error("{} A no-break space is on line {line}, as in text that was pasted from a web page.", sentence(.error))]
+    NoBreakSpace { error: Box<Error>, line: usize },
+}
+
+fn sentence(error: &Error) -> String {
+    let text = error.to_string();
+    if text.ends_with(['.', '?']) { text } else { text + "." }
 }
 
 impl Config {
     pub fn parse(text: &str) -> Result<Self, Error> {
+        Self::parse_as_written(text).map_err(|error| {
+            // YAML takes it for a letter, so the error is often about another line.
+            let in_settings = |line: &str| line.split('#').next().is_some_and(|settings| settings.contains('\u{a0}'));
+            match text.lines().position(in_settings) {
+                Some(index) => Error::NoBreakSpace { error: error.into(), line: index + 1 },
+                None => error,
+            }
+        })
+    }
+
+    fn parse_as_written(text: &str) -> Result<Self, Error> {
         Self::read(&yaml::values(text)?).map_err(|Mistake { path, problem }| {
             let name = if path == Path::default() { "the top level".to_owned() } else { path.to_string() };
             Error::Setting { line: line_of(&path, text), path: name, problem }
@@ -178,6 +196,15 @@ mod tests {
         assert_eq!(config.mode(config.rules.find("arc-name").unwrap()), Mode::Off);
         assert!(config.exempts("arc-name", "sandbox-7", "any"));
         assert!(!config.exempts("arc-name", "ci", "any"));
+    }
+
+    #[test]
+    fn a_no_break_space_is_named_with_its_line() {
+        let error = |text: &str| Config::parse(text).unwrap_err().to_string();
+        for text in ["rules:\n  arc-name:\u{a0}off\n", "rules:\n\u{a0} arc-name: off\n", "arc:\nwarnOnly:\u{a0}true"] {
+            assert!(error(text).contains("A no-break space is on line 2"), "{}", error(text));
+        }
+        assert!(!error("rules: 3 # a\u{a0}b").contains("no-break"));
     }
 
     #[test]
