@@ -6,7 +6,7 @@ use std::process::ExitCode;
 use std::sync::Arc;
 use std::time::Duration;
 
-use anyhow::bail;
+use anyhow::{anyhow, bail};
 
 use super::fix;
 use super::idle::idle_rules;
@@ -14,6 +14,7 @@ use super::judged::{self, Judge, Judged};
 use super::options::{self, ClusterOptions, JudgeOptions};
 use crate::collect::files;
 use crate::formats::Version;
+use crate::input::root::Root;
 use crate::input::{Locator, Shelf};
 use crate::json::tree::Budget;
 use crate::report::{Coverage, Report};
@@ -51,6 +52,9 @@ pub struct Arguments {
     /// How long one run of kustomize or helm may take
     #[arg(long, value_name = "DURATION", default_value = "60s", value_parser = options::duration)]
     build_timeout: Duration,
+    /// How long all builds together may take
+    #[arg(long, value_name = "DURATION", default_value = "10m", value_parser = options::duration)]
+    total_build_timeout: Duration,
     /// The version of the chart that a values file is for
     #[arg(long, value_name = "VERSION", value_parser = version)]
     chart_version: Option<Version>,
@@ -83,6 +87,9 @@ pub async fn run(mut arguments: Arguments) -> anyhow::Result<ExitCode> {
         }
         arguments.paths.push("-".into());
     }
+    for path in arguments.paths.iter().chain(&arguments.with).chain(&arguments.values) {
+        Root::check_named(path).map_err(|refusal| anyhow!("{} {refusal}, by a link", path.display()))?;
+    }
     let config = arguments.judge.config()?;
     let api = if arguments.cluster { Some(arguments.connection.reach().await?) } else { None };
     let namespace =
@@ -100,10 +107,10 @@ pub async fn run(mut arguments: Arguments) -> anyhow::Result<ExitCode> {
         growth: Budget::default(),
     };
     let shelf = Shelf::new(&arguments.paths);
-    let input =
-        Input { paths: &arguments.paths, with: &arguments.with, values: &arguments.values, is_edited: arguments.fix };
-    let tools = Tools::new(&config.settings.allowed_hosts, arguments.build_timeout);
-    let mut repository = repository::collect(&input, &options, &shelf, tools).await;
+    let input = Input { paths: &arguments.paths, with: &arguments.with, values: &arguments.values };
+    let tools = Tools::new(&config.settings.allowed_hosts, arguments.build_timeout, arguments.total_build_timeout);
+    let mut repository = repository::collect(&input, &options, &shelf, &tools).await;
+    tools.check()?;
     let mut report = Report { problems: std::mem::take(&mut repository.problems), ..Report::default() };
     report.coverage = Coverage { idle: idle_rules(&config, &request), ..coverage(&mut repository) };
     note_unused_input(&arguments, &repository, &mut report);
@@ -113,7 +120,13 @@ pub async fn run(mut arguments: Arguments) -> anyhow::Result<ExitCode> {
     let mut all: Vec<Judged<'_>> = judge.repository(&repository).await;
     let mut locator = Locator::new(&shelf);
     if arguments.fix {
-        fix::write(&mut all, &repository, &locator, &mut report)?;
+        let mut editable = repository.editable.clone();
+        if all.iter().any(Judged::has_repairs) {
+            let shared = repository.shared_files(&input, &options, &shelf, &tools).await;
+            editable.retain(|file| !shared.contains(file));
+            tools.check()?;
+        }
+        fix::write(&mut all, &repository, &editable, &locator, &mut report)?;
         for judged in &mut all {
             fix::add_consequences(judged, &judge).await;
         }

@@ -35,10 +35,11 @@ struct Repair {
     is_overridden: bool,
 }
 
-/// Writes the repairs. Standard input is passed on whole, whether it is repaired or not.
+/// Writes the repairs to the `editable` files. Standard input is passed on whole, whether it is repaired or not.
 pub fn write(
     all: &mut [Judged<'_>],
     repository: &Repository,
+    editable: &HashSet<String>,
     locator: &Locator<'_>,
     report: &mut Report,
 ) -> anyhow::Result<()> {
@@ -50,7 +51,7 @@ pub fn write(
         let mut changes = Vec::new();
         let mut uses = Vec::new();
         for source in sources.into_values() {
-            let edits = safe_edits(&file, &source, repository, report);
+            let edits = safe_edits(&file, &source, editable, report);
             if !edits.is_empty() {
                 changes.push(Change { bytes: source.bytes, edits });
                 uses.push(source.uses);
@@ -68,7 +69,7 @@ pub fn write(
 }
 
 /// The edits of the repairs that suit every use. Each other repair gets a note.
-fn safe_edits(file: &File, source: &Source, repository: &Repository, report: &mut Report) -> Vec<Edit> {
+fn safe_edits(file: &File, source: &Source, editable: &HashSet<String>, report: &mut Report) -> Vec<Edit> {
     let mut edits = Vec::new();
     let mut seen: Vec<&[Edit]> = Vec::new();
     for repair in source.uses.iter().flat_map(|one| &one.repairs) {
@@ -76,7 +77,7 @@ fn safe_edits(file: &File, source: &Source, repository: &Repository, report: &mu
             continue;
         }
         seen.push(&repair.edits);
-        match obstacle(file, source, &repair.edits, repository) {
+        match obstacle(file, source, &repair.edits, editable) {
             Some(cause) => report.add_notes(vec![format!("a repair in {} was not written. {cause}", file.name)]),
             None => edits.extend(repair.edits.iter().cloned()),
         }
@@ -130,12 +131,12 @@ fn sources(
     files
 }
 
-fn obstacle(file: &File, source: &Source, edits: &[Edit], repository: &Repository) -> Option<&'static str> {
+fn obstacle(file: &File, source: &Source, edits: &[Edit], editable: &HashSet<String>) -> Option<&'static str> {
     let in_each_use = || source.uses.iter().map(|one| one.repairs.iter().find(|repair| repair.edits == edits));
-    if !repository.editable.contains(&file.name) {
+    if !editable.contains(&file.name) {
         Some(
-            "The file or an overlay of it is outside the input, or it goes into a build that did not run, so the repair \
-             may not suit all its uses.",
+            "The file, a deployer of it or an overlay of it is outside the input, or it goes into a build that did not run \
+             or is another repository's, so the repair may not suit all its uses.",
         )
     } else if in_each_use().any(|repair| repair.is_none()) {
         Some("It is not right for every cluster that uses the file. Make it in a patch for each.")

@@ -103,6 +103,10 @@ impl Judge<'_> {
 }
 
 impl Judged<'_> {
+    pub fn has_repairs(&self) -> bool {
+        self.verdict.decisions.iter().any(|decision| decision.action == Action::Fix)
+    }
+
     pub fn has_written<'e>(&self, part: Part, edits: impl IntoIterator<Item = &'e Edit>) -> bool {
         self.written.get(&part).is_some_and(|written| edits.into_iter().all(|edit| written.contains(edit)))
     }

@@ -50,11 +50,14 @@ pub struct Problem {
     pub unusable_input: Option<Vec<u8>>,
     /// Whether the file was only found in a folder, and shows no sign of being a manifest.
     pub is_foreign: bool,
+    /// Whether the file was only found in a folder, and is a link that may not be followed.
+    pub is_refused_link: bool,
 }
 
 impl Problem {
     pub fn new(file: impl fmt::Display, cause: impl fmt::Display) -> Self {
-        Self { file: file.to_string(), line: None, cause: cause.to_string(), unusable_input: None, is_foreign: false }
+        let (file, cause) = (file.to_string(), cause.to_string());
+        Self { file, line: None, cause, unusable_input: None, is_foreign: false, is_refused_link: false }
     }
 }
 

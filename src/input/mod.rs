@@ -9,6 +9,8 @@ mod locate;
 mod origin;
 mod patches;
 mod place;
+pub mod references;
+pub mod root;
 mod shelf;
 mod template;
 mod walk;

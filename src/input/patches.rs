@@ -94,7 +94,7 @@ impl Field<'_> {
             let inside = self.in_patch(&yaml::first_document(text).ok()?, target)?;
             return Some(spot.join(if entry.is_string() { "" } else { "patch" }).join(inside));
         }
-        let path = folder?.join(entry["path"].text_or(entry.text())).canonicalize().ok()?;
+        let path = self.shelf.resolve(&folder?.join(entry["path"].text_or(entry.text())))?;
         let file = self.shelf.file(&path)?;
         self.shelf.documents(&path).iter().rev().find_map(|document| {
             let inside = self.in_patch(&document.value, target)?;

@@ -8,14 +8,16 @@ use std::rc::Rc;
 use serde_json::Value;
 
 use super::kustomization::Kustomization;
+use super::root::Root;
 use super::walk::Given;
 use super::{File, documents};
 use crate::json::tree::overlay;
 use crate::yaml::Document;
 
-/// All paths that it takes are canonical.
+/// It reads nothing outside its root. All paths that it takes are absolute.
 #[derive(Default)]
 pub struct Shelf {
+    pub root: Root,
     /// Each folder that reports name files by: its canonical path, and how the user wrote it.
     folders: Vec<(PathBuf, PathBuf)>,
     files: RefCell<HashMap<PathBuf, Option<Rc<File>>>>,
@@ -27,7 +29,17 @@ impl Shelf {
     pub fn new(given: &[PathBuf]) -> Self {
         let written = given.iter().map(PathBuf::as_path).filter(|path| path.is_dir()).chain([Path::new(".")]);
         let folders = written.filter_map(|folder| Some((folder.canonicalize().ok()?, folder.to_owned())));
-        Self { folders: folders.collect(), ..Self::default() }
+        Self { root: Root::of(given), folders: folders.collect(), ..Self::default() }
+    }
+
+    /// The canonical path, or `None` if nothing is there. The error says why it is refused, and names it.
+    pub fn confine(&self, path: &Path) -> Result<Option<PathBuf>, String> {
+        self.root.resolve(path).map_err(|refusal| format!("{} {refusal}", self.name(path)))
+    }
+
+    /// The canonical path, if it exists and may be read.
+    pub fn resolve(&self, path: &Path) -> Option<PathBuf> {
+        self.root.resolve(path).ok()?
     }
 
     pub fn add(&self, path: PathBuf, file: Rc<File>) {
@@ -47,7 +59,7 @@ impl Shelf {
     pub fn file(&self, path: &Path) -> Option<Rc<File>> {
         let read = || {
             // A device or a pipe might never end.
-            let file = path.is_file().then(|| File::read(Given::InFolder(path.to_owned())))?.ok()?;
+            let file = self.resolve(path)?.is_file().then(|| File::read(Given::InFolder(path.to_owned())))?.ok()?;
             Some(Rc::new(File { name: self.name(path), ..file }))
         };
         self.files.borrow_mut().entry(path.to_owned()).or_insert_with(read).clone()

@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use ignore::{DirEntry, WalkBuilder};
 
 use super::Problem;
+use super::root::Root;
 
 /// How a file came to be in the input.
 pub enum Given {
@@ -16,12 +17,20 @@ pub enum Given {
 
 /// Returns each file once, in the order given and by name within a folder.
 pub fn files(paths: &[PathBuf]) -> Vec<Result<Given, Problem>> {
+    let root = Root::of(paths);
+    let confined = |given: Given| match &given {
+        Given::InFolder(path) if path.is_symlink() => match root.resolve(path) {
+            Err(refusal) => Err(Problem { is_refused_link: true, ..Problem::new(path.display(), refusal) }),
+            Ok(_) => Ok(given),
+        },
+        _ => Ok(given),
+    };
     let mut found = Vec::new();
     for path in paths {
         if path.as_os_str() == "-" {
             found.push(Ok(Given::StandardInput));
         } else if path.is_dir() {
-            found.extend(manifests_in(path));
+            found.extend(manifests_in(path).map(|given| given.and_then(confined)));
         } else {
             found.push(Ok(Given::Named(path.clone())));
         }
@@ -37,7 +46,7 @@ pub fn files(paths: &[PathBuf]) -> Vec<Result<Given, Problem>> {
     found
 }
 
-/// The files below `folder` that may be manifests.
+/// The files below `folder` that may be manifests. One that is a link may lead anywhere.
 pub fn paths_in(folder: &Path) -> impl Iterator<Item = PathBuf> {
     manifests_in(folder).filter_map(|file| if let Ok(Given::InFolder(path)) = file { Some(path) } else { None })
 }
@@ -98,7 +107,7 @@ mod tests {
         }
         std::fs::write(folder.join(".gitignore"), "*.yaml").unwrap();
         std::fs::write(folder.join(".ignore"), "*.json").unwrap();
-        symlink("../outside/a.yaml", folder.join("linked.yaml")).unwrap();
+        symlink(".hidden.yaml", folder.join("linked.yaml")).unwrap();
         symlink("../outside", folder.join("c")).unwrap();
         symlink("missing", folder.join("dangling.yaml")).unwrap();
 

@@ -26,6 +26,8 @@ impl Repository {
         let reached: HashSet<PathBuf> = all().flat_map(|expansion| &expansion.reached).cloned().collect();
         let mut judged: HashSet<PathBuf> = all().flat_map(|expansion| &expansion.built).cloned().collect();
         let mut with_unseen_uses: HashSet<PathBuf> = all().flat_map(|expansion| &expansion.unbuilt).cloned().collect();
+        let unknown = all().flat_map(|expansion| &expansion.uses).filter(|one| !one.is_known);
+        with_unseen_uses.extend(unknown.flat_map(|one| &one.files).cloned());
         let changed: Vec<PathBuf> = all().flat_map(|expansion| &expansion.changed_folders).cloned().collect();
         let mut omissions = run.omissions.take();
         omissions.retain(|path, _| !reached.contains(path));
@@ -44,6 +46,7 @@ impl Repository {
             self.installs += filled().filter(|batch| batch.loose_file.is_none() && batch.is_built).count();
             self.gaps.extend(expansion.gaps);
             self.skipped.extend(expansion.skipped);
+            self.uses.extend(expansion.uses);
             let is_base = |path: &PathBuf| run.shelf.kustomization(path).is_some_and(|base| !base.is_component());
             let bases = expansion.own.into_iter().filter(|path| path.is_dir() && is_base(path)).collect();
             trees.push(Tree {
@@ -57,6 +60,8 @@ impl Repository {
         let is_loose = |batch: &Batch| batch.loose_file.is_some() && !batch.items.is_empty();
         self.installs += usize::from(trees.iter().flat_map(|tree| &tree.batches).any(is_loose));
         let editable = inventory.all.iter().filter(|path| judged.contains(*path) && !with_unseen_uses.contains(*path));
+        // A file that the command line names is read wherever it leads, as /dev/stdin has to be.
+        let editable = editable.filter(|path| run.shelf.resolve(path).is_some());
         self.editable.extend(editable.filter_map(|path| Some(run.shelf.file(path)?.name.clone())));
 
         let mut leftovers: Vec<Item> = Vec::new();

@@ -9,6 +9,7 @@ use serde_json::{Value, json};
 use super::Run;
 use super::application_values::Inlined;
 use super::chart::{self, CHART_FILE, Chart, ChartSource, RemoteChart};
+use super::checkout::FOREIGN;
 use super::dependencies;
 use super::deployer::{Deployer, Plan, REMOTE_CHART, Surroundings};
 use super::job::{Destination, Job, Recipe};
@@ -32,9 +33,11 @@ pub fn plan(deployer: &Deployer, around: Surroundings<'_>) -> (Plan, Deployer) {
         let source = Source { deployer, index, path: &source.path, value: source.path.value_in(&application), around };
         if let Some((recipe, doubt)) = source.recipe(&mut inlined, &mut plan) {
             let owner = Owner::new(Tool::ArgoCd, application.namespace(), application.name());
+            let is_foreign =
+                source.remote_chart().is_none() && around.checkout.is_foreign(source.value["repoURL"].text());
             plan.jobs.push(Job {
                 namespace: application.destination_namespace().to_owned(),
-                doubt,
+                doubt: is_foreign.then_some(FOREIGN).or(doubt),
                 ..Job::new(owner, &deployer.origin, &destination, recipe)
             });
         }

@@ -6,49 +6,51 @@ use serde_json::{Value, json};
 
 use super::checkout::Checkout;
 use super::directory_generator;
-use crate::json::Json;
+use super::limits::Limits;
+use crate::json::{Json, tree};
 use crate::k8s::Object;
 
-const MAX_APPLICATIONS: usize = 10_000;
-
-/// Those that can be worked out, and why there may be more. The reason completes "it was not followed, because ...".
-pub fn applications(set: &Object, checkout: &Checkout) -> (Vec<Value>, Option<String>) {
+/// Hands over those that can be worked out, and returns why there may be more. The reason completes "it was not
+/// followed, because ...".
+pub fn applications(
+    set: &Object,
+    checkout: &Checkout<'_>,
+    limits: &Limits,
+    mut visit: impl FnMut(Value),
+) -> Result<(), String> {
     let spec = &set["spec"];
-    let mut applications = Vec::new();
     if spec["templatePatch"].is_truthy() {
-        return (applications, Some("it has a templatePatch".to_owned()));
+        return Err("it has a templatePatch".to_owned());
     }
-    let mut gap = None;
+    let template = json!({
+        "apiVersion": set["apiVersion"], "kind": "Application",
+        "metadata": spec.at("template.metadata"), "spec": spec.at("template.spec"),
+    });
+    let cost = tree::cost(&template);
+    let mut outcome = Ok(());
     for generator in spec["generators"].items() {
+        limits.check()?;
         let Some(elements) = elements(generator, checkout) else {
-            gap = Some("it has a generator other than a plain list or the directories of this repository".to_owned());
+            outcome = Err("it has a generator other than a plain list or the directories of this repository");
             continue;
         };
         for element in &elements {
-            let mut application = json!({
-                "apiVersion": set["apiVersion"], "kind": "Application",
-                "metadata": spec.at("template.metadata"), "spec": spec.at("template.spec"),
-            });
-            fill(&mut application, element);
-            if applications.len() == MAX_APPLICATIONS {
-                return (
-                    applications,
-                    Some(format!("it makes more than the limit of {MAX_APPLICATIONS} Applications")),
-                );
-            }
+            limits.grow(cost)?;
+            let mut application = template.clone();
+            fill(&mut application, element, limits)?;
             if is_unresolved(&application) {
-                gap = Some("its template does more than insert the generator's values".to_owned());
+                outcome = Err("its template does more than insert the generator's values");
                 continue;
             }
             application["metadata"]["namespace"] = set.namespace().into();
-            applications.push(application);
+            visit(application);
         }
     }
-    (applications, gap)
+    outcome.map_err(str::to_owned)
 }
 
 /// The folders below which a set that was not followed may apply patches or settings of its own.
-pub fn changed_folders(set: &Object, checkout: &Checkout) -> Vec<PathBuf> {
+pub fn changed_folders(set: &Object, checkout: &Checkout<'_>) -> Vec<PathBuf> {
     let spec = set.at("spec.template.spec");
     let changes = |source: &&Value| {
         source["kustomize"].is_truthy() || source["plugin"].is_object() || set.at("spec.templatePatch").is_truthy()
@@ -67,7 +69,7 @@ pub fn changed_folders(set: &Object, checkout: &Checkout) -> Vec<PathBuf> {
 }
 
 /// The values for each Application, or `None` if they cannot be worked out.
-fn elements(generator: &Value, checkout: &Checkout) -> Option<Vec<Value>> {
+fn elements(generator: &Value, checkout: &Checkout<'_>) -> Option<Vec<Value>> {
     if generator.entries().count() != 1 {
         return None;
     }
@@ -94,26 +96,28 @@ fn is_unresolved(application: &Value) -> bool {
     is_found
 }
 
-fn fill(value: &mut Value, element: &Value) {
+fn fill(value: &mut Value, element: &Value, limits: &Limits) -> Result<(), String> {
     match value {
-        Value::String(text) if text.contains("{{") => *text = filled(text, element),
-        Value::Array(items) => items.iter_mut().for_each(|item| fill(item, element)),
-        Value::Object(map) => map.values_mut().for_each(|inner| fill(inner, element)),
-        _ => {}
+        Value::String(text) if text.contains("{{") => filled(text, element, limits).map(|filled| *text = filled),
+        Value::Array(items) => items.iter_mut().try_for_each(|item| fill(item, element, limits)),
+        Value::Object(map) => map.values_mut().try_for_each(|inner| fill(inner, element, limits)),
+        _ => Ok(()),
     }
 }
 
 /// Replaces `{{name}}`, and a Go template's `{{ .name }}`.
-fn filled(text: &str, element: &Value) -> String {
+fn filled(text: &str, element: &Value, limits: &Limits) -> Result<String, String> {
     let mut pieces = text.split("{{");
     let mut result = pieces.next().unwrap_or_default().to_owned();
     for piece in pieces {
         let known = piece.split_once("}}").and_then(|(action, after)| {
             let key = action.trim().trim_start_matches('.');
             let value = element.get(key).unwrap_or_else(|| element.at(key));
-            (value.is_string() || value.is_number() || value.is_boolean()).then(|| value.printed().into_owned() + after)
+            (value.is_string() || value.is_number() || value.is_boolean()).then(|| (value.printed(), after))
         });
-        result += &known.unwrap_or_else(|| format!("{{{{{piece}"));
+        let (inserted, rest) = known.unwrap_or(("{{".into(), piece));
+        limits.grow(inserted.len())?;
+        result.extend([&*inserted, rest]);
     }
-    result
+    Ok(result)
 }

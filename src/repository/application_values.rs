@@ -42,15 +42,17 @@ impl<'a> Inlined<'a> {
             let path = self.value_file(name, &self.sources[index], chart);
             let may_be_missing =
                 path.is_none() && helm["ignoreMissingValueFiles"] == true && self.would_be_here(name, chart);
+            // Another repository's file of the same path may have other values.
+            has_all_files &= !self.in_other_source(name).is_some_and(|(url, _)| self.around.checkout.is_foreign(url));
             has_all_files &= path.and_then(|path| values.add_file(&path, self.around.run)).is_some() || may_be_missing;
         }
         let own = self.grafts[index][0].1.join("helm");
         match &helm["valuesObject"] {
             Value::Null => match yaml::values(helm["values"].text()) {
-                Ok(inline) => values.add(inline, own.join("values")),
+                Ok(inline) => values.add(inline, own.join("values"), self.around.run),
                 Err(_) => has_all_files = false,
             },
-            inline => values.add(inline.clone(), own.join("valuesObject")),
+            inline => values.add(inline.clone(), own.join("valuesObject"), self.around.run),
         }
         if has_all_files && helm["valueFiles"].is_truthy() {
             self.sources[index]["helm"]["valueFiles"] = Value::Null;
@@ -142,13 +144,14 @@ impl<'a> Inlined<'a> {
 
     fn value_file(&self, name: &str, source: &Value, chart: Option<&FilePath>) -> Option<PathBuf> {
         let checkout = self.around.checkout;
+        let from_root = |url: &str, path: &str| checkout.resolve(url, path).or_else(|| checkout.refused(path));
         if name.starts_with('$') {
             let (url, path) = self.in_other_source(name)?;
-            return checkout.resolve(url, path);
+            return from_root(url, path);
         }
         if name.starts_with('/') {
-            return chart.and(checkout.resolve(source["repoURL"].text(), name));
+            return chart.and(from_root(source["repoURL"].text(), name));
         }
-        chart?.join(name).canonicalize().ok()
+        Some(chart?.join(name)).filter(|path| self.around.run.shelf.confine(path) != Ok(None))
     }
 }

@@ -5,13 +5,13 @@ use std::rc::Rc;
 
 use serde_json::Value;
 
-use super::Run;
 use super::dependencies::{self, Dependency};
 use super::kustomize::asker_itself;
-use super::tools::{Output, Workshop};
+use super::tools::{Call, Output, Workshop};
+use super::{Run, build_error};
 use crate::input::{self, Home, Origin, Spot, ValueSpots};
 use crate::json::Path as FieldPath;
-use crate::json::tree::overlay;
+use crate::json::tree::{self, overlay};
 use crate::k8s::Object;
 
 pub const CHART_FILE: &str = "Chart.yaml";
@@ -49,20 +49,25 @@ pub struct Values {
     /// The keys that are set one by one, over all of those.
     pub single_keys: Vec<(FieldPath, Spot)>,
     pub files: Vec<PathBuf>,
+    /// Why some of them may not be read. It completes "it was not built, because ...".
+    pub refusal: Option<String>,
 }
 
 impl Values {
-    pub fn add(&mut self, values: Value, spot: Spot) {
-        if values.is_object() {
+    pub fn add(&mut self, values: Value, spot: Spot, run: &Run<'_>) {
+        if let Err(reason) = run.tools.limits.hold(tree::cost(&values)) {
+            self.refusal = Some(reason);
+        } else if values.is_object() {
             overlay(&mut self.merged, values);
             self.spots.push(spot);
         }
     }
 
-    /// `None` if the file is missing or is not valid YAML.
+    /// `None` if the file is missing, is refused or is not valid YAML.
     pub fn add_file(&mut self, path: &Path, run: &Run<'_>) -> Option<()> {
-        let path = path.canonicalize().ok()?;
-        self.add(run.shelf.values(&path)?, Spot::whole(path.clone()));
+        let found = run.tools.limits.check().and_then(|()| run.shelf.confine(path));
+        let path = found.map_err(|reason| self.refusal = Some(reason)).ok()??;
+        self.add(run.shelf.values(&path)?, Spot::whole(path.clone()), run);
         self.files.push(path);
         Some(())
     }
@@ -91,8 +96,7 @@ impl Chart {
     ) -> Result<(), String> {
         let Self { source, release, namespace, values, flags } = self;
         let key = format!("{source:?} {release} {namespace} {flags:?} {}", values.merged);
-        let output = run.tools.once(key, async |workshop| self.run_helm(workshop, run).await).await;
-        let text = output.map_err(|reason| run.with_short_paths(&reason))?;
+        let text = run.tools.once(key, async |workshop| self.run_helm(workshop, run).await).await?;
         let folder = if let ChartSource::Local(folder) = source { Some(folder) } else { None };
         let defaults = folder.map(|folder| Spot::whole(folder.join("values.yaml")));
         let whole = defaults.into_iter().chain(values.spots.iter().cloned());
@@ -118,14 +122,18 @@ impl Chart {
             ["template", "--skip-schema-validation", "--values=values.json"].map(str::to_owned).to_vec();
         arguments.push(format!("--namespace={}", self.namespace));
         arguments.extend(self.flags.iter().cloned());
-        let chart = match &self.source {
-            ChartSource::Local(folder) => {
-                dependencies::staged(folder, workshop, run).await?.to_string_lossy().into_owned()
-            }
-            ChartSource::Remote(remote) => remote.add_flags(&mut arguments),
+        let (chart, files) = match &self.source {
+            ChartSource::Local(folder) => dependencies::staged(folder, workshop, run).await?,
+            ChartSource::Remote(remote) => (remote.add_flags(&mut arguments).into(), Vec::new()),
         };
-        arguments.extend(["--".to_owned(), self.release.clone(), chart]);
-        workshop.run(&HELM, &arguments).await
+        arguments.extend(["--".to_owned(), self.release.clone(), chart.to_string_lossy().into_owned()]);
+        let call = Call {
+            commands: &HELM,
+            arguments: &arguments,
+            fetches: matches!(self.source, ChartSource::Remote(_)),
+            explain: &|errors| build_error::of_helm(errors, &self.values.merged, &files, run),
+        };
+        workshop.run(call).await
     }
 }
 
@@ -169,7 +177,7 @@ impl RemoteChart {
     /// Fails unless helm may fetch it.
     pub fn permit(&self, run: &Run<'_>) -> Result<(), String> {
         // helm would take a name such as a URL or a path for the chart itself.
-        if self.name.contains(':') || self.name.starts_with(['.', '/']) {
+        if self.name.contains(':') || self.name.starts_with(['.', '/']) || self.name.contains("/..") {
             return Err("its chart's name is not a valid one".to_owned());
         }
         run.tools.permit(&self.repository)

@@ -62,13 +62,13 @@ fn in_entry(layer: &Kustomization, index: usize, run: &Run<'_>) -> Option<Item> 
     let mut values = Values::default();
     let merge = entry["valuesMerge"].text();
     if merge == "merge" {
-        values.add(entry["valuesInline"].clone(), spot.join("valuesInline"));
+        values.add(entry["valuesInline"].clone(), spot.join("valuesInline"), run);
     }
     if let Some(name) = entry["valuesFile"].as_str().filter(|_| merge != "replace") {
         add_file(&mut values, name)?;
     }
     if merge != "merge" {
-        values.add(entry["valuesInline"].clone(), spot.join("valuesInline"));
+        values.add(entry["valuesInline"].clone(), spot.join("valuesInline"), run);
     }
     for name in entry["additionalValuesFiles"].items() {
         add_file(&mut values, name.text())?;

@@ -2,19 +2,25 @@
 
 use std::path::{Component, Path, PathBuf};
 
+use crate::input::root::Root;
+
+pub const FOREIGN: &str = "Its source names another repository than any Git remote does, so its files may differ.";
+
 /// The working tree that a file is in.
-pub struct Checkout {
+pub struct Checkout<'a> {
+    root: &'a Root,
     /// Where its root may be, the likeliest first. Without a `.git`, that can be any folder above the file.
     roots: Vec<PathBuf>,
     /// The owner and the name of each remote.
     remotes: Vec<(String, String)>,
 }
 
-impl Checkout {
+impl<'a> Checkout<'a> {
     /// `given` is the folder of the command line that `folder` is in.
-    pub fn around(folder: &Path, given: &Path) -> Self {
+    pub fn around(folder: &Path, given: &Path, root: &'a Root) -> Self {
         let top = folder.ancestors().find(|above| above.join(".git").exists());
-        let config = top.and_then(|top| std::fs::read_to_string(top.join(".git/config")).ok()).unwrap_or_default();
+        let config = top.map(|top| top.join(".git/config")).filter(|config| config.is_file());
+        let config = config.and_then(|config| std::fs::read_to_string(config).ok()).unwrap_or_default();
         let urls = config.lines().filter_map(|line| line.trim().strip_prefix("url")?.trim_start().strip_prefix('='));
         // An OCI artifact or a nested example has its root in a subfolder.
         let mut below: Vec<&Path> =
@@ -22,6 +28,7 @@ impl Checkout {
         below.reverse();
         let above = given.ancestors().skip(1).filter(|above| top.is_none() && above.parent().is_some());
         Self {
+            root,
             roots: below.into_iter().chain(above).map(Path::to_owned).collect(),
             remotes: urls.map(owner_and_name).collect(),
         }
@@ -36,21 +43,31 @@ impl Checkout {
         !self.remotes.is_empty()
     }
 
+    /// Whether `url` shows that a source is another repository, or else a fork or a mirror under another name.
+    pub fn is_foreign(&self, url: &str) -> bool {
+        let (_, name) = owner_and_name(url);
+        !url.is_empty() && self.has_remote() && self.remotes.iter().all(|(_, own)| *own != name)
+    }
+
+    /// Where `path` is written, if it leaves the repository. Reading it then fails with its name.
+    pub fn refused(&self, path: &str) -> Option<PathBuf> {
+        let written = self.roots.first()?.join(path.trim_start_matches('/'));
+        self.root.resolve(&written).is_err().then_some(written)
+    }
+
     /// The file or folder at `path`, unless `url` shows that it is in another repository. An empty URL shows nothing.
     pub fn resolve(&self, url: &str, path: &str) -> Option<PathBuf> {
         let path = Path::new(path.trim_start_matches('/'));
         let depth = path.components().filter(|part| matches!(part, Component::Normal(_))).count();
-        let (_, name) = owner_and_name(url);
-        let is_foreign = !url.is_empty() && self.has_remote() && self.remotes.iter().all(|(_, own)| *own != name);
-        // A fork or a mirror has another name, and a deep path is unlikely to exist by chance.
-        if is_foreign && depth < 2 {
+        // A deep path is unlikely to exist by chance, so that source is followed, though with doubt.
+        if self.is_foreign(url) && depth < 2 {
             return None;
         }
         // A root is in every repository, so only one that is known to be this one is taken.
         if depth == 0 && !url.is_empty() && !self.has_remote() {
             return None;
         }
-        let inside = |root: &PathBuf| root.join(path).canonicalize().ok().filter(|found| found.starts_with(root));
+        let inside = |root: &PathBuf| self.root.resolve(&root.join(path)).ok()?.filter(|found| found.starts_with(root));
         self.roots.iter().find_map(inside)
     }
 }

@@ -40,7 +40,7 @@ enum Identity {
     Destination(String),
 }
 
-const UNBUILT: &str = "Something that was not built may bring it.";
+pub const UNBUILT: &str = "Something that was not built may bring it.";
 const UNCLEAR: &str = "Another file or folder may bring it, since the input does not show which share a cluster.";
 
 /// `with` counts as present in each of them.

@@ -25,7 +25,7 @@ impl Repository {
         run: &Run<'_>,
     ) -> Expansion {
         let charts = input.paths.iter().filter(|path| path.join(CHART_FILE).is_file());
-        let chart = charts.filter_map(|path| path.canonicalize().ok()).next();
+        let chart = charts.filter_map(|path| run.shelf.resolve(path)).next();
         let here = chart.as_deref().or_else(|| named.first()?.parent()).unwrap_or(Path::new("/"));
         let mut expander = Expander::new(here, run);
         let is_built = |path: &PathBuf| inventory.roots.iter().any(|root| root.resources.contains(path));

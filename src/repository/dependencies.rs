@@ -3,11 +3,12 @@
 use std::os::unix::fs::symlink;
 use std::path::{Path, PathBuf};
 
-use serde_json::json;
+use serde_json::{Value, json};
 
-use super::Run;
 use super::chart::{CHART_FILE, ChartSource, HELM, RemoteChart, Values};
-use super::tools::{Workshop, no_scratch};
+use super::scratch::create_folder;
+use super::tools::{Call, Workshop};
+use super::{Run, build_error, staged_chart};
 use crate::json::tree::overlay;
 use crate::json::{Json, Path as FieldPath};
 
@@ -43,7 +44,12 @@ impl Dependency {
     }
 }
 
+/// A chart with a dependency outside the repository has none, since it is not built.
 pub fn missing(folder: &Path, run: &Run<'_>) -> Vec<Dependency> {
+    confined(folder, run).unwrap_or_default()
+}
+
+fn confined(folder: &Path, run: &Run<'_>) -> Result<Vec<Dependency>, String> {
     let chart = run.shelf.values(&folder.join(CHART_FILE)).unwrap_or_default();
     let vendored = folder.join("charts").read_dir().into_iter().flatten().flatten();
     let vendored: Vec<String> = vendored.map(|entry| entry.file_name().to_string_lossy().into_owned()).collect();
@@ -56,9 +62,11 @@ pub fn missing(folder: &Path, run: &Run<'_>) -> Vec<Dependency> {
         if repository.is_empty() || vendored.iter().any(is_it) {
             continue;
         }
-        let source = match repository.strip_prefix("file://").and_then(|path| folder.join(path).canonicalize().ok()) {
-            Some(folder) => ChartSource::Local(folder),
-            None => ChartSource::Remote(RemoteChart {
+        let path = repository.strip_prefix("file://").map(|path| folder.join(path));
+        let source = match path.map(|path| run.shelf.confine(&path)) {
+            Some(Ok(Some(folder))) => ChartSource::Local(folder),
+            Some(Err(reason)) => return Err(reason),
+            Some(Ok(None)) | None => ChartSource::Remote(RemoteChart {
                 repository: repository.to_owned(),
                 name: name.to_owned(),
                 version: entry["version"].printed().into_owned(),
@@ -67,7 +75,7 @@ pub fn missing(folder: &Path, run: &Run<'_>) -> Vec<Dependency> {
         let alias = entry["alias"].text_or(name).to_owned();
         all.push(Dependency { index, alias, condition: entry["condition"].text().to_owned(), source });
     }
-    all
+    Ok(all)
 }
 
 /// The dependencies that no build can bring, each with the reason.
@@ -79,40 +87,47 @@ pub fn unfetchable(folder: &Path, run: &Run<'_>) -> Vec<(Dependency, String)> {
     missing(folder, run).into_iter().filter_map(with_reason).collect()
 }
 
-/// A chart that lacks dependencies is mirrored with links, so that nothing is written into the repository.
-pub async fn staged(folder: &Path, workshop: &Workshop<'_>, run: &Run<'_>) -> Result<PathBuf, String> {
-    let missing = missing(folder, run);
+/// The chart's folder for helm, and the repository's files in it. One that lacks dependencies is mirrored with links.
+pub async fn staged(folder: &Path, workshop: &Workshop<'_>, run: &Run<'_>) -> Result<(PathBuf, Vec<PathBuf>), String> {
+    let missing = confined(folder, run)?;
+    let own = staged_chart::of(folder, run)?;
+    let mut files = own.files.clone();
     if missing.is_empty() {
-        return Ok(folder.to_owned());
+        return Ok((own.folder.clone(), files));
     }
+    let scratch = &run.tools.scratch;
     let mirror = workshop.folder().join("chart");
-    mirror_folder(folder, &mirror, &["charts", CHART_FILE, "Chart.lock"]).map_err(no_scratch)?;
-    mirror_folder(&folder.join("charts"), &mirror.join("charts"), &[]).map_err(no_scratch)?;
+    scratch.write(|_| mirror_folder(&own.folder, &mirror, &["charts", CHART_FILE, "Chart.lock"]))?;
+    scratch.write(|_| mirror_folder(&own.folder.join("charts"), &mirror.join("charts"), &[]))?;
     let mut chart = run.shelf.values(&folder.join(CHART_FILE)).unwrap_or_default();
     for dependency in missing.iter().rev() {
         match &dependency.source {
             ChartSource::Local(path) => {
-                symlink(path, mirror.join(format!("charts/dependency{}", dependency.index))).map_err(no_scratch)?;
+                let subchart = staged_chart::of(path, run)?;
+                let name = format!("charts/forecheck-dependency-{}", dependency.index);
+                scratch.write(|_| symlink(&subchart.folder, mirror.join(name)))?;
+                files.extend(subchart.files.iter().cloned());
             }
             ChartSource::Remote(remote) if remote.permit(run).is_ok() => {
                 let mut arguments = vec!["pull".to_owned(), "--destination=chart/charts".to_owned()];
                 let name = remote.add_flags(&mut arguments);
                 arguments.extend(["--".to_owned(), name]);
-                workshop.run(&HELM, &arguments).await?;
+                let explain = &|errors: &str| build_error::of_helm(errors, &Value::Null, &[], run);
+                workshop.run(Call { commands: &HELM, arguments: &arguments, fetches: true, explain }).await?;
             }
             ChartSource::Remote(_) => {
                 drop(chart["dependencies"].as_array_mut().map(|all| all.remove(dependency.index)))
             }
         }
     }
-    workshop.write("chart/Chart.yaml", &chart)?;
-    Ok(mirror)
+    workshop.write("chart/Chart.yaml", &chart.to_string())?;
+    Ok((mirror, files))
 }
 
 fn mirror_folder(folder: &Path, mirror: &Path, left_out: &[&str]) -> std::io::Result<()> {
-    std::fs::create_dir(mirror)?;
+    create_folder(mirror)?;
     for entry in folder.read_dir().into_iter().flatten().flatten() {
-        if !left_out.iter().any(|name| entry.file_name() == *name) {
+        if !left_out.iter().any(|name| entry.file_name().eq_ignore_ascii_case(name)) {
             symlink(entry.path(), mirror.join(entry.file_name()))?;
         }
     }

@@ -31,7 +31,7 @@ pub struct Deployer {
 #[derive(Clone, Copy)]
 pub struct Surroundings<'a> {
     pub run: &'a Run<'a>,
-    pub checkout: &'a Checkout,
+    pub checkout: &'a Checkout<'a>,
     pub known: &'a Known,
 }
 

@@ -12,7 +12,7 @@ use crate::json::Json;
 const KNOWN_KEYS: [&str; 4] = ["repoURL", "revision", "directories", "requeueAfterSeconds"];
 
 /// The template's values for each folder. `None` if the generator reads files, or matches nothing here.
-pub fn elements(generator: &Value, checkout: &Checkout) -> Option<Vec<Value>> {
+pub fn elements(generator: &Value, checkout: &Checkout<'_>) -> Option<Vec<Value>> {
     if !generator.entries().all(|(key, _)| KNOWN_KEYS.contains(&key.as_str())) {
         return None;
     }
@@ -35,7 +35,7 @@ fn matcher(pattern: &str) -> Option<GlobMatcher> {
 }
 
 /// The paths from the repository's root.
-fn matching(pattern: &str, url: &str, checkout: &Checkout) -> Option<Vec<String>> {
+fn matching(pattern: &str, url: &str, checkout: &Checkout<'_>) -> Option<Vec<String>> {
     let parts: Vec<&str> = pattern.split('/').collect();
     let fixed = parts.iter().take_while(|part| !part.contains(['*', '?', '['])).count();
     let start = checkout.resolve(url, &parts[..fixed].join("/"))?;

@@ -8,7 +8,7 @@ use std::sync::Arc;
 use futures_util::future::join_all;
 use serde_json::{Value, json};
 
-use super::checkout::Checkout;
+use super::checkout::{Checkout, FOREIGN};
 use super::deployer::{self, Deployer, Plan, Surroundings};
 use super::job::{Destination, Footprint, Job, Recipe};
 use super::known::Known;
@@ -21,9 +21,12 @@ use crate::json::{Json, Path as FieldPath, tree};
 use crate::k8s::Object;
 use crate::rules::{APPLICATION, HELM_RELEASE};
 
-/// A chart can make an Application that installs the chart again under a new name, without end.
+/// The memory that an object takes besides its text, and that each of its grafts takes.
+const ITEM_COST: usize = 600;
 const MAX_JOBS: usize = 20_000;
 const MAX_WAVES: usize = 50;
+/// A chart can make Applications that install the chart again under new names, without end.
+const MAX_RECURSION: usize = 4;
 
 /// The objects that go out together.
 pub struct Batch {
@@ -39,6 +42,15 @@ pub struct Batch {
     pub is_unfetched: bool,
 }
 
+/// The files that one deployer applies.
+pub struct Use {
+    pub files: Vec<PathBuf>,
+    /// As `Job::changes` has it.
+    pub changes: Option<String>,
+    /// Whether it is known what comes of them.
+    pub is_known: bool,
+}
+
 #[derive(Default)]
 pub struct Expansion {
     pub batches: Vec<Batch>,
@@ -49,6 +61,7 @@ pub struct Expansion {
     pub built: Vec<PathBuf>,
     /// What has gone into a build that failed.
     pub unbuilt: Vec<PathBuf>,
+    pub uses: Vec<Use>,
     /// The folders that something which was not followed may apply with changes.
     pub changed_folders: Vec<PathBuf>,
     pub gaps: Vec<Gap>,
@@ -64,11 +77,15 @@ struct Pending {
     deployer: Deployer,
     batch: usize,
     item: usize,
+    lineage: Lineage,
 }
+
+/// The files of the deployers that have led to something, the outermost first.
+type Lineage = Rc<[String]>;
 
 pub struct Expander<'a> {
     run: &'a Run<'a>,
-    checkout: Checkout,
+    checkout: Checkout<'a>,
     known: Known,
     pending: Vec<Pending>,
     followed: HashSet<(Destination, Option<Arc<str>>)>,
@@ -93,7 +110,7 @@ impl<'a> Expander<'a> {
     pub fn new(folder: &Path, run: &'a Run<'a>) -> Self {
         Self {
             run,
-            checkout: Checkout::around(folder, run.given_folder_of(folder)),
+            checkout: Checkout::around(folder, run.given_folder_of(folder), &run.shelf.root),
             known: Known::default(),
             pending: Vec::new(),
             followed: HashSet::new(),
@@ -103,17 +120,17 @@ impl<'a> Expander<'a> {
     }
 
     pub fn add_file(&mut self, path: &Path, items: Vec<Item>) {
-        self.add_batch(Batch { loose_file: Some(path.to_owned()), ..Batch::of(&None, items) });
+        self.add_batch(Batch { loose_file: Some(path.to_owned()), ..Batch::of(&None, items) }, &Lineage::default());
     }
 
     pub fn add_values(&mut self, item: Item, files: Vec<PathBuf>) {
         self.expansion.reached.extend(files.iter().cloned());
         self.expansion.built.extend(files);
-        self.add_batch(Batch::of(&None, vec![item]));
+        self.add_batch(Batch::of(&None, vec![item]), &Lineage::default());
     }
 
     pub async fn finish(mut self, own: Option<Job>) -> Expansion {
-        self.run_jobs(own.into_iter().collect()).await;
+        self.run_jobs(own.into_iter().map(|job| (job, Lineage::default())).collect()).await;
         self.expansion.own = self.expansion.reached.drain().collect();
         let is_flux = |pending: &Pending| {
             let object = &pending.deployer.object;
@@ -129,9 +146,9 @@ impl<'a> Expander<'a> {
             if wave == MAX_WAVES || self.jobs > MAX_JOBS {
                 let reason =
                     format!("what is applied goes on past the limit of {MAX_WAVES} levels or {MAX_JOBS} builds");
-                self.expansion
-                    .gaps
-                    .extend(due.first().map(|pending| Gap { reason, origin: pending.deployer.origin.clone() }));
+                for pending in due.into_iter().chain(std::mem::take(&mut self.pending)) {
+                    self.give_up(&pending.deployer, reason.clone());
+                }
                 break;
             }
             let jobs = due.into_iter().flat_map(|pending| self.follow(pending)).collect();
@@ -148,7 +165,21 @@ impl<'a> Expander<'a> {
         u8::from(is_flux_kustomization(&deployer.object) && flux::is_waiting(deployer, &self.known))
     }
 
-    fn follow(&mut self, Pending { deployer, batch, item }: Pending) -> Vec<Job> {
+    fn give_up(&mut self, deployer: &Deployer, reason: String) {
+        let is_application = deployer.object.is(APPLICATION);
+        let destination = if is_application { application::destination(deployer) } else { deployer.flux_destination() };
+        self.expansion.batches.push(Batch { is_built: false, ..Batch::of(&destination, Vec::new()) });
+        self.expansion.gaps.push(Gap { reason, origin: deployer.origin.clone() });
+    }
+
+    fn follow(&mut self, Pending { deployer, batch, item, lineage }: Pending) -> Vec<(Job, Lineage)> {
+        let file = deployer.origin.file_name(self.run.shelf);
+        if lineage.iter().filter(|earlier| **earlier == file).count() >= MAX_RECURSION {
+            let reason = format!("what {file} applies leads back to it more than the limit of {MAX_RECURSION} times");
+            self.give_up(&deployer, reason);
+            return Vec::new();
+        }
+        let lineage: Lineage = lineage.iter().cloned().chain([file]).collect();
         let around = Surroundings { run: self.run, checkout: &self.checkout, known: &self.known };
         let item = &mut self.expansion.batches[batch].items[item];
         let plan = if deployer.object.is(HELM_RELEASE) {
@@ -173,13 +204,13 @@ impl<'a> Expander<'a> {
         } else if is_flux_instance(&deployer.object) {
             flux::plan_instance(&deployer, around)
         } else {
-            self.generate(&deployer)
+            self.generate(&deployer, &lineage)
         };
         self.expansion.skipped.extend(plan.skipped);
         self.expansion.reached.extend(plan.absorbed.iter().cloned());
         self.expansion.built.extend(plan.absorbed);
         self.expansion.changed_folders.extend(plan.changed_folders);
-        plan.jobs
+        plan.jobs.into_iter().map(|job| (job, lineage.clone())).collect()
     }
 
     fn add_companions(
@@ -192,22 +223,27 @@ impl<'a> Expander<'a> {
         self.expansion.batches.push(Batch { companions, ..Batch::of(destination, Vec::new()) });
     }
 
-    fn generate(&mut self, set: &Deployer) -> Plan {
-        let (applications, gap) = application_set::applications(&set.object, &self.checkout);
+    fn generate(&mut self, set: &Deployer, lineage: &Lineage) -> Plan {
         let origin = Origin::from(Home::Within(Spot::new(&set.origin, "spec.template")));
-        let item = |value| Item::object(&Object::new(value, ""), origin.clone());
-        self.add_batch(Batch::of(&set.home, applications.into_iter().map(item).collect()));
-        let Some(reason) = gap else { return Plan::default() };
+        let mut items = Vec::new();
+        let add = |value| items.push(Item::object(&Object::new(value, ""), origin.clone()));
+        let outcome = application_set::applications(&set.object, &self.checkout, &self.run.tools.limits, add);
+        self.add_batch(Batch::of(&set.home, items), lineage);
+        let Err(reason) = outcome else { return Plan::default() };
         let skipped = set.skip("ApplicationSet", &format!("was not followed, because {reason}"), self.run);
         Plan { changed_folders: application_set::changed_folders(&set.object, &self.checkout), ..skipped.into() }
     }
 
-    async fn run_jobs(&mut self, jobs: Vec<Job>) {
-        self.jobs += jobs.iter().filter(|job| !matches!(job.recipe, Recipe::Unfetched(_))).count();
+    async fn run_jobs(&mut self, jobs: Vec<(Job, Lineage)>) {
+        self.jobs += jobs.iter().filter(|(job, _)| !matches!(job.recipe, Recipe::Unfetched(_))).count();
         let run = self.run;
-        let results = join_all(jobs.iter().map(|job| build(job, run))).await;
-        for (job, (mut batch, footprint, outcome)) in jobs.into_iter().zip(results) {
-            self.expansion.built.extend(footprint.built);
+        let results = join_all(jobs.iter().map(|(job, _)| build(job, run))).await;
+        for ((job, lineage), (mut batch, footprint, outcome)) in jobs.into_iter().zip(results) {
+            self.expansion.built.extend(footprint.built.into_iter().filter(|_| outcome.is_ok()));
+            if job.owner.is_some() {
+                let is_known = outcome.is_ok() && job.doubt != Some(FOREIGN);
+                self.expansion.uses.push(Use { files: footprint.reached.clone(), changes: job.changes(), is_known });
+            }
             for (path, line) in footprint.unrendered {
                 let reason = format!(
                     "{} applies {} as it stands, but line {line} is not valid YAML. Quote a value that starts with {{{{",
@@ -225,18 +261,23 @@ impl<'a> Expander<'a> {
                 self.expansion.unbuilt.extend(footprint.reached.iter().cloned());
             }
             self.expansion.reached.extend(footprint.reached);
-            self.add_batch(batch);
+            self.add_batch(batch, &lineage);
         }
     }
 
-    fn add_batch(&mut self, batch: Batch) {
+    fn add_batch(&mut self, batch: Batch, lineage: &Lineage) {
         for (position, item) in batch.items.iter().enumerate() {
             self.known.add(item, &batch.destination);
             let Some(member) = item.member().filter(|member| is_deployer(member)) else { continue };
             if self.followed.insert((batch.destination.clone(), member.text().cloned())) {
                 let origin = item.provenance.origin.clone();
                 let deployer = Deployer { object: member.read(), origin, home: batch.destination.clone() };
-                self.pending.push(Pending { deployer, batch: self.expansion.batches.len(), item: position });
+                self.pending.push(Pending {
+                    deployer,
+                    batch: self.expansion.batches.len(),
+                    item: position,
+                    lineage: lineage.clone(),
+                });
             }
         }
         self.expansion.batches.push(batch);
@@ -247,17 +288,31 @@ async fn build(job: &Job, run: &Run<'_>) -> (Batch, Footprint, Result<(), String
     let namespace = if job.namespace.is_empty() { run.options.namespace } else { &job.namespace };
     let is_unfetched = matches!(job.recipe, Recipe::Unfetched(_));
     let mut batch = Batch { is_unfetched, ..Batch::of(&job.destination, Vec::new()) };
+    let limits = &run.tools.limits;
     let mut add = |mut value: Value, mut origin| {
         if let Some(variables) = &job.variables {
-            variables.fill(&mut value);
+            variables.fill(&mut value, limits)?;
         }
         add_common_metadata(job, &mut value, &mut origin);
+        let grafts = origin.grafts.len();
         let mut item = Item::object(&Object::new(value, namespace), origin);
         item.provenance.owner = job.owner.as_ref().map(Rc::clone);
         item.provenance.doubt = job.doubt;
+        limits.hold(item.member().and_then(Member::text).map_or(0, |text| text.len()) + (1 + grafts) * ITEM_COST)?;
         batch.items.push(item);
+        Ok(())
     };
-    let (footprint, outcome) = job.build(run, &mut add).await;
+    let mut added = Ok(());
+    let mut visit = |value, origin| {
+        if added.is_ok() {
+            added = add(value, origin);
+        }
+    };
+    let (footprint, outcome) = job.build(run, &mut visit).await;
+    let outcome = outcome.and(added);
+    if outcome.is_err() {
+        batch.items = Vec::new();
+    }
     if let Recipe::Helm(chart) | Recipe::Unfetched(chart) = &job.recipe
         && let Some(mut item) = declared_chart::item(chart, &job.asker, run)
     {

@@ -6,6 +6,7 @@ use std::sync::Arc;
 use serde_json::{Value, json};
 
 use super::Run;
+use super::checkout::FOREIGN;
 use super::deployer::{Deployer, Plan, Surroundings};
 use super::job::{Job, Recipe};
 use super::known::{ARTIFACT, Known};
@@ -15,7 +16,7 @@ use super::variables::Variables;
 use crate::collect::files::Skipped;
 use crate::input::Spot;
 use crate::install::{Owner, Tool};
-use crate::json::Json;
+use crate::json::{Json, tree};
 use crate::k8s::Object;
 
 /// The source that `flux bootstrap` makes for the repository itself.
@@ -48,8 +49,9 @@ pub fn plan(kustomization: &Deployer, around: Surroundings<'_>) -> Plan {
     let mut ignored = Vec::new();
     if around.run.shelf.kustomization(&folder).is_none() {
         let mut ignores = SourceIgnores::default();
-        (overlay.resources, ignored) =
-            generated_resources(&folder, around.run).into_iter().partition(|path| !ignores.hides(path));
+        (overlay.resources, ignored) = generated_resources(&folder, around.run)
+            .into_iter()
+            .partition(|path| !ignores.hides(path, around.run.shelf));
     }
     let needs_kustomize = !overlay.settings.is_empty() || overlay.resources.iter().any(|resource| resource.is_dir());
     let recipe = if needs_kustomize && !overlay.resources.is_empty() {
@@ -57,8 +59,12 @@ pub fn plan(kustomization: &Deployer, around: Surroundings<'_>) -> Plan {
     } else {
         Recipe::Files(overlay.resources)
     };
-    let variables = variables(kustomization, around.known);
-    let job = Job { variables, common_metadata: spec["commonMetadata"].clone(), ..job(recipe) };
+    let (variables, recipe) = match variables(kustomization, around) {
+        Ok(variables) => (variables, recipe),
+        Err(reason) => (None, Recipe::Impossible { reason, files: around.run.files_in(&folder) }),
+    };
+    let doubt = is_foreign(kustomization, &spec["sourceRef"], around).then_some(FOREIGN);
+    let job = Job { variables, doubt, common_metadata: spec["commonMetadata"].clone(), ..job(recipe) };
     let skip = |path: &PathBuf| Skipped::new(&around.run.shelf.name(path), "ignored file", IGNORED);
     Plan { skipped: ignored.iter().map(skip).collect(), absorbed: ignored, ..job.into() }
 }
@@ -76,7 +82,11 @@ pub fn plan_instance(instance: &Deployer, around: Surroundings<'_>) -> Plan {
         "spec": {"path": path, "sourceRef": {"name": OWN_SOURCE}},
     });
     let object = Arc::new(Object::new(kustomization, ""));
-    plan(&Deployer { object, origin: instance.origin.clone(), home: instance.home.clone() }, around)
+    let mut plan = plan(&Deployer { object, origin: instance.origin.clone(), home: instance.home.clone() }, around);
+    if around.checkout.is_foreign(sync["url"].text()) {
+        plan.jobs.iter_mut().for_each(|job| job.doubt = Some(FOREIGN));
+    }
+    plan
 }
 
 /// `flux bootstrap` or the Flux Operator makes this source, so the repository need not hold it.
@@ -105,6 +115,15 @@ pub fn is_waiting(kustomization: &Deployer, known: &Known) -> bool {
     let holders = spec.at("postBuild.substituteFrom").items().iter().filter(|holder| holder["kind"] == "ConfigMap");
     let source = Some(&spec["sourceRef"]).filter(|source| source["name"] != OWN_SOURCE);
     holders.chain(source).any(|reference| kustomization.referent(reference, known).is_none())
+}
+
+/// Whether the source that `reference` names seems to be another repository.
+pub fn is_foreign(asker: &Deployer, reference: &Value, around: Surroundings<'_>) -> bool {
+    let source = asker.referent(reference, around.known).filter(|_| reference["name"] != OWN_SOURCE);
+    // An OCI artifact is pushed from a repository of any name.
+    source.is_some_and(|(source, _)| {
+        source.kind() == "GitRepository" && around.checkout.is_foreign(source.at("spec.url").text())
+    })
 }
 
 /// The file or folder at `path` in the source that `reference` names.
@@ -155,14 +174,15 @@ fn generated_resources(folder: &Path, run: &Run<'_>) -> Vec<PathBuf> {
     resources
 }
 
-fn variables(kustomization: &Deployer, known: &Known) -> Option<Variables> {
-    let settings = kustomization.object["spec"].get("postBuild")?;
+fn variables(kustomization: &Deployer, around: Surroundings<'_>) -> Result<Option<Variables>, String> {
+    let Some(settings) = kustomization.object["spec"].get("postBuild") else { return Ok(None) };
     let mut variables = Variables::default();
     for reference in settings["substituteFrom"].items() {
-        let Some((holder, _)) = kustomization.referent(reference, known) else {
+        let Some((holder, _)) = kustomization.referent(reference, around.known) else {
             variables.has_hidden_source = true;
             continue;
         };
+        around.run.tools.limits.hold(tree::cost(&holder))?;
         for key in holder.data_keys() {
             // A Secret's value would show in messages.
             let value = (holder.kind() == "ConfigMap").then(|| holder.data_text(key).replace('\n', ""));
@@ -172,5 +192,5 @@ fn variables(kustomization: &Deployer, known: &Known) -> Option<Variables> {
     for (key, value) in settings["substitute"].entries() {
         variables.values.insert(key.clone(), Some(value.printed().replace('\n', "")));
     }
-    Some(variables)
+    Ok(Some(variables))
 }

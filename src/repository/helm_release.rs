@@ -3,6 +3,7 @@
 use serde_json::Value;
 
 use super::chart::{CHART_FILE, Chart, ChartSource, RemoteChart, Values};
+use super::checkout::FOREIGN;
 use super::dependencies;
 use super::deployer::{Deployer, Plan, REMOTE_CHART, Surroundings};
 use super::flux;
@@ -35,14 +36,15 @@ pub fn plan(release: &Deployer, around: Surroundings<'_>) -> Plan {
     let mut doubt = spec["postRenderers"].is_truthy().then_some(POST_RENDERED);
     for file in spec.at("chart.spec.valuesFiles").items() {
         let path = flux::resolve(release, spec.at("chart.spec.sourceRef"), file.text(), around);
+        let path = path.or_else(|| around.checkout.refused(file.text()));
         if path.and_then(|path| values.add_file(&path, run)).is_none() {
             doubt = Some(HIDDEN_VALUES);
         }
     }
-    if !add_referenced_values(release, around.known, &mut values) {
+    if !add_referenced_values(release, around, &mut values) {
         doubt = Some(HIDDEN_VALUES);
     }
-    values.add(spec["values"].clone(), Spot::new(&release.origin, "spec.values"));
+    values.add(spec["values"].clone(), Spot::new(&release.origin, "spec.values"), run);
     values.merged.for_each_text(&mut |text| {
         if text.starts_with("ENC[") || (text.starts_with("${") && placeholder::is_in_text(text)) {
             doubt = Some(HIDDEN_VALUES);
@@ -53,6 +55,9 @@ pub fn plan(release: &Deployer, around: Surroundings<'_>) -> Plan {
             let problem = format!("was rendered without its dependency {}, because {reason}", dependency.alias);
             plan.skipped.push(release.skip(REMOTE_CHART, &problem, run));
             doubt = Some(dependencies::WITHOUT_DEPENDENCIES);
+        }
+        if flux::is_foreign(release, spec.at("chart.spec.sourceRef"), around) {
+            doubt = Some(FOREIGN);
         }
     }
 
@@ -107,10 +112,10 @@ fn source(release: &Deployer, around: Surroundings<'_>) -> Option<ChartSource> {
 }
 
 /// Returns whether all of `valuesFrom` could be merged. A Secret's values are left out, since they would show.
-fn add_referenced_values(release: &Deployer, known: &Known, values: &mut Values) -> bool {
+fn add_referenced_values(release: &Deployer, around: Surroundings<'_>, values: &mut Values) -> bool {
     let mut is_whole = true;
     for reference in release.object.at("spec.valuesFrom").items() {
-        let holder = release.referent(reference, known).filter(|(holder, _)| holder.kind() == "ConfigMap");
+        let holder = release.referent(reference, around.known).filter(|(holder, _)| holder.kind() == "ConfigMap");
         let key = values_key(reference);
         let Some((holder, origin)) = holder.filter(|(holder, _)| holder.has_data(key)) else {
             is_whole = false;
@@ -122,7 +127,7 @@ fn add_referenced_values(release: &Deployer, known: &Known, values: &mut Values)
             Some(target) => added.set(target, Overrides::typed(&text)),
             None => added.merge(yaml::first_document(&text).unwrap_or_default()),
         }
-        values.add(added.shown, Spot::new(origin, Path::from("data").key(key)));
+        values.add(added.shown, Spot::new(origin, Path::from("data").key(key)), around.run);
     }
     is_whole
 }

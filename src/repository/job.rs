@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 use std::rc::Rc;
 
-use serde_json::Value;
+use serde_json::{Map, Value};
 
 use super::Run;
 use super::chart::{Chart, ChartSource};
@@ -11,6 +11,7 @@ use super::kustomize::Overlay;
 use super::variables::Variables;
 use crate::input::{Origin, fragment};
 use crate::install::Owner;
+use crate::json::Json;
 use crate::wording::quote;
 
 /// A remote cluster, as an Application or a kubeConfig names it. `None` is the cluster that the asker is in.
@@ -62,6 +63,9 @@ pub struct Footprint {
 
 impl Recipe {
     pub fn of_chart(chart: Chart, run: &Run<'_>) -> Self {
+        if let Some(reason) = chart.values.refusal.clone() {
+            return Self::Impossible { reason, files: chart.files(run) };
+        }
         match &chart.source {
             ChartSource::Remote(remote) if remote.permit(run).is_err() => Self::Unfetched(chart),
             _ => Self::Helm(chart),
@@ -94,10 +98,24 @@ impl Job {
         }
     }
 
+    /// Tells apart the ways in which deployers change their files. `None` if it changes at most their namespace.
+    pub fn changes(&self) -> Option<String> {
+        let mut settings = match &self.recipe {
+            Recipe::Kustomize(overlay) => overlay.settings.clone(),
+            _ => Map::new(),
+        };
+        settings.remove("namespace");
+        let is_plain = settings.is_empty() && self.variables.is_none() && !self.common_metadata.is_truthy();
+        (!is_plain).then(|| format!("{} {} {}", self.title, Value::Object(settings), self.common_metadata))
+    }
+
     /// Hands each object to `visit`. The error completes "it was not built, because ...".
     pub async fn build(&self, run: &Run<'_>, visit: &mut impl FnMut(Value, Origin)) -> (Footprint, Result<(), String>) {
         let (reached, outcome) = match &self.recipe {
-            Recipe::Files(paths) => return (read_files(paths, run, visit), Ok(())),
+            Recipe::Files(paths) => match run.tools.limits.check() {
+                Ok(()) => return (read_files(paths, run, visit), Ok(())),
+                Err(reason) => (paths.clone(), Err(reason)),
+            },
             Recipe::Kustomize(overlay) => overlay.build(&self.asker, run, visit).await,
             Recipe::Helm(chart) => (chart.files(run), chart.render(&self.asker, run, visit).await),
             Recipe::Unfetched(_) => (Vec::new(), Ok(())),

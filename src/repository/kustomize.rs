@@ -1,11 +1,12 @@
 //! Builds folders with kustomize, through a kustomization of forecheck's own that records where each object is from.
 
-use std::path::{Component, Path as FilePath, PathBuf};
+use std::path::{Path as FilePath, PathBuf};
 use std::rc::Rc;
 
 use serde_json::{Map, Value, json};
 
-use super::Run;
+use super::tools::{Call, Output};
+use super::{Run, build_error, staged_kustomization};
 use crate::input::kustomization::Kustomization;
 use crate::input::{self, Home, Layers, Origin, Spot};
 use crate::json::{Json, Path};
@@ -45,9 +46,7 @@ impl Overlay {
         run: &Run<'_>,
         visit: &mut impl FnMut(Value, Origin),
     ) -> (Vec<PathBuf>, Result<(), String>) {
-        let mut written = Value::Object(self.settings.clone());
-        written["resources"] = self.resources.iter().map(|path| path.to_string_lossy()).collect();
-        let own = Rc::new(Kustomization::of(&self.folder, PathBuf::new(), written, run.shelf));
+        let own = Rc::new(Kustomization::of(&self.folder, PathBuf::new(), self.wrapper(run), run.shelf));
         let all = own.closure(run.shelf);
         let mut reached = Vec::new();
         for kustomization in &all {
@@ -59,15 +58,13 @@ impl Overlay {
                     .cloned(),
             );
         }
-        let output = match all.iter().try_for_each(|kustomization| obstacle(kustomization, run)) {
-            Ok(()) => self.run_kustomize(&own.value, run).await,
-            Err(reason) => Err(reason),
-        };
-        let outermost = self.spot.clone().map(|spot| (own.value.clone(), spot));
+        let output = run_kustomize(&own, run).await;
+        let outermost = self.spot.clone().map(|spot| (Value::Object(self.settings.clone()), spot));
         let layers = Rc::new(Layers { outermost, kustomizations: all[1..].to_vec() });
         let outcome = output.and_then(|text| {
             let read = input::documents(&text, |mut document| {
-                let origin = take_origin(&mut document.value, &layers, run).unwrap_or_else(|| asker_itself(asker));
+                let origin =
+                    take_origin(&mut document.value, &self.folder, &layers, run).unwrap_or_else(|| asker_itself(asker));
                 if Object::is_object(&document.value) {
                     visit(document.value, origin);
                 }
@@ -77,27 +74,9 @@ impl Overlay {
         (reached, outcome)
     }
 
-    async fn run_kustomize(&self, written: &Value, run: &Run<'_>) -> super::tools::Output {
-        let key = format!("{} {written}", self.folder.display());
-        let output = run.tools.once(key, async |workshop| {
-            workshop.write("kustomization.yaml", &self.wrapper(written.clone(), workshop.folder(), run))?;
-            // Flux lets a kustomization read files outside its folder, and so does many an Argo CD.
-            workshop.run(&COMMANDS, &[".".to_owned(), "--load-restrictor=LoadRestrictionsNone".to_owned()]).await
-        });
-        output.await.map_err(|reason| run.with_short_paths(&reason))
-    }
-
-    fn wrapper(&self, mut wrapper: Value, scratch: &FilePath, run: &Run<'_>) -> Value {
-        // kustomize refuses a folder's absolute path.
-        let depth = scratch.canonicalize().map_or(0, |scratch| scratch.components().count() - 1);
-        let to_root = "../".repeat(depth);
-        for key in ["resources", "components"] {
-            let relative = |reference: &Value| match self.folder.join(reference.text()).canonicalize() {
-                Ok(path) => format!("{to_root}{}", path.to_string_lossy().trim_start_matches('/')),
-                Err(_) => reference.text().to_owned(),
-            };
-            wrapper[key] = wrapper[key].items().iter().map(relative).collect();
-        }
+    fn wrapper(&self, run: &Run<'_>) -> Value {
+        let mut wrapper = Value::Object(self.settings.clone());
+        wrapper["resources"] = self.resources.iter().map(|path| path.to_string_lossy()).collect();
         // Flux and Argo CD add their components to the folder's own kustomization, whose namespace so covers them.
         let base = run.shelf.kustomization(&self.folder);
         if let Some(base) = base.filter(|_| wrapper["components"].is_truthy() && wrapper["namespace"].is_null()) {
@@ -113,16 +92,22 @@ pub fn asker_itself(asker: &Origin) -> Origin {
     Home::Generated(Spot::new(asker, "")).into()
 }
 
-fn obstacle(kustomization: &Kustomization, run: &Run<'_>) -> Result<(), String> {
-    kustomization.remotes.iter().try_for_each(|remote| run.tools.permit(remote))?;
-    if kustomization.value["helmCharts"].is_truthy() {
-        let file = run.shelf.name(&kustomization.path);
-        return Err(format!("{file} has helmCharts, which is a plugin, and forecheck runs none"));
-    }
-    Ok(())
+async fn run_kustomize(wrapper: &Kustomization, run: &Run<'_>) -> Output {
+    let key = format!("{} {}", wrapper.folder.display(), wrapper.value);
+    let output = run.tools.once(key, async |workshop| {
+        let layers = staged_kustomization::with_bases(wrapper, workshop.folder(), run)?;
+        let call = Call {
+            commands: &COMMANDS,
+            arguments: &[".".to_owned(), "--load-restrictor=LoadRestrictionsRootOnly".to_owned()],
+            fetches: layers.iter().any(|layer| layer.fetches),
+            explain: &|errors| build_error::of_kustomize(errors, &wrapper.value, &layers, run),
+        };
+        workshop.run(call).await
+    });
+    output.await
 }
 
-fn take_origin(object: &mut Value, layers: &Rc<Layers>, run: &Run<'_>) -> Option<Origin> {
+fn take_origin(object: &mut Value, folder: &FilePath, layers: &Rc<Layers>, run: &Run<'_>) -> Option<Origin> {
     let metadata = object.get_mut("metadata")?.as_object_mut()?;
     let annotations = metadata.get_mut("annotations")?.as_object_mut()?;
     let annotation = annotations.remove(ORIGIN_ANNOTATION)?;
@@ -130,12 +115,7 @@ fn take_origin(object: &mut Value, layers: &Rc<Layers>, run: &Run<'_>) -> Option
         metadata.remove("annotations");
     }
     let recorded = yaml::first_document(annotation.text()).ok().filter(|recorded| recorded["repo"].is_null())?;
-    let relative = FilePath::new(recorded["path"].text_or(recorded["configuredIn"].text()));
-    if !relative.starts_with("..") {
-        return None;
-    }
-    let below_root = relative.components().skip_while(|component| *component == Component::ParentDir);
-    let path: PathBuf = std::iter::once(Component::RootDir).chain(below_root).collect();
+    let path = run.tools.stage.original(folder, recorded["path"].text_or(recorded["configuredIn"].text()))?;
     let name = object.at("metadata.name").text().to_owned();
     let grafts = if recorded["path"].is_null() { generator_files(&path, object, run) } else { Vec::new() };
     let home = Home::Kustomized { path, kind: object["kind"].text().to_owned(), name, layers: layers.clone() };
@@ -154,7 +134,7 @@ fn generator_files(kustomization: &FilePath, config_map: &Value, run: &Run<'_>) 
     let graft = |entry: &Value| {
         let base_name = entry.text().rsplit('/').next()?;
         let (key, file) = entry.text().split_once('=').unwrap_or((base_name, entry.text()));
-        Some((Path::from("data").key(key), Spot::whole(kustomization.folder.join(file).canonicalize().ok()?)))
+        Some((Path::from("data").key(key), Spot::whole(run.shelf.resolve(&kustomization.folder.join(file))?)))
     };
     generator.iter().flat_map(|generator| generator["files"].items()).filter_map(graft).collect()
 }

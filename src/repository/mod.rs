@@ -8,6 +8,7 @@ mod accounting;
 mod application;
 mod application_set;
 mod application_values;
+mod build_error;
 mod chart;
 mod chart_values;
 mod checkout;
@@ -25,25 +26,32 @@ mod inventory;
 mod job;
 mod known;
 mod kustomize;
+mod limits;
 mod outsiders;
+mod process;
 mod run;
+mod scratch;
+mod secrets;
 mod source_ignore;
+mod stage;
+mod staged_chart;
+mod staged_kustomization;
 mod tools;
 mod unbuilt;
 mod variables;
 
-use std::collections::HashSet;
+use std::collections::{BTreeSet, HashSet};
 use std::path::PathBuf;
 use std::rc::Rc;
 
 pub use self::clusters::Cluster;
-use self::expansion::Expansion;
+use self::expansion::{Expansion, Use};
 use self::inventory::Inventory;
 use self::run::Run;
 pub use self::tools::Tools;
 use crate::collect::files::{self, Omission, Options, Skipped};
 use crate::collect::items::{Assembly, Companions};
-use crate::input::{self, File, Origin, Problem, Shelf};
+use crate::input::{self, File, Home, Origin, Problem, Shelf, root};
 
 /// What the command line names.
 pub struct Input<'a> {
@@ -52,8 +60,6 @@ pub struct Input<'a> {
     pub with: &'a [PathBuf],
     /// The values files of one release.
     pub values: &'a [PathBuf],
-    /// Whether repairs are to be written.
-    pub is_edited: bool,
 }
 
 #[derive(Default)]
@@ -70,6 +76,12 @@ pub struct Repository {
     pub standard_input: Option<Rc<File>>,
     /// The files that `--fix` may edit: they are in the input, and all that applies them was built.
     pub editable: HashSet<String>,
+    /// The canonical paths of the input's files.
+    paths: BTreeSet<PathBuf>,
+    /// What the input's deployers apply.
+    uses: Vec<Use>,
+    /// The links in the input's folders that were not followed, each with the reason.
+    refused_links: Vec<(PathBuf, String)>,
 }
 
 /// A build that failed.
@@ -78,7 +90,7 @@ pub struct Gap {
     pub origin: Origin,
 }
 
-pub async fn collect(input: &Input<'_>, options: &Options<'_>, shelf: &Shelf, tools: Tools<'_>) -> Repository {
+pub async fn collect(input: &Input<'_>, options: &Options<'_>, shelf: &Shelf, tools: &Tools<'_>) -> Repository {
     let mut repository = Repository::default();
     let with = repository.read_companions(input.with, options);
     let (in_folders, named) = repository.read_files(input.paths, shelf);
@@ -92,12 +104,14 @@ pub async fn collect(input: &Input<'_>, options: &Options<'_>, shelf: &Shelf, to
         entries::expand_all(&inventory, &run).await.into_iter().map(|(entry, expansion)| (entry.folder, expansion)),
     );
     let trees = repository.account_for_files(trees, &inventory, &run);
-    if input.is_edited {
-        for path in outsiders::files_patched_from_outside(input.paths, &inventory, shelf) {
-            repository.editable.remove(&shelf.name(&path));
-        }
-    }
+    tools.progress.finish_and_clear();
     repository.clusters = clusters::of(trees, &with, shelf);
+    let in_input = std::mem::take(&mut repository.refused_links);
+    for (path, reason) in in_input.into_iter().chain(run.refused_links.take()) {
+        repository.gaps.push(Gap { reason: format!("the link {reason}"), origin: Home::Whole(path).into() });
+        repository.clusters.iter_mut().for_each(|cluster| cluster.gap = Some(clusters::UNBUILT));
+    }
+    repository.paths = inventory.all.clone();
     repository.skipped.sort();
     repository.skipped.dedup();
     repository
@@ -109,6 +123,36 @@ fn unreached(paths: &[PathBuf], expansion: &Expansion) -> Vec<PathBuf> {
 }
 
 impl Repository {
+    /// The names of the files that the rest of the repository changes or shares. This builds all of it.
+    pub async fn shared_files(
+        &self,
+        input: &Input<'_>,
+        options: &Options<'_>,
+        shelf: &Shelf,
+        tools: &Tools<'_>,
+    ) -> HashSet<String> {
+        // Without Git, the folder around a named file need not be a repository at all.
+        let is_in_repository = |path: &&PathBuf| {
+            path.is_dir()
+                || (path.is_file() && root::folder_of(path).is_some_and(|folder| root::work_tree(&folder).is_some()))
+        };
+        let in_repositories: Vec<PathBuf> = input.paths.iter().filter(is_in_repository).cloned().collect();
+        let root = root::Root::of(&in_repositories);
+        let files = root.folders().iter().flat_map(|folder| input::paths_in(folder));
+        let files: BTreeSet<PathBuf> = files.filter_map(|path| shelf.resolve(&path)).collect();
+        let whole = Inventory::of(files.into_iter().collect(), &[], shelf);
+        let run = Run::new(root.folders(), &whole, options, shelf, tools);
+        let mut shared = outsiders::of_deployers(&self.uses, &whole, &run).await;
+        if input.paths.iter().any(|path| path.is_dir()) {
+            shared.extend(outsiders::of_overlays(&self.paths, &whole, shelf));
+        }
+        shared
+            .iter()
+            .filter(|path| self.paths.contains(*path))
+            .filter_map(|path| Some(shelf.file(path)?.name.clone()))
+            .collect()
+    }
+
     fn read_companions(&mut self, paths: &[PathBuf], options: &Options<'_>) -> Companions {
         let mut items = Vec::new();
         for file in input::read(paths) {
@@ -127,6 +171,9 @@ impl Repository {
         for file in input::read(paths) {
             match file.map(Rc::new) {
                 Err(problem) if problem.is_foreign => self.omit(Omission::Skipped(files::not_text(&problem))),
+                Err(Problem { is_refused_link: true, file, cause, .. }) => {
+                    self.refused_links.push((PathBuf::from(&file), format!("{file} {cause}")));
+                }
                 Err(problem) => self.problems.push(problem),
                 Ok(file) => match &file.path {
                     None => self.standard_input = Some(file),

@@ -1,28 +1,28 @@
-//! Finds the bases of the input that an overlay elsewhere in the repository changes or shares.
+//! Finds the files of the input that an overlay or a deployer elsewhere in the repository changes or shares.
+//!
+//! A repair in one of these may be wrong for a cluster that was not judged.
 
-use std::collections::{BTreeSet, HashMap};
-use std::path::{Path, PathBuf};
+use std::collections::{BTreeSet, HashMap, HashSet};
+use std::path::PathBuf;
 
-use super::Inventory;
-use crate::input::kustomization::FILE_NAMES;
-use crate::input::{self, Shelf};
+use super::expansion::{Expander, Use};
+use super::{Inventory, Run, deployer, entries};
+use crate::input::Shelf;
 use crate::json::Json;
 
 /// A kustomization with only these keys only gathers objects.
 const HARMLESS_KEYS: [&str; 6] = ["apiVersion", "kind", "metadata", "resources", "bases", "namespace"];
 
-/// A repair in one of these files may be wrong for a cluster that was not judged.
-pub fn files_patched_from_outside(given: &[PathBuf], inventory: &Inventory, shelf: &Shelf) -> Vec<PathBuf> {
-    let roots: BTreeSet<PathBuf> = given.iter().filter(|path| path.is_dir()).filter_map(|path| root_of(path)).collect();
-    let is_kustomization = |path: &PathBuf| FILE_NAMES.iter().any(|name| path.ends_with(name));
-    let all = roots.iter().flat_map(|root| input::paths_in(root)).filter(is_kustomization);
-    let all: Vec<_> = all.filter_map(|path| shelf.kustomization(path.parent()?)).collect();
+/// `input` holds the files that were judged, and `whole` those of the whole repository.
+pub fn of_overlays(input: &BTreeSet<PathBuf>, whole: &Inventory, shelf: &Shelf) -> Vec<PathBuf> {
+    let folders: BTreeSet<_> = whole.all.iter().filter_map(|path| path.parent()).collect();
+    let all: Vec<_> = folders.into_iter().filter_map(|folder| shelf.kustomization(folder)).collect();
     let mut includers: HashMap<&PathBuf, usize> = HashMap::new();
     for folder in all.iter().flat_map(|kustomization| &kustomization.included) {
         *includers.entry(folder).or_default() += 1;
     }
     let mut files = Vec::new();
-    for outsider in all.iter().filter(|kustomization| !inventory.all.contains(&kustomization.path)) {
+    for outsider in all.iter().filter(|kustomization| !input.contains(&kustomization.path)) {
         let has_settings = outsider.value.entries().any(|(key, _)| !HARMLESS_KEYS.contains(&key.as_str()));
         // A base that is included twice is for two clusters, whose controllers may differ.
         if has_settings || outsider.included.iter().any(|folder| includers[folder] > 1) {
@@ -32,10 +32,43 @@ pub fn files_patched_from_outside(given: &[PathBuf], inventory: &Inventory, shel
     files
 }
 
-/// The top of the Git working tree, or else the current folder if `folder` is below it.
-fn root_of(folder: &Path) -> Option<PathBuf> {
-    let folder = folder.canonicalize().ok()?;
-    let top = folder.ancestors().find(|above| above.join(".git").exists()).map(Path::to_owned);
-    let here = || Path::new(".").canonicalize().ok().filter(|here| folder.starts_with(here) && here.parent().is_some());
-    top.or_else(here)
+/// Follows all deployers of the repository. `judged` are the uses that the input itself has shown.
+pub async fn of_deployers(judged: &[Use], whole: &Inventory, run: &Run<'_>) -> Vec<PathBuf> {
+    let entries = entries::expand_all(whole, run).await;
+    let mut expansions: Vec<_> = entries.into_iter().map(|(_, expansion)| expansion).collect();
+    let built: HashSet<&PathBuf> = expansions.iter().flat_map(|expansion| &expansion.built).collect();
+    let unbuilt = expansions.iter().flat_map(|expansion| &expansion.unbuilt).filter(|path| !built.contains(path));
+    // A deployer still applies its folder if forecheck cannot build the kustomization around it.
+    for path in unbuilt.cloned().collect::<BTreeSet<_>>() {
+        let Some(file) = run.shelf.file(&path).filter(|file| deployer::may_be_in(file)) else { continue };
+        let mut expander = Expander::new(path.parent().unwrap_or(&path), run);
+        expander.add_file(&path, run.read(&path, &file));
+        expansions.push(expander.finish(None).await);
+    }
+
+    let judged = by_file(judged.iter());
+    let mut files = Vec::new();
+    for (path, uses) in by_file(expansions.iter().flat_map(|expansion| &expansion.uses)) {
+        let judged = judged.get(path).map_or(&[][..], Vec::as_slice);
+        let is_unseen = |one: &&Use| {
+            !one.is_known || (one.changes.is_some() && judged.iter().all(|seen| seen.changes != one.changes))
+        };
+        // A file that is applied twice is for two clusters, whose controllers may differ.
+        if uses.iter().any(is_unseen) || uses.len() > judged.len().max(1) {
+            files.push(path.clone());
+        }
+    }
+    let changed = expansions.iter().flat_map(|expansion| &expansion.changed_folders);
+    files.extend(changed.flat_map(|folder| run.files_in(folder)));
+    files
+}
+
+fn by_file<'a>(uses: impl Iterator<Item = &'a Use>) -> HashMap<&'a PathBuf, Vec<&'a Use>> {
+    let mut by_file: HashMap<_, Vec<_>> = HashMap::new();
+    for one in uses {
+        for path in one.files.iter().collect::<HashSet<_>>() {
+            by_file.entry(path).or_default().push(one);
+        }
+    }
+    by_file
 }

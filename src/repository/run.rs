@@ -14,9 +14,11 @@ use crate::input::{self, File, Shelf};
 pub struct Run<'a> {
     pub options: &'a Options<'a>,
     pub shelf: &'a Shelf,
-    pub tools: Tools<'a>,
+    pub tools: &'a Tools<'a>,
     /// Why files that were read as they stand gave no items, or not all.
     pub omissions: RefCell<BTreeMap<PathBuf, Omission>>,
+    /// The links that were found in folders and not followed, each with the reason.
+    pub refused_links: RefCell<BTreeMap<PathBuf, String>>,
     /// The canonical paths of the folders on the command line.
     given: Vec<PathBuf>,
     files: &'a BTreeSet<PathBuf>,
@@ -28,10 +30,18 @@ impl<'a> Run<'a> {
         inventory: &'a Inventory,
         options: &'a Options<'a>,
         shelf: &'a Shelf,
-        tools: Tools<'a>,
+        tools: &'a Tools<'a>,
     ) -> Self {
         let given = paths.iter().filter(|path| path.is_dir()).filter_map(|path| path.canonicalize().ok()).collect();
-        Self { options, shelf, tools, omissions: RefCell::default(), given, files: &inventory.all }
+        Self {
+            options,
+            shelf,
+            tools,
+            omissions: RefCell::default(),
+            refused_links: RefCell::default(),
+            given,
+            files: &inventory.all,
+        }
     }
 
     pub fn read(&self, path: &Path, file: &Rc<File>) -> Vec<Item> {
@@ -57,7 +67,11 @@ impl<'a> Run<'a> {
                 .cloned()
                 .collect();
         }
-        input::paths_in(folder).filter_map(|path| path.canonicalize().ok()).collect()
+        let confined = |path: PathBuf| {
+            let refuse = |reason| self.refused_links.borrow_mut().insert(path.clone(), reason);
+            self.shelf.confine(&path).map_err(refuse).ok()?
+        };
+        input::paths_in(folder).filter_map(confined).collect()
     }
 
     /// A program's message, with each path as reports show it.
@@ -66,8 +80,7 @@ impl<'a> Run<'a> {
         for given in &self.given {
             let name = format!("{}/", self.shelf.name(given));
             let short = name.trim_start_matches("./");
-            let long = format!("{}/", given.display());
-            message = message.replace(&format!("../..{long}"), &long).replace(&long, short);
+            message = message.replace(&format!("{}/", given.display()), short);
         }
         message
     }

@@ -1,26 +1,36 @@
-//! The `.sourceignore` files that keep parts of a repository from Flux.
+//! The files that keep parts of a repository from Flux, or parts of a chart from helm.
 
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
-use ignore::gitignore::Gitignore;
+use ignore::gitignore::{Gitignore, GitignoreBuilder};
 
-/// Each folder's file, once it has been looked for.
+use crate::input::Shelf;
+
+/// Each folder's `.sourceignore`, once it has been looked for.
 #[derive(Default)]
 pub struct SourceIgnores(HashMap<PathBuf, Gitignore>);
 
 impl SourceIgnores {
     /// `resource` is a file or a kustomization's folder. Unlike Git, Flux lets `!` bring back a file of an ignored folder.
-    pub fn hides(&mut self, resource: &Path) -> bool {
+    pub fn hides(&mut self, resource: &Path, shelf: &Shelf) -> bool {
         let file = if resource.is_dir() { resource.join("kustomization.yaml") } else { resource.to_owned() };
         for folder in file.ancestors().skip(1) {
-            let read = || Gitignore::new(folder.join(".sourceignore")).0;
-            let verdict =
-                self.0.entry(folder.to_owned()).or_insert_with(read).matched_path_or_any_parents(&file, false);
+            let own = || read(folder, ".sourceignore", shelf);
+            let verdict = self.0.entry(folder.to_owned()).or_insert_with(own).matched_path_or_any_parents(&file, false);
             if !verdict.is_none() {
                 return verdict.is_ignore();
             }
         }
         false
     }
+}
+
+/// The patterns of the file `name` in `folder`, but for those that are not valid.
+pub fn read(folder: &Path, name: &str, shelf: &Shelf) -> Gitignore {
+    let mut builder = GitignoreBuilder::new(folder);
+    for line in shelf.file(&folder.join(name)).iter().flat_map(|file| file.text.lines()) {
+        builder.add_line(None, line).ok();
+    }
+    builder.build().unwrap_or_else(|_| Gitignore::empty())
 }

@@ -4,12 +4,11 @@ use std::collections::HashMap;
 
 use serde_json::Value;
 
-use crate::json::Json;
+use super::limits::Limits;
+use crate::json::{Json, tree};
 use crate::yaml;
 
 const SWITCH: &str = "kustomize.toolkit.fluxcd.io/substitute";
-/// Variables that hold variables can multiply their length with each Kustomization.
-const MAX_TEXT_BYTES: usize = 1 << 20;
 const MAX_NESTING: usize = 8;
 
 #[derive(Default)]
@@ -20,28 +19,41 @@ pub struct Variables {
     pub has_hidden_source: bool,
 }
 
+enum Source<'a> {
+    Variable(&'a str),
+    /// It may hold variables itself.
+    Default(&'a str),
+}
+
 impl Variables {
-    pub fn fill(&self, object: &mut Value) {
-        if ["labels", "annotations"].iter().all(|field| object["metadata"][field][SWITCH] != "disabled") {
-            self.fill_value(object);
+    /// The error completes "it was not built, because ...".
+    pub fn fill(&self, object: &mut Value, limits: &Limits) -> Result<(), String> {
+        if ["labels", "annotations"].iter().any(|field| object["metadata"][field][SWITCH] == "disabled") {
+            return Ok(());
         }
+        self.fill_value(object, limits)
     }
 
-    fn fill_value(&self, value: &mut Value) {
+    fn fill_value(&self, value: &mut Value, limits: &Limits) -> Result<(), String> {
         match value {
-            Value::Array(items) => items.iter_mut().for_each(|item| self.fill_value(item)),
+            Value::Array(items) => items.iter_mut().try_for_each(|item| self.fill_value(item, limits)),
             Value::Object(map) => {
                 if map.keys().any(|key| key.contains("${")) {
-                    *map = std::mem::take(map).into_iter().map(|(key, inner)| (self.expand(&key, 0), inner)).collect();
+                    let expand_key = |(key, inner): (String, Value)| Ok((self.expand(&key, 0, limits)?, inner));
+                    *map = std::mem::take(map).into_iter().map(expand_key).collect::<Result<_, String>>()?;
                 }
-                map.values_mut().for_each(|inner| self.fill_value(inner));
+                map.values_mut().try_for_each(|inner| self.fill_value(inner, limits))
             }
-            Value::String(text) if text.contains("${") => *value = retyped(text, self.expand(text, 0)),
-            _ => {}
+            Value::String(text) if text.contains("${") => {
+                *value = retyped(text, self.expand(text, 0, limits)?);
+                // A list or a map takes much more memory than its text.
+                limits.grow(if value.is_array() || value.is_object() { tree::cost(value) } else { 0 })
+            }
+            _ => Ok(()),
         }
     }
 
-    fn expand(&self, text: &str, nesting: usize) -> String {
+    fn expand(&self, text: &str, nesting: usize, limits: &Limits) -> Result<String, String> {
         let mut expanded = String::new();
         let mut rest = text;
         while let Some((before, after)) = rest.split_once("${") {
@@ -52,27 +64,30 @@ impl Variables {
             }
             let Some(end) = closing_brace(after) else { break };
             expanded += before;
-            match self.value_of(&after[..end], nesting).filter(|value| expanded.len() + value.len() < MAX_TEXT_BYTES) {
-                Some(value) => expanded += &value,
-                None => expanded.extend(["${", &after[..=end]]),
+            match self.value_of(&after[..end]) {
+                Some(Source::Variable(value)) => limits.grow(value.len()).map(|()| expanded += value)?,
+                Some(Source::Default(text)) if nesting < MAX_NESTING => {
+                    expanded += &self.expand(text, nesting + 1, limits)?;
+                }
+                _ => expanded.extend(["${", &after[..=end]]),
             }
             rest = &after[end + 1..];
         }
-        expanded + rest
+        Ok(expanded + rest)
     }
 
-    fn value_of(&self, expression: &str, nesting: usize) -> Option<String> {
+    fn value_of<'a>(&'a self, expression: &'a str) -> Option<Source<'a>> {
         let is_part_of_name = |character: char| character.is_ascii_alphanumeric() || character == '_';
         let operation = expression.trim_start_matches(is_part_of_name);
         let name = &expression[..expression.len() - operation.len()];
         if operation.is_empty() {
-            return self.values.get(name)?.clone();
+            return self.values.get(name)?.as_deref().map(Source::Variable);
         }
         let default = operation.strip_prefix(':').unwrap_or(operation).strip_prefix(['=', '-'])?;
         match self.values.get(name) {
-            Some(value) if value.as_deref() != Some("") => value.clone(),
+            Some(value) if value.as_deref() != Some("") => value.as_deref().map(Source::Variable),
             None if self.has_hidden_source => None,
-            _ => (nesting < MAX_NESTING).then(|| self.expand(default, nesting + 1)),
+            _ => Some(Source::Default(default)),
         }
     }
 }
@@ -106,7 +121,7 @@ mod tests {
         let mut variables = Variables { values, has_hidden_source: false };
         let filled = |variables: &Variables, text: &str| {
             let mut object = json!({"field": text});
-            variables.fill(&mut object);
+            variables.fill(&mut object, &Limits::new(std::time::Duration::MAX)).unwrap();
             object["field"].take()
         };
         for (text, expected) in [

@@ -31,6 +31,12 @@ impl AllowedHost {
         if self.is_suffix { format!(".{}", self.name) } else { self.name.clone() }
     }
 
+    /// The ports that it stands for, by HTTP or HTTPS.
+    #[cfg(target_os = "linux")]
+    pub fn ports(&self) -> [u16; 2] {
+        [80, 443].map(|default| self.port.unwrap_or(default))
+    }
+
     pub fn is_exact(&self) -> bool {
         !self.is_suffix
     }

@@ -6,7 +6,7 @@ use std::path::Path;
 
 use serde_json::json;
 
-use super::{CHART, Repository, application, set, set_template};
+use super::{CHART, CONFIG_MAP, Repository, application, flux, local_application, set, set_template};
 use crate::support::objects::PLANTED;
 use crate::support::{assert_says, printed};
 
@@ -63,16 +63,16 @@ fn a_missing_program_a_plugin_and_a_broken_patch_are_named() {
     let mut repository = Repository::of(&[
         ("plugin/kustomization.yaml", "generators: [maker.yaml]"),
         ("plugin/maker.yaml", plugin),
-        ("plugin/make.sh", "#!/bin/sh\ntouch \"$HOME/ran\"\n"),
+        ("plugin/make.sh", "#!/bin/sh\ntouch \"$0.ran\"\n"),
         ("secret/kustomization.yaml", &format!("patches: [{{patch: 'stringData: {{token: {PLANTED}}}'}}]")),
     ]);
     let script = repository.folder.path().join("plugin/make.sh");
     std::fs::set_permissions(script, PermissionsExt::from_mode(0o755)).unwrap();
     let text = printed(&repository.check(&["."]));
-    assert_says(&text, &["plugin was not built", "plugins disabled", "secret was not built"]);
-    assert!(!text.contains(PLANTED) && !Path::exists(&repository.folder.path().join("ran")), "{text}");
+    assert_says(&text, &["plugin was not built", "has the plugin \"Maker\"", "secret was not built"]);
+    assert!(!text.contains(PLANTED) && !Path::exists(&repository.folder.path().join("plugin/make.sh.ran")), "{text}");
     repository.path = "/nonexistent".to_owned();
-    assert_says(&printed(&repository.check(&["plugin"])), &["there is no kustomize or kubectl on the PATH"]);
+    assert_says(&printed(&repository.check(&["secret"])), &["there is no kustomize or kubectl on the PATH"]);
 }
 
 #[test]
@@ -104,4 +104,75 @@ fn a_run_that_judges_nothing_fails_strict_and_says_why() {
         (&coverage["installs"], &coverage["rulesNotRun"][0]["need"]),
         (&json!(0), &json!("--cluster or --complete"))
     );
+}
+
+#[test]
+fn variables_and_generators_have_one_limit_for_all_that_they_add() {
+    let limit = "add more than the limit of 64 MiB";
+    let data: String = (0..100).map(|index| format!("  k{index}: '- {}'\n", "${A}".repeat(100))).collect();
+    let settings = format!("{{path: ./apps, postBuild: {{substitute: {{A: {}}}}}}}", "x".repeat(10_000));
+    let repository = Repository::of(&[
+        ("cluster/apps.yaml", &flux("apps", &settings)),
+        ("apps/a.yaml", &format!("apiVersion: v1\nkind: ConfigMap\nmetadata: {{name: a}}\ndata:\n{data}")),
+    ]);
+    assert_says(&printed(&repository.check(&["."])), &["apps was not built", limit]);
+
+    let long = json!({"name": "a", "text": "x".repeat(100_000)});
+    for (elements, text) in [(vec![long], "{{text}}".repeat(1_000)), (vec![json!({}); 100], "x".repeat(1 << 20))] {
+        let template = json!({"metadata": {"name": "{{name}}", "annotations": {"a": text}}});
+        let set = json!({
+            "apiVersion": "argoproj.io/v1alpha1", "kind": "ApplicationSet", "metadata": {"name": "apps"},
+            "spec": {"generators": [{"list": {"elements": elements}}], "template": template},
+        });
+        let repository = Repository::of(&[("set.json", &set.to_string())]);
+        assert_says(&repository.report(&["."])["coverage"]["skipped"].to_string(), &[limit]);
+    }
+}
+
+#[test]
+fn a_chart_that_installs_itself_comes_to_an_end() {
+    let child = |suffix: &str| {
+        local_application("chart", "").replace("name: local", &format!("name: {{{{ .Release.Name }}}}{suffix}"))
+    };
+    let repository = Repository::of(&[
+        ("app.yaml", &local_application("chart", "")),
+        ("chart/Chart.yaml", CHART),
+        ("chart/templates/apps.yaml", &(child("a") + &child("b"))),
+    ]);
+    assert_says(&printed(&repository.check(&["."])), &["leads back to it more than the limit of 4 times"]);
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_build_has_a_limit_on_its_memory() {
+    let doubling = r#"{{ $a := "x" }}{{ range until 31 }}{{ $a = print $a $a }}{{ end }}"#;
+    let repository = Repository::of(&[
+        ("app.yaml", &local_application("chart", "")),
+        ("chart/Chart.yaml", CHART),
+        ("chart/templates/a.yaml", doubling),
+    ]);
+    assert_says(&printed(&repository.check(&["."])), &["helm needs more memory than the limit of 1024 MiB"]);
+}
+
+#[test]
+fn all_builds_together_have_limits_on_their_time_and_their_size() {
+    let repository = Repository::of(&[("kustomization.yaml", "resources: [a.yaml]"), ("a.yaml", CONFIG_MAP)]);
+    let output = repository.check(&[".", "--total-build-timeout", "0"]);
+    assert_says(&printed(&output), &["took longer than the --total-build-timeout of 0s"]);
+
+    repository.write("kustomization.yaml", "resources: [large]");
+    std::fs::File::create(repository.folder.path().join("large")).unwrap().set_len(2 << 30).unwrap();
+    assert_says(&printed(&repository.check(&["."])), &["more than the limit of 1 GiB"]);
+}
+
+#[test]
+fn a_failed_build_is_a_warning_on_github_and_forecheck_s_own_failure_is_an_error() {
+    let repository = Repository::of(&[("kustomization.yaml", "resources: [absent.yaml]")]);
+    let output = repository.check(&[".", "-o", "github"]);
+    assert_eq!(output.status.code(), Some(0));
+    assert_says(&printed(&output), &["::warning title=forecheck::could not check", "absent.yaml does not exist"]);
+
+    let output = repository.command(&["."]).env("TMPDIR", "/nonexistent").output().unwrap();
+    assert_eq!(output.status.code(), Some(2));
+    assert_says(&printed(&output), &["cannot write to /nonexistent"]);
 }

@@ -2,10 +2,15 @@
 
 mod argo_cd;
 mod charts;
+mod confinement;
 mod flux;
 mod kustomize;
 mod limits;
+mod processes;
+mod secrets;
+mod sharing;
 
+use std::os::unix::fs::{PermissionsExt, symlink};
 use std::process::{Command, Output};
 
 use serde_json::{Value, json};
@@ -23,11 +28,11 @@ struct Repository {
 impl Repository {
     fn of(files: &[(&str, &str)]) -> Self {
         let repository = Self { folder: TempDir::new().unwrap(), path: format!("{}:/usr/bin:/bin", TOOLS.display()) };
-        files.iter().for_each(|(name, text)| repository.write(name, text));
+        files.iter().for_each(|(name, text)| repository.write(name, *text));
         repository
     }
 
-    fn write(&self, name: &str, text: &str) {
+    fn write(&self, name: &str, text: &(impl AsRef<[u8]> + ?Sized)) {
         let path = self.folder.path().join(name);
         std::fs::create_dir_all(path.parent().unwrap()).unwrap();
         std::fs::write(path, text).unwrap();
@@ -37,10 +42,29 @@ impl Repository {
         std::fs::read_to_string(self.folder.path().join(name)).unwrap()
     }
 
-    fn check(&self, arguments: &[&str]) -> Output {
+    fn link(&self, name: &str, target: &str) {
+        let path = self.folder.path().join(name);
+        std::fs::create_dir_all(path.parent().unwrap()).unwrap();
+        symlink(target, path).unwrap();
+    }
+
+    /// Puts a shell script first on the PATH.
+    fn stand_in(&mut self, program: &str, script: &str) {
+        let folder = self.folder.path().join(".bin");
+        self.write(&format!(".bin/{program}"), &format!("#!/bin/sh\n{script}\n"));
+        std::fs::set_permissions(folder.join(program), PermissionsExt::from_mode(0o755)).unwrap();
+        self.path = format!("{}:{}", folder.display(), self.path);
+    }
+
+    fn command(&self, arguments: &[&str]) -> Command {
         let mut command = Command::new(FORECHECK);
-        command.arg("check").args(arguments).env_clear().env("PATH", &self.path).env("HOME", self.folder.path());
-        command.current_dir(&self.folder).output().unwrap()
+        command.arg("check").args(arguments).env_clear().env("PATH", &self.path);
+        command.env("HOME", "/nonexistent").current_dir(&self.folder);
+        command
+    }
+
+    fn check(&self, arguments: &[&str]) -> Output {
+        self.command(arguments).output().unwrap()
     }
 
     fn report(&self, arguments: &[&str]) -> Value {
@@ -81,6 +105,13 @@ fn application(name: &str, spec: &str) -> String {
     format!("---\n{}", serde_saphyr::to_string(&merged(object, &format!("spec: {spec}"))).unwrap())
 }
 
+/// An Application of the folder at `path`, with more fields of its source.
+fn local_application(path: &str, more: &str) -> String {
+    application("local", &format!("{{source: {{repoURL: 'https://git.example.test/infra', path: '{path}', {more}}}}}"))
+}
+
+const GIT_CONFIG: &str = "url = https://git.example.test/infra";
+const CONFIG_MAP: &str = "{apiVersion: v1, kind: ConfigMap, metadata: {name: settings}}";
 const ARC_CHARTS: &str = "ghcr.io/actions/actions-runner-controller-charts";
 const CHART: &str = "apiVersion: v2\nname: runners\nversion: 1.0.0\n";
 
