@@ -18,7 +18,7 @@ use crate::json::tree::{self, Budget};
 use crate::k8s::Object;
 use crate::yaml::{self, Document};
 
-const MAX_FILE_BYTES: u64 = 128 << 20;
+pub const MAX_FILE_BYTES: u64 = 128 << 20;
 const NOT_TEXT: &str = "the file has a NUL character, so it is neither UTF-8 nor UTF-16 with a byte order mark";
 const NO_KIND: &str = "every object needs both apiVersion and kind, also as an item of a List";
 
@@ -146,7 +146,7 @@ fn has_body(document: &Value) -> bool {
     ["spec", "data", "stringData", "rules", "roleRef"].iter().any(|field| document.get(field).is_some())
 }
 
-fn too_large() -> std::io::Error {
+pub fn too_large() -> std::io::Error {
     std::io::Error::other(format!("the file is larger than the limit of {} MiB", MAX_FILE_BYTES >> 20))
 }
 

@@ -17,7 +17,7 @@ mod walk;
 
 use std::path::PathBuf;
 
-pub use file::{File, Problem, documents};
+pub use file::{File, MAX_FILE_BYTES, Problem, documents, too_large};
 pub use locate::Locator;
 pub use origin::{Home, Layers, Origin, Spot, ValueSpots};
 pub use place::Place;

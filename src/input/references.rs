@@ -4,7 +4,6 @@ use serde_json::Value;
 
 use crate::json::Json;
 use crate::wording::quote;
-use crate::yaml;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Role {
@@ -40,10 +39,8 @@ impl Role {
 
     /// The path or the URL in `reference`. `None` if it is the content itself.
     pub fn target(self, reference: &str) -> Option<&str> {
-        let is_content = || {
-            let is_tree = |value: Value| value.is_object() || value.is_array();
-            reference.trim().contains('\n') || yaml::first_document(reference).is_ok_and(is_tree)
-        };
+        // Broken YAML counts too, so that no message shows it as a path.
+        let is_content = || reference.trim().contains(['\n', '{']) || reference.contains(": ");
         match self {
             Self::KeyedFile => Some(reference.split_once('=').map_or(reference, |(_, path)| path)),
             Self::Config | Self::Patch if !is_remote(reference) && is_content() => None,

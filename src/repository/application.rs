@@ -16,7 +16,7 @@ use super::job::{Destination, Job, Recipe};
 use super::kustomize::Overlay;
 use crate::input::Spot;
 use crate::install::{Owner, Tool};
-use crate::json::{Json, Path};
+use crate::json::{Json, Path, tree};
 use crate::k8s::{Image, Object};
 use crate::rules::Application;
 
@@ -56,6 +56,9 @@ fn with_source_overrides(deployer: &Deployer, around: Surroundings<'_>) -> Deplo
         let names = [".argocd-source.yaml".to_owned(), format!(".argocd-source-{}.yaml", application.name())];
         for file in folder.iter().flat_map(|folder| names.iter().map(|name| folder.join(name))) {
             let Some(overrides) = around.run.shelf.values(&file) else { continue };
+            if around.run.tools.limits.hold(tree::cost(&overrides)).is_err() {
+                return overridden;
+            }
             let mut value = Value::clone(&overridden.object);
             let is_listed = !value.at("spec.sources").items().is_empty();
             let settings = if is_listed { &mut value["spec"]["sources"][index] } else { &mut value["spec"]["source"] };

@@ -9,7 +9,7 @@ use super::chart::{CHART_FILE, ChartSource, Values};
 use super::dependencies::Dependency;
 use super::deployer::{Deployer, Surroundings};
 use crate::input::{Origin, Spot};
-use crate::json::{Json, Path};
+use crate::json::{Json, Path, tree};
 use crate::k8s::Object;
 use crate::rules::{Application, is_judged_by_values};
 use crate::yaml;
@@ -54,7 +54,8 @@ impl<'a> Inlined<'a> {
             },
             inline => values.add(inline.clone(), own.join("valuesObject"), self.around.run),
         }
-        if has_all_files && helm["valueFiles"].is_truthy() {
+        let is_affordable = || self.around.run.tools.limits.hold(tree::cost(&values.merged)).is_ok();
+        if has_all_files && helm["valueFiles"].is_truthy() && is_affordable() {
             self.sources[index]["helm"]["valueFiles"] = Value::Null;
             self.set_values(index, &values);
         }

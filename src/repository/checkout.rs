@@ -19,8 +19,7 @@ impl<'a> Checkout<'a> {
     /// `given` is the folder of the command line that `folder` is in.
     pub fn around(folder: &Path, given: &Path, root: &'a Root) -> Self {
         let top = folder.ancestors().find(|above| above.join(".git").exists());
-        let config = top.map(|top| top.join(".git/config")).filter(|config| config.is_file());
-        let config = config.and_then(|config| std::fs::read_to_string(config).ok()).unwrap_or_default();
+        let config = top.and_then(git_config).unwrap_or_default();
         let urls = config.lines().filter_map(|line| line.trim().strip_prefix("url")?.trim_start().strip_prefix('='));
         // An OCI artifact or a nested example has its root in a subfolder.
         let mut below: Vec<&Path> =
@@ -70,6 +69,15 @@ impl<'a> Checkout<'a> {
         let inside = |root: &PathBuf| self.root.resolve(&root.join(path)).ok()?.filter(|found| found.starts_with(root));
         self.roots.iter().find_map(inside)
     }
+}
+
+/// The `.git` of a submodule or a linked work tree is a file that says where its config is.
+fn git_config(top: &Path) -> Option<String> {
+    let read = |path: PathBuf| path.is_file().then(|| std::fs::read_to_string(path).ok())?;
+    let pointer = read(top.join(".git"));
+    let own = top.join(pointer.as_deref().and_then(|text| text.strip_prefix("gitdir:")).map_or(".git", str::trim));
+    let common = read(own.join("commondir")).unwrap_or_default();
+    read(own.join(common.trim()).join("config"))
 }
 
 fn owner_and_name(url: &str) -> (String, String) {

@@ -9,7 +9,7 @@ use super::chart::{CHART_FILE, ChartSource, HELM, RemoteChart, Values};
 use super::scratch::create_folder;
 use super::tools::{Call, Workshop};
 use super::{Run, build_error, staged_chart};
-use crate::json::tree::overlay;
+use crate::json::tree::{self, overlay};
 use crate::json::{Json, Path as FieldPath};
 
 pub const WITHOUT_DEPENDENCIES: &str = "Its chart was rendered without a dependency that is not in the repository.";
@@ -38,6 +38,7 @@ impl Dependency {
         if all.merged["global"].is_object() {
             overlay(&mut merged, json!({"global": all.merged["global"]}));
         }
+        run.tools.limits.hold(tree::cost(&merged)).ok()?;
         let key = FieldPath::default().key(&self.alias);
         let spots = all.spots.iter().chain(&given.spots).map(|spot| spot.join(key.clone())).collect();
         Some(Values { merged, spots, ..all })

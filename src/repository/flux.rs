@@ -120,10 +120,7 @@ pub fn is_waiting(kustomization: &Deployer, known: &Known) -> bool {
 /// Whether the source that `reference` names seems to be another repository.
 pub fn is_foreign(asker: &Deployer, reference: &Value, around: Surroundings<'_>) -> bool {
     let source = asker.referent(reference, around.known).filter(|_| reference["name"] != OWN_SOURCE);
-    // An OCI artifact is pushed from a repository of any name.
-    source.is_some_and(|(source, _)| {
-        source.kind() == "GitRepository" && around.checkout.is_foreign(source.at("spec.url").text())
-    })
+    source.is_some_and(|(source, _)| around.checkout.is_foreign(source.at("spec.url").text()))
 }
 
 /// The file or folder at `path` in the source that `reference` names.

@@ -34,6 +34,9 @@ pub fn of_overlays(input: &BTreeSet<PathBuf>, whole: &Inventory, shelf: &Shelf) 
 
 /// Follows all deployers of the repository. `judged` are the uses that the input itself has shown.
 pub async fn of_deployers(judged: &[Use], whole: &Inventory, run: &Run<'_>) -> Vec<PathBuf> {
+    if !whole.all.iter().filter_map(|path| run.shelf.file(path)).any(|file| deployer::may_be_in(&file)) {
+        return Vec::new();
+    }
     let entries = entries::expand_all(whole, run).await;
     let mut expansions: Vec<_> = entries.into_iter().map(|(_, expansion)| expansion).collect();
     let built: HashSet<&PathBuf> = expansions.iter().flat_map(|expansion| &expansion.built).collect();

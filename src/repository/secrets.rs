@@ -48,18 +48,27 @@ impl Secrets {
     }
 
     /// The data of the Secrets in an object, a patch or a kustomization.
-    pub fn add_document(&mut self, value: &Value, nesting: usize) {
-        let is_config_map = value["kind"].text().starts_with("ConfigMap");
-        let is_data = |key: &str| SECRET_KEYS.contains(&key.to_ascii_lowercase().as_str());
-        let patches_data = value["path"].text().split('/').any(is_data);
-        for (key, inner) in value.entries().filter(|(key, _)| *key != "configMapGenerator") {
-            if (is_data(key) && !is_config_map) || (key == "value" && patches_data) {
-                self.add_values(inner);
-            } else {
-                self.add_document(inner, nesting);
+    pub fn add_document(&mut self, document: &Value, nesting: usize) {
+        // Their prose would hide most words of a message.
+        if !["ConfigMap", "ConfigMapGenerator", "CustomResourceDefinition"].contains(&document["kind"].text()) {
+            // A patch need not name its kind.
+            self.add_values(&document["data"]);
+            self.add_fields(document, nesting);
+        }
+    }
+
+    fn add_fields(&mut self, value: &Value, nesting: usize) {
+        let patches_data = value["path"].text().split('/').any(|part| matches!(part, "data" | "stringData"));
+        for (key, inner) in value.entries() {
+            match key.to_ascii_lowercase().as_str() {
+                "configmapgenerator" => {}
+                "stringdata" | "literals" => self.add_values(inner),
+                "data" if value["kind"] == "Secret" => self.add_values(inner),
+                "value" if patches_data => self.add_values(inner),
+                _ => self.add_fields(inner, nesting),
             }
         }
-        value.items().iter().for_each(|item| self.add_document(item, nesting));
+        value.items().iter().for_each(|item| self.add_fields(item, nesting));
         if nesting < MAX_NESTING && value.text().contains(':') {
             self.add_yaml(value.text(), nesting + 1);
         }

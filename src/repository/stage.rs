@@ -13,6 +13,7 @@ use super::scratch::create_file;
 use super::staged_chart::StagedChart;
 use super::staged_kustomization::Staged;
 use crate::input::root::normalised;
+use crate::input::{MAX_FILE_BYTES, too_large};
 
 const ALIAS: &str = "forecheck-reference-";
 const AREA: &str = "/stage-";
@@ -91,6 +92,9 @@ pub fn add_file(path: &Path, place: &Path, run: &Run<'_>) -> Result<(), String> 
             return Err(format!("{} is not a regular file", run.shelf.name(path)));
         }
         tools.limits.hold(metadata.len().try_into().unwrap_or(usize::MAX))?;
+        if metadata.len() > MAX_FILE_BYTES {
+            return Err(unreadable(too_large()));
+        }
         let mut file = std::fs::File::open(path).map_err(unreadable)?;
         let copy = tools.scratch.write(|scratch| {
             let copy = scratch.join(format!("file-{}", tools.stage.next_number()));

@@ -131,7 +131,9 @@ impl Writer<'_> {
         if references::is_remote(target) {
             return self.permit(target).map(|()| reference.to_owned());
         }
-        let path = self.find(&self.kustomization.folder, target)?;
+        let key =
+            reference.split_once('=').map(|(key, _)| key).filter(|_| matches!(role, Role::KeyedFile | Role::EnvFile));
+        let path = self.find(&self.kustomization.folder, target, key)?;
         let alias = self.run.tools.stage.alias(target);
         let place = self.place.join(&alias);
         if role == Role::Resource && path.is_dir() {
@@ -144,7 +146,7 @@ impl Writer<'_> {
         if role != Role::KeyedFile {
             return Ok(alias);
         }
-        let key = reference.split_once('=').map(|(key, _)| key).or(target.rsplit('/').next()).unwrap_or_default();
+        let key = key.or(target.rsplit('/').next()).unwrap_or_default();
         Ok(format!("{key}={alias}"))
     }
 
@@ -159,7 +161,7 @@ impl Writer<'_> {
         if references::is_remote(target) {
             return self.permit(target).map(|()| reference.to_owned());
         }
-        let path = self.find(folder, target)?;
+        let path = self.find(folder, target, None)?;
         let alias = stage.alias(target);
         if path.is_dir() {
             self.add_config_folder(&*kustomization_in(&path, self.run)?, &place.join(&alias))?;
@@ -203,9 +205,13 @@ impl Writer<'_> {
         self.write_documents(place, &configs)
     }
 
-    fn find(&self, folder: &Path, target: &str) -> Result<PathBuf, String> {
+    /// What follows a `key` is not shown, since it may be a Secret's literal in the wrong list.
+    fn find(&self, folder: &Path, target: &str, key: Option<&str>) -> Result<PathBuf, String> {
         let path = folder.join(target);
-        self.run.shelf.confine(&path)?.ok_or_else(|| format!("{} does not exist", self.run.shelf.name(&path)))
+        self.run.shelf.confine(&path)?.ok_or_else(|| match key {
+            Some(key) => format!("the file that {} names for {} does not exist", self.name(), quote(key)),
+            None => format!("{} does not exist", self.run.shelf.name(&path)),
+        })
     }
 
     fn permit(&mut self, address: &str) -> Result<(), String> {

@@ -80,6 +80,8 @@ impl<'a> Tools<'a> {
 
     /// Runs `build` once for each `key`, since clusters share most of what they build.
     pub(super) async fn once(&self, key: String, build: impl AsyncFnOnce(&Workshop<'_>) -> Output) -> Output {
+        // A key holds all of a chart's values.
+        self.limits.hold(key.len())?;
         let output = self.outputs.borrow_mut().entry(key).or_default().clone();
         let run = async || {
             self.progress.inc_length(1);

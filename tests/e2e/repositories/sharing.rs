@@ -56,6 +56,14 @@ fn a_path_of_another_repository_that_exists_here_only_warns_and_is_not_repaired(
         assert_eq!(output.status.code(), Some(0));
         assert_says(&printed(&output), &["warning[arc-config-url]", "names another repository"]);
         assert_eq!(repository.read("deploy/base/set.yaml"), broken);
+
+        // A linked work tree has the remotes of the main one.
+        repository.write(".git/worktrees/topic/commondir", "../..\n");
+        repository.write(".topic/.git", "gitdir: ../.git/worktrees/topic\n");
+        repository.write(".topic/cluster/other.yaml", &deployer);
+        repository.write(".topic/deploy/base/set.yaml", &broken);
+        assert_says(&printed(&repository.check(&[".topic"])), &["warning[arc-config-url]"]);
+
         repository.write(".git/config", &format!("url = {url}"));
         assert_eq!(repository.check(&["."]).status.code(), Some(1));
     }
