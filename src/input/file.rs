@@ -18,7 +18,7 @@ use crate::json::tree::{self, Budget};
 use crate::k8s::Object;
 use crate::yaml::{self, Document};
 
-const MAX_FILE_BYTES: u64 = 128 << 20;
+pub const MAX_FILE_BYTES: u64 = 128 << 20;
 const NOT_TEXT: &str = "the file has a NUL character, so it is neither UTF-8 nor UTF-16 with a byte order mark";
 const NO_KIND: &str = "every object needs both apiVersion and kind, also as an item of a List";
 
@@ -50,11 +50,14 @@ pub struct Problem {
     pub unusable_input: Option<Vec<u8>>,
     /// Whether the file was only found in a folder, and shows no sign of being a manifest.
     pub is_foreign: bool,
+    /// Whether the file was only found in a folder, and is a link that may not be followed.
+    pub is_refused_link: bool,
 }
 
 impl Problem {
     pub fn new(file: impl fmt::Display, cause: impl fmt::Display) -> Self {
-        Self { file: file.to_string(), line: None, cause: cause.to_string(), unusable_input: None, is_foreign: false }
+        let (file, cause) = (file.to_string(), cause.to_string());
+        Self { file, line: None, cause, unusable_input: None, is_foreign: false, is_refused_link: false }
     }
 }
 
@@ -143,7 +146,7 @@ fn has_body(document: &Value) -> bool {
     ["spec", "data", "stringData", "rules", "roleRef"].iter().any(|field| document.get(field).is_some())
 }
 
-fn too_large() -> std::io::Error {
+pub fn too_large() -> std::io::Error {
     std::io::Error::other(format!("the file is larger than the limit of {} MiB", MAX_FILE_BYTES >> 20))
 }
 

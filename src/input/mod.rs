@@ -9,13 +9,15 @@ mod locate;
 mod origin;
 mod patches;
 mod place;
+pub mod references;
+pub mod root;
 mod shelf;
 mod template;
 mod walk;
 
 use std::path::PathBuf;
 
-pub use file::{File, Problem, documents};
+pub use file::{File, MAX_FILE_BYTES, Problem, documents, too_large};
 pub use locate::Locator;
 pub use origin::{Home, Layers, Origin, Spot, ValueSpots};
 pub use place::Place;

@@ -9,13 +9,14 @@ use serde_json::{Value, json};
 use super::Run;
 use super::application_values::Inlined;
 use super::chart::{self, CHART_FILE, Chart, ChartSource, RemoteChart};
+use super::checkout::FOREIGN;
 use super::dependencies;
 use super::deployer::{Deployer, Plan, REMOTE_CHART, Surroundings};
 use super::job::{Destination, Job, Recipe};
 use super::kustomize::Overlay;
 use crate::input::Spot;
 use crate::install::{Owner, Tool};
-use crate::json::{Json, Path};
+use crate::json::{Json, Path, tree};
 use crate::k8s::{Image, Object};
 use crate::rules::Application;
 
@@ -32,9 +33,11 @@ pub fn plan(deployer: &Deployer, around: Surroundings<'_>) -> (Plan, Deployer) {
         let source = Source { deployer, index, path: &source.path, value: source.path.value_in(&application), around };
         if let Some((recipe, doubt)) = source.recipe(&mut inlined, &mut plan) {
             let owner = Owner::new(Tool::ArgoCd, application.namespace(), application.name());
+            let is_foreign =
+                source.remote_chart().is_none() && around.checkout.is_foreign(source.value["repoURL"].text());
             plan.jobs.push(Job {
                 namespace: application.destination_namespace().to_owned(),
-                doubt,
+                doubt: is_foreign.then_some(FOREIGN).or(doubt),
                 ..Job::new(owner, &deployer.origin, &destination, recipe)
             });
         }
@@ -53,6 +56,9 @@ fn with_source_overrides(deployer: &Deployer, around: Surroundings<'_>) -> Deplo
         let names = [".argocd-source.yaml".to_owned(), format!(".argocd-source-{}.yaml", application.name())];
         for file in folder.iter().flat_map(|folder| names.iter().map(|name| folder.join(name))) {
             let Some(overrides) = around.run.shelf.values(&file) else { continue };
+            if around.run.tools.limits.hold(tree::cost(&overrides)).is_err() {
+                return overridden;
+            }
             let mut value = Value::clone(&overridden.object);
             let is_listed = !value.at("spec.sources").items().is_empty();
             let settings = if is_listed { &mut value["spec"]["sources"][index] } else { &mut value["spec"]["source"] };
