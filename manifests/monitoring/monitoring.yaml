@@ -27,8 +27,8 @@ spec:
       rules:
         - alert: ForecheckDown
           annotations:
-            summary: No replica answers. Changes to runner sets are refused, and all else
-              goes unchecked.
+            summary: No replica answers. New or relabelled runner sets are refused, and all
+              else goes unchecked.
           expr: absent(up{job="forecheck"} == 1)
           for: 5m
           labels:
@@ -44,8 +44,8 @@ spec:
             severity: critical
         - alert: ForecheckReloadFailing
           annotations:
-            summary: forecheck cannot load its config or certificate, and is using the last
-              good one.
+            summary: forecheck cannot load its config, certificate or webhook configurations,
+              and is using the last good one.
           expr: max by (what) (forecheck_reload_failing) == 1
           for: 15m
           labels:

@@ -13,7 +13,7 @@ use crate::k8s::names;
 use crate::report::{Format, Report};
 use crate::review::{Allowance, Lane};
 use crate::rules::AllowedHost;
-use crate::source::Api;
+use crate::source::{Api, PlainHttp};
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Cluster")]
@@ -27,13 +27,13 @@ pub struct ClusterOptions {
 }
 
 impl ClusterOptions {
-    pub async fn connect(&self) -> anyhow::Result<Api> {
-        Api::connect(self.kubeconfig.as_ref(), self.context.as_deref()).await
+    pub async fn connect(&self, plain: PlainHttp) -> anyhow::Result<Api> {
+        Api::connect(self.kubeconfig.as_ref(), self.context.as_deref(), plain).await
     }
 
     /// Connects and makes one request, so that a cluster that does not answer is one error and not many unknowns.
     pub async fn reach(&self) -> anyhow::Result<Api> {
-        let api = self.connect().await?;
+        let api = self.connect(PlainHttp::None).await?;
         match api.call(http::Method::GET, "/version", None).await {
             Err(error) if !error.is(http::StatusCode::FORBIDDEN) => Err(error).context("cannot use the cluster"),
             _ => Ok(api),

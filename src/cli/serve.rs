@@ -9,6 +9,7 @@ use tracing::level_filters::LevelFilter;
 
 use super::options::{ClusterOptions, duration, load_config};
 use crate::server::{self, Certificates, Logging};
+use crate::source::PlainHttp;
 
 /// More threads would only add allocator arenas on a large node.
 const MAX_THREADS: usize = 4;
@@ -16,7 +17,7 @@ const PURGE_DELAY_MILLISECONDS: std::ffi::c_long = 10;
 
 #[derive(clap::Args)]
 pub struct Arguments {
-    /// Where to serve /mutate and /validate, over HTTPS
+    /// Where to serve the API server's calls, over HTTPS
     #[arg(long, value_name = "ADDR", default_value = ":8443", value_parser = address)]
     listen: SocketAddr,
     /// Where to serve /healthz, /readyz and /metrics, over plain HTTP
@@ -80,7 +81,7 @@ pub fn run(arguments: Arguments) -> anyhow::Result<ExitCode> {
     let _logging = Logging::start(arguments.log_level);
     let threads = std::thread::available_parallelism().map_or(1, usize::from).min(MAX_THREADS);
     let runtime = tokio::runtime::Builder::new_multi_thread().worker_threads(threads).enable_all().build()?;
-    runtime.block_on(server::serve(options, arguments.cluster.connect()))?;
+    runtime.block_on(server::serve(options, arguments.cluster.connect(PlainHttp::Loopback)))?;
     runtime.shutdown_background();
     Ok(ExitCode::SUCCESS)
 }

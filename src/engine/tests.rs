@@ -81,6 +81,7 @@ fn untouched_part(set: &Value) -> Value {
     let owned = [
         ("/metadata/labels", LABEL),
         ("/metadata/annotations", MARK),
+        ("/metadata/annotations", "forecheck.dev/listener-template-removed"),
         ("/spec", "listenerTemplate"),
         ("/spec/template/spec", "restartPolicy"),
     ];

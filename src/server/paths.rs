@@ -42,6 +42,7 @@ struct Known {
 
 /// The webhook entry that a secret path belongs to.
 pub struct Entry {
+    name: Value,
     rules: Value,
 }
 
@@ -128,12 +129,12 @@ impl Paths {
 
     fn learn(&self, configuration: &Object) {
         let mut known = self.known.lock();
-        for webhook in configuration["webhooks"].items().iter().filter(|webhook| is_secret(path_of(webhook))) {
-            if self.may_have_secret(webhook) {
-                let entry = Arc::new(Entry { rules: webhook["rules"].clone() });
+        for webhook in configuration["webhooks"].items() {
+            if !self.may_have_secret(webhook) {
+                known.retain(|_, known| known.entry.name != webhook["name"]);
+            } else if is_secret(path_of(webhook)) {
+                let entry = Arc::new(Entry { name: webhook["name"].clone(), rules: webhook["rules"].clone() });
                 known.insert(path_of(webhook).to_owned(), Known { entry, last_seen: Instant::now() });
-            } else {
-                known.remove(path_of(webhook));
             }
         }
     }

@@ -17,7 +17,7 @@ use tokio::sync::Semaphore;
 use tokio::time::Instant;
 
 use super::payload::{self, Payload};
-use super::{cause, kubeconfig};
+use super::{PlainHttp, cause, kubeconfig};
 use crate::capacity::{Pool, Tenant};
 use crate::json::{Json, tree};
 use crate::k8s::{Kind, Object};
@@ -81,8 +81,12 @@ impl Error {
 
 impl Api {
     /// Finds the cluster as kubectl does.
-    pub async fn connect(kubeconfig: Option<&PathBuf>, context: Option<&str>) -> anyhow::Result<Self> {
-        let mut config = kubeconfig::load(kubeconfig, context).await?;
+    pub async fn connect(
+        kubeconfig: Option<&PathBuf>,
+        context: Option<&str>,
+        plain: PlainHttp,
+    ) -> anyhow::Result<Self> {
+        let mut config = kubeconfig::load(kubeconfig, context, plain).await?;
         config.default_retry = false;
         config.connect_timeout = Some(Duration::from_secs(5));
         let client = kubeconfig::client(config)

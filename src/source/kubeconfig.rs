@@ -28,8 +28,17 @@ type Fields = Map<String, Value>;
 /// The kubeconfig files with their paths. The first file that defines a name or the current context wins.
 struct Kubeconfigs(Vec<(PathBuf, Value)>);
 
+/// Which `http://` servers get the kubeconfig's credentials.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum PlainHttp {
+    /// As with kubectl.
+    None,
+    /// A proxy in the webhook's own pod.
+    Loopback,
+}
+
 /// `explicit` is the file of `--kubeconfig`, and `context` the name of `--context`.
-pub async fn load(explicit: Option<&PathBuf>, context: Option<&str>) -> anyhow::Result<kube::Config> {
+pub async fn load(explicit: Option<&PathBuf>, context: Option<&str>, plain: PlainHttp) -> anyhow::Result<kube::Config> {
     let files = Kubeconfigs::read(explicit)?;
     let context = match context.filter(|name| !name.is_empty()).or_else(|| files.current_context()) {
         Some(name) => files.require("context", name)?,
@@ -46,7 +55,8 @@ pub async fn load(explicit: Option<&PathBuf>, context: Option<&str>) -> anyhow::
     }
     let mut cluster = files.require("cluster", cluster_name)?;
     let mut user = files.find("user", text(&context, "user")).unwrap_or_default();
-    complete_server(&mut cluster, &mut user).with_context(|| format!("cannot use cluster {}", quote(cluster_name)))?;
+    complete_server(&mut cluster, &mut user, plain)
+        .with_context(|| format!("cannot use cluster {}", quote(cluster_name)))?;
     choose_credentials(&mut user)?;
 
     let explicit_proxy = text(&cluster, "proxy-url").parse().ok();
@@ -189,7 +199,7 @@ fn normalised(mut fields: Fields, folder: &Path) -> Fields {
 }
 
 /// kubectl takes `HOST:PORT` for plain HTTP, as `kubectl proxy` serves it, and sends no credentials by plain HTTP.
-fn complete_server(cluster: &mut Fields, user: &mut Fields) -> anyhow::Result<()> {
+fn complete_server(cluster: &mut Fields, user: &mut Fields, plain: PlainHttp) -> anyhow::Result<()> {
     let mut server = text(cluster, "server").to_owned();
     if server.is_empty() {
         bail!("the kubeconfig gives it no server");
@@ -205,6 +215,7 @@ fn complete_server(cluster: &mut Fields, user: &mut Fields) -> anyhow::Result<()
     let url = server.parse::<http::Uri>().ok().filter(|url| url.host().is_some_and(|host| !host.is_empty()));
     match url.as_ref().and_then(http::Uri::scheme_str) {
         Some("https") => {}
+        Some("http") if plain == PlainHttp::Loopback && url.as_ref().is_some_and(is_loopback) => {}
         // Impersonation is no credential, and without it a proxy would act with its own, wider rights.
         Some("http") => user.retain(|key, _| key == "as" || key.starts_with("as-")),
         _ => bail!("its server {} is not a valid http:// or https:// URL", quote(&server)),
@@ -235,8 +246,11 @@ fn choose_credentials(user: &mut Fields) -> anyhow::Result<()> {
 /// kubectl bypasses the environment's proxy for loopback, and for the subdomains of a name in `NO_PROXY`. kube does
 /// neither: to it, `NO_PROXY=example.com` does not cover `api.example.com`.
 fn should_bypass_proxy(config: &kube::Config) -> bool {
-    let is_loopback = config.cluster_url.host().and_then(Host::parse).is_some_and(|host| host.is_loopback());
-    is_loopback || Matcher::from_env().intercept(&config.cluster_url).is_none()
+    is_loopback(&config.cluster_url) || Matcher::from_env().intercept(&config.cluster_url).is_none()
+}
+
+fn is_loopback(url: &http::Uri) -> bool {
+    url.host().and_then(Host::parse).is_some_and(|host| host.is_loopback())
 }
 
 #[cfg(test)]
@@ -281,9 +295,19 @@ mod tests {
                     "users": [{"name": "a", "user": user}],
                 });
                 std::fs::write(&path, kubeconfig.to_string()).unwrap();
-                let client = client(load(Some(&path), Some("a")).await.unwrap()).unwrap();
+                let client = client(load(Some(&path), Some("a"), PlainHttp::None).await.unwrap()).unwrap();
                 assert_eq!(sent_by(&client).await, "viewer", "{kubeconfig}");
             }
+        }
+    }
+
+    #[test]
+    fn the_webhook_s_credentials_go_by_plain_http_to_loopback_only() {
+        for (server, is_kept) in [("http://127.0.0.1:8001", true), ("http://api.example.test", false)] {
+            let [mut cluster, mut user] = [("server", server), ("token", "hush")]
+                .map(|(key, value)| Fields::from_iter([(key.to_owned(), value.into())]));
+            complete_server(&mut cluster, &mut user, PlainHttp::Loopback).unwrap();
+            assert_eq!(user.contains_key("token"), is_kept, "{server}");
         }
     }
 

@@ -20,6 +20,7 @@ use parking_lot::Mutex;
 use tokio::time::Instant;
 
 pub use self::api::Api;
+pub use self::kubeconfig::PlainHttp;
 use self::recent::Recent;
 pub use self::releases::StoredReleases;
 pub use self::watch::Watch;

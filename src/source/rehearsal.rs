@@ -90,7 +90,8 @@ mod tests {
             "clusters": [{"name": "test", "cluster": {"server": format!("http://{}", server.local_addr().unwrap())}}],
         });
         std::fs::write(&kubeconfig, content.to_string()).unwrap();
-        let api = Api::connect(Some(&kubeconfig.path().to_owned()), None).await.unwrap();
+        let api =
+            Api::connect(Some(&kubeconfig.path().to_owned()), None, crate::source::PlainHttp::None).await.unwrap();
 
         let write =
             DryRun { kind: kind::POD.clone(), namespace: "shop".to_owned(), applied_as: None, body: "{}".into() };

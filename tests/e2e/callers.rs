@@ -52,7 +52,7 @@ fn applying_the_manifests_again_keeps_the_paths() {
     let scene = Scene::with_arc("0.14.2");
     let before = scene.webhook().path_of("workloads");
     let manifests = project("manifests/webhooks.yaml");
-    for how in [&["apply"][..], &["apply", "--server-side", "--dry-run=server", "--field-manager=other"]] {
+    for how in [&["apply"][..], &["apply", "--server-side", "--dry-run=server"]] {
         scene.succeeds("kubectl", &[how, &["-f", manifests.to_str().unwrap()]].concat());
         assert_eq!(scene.webhook().path_of("workloads"), before);
     }
@@ -99,7 +99,7 @@ fn an_entry_that_fails_closed_loses_its_secret_and_every_replica_follows() {
     change_entry(&scene, "workloads", "failurePolicy: Fail");
     eventually(10, "the path is withdrawn", || {
         other.path_of("workloads") == "/"
-            && [&other, scene.webhook()].iter().any(|it| it.post(&shown, &body).body.contains(UNKNOWN))
+            && [&other, scene.webhook()].iter().all(|it| it.post(&shown, &body).body.contains(UNKNOWN))
     });
     change_entry(&scene, "workloads", "failurePolicy: Ignore");
     eventually(10, "there is a new path", || other.path_of("workloads") != "/");

@@ -2,6 +2,7 @@ apiVersion: argoproj.io/v1alpha1
 kind: Application
 metadata:
   name: runners
+  namespace: argocd
 spec:
   project: default
   source:
@@ -13,8 +14,3 @@ spec:
   syncPolicy:
     automated: {prune: true, selfHeal: true}
     syncOptions: [CreateNamespace=true]
-  # Needed only if Git holds a listenerTemplate, which forecheck removes.
-  ignoreDifferences:
-    - group: actions.github.com
-      kind: AutoscalingRunnerSet
-      jsonPointers: [/spec/listenerTemplate]

@@ -4,7 +4,7 @@ alerts:
     expr: absent(up{job="forecheck"} == 1)
     for: 5m
     labels: {severity: critical}
-    annotations: {summary: "No replica answers. Changes to runner sets are refused, and all else goes unchecked."}
+    annotations: {summary: "No replica answers. New or relabelled runner sets are refused, and all else goes unchecked."}
   - alert: ForecheckCertificateExpiring
     expr: min by (certificate) (forecheck_certificate_expiry_timestamp_seconds) - time() < 14 * 86400
     for: 1h
@@ -14,7 +14,7 @@ alerts:
     expr: max by (what) (forecheck_reload_failing) == 1
     for: 15m
     labels: {severity: warning}
-    annotations: {summary: "forecheck cannot load its config or certificate, and is using the last good one."}
+    annotations: {summary: "forecheck cannot load its config, certificate or webhook configurations, and is using the last good one."}
   - alert: ForecheckWatchUnhealthy
     expr: min by (resource) (forecheck_watch_healthy) == 0
     for: 15m

@@ -118,6 +118,10 @@ fn the_argo_cd_recipe_ignores_all_that_changes_after_a_sync() {
         for path in [".metadata", ".status"] {
             pair.iter_mut().for_each(|object| remove(object, path));
         }
+        // The chart sets no secret path, and a field that Git lacks is no drift to Argo CD.
+        if wanted["webhooks"].is_array() {
+            pair.iter_mut().for_each(|object| remove(object, ".webhooks[]?.clientConfig.service.path"));
+        }
         // A dry run is given other addresses.
         if wanted["kind"] == "Service" || pair[0] == pair[1] {
             continue;

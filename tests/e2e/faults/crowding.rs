@@ -156,10 +156,12 @@ fn f36_runner_sets_in_new_namespaces_do_not_starve_their_own_guard() {
 fn f40_one_namespace_s_large_releases_leave_room_for_another_s() {
     let mut scene = Scene::new();
     let path = FaultyPath::insert(&mut scene);
+    let greedy = format!("{}-greedy", scene.namespace);
+    scene.add_namespace(&greedy);
     let url = scene.webhook().url_of("helm-releases", 3);
     // Each takes a namespace's whole share of the memory, and holds it while its lookups hang.
     let stored = json!({"name": "app", "config": vec!["x".repeat(1 << 20); 10], "manifest": stream(&[workload("Deployment", "web", "")])});
-    let large = review("greedy", release_of(stored.to_string().as_bytes()));
+    let large = review(&greedy, release_of(stored.to_string().as_bytes()));
     let invalid = json!({"apiVersion": "v1", "kind": "ConfigMap", "metadata": {"name": "Not Valid"}});
     let small = review(&scene.namespace, release(&scene.namespace, &[invalid]));
     let (calls, shed) = (scaled(12, 40), AtomicUsize::new(0));
