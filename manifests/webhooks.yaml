@@ -7,7 +7,7 @@ metadata:
     app.kubernetes.io/name: forecheck
 webhooks:
   # Fails open: validation refuses a set that missed a repair which it needs.
-  - name: repairs.forecheck.dev
+  - name: checked-repairs.forecheck.dev
     failurePolicy: Ignore
     admissionReviewVersions: [v1]
     sideEffects: NoneOnDryRun
@@ -26,7 +26,7 @@ webhooks:
         expression: "!has(object.metadata.deletionTimestamp)"
 
   # Makes the repairs that the entry above has missed, as it does until forecheck has filled in its path.
-  - name: missed-repairs.forecheck.dev
+  - name: repairs.forecheck.dev
     failurePolicy: Ignore
     admissionReviewVersions: [v1]
     sideEffects: NoneOnDryRun

@@ -54,7 +54,7 @@ fn repairs(scene: &mut Scene) {
         scene.given_unguarded(std::slice::from_ref(&storage));
         samples::restart(scene);
         let mut connection = scene.webhook().connect();
-        let url = scene.webhook().path_of("repairs");
+        let url = scene.webhook().path_of("checked-repairs");
         let seconds = scene.webhook().cpu_seconds_for(|| {
             for set in &sets[..repairs] {
                 let answer = connection.send("POST", &url, "", &review(&scene.namespace, set)).unwrap().body;

@@ -33,7 +33,7 @@ pub fn run() {
     let cases = [
         case(
             "A repair, adding the label",
-            "repairs",
+            "checked-repairs",
             samples::labelled(set.clone(), Value::Null),
             r#""fix":"arc-version-label""#,
         ),

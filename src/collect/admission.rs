@@ -176,6 +176,13 @@ async fn judge_in_release(
     let is_stopped = verdict.denies() || verdict.retry.is_some();
     if is_rollback || is_stopped || verdict.decisions.iter().any(|decision| decision.action != Action::Warn) {
         let previous = if is_stopped { previous_revision(&release, engine.request, review).await } else { Ok(None) };
+        if let Err(unknown) = &previous
+            && unknown.cause == Cause::TimedOut
+            && !is_rollback
+            && is_doomed(&verdict, engine)
+        {
+            return Verdict { retry: Some(unknown.clone()), ..Verdict::default() };
+        }
         let mut install = Install::of_release(release).narrowed_to(alone.members[0].read());
         install.previous.objects = alone.previous.objects.clone();
         install.replace_revision(previous);
@@ -187,10 +194,14 @@ async fn judge_in_release(
     verdict
 }
 
-fn without_readable_release(mut verdict: Verdict, write: &Write, unknown: Unknown, engine: Engine<'_>) -> Verdict {
+/// Whether it denies an object that would be deleted if it were admitted.
+fn is_doomed(verdict: &Verdict, engine: Engine<'_>) -> bool {
     let guards = |id: &str| engine.config.rules.find(id).is_some_and(|rule| rule.guards_against_deletion);
-    let is_doomed = verdict.decisions.iter().any(|decision| decision.action == Action::Deny && guards(&decision.rule));
-    if is_doomed && unknown.cause == Cause::TimedOut {
+    verdict.decisions.iter().any(|decision| decision.action == Action::Deny && guards(&decision.rule))
+}
+
+fn without_readable_release(mut verdict: Verdict, write: &Write, unknown: Unknown, engine: Engine<'_>) -> Verdict {
+    if is_doomed(&verdict, engine) && unknown.cause == Cause::TimedOut {
         verdict.retry = Some(unknown.clone());
     }
     // The webhook was sent the release when Helm stored it, even if it may not read it back.

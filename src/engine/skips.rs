@@ -1,5 +1,7 @@
 //! The rules that an install's author has asked to skip.
 
+use std::collections::BTreeSet;
+
 use serde_json::Value;
 
 use crate::config::Config;
@@ -7,9 +9,11 @@ use crate::install::{Member, Release};
 use crate::json::Json;
 
 const ANNOTATION: &str = "forecheck.dev/skip";
+/// Far more than there are rules.
+const MAX_SKIPS: usize = 1_000;
 
 #[derive(Clone, Default)]
-pub struct Skips(Vec<String>);
+pub struct Skips(BTreeSet<String>);
 
 impl Skips {
     /// The values key `forecheck.skip`, and the annotation on any of the release's objects.
@@ -21,8 +25,6 @@ impl Skips {
         let of_members = release.objects.summary("skips", || {
             let mut skips = Self::default();
             release.objects.members().iter().for_each(|member| skips.add_annotation(member));
-            skips.0.sort();
-            skips.0.dedup();
             skips
         });
         skips.0.extend(of_members.0.iter().cloned());
@@ -43,11 +45,12 @@ impl Skips {
     }
 
     fn add_text(&mut self, ids: &str) {
-        self.0.extend(ids.split([',', ' ', '\n']).filter(|id| !id.is_empty()).map(str::to_owned));
+        let room = MAX_SKIPS.saturating_sub(self.0.len());
+        self.0.extend(ids.split([',', ' ', '\n']).filter(|id| !id.is_empty()).take(room).map(str::to_owned));
     }
 
     pub fn contains(&self, rule: &str) -> bool {
-        self.0.iter().any(|id| id == rule)
+        self.0.contains(rule)
     }
 
     /// Says why a skip has had no effect.

@@ -130,6 +130,11 @@ impl Kind {
         is_valid.then(|| Self { api_version: api_version.to_owned().into(), ..self.clone() })
     }
 
+    /// By convention, such a kind is in no namespace.
+    pub fn is_named_like_a_class(&self) -> bool {
+        self.name.ends_with("Class") || (self.name.starts_with("Cluster") && self.name != "Cluster")
+    }
+
     /// Whether the kind comes from a CRD, which a cluster may lack.
     pub fn is_custom(&self) -> bool {
         is_custom_group(self.group())

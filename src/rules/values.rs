@@ -9,6 +9,8 @@ use crate::unknown::Unknown;
 
 /// Helm's own limit is 65,536; no chart has a list of this length.
 const MAX_INDEX: usize = 100;
+/// How many maps and list items single keys may create together.
+const MAX_SET_NODES: usize = 10_000;
 const OUT_OF_SIGHT: &str = "some of the chart's values are in files that cannot be seen from here";
 
 pub struct Overrides {
@@ -23,11 +25,21 @@ pub struct Overrides {
     is_final: bool,
     /// If a source of values may yet change, this holds the values that were merged after it, and so beat it.
     settled: Option<Value>,
+    /// The maps and list items that [`Self::set`] has created.
+    set_nodes: usize,
 }
 
 impl Overrides {
     pub fn new(within: Path) -> Self {
-        Self { shown: json!({}), within, hidden_base: None, hidden_keys: Vec::new(), is_final: false, settled: None }
+        Self {
+            shown: json!({}),
+            within,
+            hidden_base: None,
+            hidden_keys: Vec::new(),
+            is_final: false,
+            settled: None,
+            set_nodes: 0,
+        }
     }
 
     /// The values that Helm renders with.
@@ -101,6 +113,9 @@ impl Overrides {
 
     /// Sets a key that is written as for `helm --set`: `a.b[0]`, with `\.` for a dot in a key.
     pub fn set(&mut self, key: &str, value: Value) {
+        if self.set_nodes > MAX_SET_NODES {
+            return self.hide_because(key, Unknown::because("too many single values are set"));
+        }
         // An index edits a list that the hidden values may hold, so the rest of that list is unknown.
         if self.hidden_base.is_some() && key.contains('[') && self.shown.at(&map_keys(key).join(".")).is_null() {
             self.hide(key);
@@ -111,10 +126,12 @@ impl Overrides {
                 segment.strip_suffix(']').and_then(|rest| rest.split_once('[')).unwrap_or((segment, ""));
             if !node.is_object() {
                 *node = json!({});
+                self.set_nodes += 1;
             }
             node = &mut node[name.replace('\0', ".")];
             if let Some(index) = index.parse().ok().filter(|index: &usize| *index < MAX_INDEX) {
-                let mut items = node.items().to_vec();
+                let mut items = node.as_array_mut().map(std::mem::take).unwrap_or_default();
+                self.set_nodes += (index + 1).saturating_sub(items.len());
                 items.resize(items.len().max(index + 1), Value::Null);
                 *node = items.into();
                 node = &mut node[index];

@@ -6,6 +6,7 @@ use futures_util::future::try_join_all;
 use serde_json::{Value, json};
 
 use super::api::{Api, Error};
+use super::entries::Entries;
 use super::pages::Pages;
 use super::payload::Item;
 use crate::capacity::{Pool, Reservation, Tenant};
@@ -103,6 +104,22 @@ async fn answer(api: &Api, query: &Query, memory: &mut Memory<'_>) -> Result<Ans
             Err(error) => Err(error),
         },
         Query::Probe(_) | Query::DryRun(_) => Err(Error::NotServed),
+        Query::Catalog(catalog) if memory.pool.is_some() => {
+            let (mut entries, mut booked) = (Entries::default(), 0);
+            let mut keep = |item: Item| {
+                entries.update(catalog, &item, true);
+                let growth = entries.bytes.saturating_sub(booked);
+                booked += growth;
+                memory.book(growth)
+            };
+            let mut pages = api.list(catalog.kind, "", catalog.selector);
+            let listed = async {
+                while pages.next_items(&mut keep).await? {}
+                Ok(())
+            };
+            none_if_unserved(catalog.kind, listed.await)?;
+            Ok(Answer::Index(entries.index()))
+        }
         Query::Catalog(catalog) => {
             let entries = entries(api.list(catalog.kind, "", catalog.selector), catalog, memory).await;
             Ok(Answer::Index(Arc::new(none_if_unserved(catalog.kind, entries)?.into_iter().collect())))
@@ -137,9 +154,9 @@ async fn entries(mut pages: Pages<'_>, catalog: &Catalog, memory: &mut Memory<'_
 }
 
 /// A kind whose CRD is missing has no objects.
-fn none_if_unserved<T>(kind: &Kind, listed: Result<Vec<T>, Error>) -> Result<Vec<T>, Error> {
+fn none_if_unserved<T: Default>(kind: &Kind, listed: Result<T, Error>) -> Result<T, Error> {
     match listed {
-        Err(Error::NotServed) if kind.is_custom() => Ok(Vec::new()),
+        Err(Error::NotServed) if kind.is_custom() => Ok(T::default()),
         listed => listed,
     }
 }

@@ -2,6 +2,7 @@
 
 pub mod api;
 mod cause;
+mod entries;
 mod kubeconfig;
 mod live;
 mod pages;

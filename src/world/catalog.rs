@@ -84,7 +84,7 @@ impl Index {
 
     /// Why an entry is missing, if one is.
     pub(super) fn gap(&self, catalog: &Catalog) -> Option<Unknown> {
-        let reason = || format!("the {}: one takes more than {} KiB", catalog.name, MAX_ENTRY_BYTES >> 10);
+        let reason = || format!("the {}: some take more memory than the limit", catalog.name);
         self.is_partial.then(|| Unknown::new(Cause::TooLarge, reason()))
     }
 

@@ -44,8 +44,10 @@ impl<'a> World<'a> {
             gap = gap.or(ambiguity.clone());
         }
         match self.index(catalog) {
-            Ok(index) if index.is_empty() => {}
-            Ok(index) => sources.push(index),
+            Ok(index) => {
+                gap = gap.or(index.gap(catalog));
+                sources.extend(Some(index).filter(|index| !index.is_empty()));
+            }
             Err(unknown) => gap = gap.or(Some(unknown)),
         }
         let of_all = || derive(self.look_up(catalog, None, usize::MAX).found);

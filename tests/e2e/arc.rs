@@ -224,7 +224,8 @@ fn the_guide_s_example_has_no_finding() {
     scene.given(&[controller("0.14.2"), fixture("arc-namespace.yaml").remove(0)]);
     for file in ["runners.yaml", "application.yaml"] {
         let text = std::fs::read_to_string(project("docs/examples/arc").join(file)).unwrap();
-        for object in parse(&text.replace("arc-gha-rs-controller", "arc").replace("arc-systems", &scene.namespace)) {
+        let text = text.replace("arc-gha-rs-controller", "arc").replace("namespace: argocd", "namespace: arc-systems");
+        for object in parse(&text.replace("arc-systems", &scene.namespace)) {
             scene.create(&object).clean();
             scene.settle();
         }

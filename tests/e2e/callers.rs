@@ -52,7 +52,7 @@ fn applying_the_manifests_again_keeps_the_paths() {
     let scene = Scene::with_arc("0.14.2");
     let before = scene.webhook().path_of("workloads");
     let manifests = project("manifests/webhooks.yaml");
-    for how in [&["apply"][..], &["apply", "--server-side", "--dry-run=server"]] {
+    for how in [&["apply"][..], &["apply", "--server-side", "--force-conflicts", "--dry-run=server"]] {
         scene.succeeds("kubectl", &[how, &["-f", manifests.to_str().unwrap()]].concat());
         assert_eq!(scene.webhook().path_of("workloads"), before);
     }

@@ -91,7 +91,7 @@ impl Webhook {
 
     /// The secret path of a webhook entry, such as `workloads`.
     pub fn path_of(&self, entry: &str) -> String {
-        let configuration = if entry == "repairs" { "mutating" } else { "validating" };
+        let configuration = if entry == "checked-repairs" { "mutating" } else { "validating" };
         let url = format!("/apis/admissionregistration.k8s.io/v1/{configuration}webhookconfigurations/forecheck");
         let stored = self.lab.call("GET", &url, &Value::Null).admitted();
         let mut webhooks = stored["webhooks"].as_array().unwrap().iter();

@@ -10,7 +10,7 @@ kind: MutatingWebhookConfiguration
 {{- if $on.arc }}
 webhooks:
   # Fails open: validation refuses a set that missed a repair which it needs.
-  - name: repairs.forecheck.dev
+  - name: checked-repairs.forecheck.dev
     {{ include "forecheck.webhook" (list . "" "Ignore") }}
     reinvocationPolicy: IfNeeded
     rules:
@@ -19,7 +19,7 @@ webhooks:
       {{ include "forecheck.notTerminating" . }}
 
   # Makes the repairs that the entry above has missed, as it does until forecheck has filled in its path.
-  - name: missed-repairs.forecheck.dev
+  - name: repairs.forecheck.dev
     {{ include "forecheck.webhook" (list . "/mutate" (.Values.webhook.failurePolicy | default "Ignore")) }}
     rules:
       - {apiGroups: [actions.github.com], apiVersions: ["*"], resources: [autoscalingrunnersets], operations: [CREATE, UPDATE]}
@@ -58,7 +58,8 @@ webhooks:
   {{- range (printf "webhooks:%s" $entries | fromYaml).webhooks }}
   {{- $_ := set . "name" (printf "up.%s" .name) }}
   {{- $_ := set . "failurePolicy" "Fail" }}
-  {{- $_ := set .clientConfig.service "path" "/mutate" }}
+  {{- /* /mutate would answer a runner set with a patch, which a validating entry may not do. */}}
+  {{- $_ := set .clientConfig.service "path" (ternary "/validate" "/mutate" (hasPrefix "up.runner-set-checks" .name)) }}
   {{- $exempt := dict "key" "kubernetes.io/metadata.name" "operator" "NotIn" "values" (list "kube-system") }}
   {{- $_ := set .namespaceSelector "matchExpressions" (append .namespaceSelector.matchExpressions $exempt) }}
   {{- toYaml (list .) | nindent 2 }}

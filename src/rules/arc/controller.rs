@@ -19,6 +19,12 @@ use crate::world::{Access, Audience, Catalog, Permissions, PolicyRule, PublicFac
 
 /// The same binary without this flag is the legacy controller, which ignores runner sets.
 const CONTROLLER_FLAG: &str = "auto-scaling-runner-set-only";
+/// The flags that rules read.
+const FLAGS: [&str; 4] =
+    ["watch-single-namespace", "watch-namespace", "listener-metrics-addr", "exclude-label-propagation-prefix"];
+/// How many values of a flag, and how many characters of any text, are kept of a stored Deployment.
+const MAX_FLAG_VALUES: usize = 20;
+const MAX_TEXT: usize = 512;
 /// Each one costs access reviews at every write of a set, and any tenant can store a Deployment that looks like one.
 const MAX_CONTROLLERS_IN_NAMESPACE: usize = 10;
 
@@ -50,6 +56,16 @@ fn entry(deployment: &Object) -> Option<(String, Object)> {
     let manager = manager(deployment)?;
     let metadata = &deployment["metadata"];
     let pod = deployment.at("spec.template.spec");
+    let short = |text: &str| text.chars().take(MAX_TEXT).collect::<String>();
+    let mut arguments = vec![format!("--{CONTROLLER_FLAG}")];
+    for flag in FLAGS {
+        let values: Vec<&str> = pod::flags(manager, flag).collect();
+        let last = &values[values.len().saturating_sub(MAX_FLAG_VALUES)..];
+        arguments.extend(last.iter().map(|value| format!("--{flag}={}", short(value))));
+    }
+    let listener_image = manager["env"].named(build::LISTENER_IMAGE);
+    let variables =
+        listener_image.map(|(_, it)| json!([{"name": build::LISTENER_IMAGE, "value": short(it["value"].text())}]));
     let kept = json!({
         "kind": deployment["kind"],
         "metadata": {
@@ -58,10 +74,7 @@ fn entry(deployment: &Object) -> Option<(String, Object)> {
         },
         "spec": {"replicas": deployment["spec"]["replicas"], "template": {"spec": {
             "serviceAccountName": pod["serviceAccountName"], "serviceAccount": pod["serviceAccount"],
-            "containers": [{
-                "image": manager["image"], "command": manager["command"], "args": manager["args"],
-                "env": manager["env"].named(build::LISTENER_IMAGE).map(|(_, variable)| [variable]),
-            }],
+            "containers": [{"image": short(manager["image"].text()), "args": arguments, "env": variables}],
         }}},
     });
     Some((String::new(), Object::new(kept, "")))
@@ -134,6 +147,7 @@ impl Controller {
     /// The controllers that watch `namespace` and may act there. Nothing assigns a set to one of them: each judges it.
     pub fn covering(namespace: &str, context: &Context<'_>) -> Result<Vec<Self>, Unknown> {
         let world = context.world.telling(PublicFact::ControllerVersion);
+        let mut overflow = None;
         for catalog in [&CONTROLLERS, &UNLABELLED_CONTROLLERS] {
             let listing = world.look_up(catalog, None, usize::MAX);
             let controllers =
@@ -144,11 +158,12 @@ impl Controller {
                 // The input may hold the controllers of several clusters, and nothing tells which is this set's.
                 Some(unknown) if unknown.cause == Cause::Ambiguous => return Err(unknown),
                 _ if !covering.is_empty() => return Ok(covering),
+                Some(unknown) if unknown.cause == Cause::TooLarge => overflow = Some(unknown),
                 Some(unknown) => return Err(unknown),
                 None => {}
             }
         }
-        Ok(Vec::new())
+        overflow.map_or(Ok(Vec::new()), Err)
     }
 
     /// Those that have shown that they may act. Only if none has, those about which nobody may ask.

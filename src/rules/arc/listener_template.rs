@@ -72,8 +72,10 @@ fn check(set: &RunnerSet, context: &mut Context<'_>) -> Outcome {
             context.report(Finding::new(FIELD, message, remedy).doubt());
             return Ok(());
         }
-        // Neither a slow answer nor who is asking must decide whether the template goes.
-        Err(unknown) if matches!(unknown.cause, Cause::TimedOut | Cause::Withheld) => return Err(unknown),
+        // Neither load nor who is asking must decide whether the template goes.
+        Err(unknown) if matches!(unknown.cause, Cause::TimedOut | Cause::TooLarge | Cause::Withheld) => {
+            return Err(unknown);
+        }
         Ok(None) | Err(_) => {}
     }
     let message = format!("a listenerTemplate can break the listener pod, and this one sets {}.", contents(template));

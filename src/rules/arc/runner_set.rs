@@ -7,6 +7,7 @@ use std::sync::Arc;
 use serde_json::{Value, json};
 
 use super::{Controller, command};
+use crate::finding::Key;
 use crate::formats::Version;
 use crate::install::{Extent, Install, OldObjects, Tool};
 use crate::json::Json;
@@ -33,12 +34,13 @@ fn entry(set: &Object) -> Option<(String, Object)> {
     (!set.is_terminating()).then(|| (identity(set), Object::new(json!({"metadata": metadata}), "")))
 }
 
-/// Sets that agree in this share one scale set on GitHub, which ignores case.
+/// Sets that agree in this share one scale set on GitHub, which ignores case. It is a digest, to keep entries small.
 pub fn identity(set: &Object) -> String {
     let spec = &set["spec"];
     let group = spec["runnerGroup"].text_or("default");
     let name = spec["runnerScaleSetName"].text_or(set.name());
-    [spec["githubConfigUrl"].text().trim_end_matches('/'), group, name].join("\n").to_ascii_lowercase()
+    let parts = [spec["githubConfigUrl"].text().trim_end_matches('/'), group, name];
+    format!("{:?}", Key::of(parts.map(str::to_ascii_lowercase)))
 }
 
 /// The sets for whose namespace and label `is_doomed` holds, each with its label.

@@ -77,6 +77,9 @@ impl Footprint {
     }
 }
 
+/// Ports are compared in pairs. Leaving some out can only miss a clash.
+const MAX_HOST_PORTS: usize = 200;
+
 /// An init container holds its ports only if it is a sidecar. On the host's network, every port is a host port.
 fn host_ports(spec: &Value) -> Vec<HostPort> {
     let sidecars = spec["initContainers"].items().iter().filter(|container| container["restartPolicy"] == "Always");
@@ -91,7 +94,7 @@ fn host_ports(spec: &Value) -> Vec<HostPort> {
             address: if address == "0.0.0.0" { String::new() } else { address.to_owned() },
         })
     };
-    ports.filter_map(host_port).collect()
+    ports.filter_map(host_port).take(MAX_HOST_PORTS).collect()
 }
 
 impl HostPort {

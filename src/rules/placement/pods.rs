@@ -64,7 +64,7 @@ impl Pods {
         let key = workload.object.key();
         let lifetime = lifetime(workload, step);
         let ranges = inquiry.known(resources::limit_ranges(inquiry.world, &key.namespace, step)).unwrap_or_default();
-        let mut spec = resources::as_stored(template, &ranges);
+        let mut spec = inquiry.known(resources::as_stored(template, &ranges))?;
         let mut steering = if lifetime == Lifetime::Daemon {
             scheduling::daemon_steering(template)
         } else {

@@ -11,11 +11,14 @@ use super::containers;
 use crate::install::Step;
 use crate::json::Json;
 use crate::k8s::{Object, kind, quantity};
-use crate::unknown::Unknown;
+use crate::unknown::{Cause, Unknown};
 use crate::world::{Catalog, World};
 
 /// Thousandths of each resource.
 pub type Amounts<'a> = BTreeMap<&'a str, i128>;
+
+/// How many containers times defaults are filled in for one pod.
+const MAX_DEFAULTS: usize = 10_000;
 
 pub static LIMIT_RANGES: Catalog =
     Catalog { name: "LimitRanges", kind: kind::LIMIT_RANGE, selector: "", is_watched: true, entry };
@@ -39,7 +42,14 @@ pub fn limit_ranges(world: World<'_>, namespace: &str, step: &Step) -> Result<Ve
 }
 
 /// The pod's `spec` with the requests and limits that the API server stores for it under these [`limit_ranges`].
-pub fn as_stored<'a>(spec: &'a Value, ranges: &[Arc<Object>]) -> Cow<'a, Value> {
+pub fn as_stored<'a>(spec: &'a Value, ranges: &[Arc<Object>]) -> Result<Cow<'a, Value>, Unknown> {
+    // The first LimitRange with a default wins, and within it the last item.
+    let items = ranges.iter().flat_map(|range| range.at("spec.limits").items().iter().rev());
+    let items: Vec<&Value> = items.filter(|item| item["type"] == "Container").collect();
+    let defaults: usize = items.iter().map(|item| 1 + item["defaultRequest"].entries().count()).sum();
+    if containers(spec).count() * (1 + defaults) > MAX_DEFAULTS {
+        return Err(Unknown::new(Cause::TooLarge, "the pod has too many containers to fill in their defaults"));
+    }
     let mut stored = Cow::Borrowed(spec);
     for container in containers(spec) {
         let limits = &container.value["resources"]["limits"];
@@ -48,15 +58,13 @@ pub fn as_stored<'a>(spec: &'a Value, ranges: &[Arc<Object>]) -> Cow<'a, Value> 
     if spec["resources"]["limits"].is_truthy() || spec["resources"]["requests"].is_truthy() {
         default_pod_level(stored.to_mut());
     }
-    // The first LimitRange with a default wins, and within it the last item.
-    let items = ranges.iter().flat_map(|range| range.at("spec.limits").items().iter().rev());
-    for item in items.filter(|item| item["type"] == "Container") {
+    for item in items {
         for container in containers(spec) {
             default_container(&mut stored, container.list, container.index, "limits", &item["default"]);
             default_container(&mut stored, container.list, container.index, "requests", &item["defaultRequest"]);
         }
     }
-    stored
+    Ok(stored)
 }
 
 fn default_container(spec: &mut Cow<'_, Value>, list: &str, index: usize, field: &str, defaults: &Value) {

@@ -59,7 +59,7 @@ impl Capacity {
         if self.fleet.is_empty() || self.fleet.is_made_to_measure {
             return None;
         }
-        let stored = resources::as_stored(spec, &self.limit_ranges);
+        let stored = resources::as_stored(spec, &self.limit_ranges).ok()?;
         let mut sieve = Sieve::explaining(&self.fleet, &self.fleet.all);
         sieve.steer(spec);
         for (resource, amount) in resources::requests(&stored) {

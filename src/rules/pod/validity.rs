@@ -55,6 +55,9 @@ pub fn problems(spec: &Value, built_in: &BuiltIn) -> Vec<Finding> {
     findings
 }
 
+/// For how many findings a near miss is looked for.
+const MAX_HINTS: usize = 10;
+
 fn check_mounts(container: Container<'_>, volumes: &BTreeSet<&str>, taken: Option<&str>, findings: &mut Vec<Finding>) {
     let mut paths: BTreeSet<&str> = taken.into_iter().collect();
     for (index, mount) in container.value["volumeMounts"].items().iter().enumerate() {
@@ -73,7 +76,7 @@ fn check_mounts(container: Container<'_>, volumes: &BTreeSet<&str>, taken: Optio
             let remedy = format!(
                 "Add it under volumes, such as {{name: {}, emptyDir: {{}}}}.{}",
                 quote(volume),
-                did_you_mean(volume, volumes.iter().copied())
+                did_you_mean(volume, volumes.iter().copied().filter(|_| findings.len() < MAX_HINTS))
             );
             findings.push(Finding::new(path("name"), message, remedy));
         }

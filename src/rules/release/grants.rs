@@ -8,7 +8,7 @@ use serde_json::Value;
 use super::makers::Wanted;
 use crate::install::{Member, ObjectSet, Step};
 use crate::json::Json;
-use crate::k8s::{Kind, Object, Workload, kind, selector};
+use crate::k8s::{Kind, Object, ObjectKey, Workload, kind, selector};
 use crate::rules::pod::needs::{self, Need};
 
 /// The default roles that may create Secrets and ConfigMaps.
@@ -31,7 +31,7 @@ struct Binding {
     namespace: Option<String>,
     /// The step by which both the binding and its role exist.
     step: Step,
-    rules: Vec<Value>,
+    rules: Arc<[Value]>,
     accounts: Vec<Account>,
     /// Whether it is for a whole group of ServiceAccounts.
     is_for_any_pod: bool,
@@ -46,8 +46,9 @@ struct Actor {
 impl Grants {
     pub fn of(object_sets: &[&ObjectSet]) -> Self {
         let mut grants = Self::default();
+        let mut roles = HashMap::new();
         for member in all_of(object_sets, kind::ROLE_BINDING).chain(all_of(object_sets, kind::CLUSTER_ROLE_BINDING)) {
-            grants.bindings.extend(Binding::of(member, object_sets));
+            grants.bindings.extend(Binding::of(member, object_sets, &mut roles));
         }
         for member in all_of(object_sets, kind::SERVICE_ACCOUNT) {
             grants.own_accounts.insert((member.key.namespace.clone(), member.key.name.clone()));
@@ -78,7 +79,7 @@ impl Grants {
 
 impl Binding {
     /// `None` if it lets no pod write anything, as far as can be seen.
-    fn of(member: &Member, object_sets: &[&ObjectSet]) -> Option<Self> {
+    fn of(member: &Member, object_sets: &[&ObjectSet], known: &mut HashMap<ObjectKey, Arc<[Value]>>) -> Option<Self> {
         let binding = member.read();
         let mut step = member.timing.steps.first()?.clone();
         let name = binding.at("roleRef.name").text();
@@ -90,10 +91,10 @@ impl Binding {
         let rules = match first_role {
             Some((role_step, role)) => {
                 step = step.max(role_step.clone());
-                rules_of(&role.read(), object_sets)
+                known.entry(role.key.clone()).or_insert_with(|| rules_of(&role.read(), object_sets).into()).clone()
             }
             None if !is_role && WRITING_ROLES.contains(&name) => {
-                vec![serde_json::json!({"apiGroups": ["*"], "resources": ["*"], "verbs": ["*"]})]
+                [serde_json::json!({"apiGroups": ["*"], "resources": ["*"], "verbs": ["*"]})].into()
             }
             None => return None,
         };
@@ -105,10 +106,7 @@ impl Binding {
         Some(Self {
             namespace: binding.is(kind::ROLE_BINDING).then(|| binding.namespace().to_owned()),
             step,
-            rules: rules
-                .into_iter()
-                .filter(|rule| lists_any(&rule["verbs"], &["create", "patch", "update", "*"]))
-                .collect(),
+            rules,
             accounts: subjects.iter().filter(|subject| subject["kind"] == "ServiceAccount").map(account_of).collect(),
             is_for_any_pod: subjects.iter().any(|subject| subject["name"].text().starts_with("system:serviceaccount")),
         })

@@ -30,6 +30,8 @@ const PASSIVE_GROUPS: [&str; 11] = [
 ];
 /// The ends of annotations that ask OpenShift, 1Password and the like for a Secret of that name.
 const SECRET_REQUESTS: [&str; 2] = ["secret-name", "/item-name"];
+/// With more names than this, any object counts as one that may be made.
+const MAX_NAMES: usize = 50_000;
 
 /// An object that a consumer lacks, or that lacks a key.
 pub struct Wanted<'a> {
@@ -148,14 +150,19 @@ impl Makers {
         let mut words = HashSet::new();
         for container in containers(workload.pod()).map(|container| container.value) {
             let variables = container["env"].items().iter().map(|variable| &variable["value"]);
-            words.extend(variables.chain([&container["command"], &container["args"]]).flat_map(words_in));
+            words.extend(
+                variables
+                    .chain([&container["command"], &container["args"]])
+                    .flat_map(words_in)
+                    .take(MAX_NAMES - words.len()),
+            );
         }
         if workload.is_task() {
             // A Job cannot make what it needs in order to start.
             let own: HashSet<String> = needs::blocking(workload.pod()).into_iter().map(|need| need.name).collect();
             self.announced.add(words.difference(&own).cloned(), step);
         }
-        self.mentioned.extend(words);
+        self.mentioned.extend(words.into_iter().take(MAX_NAMES - self.mentioned.len()));
         self.stems.add(workload.claim_templates().map(|(stem, _)| stem), step);
         if workload.replicas() > 0 {
             self.grants.add_actor(workload, step.clone());
@@ -166,6 +173,9 @@ impl Makers {
 impl Names {
     fn add(&mut self, names: impl IntoIterator<Item = String>, step: &Step) {
         for name in names {
+            if self.0.len() == MAX_NAMES {
+                return;
+            }
             let first = self.0.entry(name).or_insert_with(|| step.clone());
             if step < first {
                 *first = step.clone();
@@ -174,7 +184,7 @@ impl Names {
     }
 
     fn has(&self, name: &str, by: &Step) -> bool {
-        self.0.get(name).is_some_and(|first| first <= by)
+        self.0.len() == MAX_NAMES || self.0.get(name).is_some_and(|first| first <= by)
     }
 }
 
@@ -186,13 +196,11 @@ fn is_active(group: &str) -> bool {
     kind::is_custom_group(group) && !PASSIVE_GROUPS.contains(&group)
 }
 
-fn words_in(value: &Value) -> Vec<String> {
+fn words_in(value: &Value) -> impl Iterator<Item = String> {
     let is_word_end = |character: char| !character.is_ascii_alphanumeric() && character != '-' && character != '.';
-    let mut words = Vec::new();
-    value.for_each_text(&mut |text| {
-        words.extend(text.split(is_word_end).filter(|word| !word.is_empty()).map(str::to_owned))
-    });
-    words
+    let mut texts = Vec::new();
+    value.for_each_text(&mut |text| texts.push(text));
+    texts.into_iter().flat_map(move |text| text.split(is_word_end)).filter(|word| !word.is_empty()).map(str::to_owned)
 }
 
 /// Every run of whole words in a name: `a`, `a-b` and `b` for `a-b`.

@@ -125,7 +125,7 @@ impl World<'_> {
             PublicFact::Webhooks => {
                 kind.group() == kind::MUTATING_WEBHOOKS.group() || is_one_of(&[kind::SERVICE, kind::ENDPOINT_SLICE])
             }
-            PublicFact::Classes => kind.is_custom() && namespace.is_empty(),
+            PublicFact::Classes => kind.is_custom() && kind.is_named_like_a_class() && namespace.is_empty(),
             PublicFact::Configured => kind != kind::SECRET || (verb == "get" && namespace == self.request.namespace),
         }
     }

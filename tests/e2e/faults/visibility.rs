@@ -49,7 +49,7 @@ fn findings_become_events_metrics_and_audit_annotations_but_a_dry_run_writes_not
 fn events_are_rate_limited_and_hold_no_token() {
     let scene = Scene::with_arc("0.14.2");
     assert!(!scene.create(&hook(&runtime_values("{}"))).denied(&[]).contains(PLANTED));
-    let (mut connection, url) = (scene.webhook().connect(), scene.webhook().path_of("repairs"));
+    let (mut connection, url) = (scene.webhook().connect(), scene.webhook().path_of("checked-repairs"));
     for index in 0..300 {
         connection.send("POST", &url, "", &review(&scene.namespace, runner_set(&format!("set-{index}"), ""))).unwrap();
     }

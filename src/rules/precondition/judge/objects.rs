@@ -43,7 +43,7 @@ impl<'a> Target<'a> {
             Err(unknown) if world.request.sight == Sight::Cluster => return Err(unknown),
             // Files seldom hold the CRD. Its scope goes by convention, or by how the files write the object.
             Err(_) => {
-                let is_named_so = written.name.starts_with("Cluster") || written.name.ends_with("Class");
+                let is_named_so = written.is_named_like_a_class();
                 let has_no_namespace = world.incoming(&written, &world.request.namespace, &object.name)?.is_some();
                 let is_cluster_scoped =
                     written.is_cluster_scoped() || (written.is_custom() && (is_named_so || has_no_namespace));

@@ -69,7 +69,7 @@ fn check(consumers: &Consumers, context: &mut Context<'_>) -> Outcome {
         if let Some(workload) =
             workload.as_ref().filter(|_| !(object.is(kind::POD) && context.install.phase == Phase::Running))
         {
-            let spec = resources::as_stored(workload.pod(), &ranges);
+            let spec = resources::as_stored(workload.pod(), &ranges)?;
             for measured in parts(workload, &spec) {
                 findings.extend(ranges.iter().find_map(|range| measured.breach(range)));
             }
@@ -102,9 +102,10 @@ fn is_written(spec: &ClaimSpec<'_>, consumer: &Consumer, context: &Context<'_>) 
 
 /// Containers get their defaults even in a pod with resources of its own, and may then exceed those.
 fn outgrown_pod(workload: &Workload<'_>, spec: &Value, ranges: &[Arc<Object>]) -> Option<Finding> {
-    let without_defaults = resources::as_stored(workload.pod(), &[]);
+    let without_defaults = resources::as_stored(workload.pod(), &[]).ok()?;
     for (field, noun, default) in [("requests", "request", "defaultRequest"), ("limits", "limit", "default")] {
-        for (resource, own) in resources::amounts(&spec["resources"][field]) {
+        // Kubernetes takes only CPU, memory and huge pages here.
+        for (resource, own) in resources::amounts(&spec["resources"][field]).into_iter().take(8) {
             // Requests add up, while each limit is compared by itself.
             let demand = |spec: &Value| match field {
                 "requests" => resources::of_containers(spec, field).get(resource).copied(),

@@ -142,7 +142,7 @@ pub fn admitted<'a>(
     step: &Step,
     world: World<'_>,
 ) -> Result<(Cow<'a, Value>, Usage), Unknown> {
-    let mut stored = resources::as_stored(spec, &resources::limit_ranges(world, namespace, step)?);
+    let mut stored = resources::as_stored(spec, &resources::limit_ranges(world, namespace, step)?)?;
     if let Some(class) = spec["runtimeClassName"].as_str().filter(|_| spec["overhead"].is_null())
         && let Some(class) = world.get(kind::RUNTIME_CLASS, "", class)?
     {

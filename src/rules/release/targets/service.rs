@@ -123,7 +123,9 @@ fn judge_ports(
         return Ok(());
     }
     let ports = service.at("spec.ports").items();
+    let targets: BTreeSet<&str> = ports.iter().map(|port| port["targetPort"].text()).collect();
     for (index, port) in ports.iter().enumerate() {
+        context.world.in_time()?;
         let name = port["targetPort"].text();
         let protocol = pods::protocol(port);
         let is_name = name.contains(char::is_alphabetic) && !MESH_PORTS.iter().any(|word| name.contains(word));
@@ -135,7 +137,7 @@ fn judge_ports(
         }
         // Charts leave further ports in a Service for features that are off, so those need a sign of a misspelling.
         let own_names = selected.iter().flat_map(|pods| &pods.ports).map(|(own, _)| own.as_str());
-        let unused = own_names.filter(|own| *own == name || ports.iter().all(|port| port["targetPort"] != *own));
+        let unused = own_names.filter(|own| *own == name || !targets.contains(own));
         if index > 0 && nearest(name, unused).is_none() {
             continue;
         }

@@ -1,5 +1,7 @@
 //! A pod's spec, apart from the fields of its containers.
 
+use std::collections::HashSet;
+
 use serde_json::json;
 
 use super::{Faults, Field, Holds, container, metadata, syntax};
@@ -66,7 +68,8 @@ pub fn check(spec: &Field<'_>, claims: &[&str], faults: &mut Faults) {
 
 fn check_across_containers(spec: &Field<'_>, claims: &[&str], faults: &mut Faults) {
     let mut volumes = spec.value["volumes"].items().to_vec();
-    let added = claims.iter().filter(|claim| spec.value["volumes"].named(claim).is_none());
+    let own: HashSet<&str> = spec.value["volumes"].items().iter().map(|volume| volume["name"].text()).collect();
+    let added = claims.iter().filter(|claim| !own.contains(*claim));
     volumes.extend(added.map(|claim| json!({"name": claim})));
     let pod = json!({
         "volumes": volumes, "containers": spec.value["containers"], "initContainers": spec.value["initContainers"],
