@@ -4,10 +4,13 @@ use serde_json::Value;
 
 use crate::json::Json;
 
+/// No real command line has more, and any tenant can store one that has.
+const MAX_WORDS: usize = 10_000;
+
 /// The words of `command` and `args`, including those inside a `sh -c` script.
 pub fn words(container: &Value) -> impl Iterator<Item = &str> {
     let arguments = container["command"].items().iter().chain(container["args"].items());
-    arguments.flat_map(|argument| argument.text().split([' '])).map(|word| word.trim_end_matches('\n'))
+    arguments.flat_map(|argument| argument.text().split([' '])).take(MAX_WORDS).map(|word| word.trim_end_matches('\n'))
 }
 
 /// The value of `--name=value` or `--name value`. The last one wins.
