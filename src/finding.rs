@@ -4,7 +4,7 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 
 use serde_json::Value;
 
-use crate::json::Path;
+use crate::formats::json::Path;
 
 /// The most findings that one rule keeps for one part in admission. A finding can take ten times its field's memory.
 pub const MAX_FINDINGS: usize = 2_000;

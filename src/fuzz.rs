@@ -9,14 +9,15 @@ use serde_json::{Value, json};
 use crate::config::Config;
 use crate::engine::{Engine, Evaluation, Task, Verdict};
 use crate::finding::Edit;
+use crate::formats::json::{Json, Path};
+use crate::formats::yaml;
 use crate::input::fix::{self, Change};
+use crate::input::{self};
 use crate::install::{Install, ObjectSet, Phase, Release};
-use crate::json::{Json, Path};
 use crate::k8s::{Image, Object, names};
 use crate::server::{envelope, response};
 use crate::source::Source;
 use crate::world::{Answer, Audience, Cache, Cached, Lookups, Query, Request};
-use crate::{input, yaml};
 
 const CONTROLLER: &str = include_str!("../tests/fixtures/arc-controller.yaml");
 const LABEL: &str = "app.kubernetes.io/version";

@@ -11,22 +11,24 @@
 //! review from end to end, and has a glossary.
 
 mod capacity;
+mod check;
 mod cli;
 mod collect;
 mod config;
+mod deploy;
 mod engine;
 mod finding;
 mod formats;
 #[cfg(any(test, feature = "fuzzing"))]
 #[doc(hidden)]
 pub mod fuzz;
+mod gitops;
 mod input;
 mod install;
-mod json;
 mod k8s;
 mod metrics;
+mod model;
 mod report;
-mod repository;
 mod review;
 mod rules;
 mod server;
@@ -36,9 +38,6 @@ pub mod simulation;
 mod source;
 mod tls;
 mod unknown;
-mod wording;
 mod world;
-mod x509;
-mod yaml;
 
 pub use cli::run;

@@ -29,7 +29,7 @@ const TIME_SLICE: Duration = Duration::from_millis(10);
 
 /// Where the answers to queries come from.
 pub trait Fetch: Cache {
-    fn fetch(&self, query: &Query, errand: Errand<'_>) -> impl Future<Output = Fetched> + Send;
+    fn fetch(&self, query: &Query, fetch_options: FetchOptions<'_>) -> impl Future<Output = Fetched> + Send;
 
     fn stored_releases(&self) -> &StoredReleases;
 }
@@ -47,9 +47,9 @@ impl From<Reply> for Fetched {
     }
 }
 
-/// Each lane has its own share of the requests to the API server, so that none can crowd out another.
+/// Each request pool has its own share of the requests to the API server, so that none can crowd out another.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Lane {
+pub enum RequestPool {
     /// The writes that fail closed, or are repaired.
     Guard,
     /// The live reads that a finding on one of those waits for.
@@ -64,10 +64,10 @@ pub enum Lane {
     Bulk,
 }
 
-impl Lane {
+impl RequestPool {
     pub const COUNT: usize = Self::Bulk as usize + 1;
 
-    /// The lane for one read of a review in this lane.
+    /// The request pool for one read of a review in this request pool.
     fn for_read(self, wanted: &Wanted) -> Self {
         match self {
             Self::Guard if matches!(wanted.query, Query::Access(_) | Query::Reading(_)) => Self::GuardAccess,
@@ -81,11 +81,11 @@ impl Lane {
 
 /// When and how a read is to be made.
 #[derive(Clone, Copy)]
-pub struct Errand<'a> {
+pub struct FetchOptions<'a> {
     /// An earlier read may have missed a write that the requester has already made.
     pub since: Instant,
     pub deadline: Instant,
-    pub lane: Lane,
+    pub request_pool: RequestPool,
     pub tenant: &'a Tenant,
 }
 
@@ -95,7 +95,17 @@ pub struct Allowance {
     pub since: Instant,
     pub deadline: Instant,
     pub max_lookups: usize,
-    pub lane: Lane,
+    pub request_pool: RequestPool,
+}
+
+impl Allowance {
+    /// For a command that started at `since`. A larger install gets more.
+    pub fn in_command(install: &Install, since: Instant) -> Self {
+        let objects = install.members.members().len();
+        let extra_time = Duration::from_millis(100).saturating_mul(objects.try_into().unwrap_or(u32::MAX));
+        let deadline = Instant::now() + Duration::from_secs(60) + extra_time;
+        Self { since, deadline, max_lookups: 2_000 + 100 * objects, request_pool: RequestPool::Bulk }
+    }
 }
 
 /// Probes, urgent reads and other reads each have a queue, so that slow ones hold up only their like.
@@ -176,8 +186,8 @@ impl<'a, Source: Fetch> Review<'a, Source> {
 
     pub async fn judge(&mut self, engine: Engine<'_>, install: &Install, task: Task) -> Verdict {
         let mut evaluation = Evaluation::new(engine, install, task);
-        let work = match self.allowance.lane {
-            Lane::Bulk => Work::Heavy,
+        let work = match self.allowance.request_pool {
+            RequestPool::Bulk => Work::Heavy,
             _ if task.is_for_guard() || task == Task::Repair => Work::Brief,
             _ => Work::Light,
         };
@@ -202,7 +212,7 @@ impl<'a, Source: Fetch> Review<'a, Source> {
     /// `None` if heavy work never got its turn.
     async fn rounds<T>(&mut self, mut work: Work, mut evaluate: impl FnMut(&Lookups<'_>) -> T) -> Option<T> {
         let source = self.source;
-        let Allowance { since, deadline, lane, .. } = self.allowance;
+        let Allowance { since, deadline, request_pool, .. } = self.allowance;
         let tenant = &self.tenant;
         self.lookups.forget_unanswered();
         // Most reviews need no lookup, and this is a large allocation.
@@ -249,8 +259,9 @@ impl<'a, Source: Fetch> Review<'a, Source> {
             let mut until = last_start;
             loop {
                 while let Some(wanted) = queues.iter_mut().find_map(Queue::start_next) {
-                    let errand = Errand { since, deadline, lane: lane.for_read(&wanted), tenant };
-                    fetching.push(async move { (source.fetch(&wanted.query, errand).await, wanted) });
+                    let fetch_options =
+                        FetchOptions { since, deadline, request_pool: request_pool.for_read(&wanted), tenant };
+                    fetching.push(async move { (source.fetch(&wanted.query, fetch_options).await, wanted) });
                 }
                 let Ok(Some((Fetched { reply, memory }, wanted))) = timeout_at(until, fetching.next()).await else {
                     break;

@@ -10,21 +10,21 @@ use indicatif::ProgressBar;
 use serde_json::Value;
 use tokio::time::Instant;
 
-use super::idle::idle_rules;
 use super::options::{self, ClusterOptions, JudgeOptions};
 use super::publish::Publisher;
+use crate::check::idle::idle_rules;
 use crate::collect::cluster::{DEPLOYED_RELEASES, List, LiveInstalls, by_namespace};
 use crate::engine::{Engine, Task, Verdict};
+use crate::formats::json::Json;
+use crate::formats::wording::count;
 use crate::install::release::{self, STORAGE_KINDS};
 use crate::install::{Install, Phase, Release, Subject};
-use crate::json::Json;
 use crate::k8s::{Kind, Object, ObjectKey, kind, names};
 use crate::report::policy::Results;
 use crate::report::{Coverage, Report};
-use crate::review::Review;
+use crate::review::{Allowance, Review};
 use crate::source::{Api, Source, api};
 use crate::unknown::Unknown;
-use crate::wording::count;
 use crate::world::{Audience, Request};
 
 const CONCURRENT_REVIEWS: usize = 4;
@@ -181,7 +181,7 @@ impl Audit<'_> {
     async fn judge(&mut self, installs: impl Iterator<Item = Install>) {
         let Self { engine, source, started, report, judged_installs, progress, is_published, .. } = self;
         let judge = async |install: &Install, request: &Request| {
-            let mut review = Review::new(&*source, options::allowance(install, *started));
+            let mut review = Review::new(&*source, Allowance::in_command(install, *started));
             review.judge(Engine { request, ..*engine }, install, Task::AdviseAndJudge).await
         };
         let review = async |install: Install| {

@@ -8,20 +8,21 @@ use std::time::Duration;
 
 use anyhow::{anyhow, bail};
 
-use super::fix;
-use super::idle::idle_rules;
-use super::judged::{self, Judge, Judged};
 use super::options::{self, ClusterOptions, JudgeOptions};
+use crate::check::fix;
+use crate::check::idle::idle_rules;
+use crate::check::judged::{self, Judge, Judged};
 use crate::collect::files;
 use crate::formats::Version;
+use crate::formats::json::tree::Budget;
+use crate::formats::wording::count;
+use crate::gitops as repository;
+use crate::gitops::{Input, Repository, Tools};
 use crate::input::root::Root;
-use crate::input::{Locator, Shelf};
-use crate::json::tree::Budget;
-use crate::report::{Coverage, Report};
-use crate::repository::{self, Input, Repository, Tools};
+use crate::input::{FileCache, Locator};
+use crate::report::{Coverage, Report, unless_reader_left};
 use crate::source::Source;
-use crate::wording::count;
-use crate::world::{Request, Sight};
+use crate::world::{FactSource, Request};
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -65,13 +66,13 @@ pub struct Arguments {
 }
 
 impl Arguments {
-    fn sight(&self) -> Sight {
+    fn fact_source(&self) -> FactSource {
         if self.cluster {
-            Sight::Cluster
+            FactSource::Cluster
         } else if self.complete {
-            Sight::CompleteFiles
+            FactSource::CompleteFiles
         } else {
-            Sight::Files
+            FactSource::Files
         }
     }
 }
@@ -94,7 +95,8 @@ pub async fn run(mut arguments: Arguments) -> anyhow::Result<ExitCode> {
     let api = if arguments.cluster { Some(arguments.connection.reach().await?) } else { None };
     let namespace =
         arguments.namespace.as_deref().or(api.as_ref().map(|api| api.default_namespace())).unwrap_or("default");
-    let request = Request { sight: arguments.sight(), is_rehearsal: arguments.rehearse, ..Request::new(namespace) };
+    let request =
+        Request { fact_source: arguments.fact_source(), is_rehearsal: arguments.rehearse, ..Request::new(namespace) };
     let environment = std::env::vars_os()
         .filter_map(|(name, value)| Some((name.into_string().ok()?, value.to_string_lossy().into_owned())));
     let options = files::Options {
@@ -106,10 +108,10 @@ pub async fn run(mut arguments: Arguments) -> anyhow::Result<ExitCode> {
         environment: Arc::new(environment.collect()),
         growth: Budget::default(),
     };
-    let shelf = Shelf::new(&arguments.paths);
+    let cache = FileCache::new(&arguments.paths);
     let input = Input { paths: &arguments.paths, with: &arguments.with, values: &arguments.values };
     let tools = Tools::new(&config.settings.allowed_hosts, arguments.build_timeout, arguments.total_build_timeout);
-    let mut repository = repository::collect(&input, &options, &shelf, &tools).await;
+    let mut repository = repository::collect(&input, &options, &cache, &tools).await;
     tools.check()?;
     let mut report = Report { problems: std::mem::take(&mut repository.problems), ..Report::default() };
     report.coverage = Coverage { idle: idle_rules(&config, &request), ..coverage(&mut repository) };
@@ -118,11 +120,11 @@ pub async fn run(mut arguments: Arguments) -> anyhow::Result<ExitCode> {
     let source = api.map_or_else(|| Source::offline(arguments.complete), Source::live);
     let judge = Judge { config: &config, request: &request, source: &source };
     let mut all: Vec<Judged<'_>> = judge.repository(&repository).await;
-    let mut locator = Locator::new(&shelf);
+    let mut locator = Locator::new(&cache);
     if arguments.fix {
         let mut editable = repository.editable.clone();
         if all.iter().any(Judged::has_repairs) {
-            let shared = repository.shared_files(&input, &options, &shelf, &tools).await;
+            let shared = repository.shared_files(&input, &options, &cache, &tools).await;
             editable.retain(|file| !shared.contains(file));
             tools.check()?;
         }
@@ -132,7 +134,7 @@ pub async fn run(mut arguments: Arguments) -> anyhow::Result<ExitCode> {
         }
         for unusable in report.problems.iter().filter_map(|problem| problem.unusable_input.as_deref()) {
             let copied = std::io::copy(&mut unusable.chain(std::io::stdin()), &mut std::io::stdout());
-            super::unless_reader_left(copied.map(drop))?;
+            unless_reader_left(copied.map(drop))?;
         }
     }
     judged::report(all, &repository, &mut locator, &mut report);

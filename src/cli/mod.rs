@@ -2,9 +2,6 @@
 
 mod audit;
 mod check;
-mod fix;
-mod idle;
-mod judged;
 mod options;
 mod publish;
 mod serve;
@@ -15,9 +12,9 @@ use std::process::ExitCode;
 use anyhow::Context as _;
 use clap::{CommandFactory, Parser, Subcommand, ValueEnum};
 
-use crate::report::{reference, write_line};
+use crate::formats::wording::one_line;
+use crate::report::{reference, unless_reader_left, write_line};
 use crate::rules::RuleSet;
-use crate::wording::one_line;
 
 /// The exit code for wrong input or usage.
 const FAILURE: u8 = 2;
@@ -149,12 +146,4 @@ fn completions(shell: clap_complete::Shell) -> anyhow::Result<ExitCode> {
 fn print(text: impl AsRef<[u8]>) -> anyhow::Result<ExitCode> {
     unless_reader_left(io::stdout().write_all(text.as_ref()))?;
     Ok(ExitCode::SUCCESS)
-}
-
-/// A reader such as `head` may stop early, which is not an error.
-fn unless_reader_left(written: io::Result<()>) -> anyhow::Result<()> {
-    match written {
-        Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
-        written => written.context("cannot write the output"),
-    }
 }

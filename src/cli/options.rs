@@ -5,13 +5,10 @@ use std::process::ExitCode;
 use std::time::Duration;
 
 use anyhow::Context as _;
-use tokio::time::Instant;
 
 use crate::config::Config;
-use crate::install::Install;
 use crate::k8s::names;
-use crate::report::{Format, Report};
-use crate::review::{Allowance, Lane};
+use crate::report::{Format, Report, unless_reader_left};
 use crate::rules::AllowedHost;
 use crate::source::{Api, PlainHttp};
 
@@ -65,17 +62,9 @@ impl JudgeOptions {
     }
 
     pub fn finish(&self, report: &Report, config: &Config, is_stdout_taken: bool) -> anyhow::Result<ExitCode> {
-        super::unless_reader_left(report.print(self.output, &config.rules, is_stdout_taken))?;
+        unless_reader_left(report.print(self.output, &config.rules, is_stdout_taken))?;
         Ok(report.exit_code(self.strict).into())
     }
-}
-
-/// What the review of `install` may spend, in a command that started at `since`. A larger install gets more.
-pub fn allowance(install: &Install, since: Instant) -> Allowance {
-    let objects = install.members.members().len();
-    let extra_time = Duration::from_millis(100).saturating_mul(objects.try_into().unwrap_or(u32::MAX));
-    let deadline = Instant::now() + Duration::from_secs(60) + extra_time;
-    Allowance { since, deadline, max_lookups: 2_000 + 100 * objects, lane: Lane::Bulk }
 }
 
 /// A bare number means seconds.

@@ -6,8 +6,8 @@ use anyhow::{Context as _, bail};
 use http::{Method, StatusCode};
 use serde_json::{Value, json};
 
+use crate::formats::json::Json;
 use crate::input::Problem;
-use crate::json::Json;
 use crate::k8s::{Kind, Object};
 use crate::report::policy::{self, Results, SOURCE};
 use crate::source::{Api, api};

@@ -3,10 +3,11 @@
 use std::collections::{BTreeMap, HashMap, HashSet};
 use std::sync::Arc;
 
+use crate::deploy::flux::HELM_RELEASE;
+use crate::formats::json::Json;
 use crate::install::{HelmReleaseRef, Install, Member, ObjectSet, Owner, Phase, Release, Timing};
-use crate::json::Json;
 use crate::k8s::{Kind, Object, ObjectKey};
-use crate::rules::{HELM_RELEASE, Objects, RuleSet};
+use crate::rules::{Objects, RuleSet};
 
 /// The label selector for the storage of the revisions that are running.
 pub const DEPLOYED_RELEASES: &str = "owner=helm,status=deployed";

@@ -8,9 +8,9 @@ use serde_json::Value;
 
 use super::items::Item;
 use crate::formats::Version;
-use crate::input::{self, File, Origin, Problem, Spot, fragment};
+use crate::formats::json::tree::{self, Budget, MAX_BYTES, overlay};
+use crate::input::{self, FieldSource, File, Origin, Problem, fragment};
 use crate::install::Content;
-use crate::json::tree::{self, Budget, MAX_BYTES, overlay};
 use crate::k8s::Object;
 use crate::rules::{Declaration, RuleSet};
 
@@ -140,10 +140,10 @@ pub fn accessory(file: &File) -> Option<Skipped> {
     (!is_kustomization).then(|| Skipped::new(&file.name, "patch file", reason))
 }
 
-/// The values of one release, merged in order as Helm does, with the spot of each file.
-pub fn merged_values(files: &[Rc<File>]) -> Result<(Value, Vec<Spot>), Problem> {
+/// The values of one release, merged in order as Helm does, with the source of each file.
+pub fn merged_values(files: &[Rc<File>]) -> Result<(Value, Vec<FieldSource>), Problem> {
     let mut values = Value::Null;
-    let mut spots = Vec::new();
+    let mut field_sources = Vec::new();
     for file in files {
         let mut bytes = Vec::new();
         let read = input::documents(&file.text, |document| {
@@ -154,9 +154,9 @@ pub fn merged_values(files: &[Rc<File>]) -> Result<(Value, Vec<Spot>), Problem> 
         if !values.is_object() && !bytes.is_empty() {
             return Err(Problem::new(&file.name, "a values file has to be a map of keys and values"));
         }
-        spots.push(Spot::new(&Origin::written(file, bytes), ""));
+        field_sources.push(FieldSource::new(&Origin::written(file, bytes), ""));
     }
-    Ok((values, spots))
+    Ok((values, field_sources))
 }
 
 /// Nobody can edit a pipe, so an object that Helm has put into one is traced to its template.

@@ -3,7 +3,4 @@
 pub mod admission;
 pub mod cluster;
 pub mod files;
-mod helm_storage;
 pub mod items;
-pub mod recreation;
-pub mod scale;

@@ -12,11 +12,11 @@ use serde_json::{Value, json};
 
 use self::scope::{Override, Scope, WrittenExemption, WrittenOverride};
 use crate::finding::Mode;
-use crate::json::Path;
-use crate::json::typed::{self, Mistake};
+use crate::formats::json::Path;
+use crate::formats::json::typed::{self, Mistake};
+use crate::formats::yaml;
+use crate::formats::yaml::outline::outline;
 use crate::rules::{ArcSettings, Declaration, Rule, RuleSet, Settings, WrittenDeclaration};
-use crate::yaml;
-use crate::yaml::outline::outline;
 
 #[derive(Clone, Debug, Default)]
 pub struct Config {

@@ -6,10 +6,10 @@ use serde_json::Value;
 
 use crate::finding::Mode;
 use crate::formats::Pattern;
-use crate::json::Json;
-use crate::json::typed::Mistake;
+use crate::formats::json::Json;
+use crate::formats::json::typed::Mistake;
+use crate::formats::wording::{did_you_mean, list, quote};
 use crate::rules::{Rule, RuleSet};
-use crate::wording::{did_you_mean, list, quote};
 
 /// An empty list of patterns matches everything.
 #[derive(Clone, Debug, PartialEq)]

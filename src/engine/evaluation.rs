@@ -77,9 +77,10 @@ impl<'a> Evaluation<'a> {
                 None => {
                     let rules = &self.engine.config.rules;
                     let is_wanted = |group: &Group| rules.in_group(group).any(|rule| self.task.includes(rule));
-                    let (prepared, footing) = lookups.track(|| runner.prepare(part, repaired.get(&part), is_wanted));
+                    let (prepared, dependencies) =
+                        lookups.track(|| runner.prepare(part, repaired.get(&part), is_wanted));
                     let prepared = Arc::new(prepared);
-                    if !footing.is_waiting && !lookups.is_cut_short() && !repaired.contains_key(&part) {
+                    if !dependencies.is_waiting && !lookups.is_cut_short() && !repaired.contains_key(&part) {
                         self.prepared.insert(part, prepared.clone());
                     }
                     prepared

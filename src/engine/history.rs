@@ -8,8 +8,8 @@ use serde_json::Value;
 use super::runner::Runner;
 use super::skips::Skips;
 use crate::finding::{Finding, Key};
+use crate::formats::json::Segment;
 use crate::install::{Install, Part, Subject};
-use crate::json::Segment;
 use crate::k8s::Object;
 use crate::rules::Rule;
 use crate::unknown::Unknown;
@@ -82,8 +82,8 @@ impl<'a> History<'a> {
         let mut found = OldFindings { gap: prepared.unreadable.pop(), ..OldFindings::default() };
         for (_, view) in &prepared.views {
             // That the old version lacked a finding is part of the proof for a denial, so it is read live too.
-            let (observed, footing) = runner.lookups.track(|| runner.check(self.rule, &**view, part, false));
-            found.gap = found.gap.or(runner.lookups.confirm(footing).err());
+            let (observed, dependencies) = runner.lookups.track(|| runner.check(self.rule, &**view, part, false));
+            found.gap = found.gap.or(runner.lookups.confirm(dependencies).err());
             for (part, finding) in observed.findings {
                 let object: Option<Arc<Object>> = runner.member(part).map(|member| member.read());
                 found.identities.insert((old.subject(part), identity(&finding, object.as_deref())));

@@ -4,8 +4,8 @@ use std::cmp::Reverse;
 use std::collections::{HashMap, HashSet};
 
 use super::Decision;
+use crate::formats::wording::count;
 use crate::install::Part;
-use crate::wording::count;
 
 struct Merged {
     /// The worst of the decisions.

@@ -7,7 +7,7 @@ use json_patch::{AddOperation, PatchOperation, RemoveOperation};
 use serde_json::{Value, json};
 
 use crate::finding::Edit;
-use crate::json::Segment;
+use crate::formats::json::Segment;
 use crate::unknown::Unknown;
 
 /// Makes all of the edits or none, and returns the operations that did it.

@@ -5,9 +5,9 @@ use std::sync::Arc;
 use super::Engine;
 use super::skips::Skips;
 use crate::finding::{Basis, Finding, Mode};
+use crate::formats::json::Json;
 use crate::formats::placeholder;
 use crate::install::{Content, Extent, Install, Member, OldObjects, Part};
-use crate::json::Json;
 use crate::k8s::Object;
 use crate::rules::{Context, Group, Input, Observed, Parts, Rule, Trigger, View};
 use crate::unknown::Unknown;
@@ -61,9 +61,9 @@ impl<'a> Runner<'a> {
             let world = self.world.limited_to(&group.view_type.reads);
             let context = Context::new(world, self.install, &self.engine.config.settings, part, &parts);
             // Every finding of the group rests on its view, so a view takes only the nodes from the cache.
-            let (views, footing) = self.lookups.track(|| (group.view_type.build)(input, &context));
-            prepared.is_private |= footing.is_private;
-            match self.lookups.confirm(footing.trusting_nodes()).and(views) {
+            let (views, dependencies) = self.lookups.track(|| (group.view_type.build)(input, &context));
+            prepared.is_private |= dependencies.is_private;
+            match self.lookups.confirm(dependencies.trusting_nodes()).and(views) {
                 Ok(views) => prepared.views.extend(views.into_iter().map(|view| (position, view))),
                 Err(unknown) => prepared.unreadable.push(unknown),
             }
@@ -203,16 +203,16 @@ impl<'a> Runner<'a> {
     ///
     /// Also tells whether the rule read something that the readers of the request's namespace may not learn.
     pub fn check_live(&self, rule: &Rule, view: &dyn View, part: Part) -> (Observed, bool) {
-        let (observed, footing) = self.lookups.track(|| self.check(rule, view, part, false));
-        let is_private = footing.is_private;
+        let (observed, dependencies) = self.lookups.track(|| self.check(rule, view, part, false));
+        let is_private = dependencies.is_private;
         let may_deny = |(part, finding): &(Part, Finding)| {
             finding.basis <= Basis::Absence && matches!(self.configured_mode(rule, *part), Mode::Deny | Mode::Fix)
         };
         let reports_missing = |(_, finding): &(Part, Finding)| matches!(finding.basis, Basis::Absence | Basis::Awaited);
         let confirmed = if observed.findings.iter().any(may_deny) {
-            self.lookups.confirm(footing)
+            self.lookups.confirm(dependencies)
         } else if observed.findings.iter().any(reports_missing) {
-            self.lookups.confirm(footing.trusting_nodes())
+            self.lookups.confirm(dependencies.trusting_nodes())
         } else {
             Ok(())
         };

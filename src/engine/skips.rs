@@ -5,8 +5,8 @@ use std::collections::BTreeSet;
 use serde_json::Value;
 
 use crate::config::Config;
+use crate::formats::json::Json;
 use crate::install::{Member, Release};
-use crate::json::Json;
 
 const ANNOTATION: &str = "forecheck.dev/skip";
 /// Far more than there are rules.

@@ -8,12 +8,12 @@ use serde_json::{Value, json};
 
 use super::{Engine, Evaluation, Task, Verdict};
 use crate::config::Config;
+use crate::formats::json::Json;
+use crate::formats::yaml;
 use crate::install::{Install, ObjectSet};
-use crate::json::Json;
 use crate::k8s::{Object, names};
 use crate::unknown::Unknown;
 use crate::world::{Cache, Cached, Lookups, Query, Request};
-use crate::yaml;
 
 const LABEL: &str = "app.kubernetes.io/version";
 const MARK: &str = "forecheck.dev/injected-version";

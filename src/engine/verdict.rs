@@ -3,10 +3,10 @@
 use json_patch::PatchOperation;
 
 use crate::finding::{Action, Basis, Finding};
+use crate::formats::wording::one_line;
 use crate::install::{Owner, Part, Subject, Tool};
 use crate::rules::RuleId;
 use crate::unknown::Unknown;
-use crate::wording::one_line;
 
 #[derive(Debug, Default)]
 pub struct Verdict {

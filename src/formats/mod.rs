@@ -1,10 +1,14 @@
-//! Small text formats, each read as the Go programs that consume it read it.
+//! Text formats, each read as the Go programs that consume it read it.
 
 pub mod base64;
+pub mod json;
 pub mod placeholder;
 mod range;
 pub mod url;
 mod version;
+pub mod wording;
+pub mod x509;
+pub mod yaml;
 
 pub use range::VersionRange;
 pub use version::Version;

@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use crate::json::Json;
+use super::json::Json;
 
 /// These mark the placeholders of envsubst, Flux and clusterctl; of the Argo CD Vault plugin; and of SOPS.
 const MARKS: [&str; 3] = ["${", "<path:", "ENC["];

@@ -13,10 +13,10 @@ use serde_json::value::RawValue;
 use super::encoding::{self, Encoding};
 use super::fragment;
 use super::walk::Given;
-use crate::json::Json;
-use crate::json::tree::{self, Budget};
+use crate::formats::json::Json;
+use crate::formats::json::tree::{self, Budget};
+use crate::formats::yaml::{self, Document};
 use crate::k8s::Object;
-use crate::yaml::{self, Document};
 
 pub const MAX_FILE_BYTES: u64 = 128 << 20;
 const NOT_TEXT: &str = "the file has a NUL character, so it is neither UTF-8 nor UTF-16 with a byte order mark";

@@ -11,8 +11,8 @@ use serde_json::Value;
 use super::file::documents;
 use crate::engine::patch;
 use crate::finding::Edit;
-use crate::yaml::edit::{apply, splice};
-use crate::yaml::outline::outline;
+use crate::formats::yaml::edit::{apply, splice};
+use crate::formats::yaml::outline::outline;
 
 /// The edits for the document in `bytes`.
 pub struct Change {

@@ -6,10 +6,10 @@ use std::rc::Rc;
 
 use serde_json::Value;
 
-use super::Shelf;
+use super::FileCache;
 use super::references::{self, Role};
-use crate::json::Json;
-use crate::yaml;
+use crate::formats::json::Json;
+use crate::formats::yaml;
 
 pub const FILE_NAMES: [&str; 3] = ["kustomization.yaml", "kustomization.yml", "Kustomization"];
 
@@ -28,19 +28,19 @@ pub struct Kustomization {
 }
 
 impl Kustomization {
-    pub(super) fn read(folder: &Path, shelf: &Shelf) -> Option<Self> {
-        let path = FILE_NAMES.iter().find_map(|name| shelf.resolve(&folder.join(name)))?;
-        let parsed = yaml::first_document(&shelf.file(&path)?.text);
+    pub(super) fn read(folder: &Path, cache: &FileCache) -> Option<Self> {
+        let path = FILE_NAMES.iter().find_map(|name| cache.resolve(&folder.join(name)))?;
+        let parsed = yaml::first_document(&cache.file(&path)?.text);
         let error = parsed.as_ref().err().cloned();
         let value = parsed.unwrap_or_default();
         // Flux has a kind of the same name, and people name its file after it.
         if value["apiVersion"].text().contains("fluxcd.io") {
             return None;
         }
-        Some(Self { error, ..Self::of(folder, path, value, shelf) })
+        Some(Self { error, ..Self::of(folder, path, value, cache) })
     }
 
-    pub fn of(folder: &Path, path: PathBuf, mut value: Value, shelf: &Shelf) -> Self {
+    pub fn of(folder: &Path, path: PathBuf, mut value: Value, cache: &FileCache) -> Self {
         let mut kustomization = Self {
             folder: folder.to_owned(),
             path,
@@ -50,7 +50,7 @@ impl Kustomization {
             accessories: Vec::new(),
             error: None,
         };
-        kustomization.scan(&mut value, shelf, true);
+        kustomization.scan(&mut value, cache, true);
         Self { value, ..kustomization }
     }
 
@@ -60,27 +60,27 @@ impl Kustomization {
     }
 
     /// Itself and all that it includes, each before those that it includes.
-    pub fn closure(self: &Rc<Self>, shelf: &Shelf) -> Vec<Rc<Self>> {
+    pub fn closure(self: &Rc<Self>, cache: &FileCache) -> Vec<Rc<Self>> {
         let mut all = vec![self.clone()];
         let mut seen = HashSet::new();
         let mut next = 0;
         while let Some(kustomization) = all.get(next).cloned() {
             let new = kustomization.included.iter().filter(|folder| seen.insert((*folder).clone()));
-            all.extend(new.filter_map(|folder| shelf.kustomization(folder)));
+            all.extend(new.filter_map(|folder| cache.kustomization(folder)));
             next += 1;
         }
         all
     }
 
     /// A config's own `transformers` are not opened, so that configs which name each other cannot make it loop.
-    fn scan(&mut self, settings: &mut Value, shelf: &Shelf, opens_configs: bool) {
+    fn scan(&mut self, settings: &mut Value, cache: &FileCache, opens_configs: bool) {
         let mut add = |role: Role, reference: &mut String| {
             let target = role.target(reference).filter(|target| !references::is_remote(target));
-            let path = target.and_then(|target| shelf.resolve(&self.folder.join(target)));
+            let path = target.and_then(|target| cache.resolve(&self.folder.join(target)));
             if role == Role::Config && opens_configs {
-                let file = path.as_ref().and_then(|path| shelf.file(path));
+                let file = path.as_ref().and_then(|path| cache.file(path));
                 let configs = file.as_ref().map_or(reference.as_str(), |file| &file.text);
-                yaml::documents(configs, |mut document| self.scan(&mut document.value, shelf, false)).ok();
+                yaml::documents(configs, |mut document| self.scan(&mut document.value, cache, false)).ok();
             }
             match path {
                 Some(path) if path.is_dir() && matches!(role, Role::Resource | Role::Config) => {

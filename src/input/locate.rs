@@ -6,13 +6,13 @@ use std::rc::Rc;
 
 use serde_json::Value;
 
-use super::{File, Home, Origin, Place, Shelf, Spot, patches, template};
+use super::{FieldSource, File, FileCache, Home, Origin, Place, patches, template};
 use crate::finding::{Location, SourceLine};
-use crate::json::{Json, Path};
-use crate::yaml::outline::{Located, Node, outline};
+use crate::formats::json::{Json, Path};
+use crate::formats::yaml::outline::{Located, Node, outline};
 
 pub struct Locator<'a> {
-    shelf: &'a Shelf,
+    cache: &'a FileCache,
     /// The findings of one document come one after another, so its outline is made once.
     last_outline: Option<(Rc<File>, usize, Rc<Node>)>,
 }
@@ -26,8 +26,8 @@ struct Found {
 }
 
 impl<'a> Locator<'a> {
-    pub fn new(shelf: &'a Shelf) -> Self {
-        Self { shelf, last_outline: None }
+    pub fn new(cache: &'a FileCache) -> Self {
+        Self { cache, last_outline: None }
     }
 
     /// The first line of the object.
@@ -36,8 +36,8 @@ impl<'a> Locator<'a> {
             return Some(Place::unread(&self.template_name(template), 1));
         }
         match &origin.home {
-            Home::Whole(path) | Home::Template { path, .. } => Some(Place::unread(&self.shelf.name(path), 1)),
-            Home::Within(spot) | Home::Generated(spot) => self.start_of(&spot.origin),
+            Home::Whole(path) | Home::Template { path, .. } => Some(Place::unread(&self.cache.name(path), 1)),
+            Home::Within(field_source) | Home::Generated(field_source) => self.start_of(&field_source.origin),
             Home::Written { .. } | Home::Kustomized { .. } => {
                 let (file, bytes) = self.source(origin)?;
                 Some(file.place(bytes.start..bytes.start, false))
@@ -64,7 +64,7 @@ impl<'a> Locator<'a> {
     }
 
     pub fn file_name(&self, origin: &Origin) -> String {
-        origin.file_name(self.shelf)
+        origin.file_name(self.cache)
     }
 
     /// The document that an object was read or built from, unless a template made it.
@@ -72,9 +72,9 @@ impl<'a> Locator<'a> {
         match &origin.home {
             Home::Written { file, bytes } => Some((file.clone(), bytes.first()?.clone())),
             Home::Kustomized { path, kind, name, .. } => {
-                let documents = self.shelf.documents(path);
+                let documents = self.cache.documents(path);
                 let bytes = documents[source_position(&documents, kind, name)?].bytes.clone();
-                Some((self.shelf.file(path)?, bytes))
+                Some((self.cache.file(path)?, bytes))
             }
             _ => None,
         }
@@ -83,13 +83,13 @@ impl<'a> Locator<'a> {
     /// Whether the field is not in `object` as its source has it, so that an edit of the source would miss.
     pub fn is_changed_by_build(&self, origin: &Origin, object: &Value, path: &Path) -> bool {
         match &origin.home {
-            _ if origin.grafts.iter().any(|(field, _)| field == path) => true,
+            _ if origin.overrides.iter().any(|(field, _)| field == path) => true,
             Home::Kustomized { path: file, kind, name, layers } => {
-                let documents = self.shelf.documents(file);
+                let documents = self.cache.documents(file);
                 let source = source_position(&documents, kind, name).map(|position| &documents[position].value);
                 let is_kept =
                     |source: &Value| source["kind"] == *kind && path.value_in(source) == path.value_in(object);
-                !source.is_some_and(is_kept) || patches::setter(layers, object, path, self.shelf).is_some()
+                !source.is_some_and(is_kept) || patches::setter(layers, object, path, self.cache).is_some()
             }
             // Only Flux's substitutions can change a file that is applied as it stands.
             Home::Written { file, bytes } => {
@@ -107,58 +107,61 @@ impl<'a> Locator<'a> {
     }
 
     fn template_name(&self, template: &str) -> String {
-        template_on_disk(template).map_or_else(|| template.to_owned(), |path| self.shelf.name(&path))
+        template_on_disk(template).map_or_else(|| template.to_owned(), |path| self.cache.name(&path))
     }
 
     fn find(&mut self, origin: &Origin, object: &Value, path: &Path) -> Option<Found> {
-        let replacement = origin.grafts.iter().rfind(|(field, _)| field == path);
-        if let Some(found) = replacement.and_then(|(_, spot)| self.at_spot(spot)) {
+        let replacement = origin.overrides.iter().rfind(|(field, _)| field == path);
+        if let Some(found) = replacement.and_then(|(_, field_source)| self.at_spot(field_source)) {
             return Some(found);
         }
         let mut best = self.at_home(&origin.home, object, path);
-        for (field, spot) in origin.grafts.iter().rev() {
+        for (field, field_source) in origin.overrides.iter().rev() {
             if best.as_ref().is_some_and(|best| best.missing == 0) {
                 break;
             }
-            let found = path.after(field).and_then(|rest| self.at_spot(&spot.join(rest)));
+            let found = path.after(field).and_then(|rest| self.at_spot(&field_source.join(rest)));
             best = best.into_iter().chain(found).min_by_key(|found| found.missing);
         }
         best
     }
 
-    fn at_spot(&mut self, spot: &Spot) -> Option<Found> {
-        self.find(&spot.origin, &Value::Null, &spot.path)
+    fn at_spot(&mut self, field_source: &FieldSource) -> Option<Found> {
+        self.find(&field_source.origin, &Value::Null, &field_source.path)
     }
 
     fn at_home(&mut self, home: &Home, object: &Value, path: &Path) -> Option<Found> {
         match home {
             Home::Written { file, bytes } => self.in_documents(file, bytes.iter().cloned(), path),
             Home::Whole(file) => {
-                let documents = self.shelf.documents(file);
+                let documents = self.cache.documents(file);
                 let bytes = documents.iter().map(|document| document.bytes.clone());
-                self.in_documents(&self.shelf.file(file)?, bytes, path)
+                self.in_documents(&self.cache.file(file)?, bytes, path)
             }
             Home::Kustomized { path: file, kind, name, layers } => {
-                if let Some(spot) = patches::setter(layers, object, path, self.shelf) {
-                    return self.at_spot(&spot);
+                if let Some(field_source) = patches::setter(layers, object, path, self.cache) {
+                    return self.at_spot(&field_source);
                 }
-                let documents = self.shelf.documents(file);
+                let documents = self.cache.documents(file);
                 let document = &documents[source_position(&documents, kind, name)?];
                 let path = patches::translated(path, object, &document.value);
-                self.in_documents(&self.shelf.file(file)?, [document.bytes.clone()], &path)
+                self.in_documents(&self.cache.file(file)?, [document.bytes.clone()], &path)
             }
             Home::Template { path: file, values } => {
-                let file = self.shelf.file(file)?;
+                let file = self.cache.file(file)?;
                 let span = template::line_of(&file.text, path, object)?;
                 let in_values = template::values_key(&file.text[span.clone()]).and_then(|key| {
-                    let spots = values.iter().rev().filter_map(|(field, spot)| Some(spot.join(key.after(field)?)));
-                    let mut places = spots.filter_map(|spot| self.at_spot(&spot));
+                    let field_sources = values
+                        .iter()
+                        .rev()
+                        .filter_map(|(field, field_source)| Some(field_source.join(key.after(field)?)));
+                    let mut places = field_sources.filter_map(|field_source| self.at_spot(&field_source));
                     places.find(|found| found.missing == 0)
                 });
                 // Values that are grafted onto the field are a better place than a guess.
                 in_values.or(Some(Found { file, span, missing: 1, may_show: true }))
             }
-            Home::Within(spot) => self.at_spot(&spot.join(path.clone())),
+            Home::Within(field_source) => self.at_spot(&field_source.join(path.clone())),
             Home::Generated(_) => None,
         }
     }
@@ -201,7 +204,7 @@ fn template_on_disk(template: &str) -> Option<PathBuf> {
 /// The document whose name is the longest part of the built name, which may have gained a prefix or a suffix.
 ///
 /// If there is none, a patch has renamed the object, or the file is the kustomization that generated it.
-fn source_position(documents: &[crate::yaml::Document], kind: &str, name: &str) -> Option<usize> {
+fn source_position(documents: &[crate::formats::yaml::Document], kind: &str, name: &str) -> Option<usize> {
     let likeness = |position: &usize| {
         let value = &documents[*position].value;
         let own_name = value.at("metadata.name").text();

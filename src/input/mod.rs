@@ -2,6 +2,7 @@
 
 mod encoding;
 mod file;
+pub mod file_cache;
 pub mod fix;
 pub mod fragment;
 pub mod kustomization;
@@ -11,19 +12,18 @@ mod patches;
 mod place;
 pub mod references;
 pub mod root;
-mod shelf;
 mod template;
 mod walk;
 
 use std::path::PathBuf;
 
-pub use file::{File, MAX_FILE_BYTES, Problem, documents, too_large};
-pub use locate::Locator;
-pub use origin::{Home, Layers, Origin, Spot, ValueSpots};
-pub use place::Place;
-pub use shelf::Shelf;
-pub use template::source_comment;
-pub use walk::paths_in;
+pub use self::file::{File, MAX_FILE_BYTES, Problem, documents, too_large};
+pub use self::file_cache::FileCache;
+pub use self::locate::Locator;
+pub use self::origin::{FieldSource, Home, Layers, Origin, ValueSources};
+pub use self::place::Place;
+pub use self::template::source_comment;
+pub use self::walk::paths_in;
 
 /// Reads the files in `paths` one at a time, those in folders too.
 pub fn read(paths: &[PathBuf]) -> impl Iterator<Item = Result<File, Problem>> + use<> {

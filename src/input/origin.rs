@@ -7,14 +7,14 @@ use std::rc::Rc;
 use serde_json::Value;
 
 use super::kustomization::Kustomization;
-use super::{File, Shelf};
-use crate::json::Path;
+use super::{File, FileCache};
+use crate::formats::json::Path;
 
 #[derive(Clone)]
 pub struct Origin {
     pub home: Home,
     /// Fields whose content comes from elsewhere. Inside one, the home beats them, and a later one an earlier one.
-    pub grafts: Vec<(Path, Spot)>,
+    pub overrides: Vec<(Path, FieldSource)>,
     /// The template that a stream names for the object, which reports show in place of the stream.
     pub template: Option<String>,
 }
@@ -28,27 +28,27 @@ pub enum Home {
     /// kustomize has built it from one of the documents in `path`.
     Kustomized { path: PathBuf, kind: String, name: String, layers: Rc<Layers> },
     /// Helm has rendered it.
-    Template { path: PathBuf, values: ValueSpots },
+    Template { path: PathBuf, values: ValueSources },
     /// It is a field of another object, as a template is of its ApplicationSet.
-    Within(Spot),
+    Within(FieldSource),
     /// It comes from a remote base or chart, so only the object that asks for it can be edited.
-    Generated(Spot),
+    Generated(FieldSource),
 }
 
 /// A field of something that is written somewhere.
 #[derive(Clone)]
-pub struct Spot {
+pub struct FieldSource {
     pub origin: Rc<Origin>,
     pub path: Path,
 }
 
 /// Where a chart's values are written, each with the key that it holds. Each beats those before it.
-pub type ValueSpots = Rc<[(Path, Spot)]>;
+pub type ValueSources = Rc<[(Path, FieldSource)]>;
 
 /// What may have patched the objects of one build.
 pub struct Layers {
     /// The settings of the Flux Kustomization or Application that asked for the build.
-    pub outermost: Option<(Value, Spot)>,
+    pub outermost: Option<(Value, FieldSource)>,
     /// Each comes before those that it includes.
     pub kustomizations: Vec<Rc<Kustomization>>,
 }
@@ -58,22 +58,22 @@ impl Origin {
         Home::Written { file: file.clone(), bytes }.into()
     }
 
-    pub fn file_name(&self, shelf: &Shelf) -> String {
+    pub fn file_name(&self, cache: &FileCache) -> String {
         match &self.home {
             Home::Written { file, .. } => file.name.clone(),
-            Home::Whole(path) | Home::Kustomized { path, .. } | Home::Template { path, .. } => shelf.name(path),
-            Home::Within(spot) | Home::Generated(spot) => spot.origin.file_name(shelf),
+            Home::Whole(path) | Home::Kustomized { path, .. } | Home::Template { path, .. } => cache.name(path),
+            Home::Within(field_source) | Home::Generated(field_source) => field_source.origin.file_name(cache),
         }
     }
 }
 
 impl From<Home> for Origin {
     fn from(home: Home) -> Self {
-        Self { home, grafts: Vec::new(), template: None }
+        Self { home, overrides: Vec::new(), template: None }
     }
 }
 
-impl Spot {
+impl FieldSource {
     pub fn new(origin: &Origin, path: impl Into<Path>) -> Self {
         Self { origin: Rc::new(origin.clone()), path: path.into() }
     }

@@ -4,22 +4,25 @@ use std::path::Path as FilePath;
 
 use serde_json::Value;
 
-use super::{Layers, Shelf, Spot};
-use crate::json::{Json, Path, Segment};
-use crate::yaml;
+use super::{FieldSource, FileCache, Layers};
+use crate::formats::json::{Json, Path, Segment};
+use crate::formats::yaml;
 
 const PATCH_LISTS: [&str; 3] = ["patches", "patchesJson6902", "patchesStrategicMerge"];
 
 /// The outermost place at which a layer gives the field at `path` the value that it has in `built`.
-pub fn setter(layers: &Layers, built: &Value, path: &Path, shelf: &Shelf) -> Option<Spot> {
-    let field = Field { built, path, shelf };
+pub fn setter(layers: &Layers, built: &Value, path: &Path, cache: &FileCache) -> Option<FieldSource> {
+    let field = Field { built, path, cache };
     if path.value_in(built).is_null() {
         return None;
     }
-    let outermost = layers.outermost.as_ref().and_then(|(settings, spot)| field.in_layer(settings, spot, None));
+    let outermost =
+        layers.outermost.as_ref().and_then(|(settings, field_source)| field.in_layer(settings, field_source, None));
     outermost.or_else(|| {
         let mut patching = layers.kustomizations.iter().filter(|layer| may_patch(&layer.value));
-        patching.find_map(|layer| field.in_layer(&layer.value, &Spot::whole(layer.path.clone()), Some(&layer.folder)))
+        patching.find_map(|layer| {
+            field.in_layer(&layer.value, &FieldSource::whole(layer.path.clone()), Some(&layer.folder))
+        })
     })
 }
 
@@ -51,20 +54,22 @@ fn may_patch(settings: &Value) -> bool {
 struct Field<'a> {
     built: &'a Value,
     path: &'a Path,
-    shelf: &'a Shelf,
+    cache: &'a FileCache,
 }
 
 impl Field<'_> {
-    fn in_layer(&self, settings: &Value, spot: &Spot, folder: Option<&FilePath>) -> Option<Spot> {
+    fn in_layer(&self, settings: &Value, field_source: &FieldSource, folder: Option<&FilePath>) -> Option<FieldSource> {
         if let Some(index) = self.in_images(&settings["images"]) {
-            return Some(spot.join(Path::from("images").index(index)));
+            return Some(field_source.join(Path::from("images").index(index)));
         }
         if let Some(path) = self.in_labels(settings) {
-            return Some(spot.join(path));
+            return Some(field_source.join(path));
         }
         PATCH_LISTS.iter().find_map(|list| {
             let mut entries = settings[list].items().iter().enumerate().rev();
-            entries.find_map(|(index, entry)| self.in_entry(entry, &spot.join(Path::from(*list).index(index)), folder))
+            entries.find_map(|(index, entry)| {
+                self.in_entry(entry, &field_source.join(Path::from(*list).index(index)), folder)
+            })
         })
     }
 
@@ -84,7 +89,7 @@ impl Field<'_> {
         places.find(|place| place.value_in(settings) == self.path.value_in(self.built))
     }
 
-    fn in_entry(&self, entry: &Value, spot: &Spot, folder: Option<&FilePath>) -> Option<Spot> {
+    fn in_entry(&self, entry: &Value, field_source: &FieldSource, folder: Option<&FilePath>) -> Option<FieldSource> {
         let target = &entry["target"];
         if target["kind"].is_string() && target["kind"] != self.built["kind"] {
             return None;
@@ -92,13 +97,13 @@ impl Field<'_> {
         let inline = entry["patch"].as_str().or(entry.as_str().filter(|text| text.contains('\n')));
         if let Some(text) = inline {
             let inside = self.in_patch(&yaml::first_document(text).ok()?, target)?;
-            return Some(spot.join(if entry.is_string() { "" } else { "patch" }).join(inside));
+            return Some(field_source.join(if entry.is_string() { "" } else { "patch" }).join(inside));
         }
-        let path = self.shelf.resolve(&folder?.join(entry["path"].text_or(entry.text())))?;
-        let file = self.shelf.file(&path)?;
-        self.shelf.documents(&path).iter().rev().find_map(|document| {
+        let path = self.cache.resolve(&folder?.join(entry["path"].text_or(entry.text())))?;
+        let file = self.cache.file(&path)?;
+        self.cache.documents(&path).iter().rev().find_map(|document| {
             let inside = self.in_patch(&document.value, target)?;
-            Some(Spot::new(&super::Origin::written(&file, vec![document.bytes.clone()]), inside))
+            Some(FieldSource::new(&super::Origin::written(&file, vec![document.bytes.clone()]), inside))
         })
     }
 

@@ -3,8 +3,8 @@
 use std::ops::Range;
 
 use super::File;
-use crate::wording::{TOKEN_PREFIXES, escape_controls};
-use crate::yaml::outline::{line_end, line_start};
+use crate::formats::wording::{TOKEN_PREFIXES, escape_controls};
+use crate::formats::yaml::outline::{line_end, line_start};
 
 const MAX_EXCERPT_BYTES: usize = 300;
 

@@ -2,8 +2,8 @@
 
 use serde_json::Value;
 
-use crate::json::Json;
-use crate::wording::quote;
+use crate::formats::json::Json;
+use crate::formats::wording::quote;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Role {

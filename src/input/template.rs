@@ -5,8 +5,8 @@ use std::ops::Range;
 
 use serde_json::Value;
 
-use crate::json::{Json, Path, Segment};
-use crate::yaml;
+use crate::formats::json::{Json, Path, Segment};
+use crate::formats::yaml;
 
 const SOURCE_COMMENT: &str = "# Source: ";
 /// How many comment lines may stand between Helm's own and the object.

@@ -160,9 +160,14 @@ impl Install {
         std::iter::once(&self.members).chain(&self.companions)
     }
 
+    /// Whether it is read from files, and has yet to be handed to its deployer.
+    pub fn is_in_files(&self) -> bool {
+        self.owner.tool == Tool::Files
+    }
+
     /// Only files do: what reaches the API server is meant as it stands.
     pub fn may_hold_placeholders(&self) -> bool {
-        self.owner.tool == Tool::Files
+        self.is_in_files()
     }
 
     /// Every part that is to be judged, in the order in which findings are reported.

@@ -6,8 +6,8 @@ use std::ops::Index;
 use std::sync::{Arc, OnceLock};
 
 use super::{Summaries, Timing};
-use crate::json::Json;
-use crate::json::tree::{self, Budget};
+use crate::formats::json::Json;
+use crate::formats::json::tree::{self, Budget};
 use crate::k8s::{Kind, Object, ObjectKey};
 use crate::unknown::{Cause, Unknown};
 

@@ -14,11 +14,11 @@ use serde_json::{Value, json};
 use super::{HelmReleaseRef, Member, ObjectSet, Owner, Phase, Timing, Tool};
 use crate::capacity::Reservation;
 use crate::finding::Key;
-use crate::json::Json;
-use crate::json::tree::{self, Budget};
+use crate::formats::json::Json;
+use crate::formats::json::tree::{self, Budget};
+use crate::formats::yaml;
 use crate::k8s::{Kind, Object, ObjectKey, kind, names};
 use crate::unknown::{Cause, Unknown};
-use crate::yaml;
 
 const MAX_UNPACKED_BYTES: usize = 32 << 20;
 const MAX_OBJECTS: usize = 20_000;

@@ -3,7 +3,7 @@
 use serde_json::Value;
 
 use super::quantity;
-use crate::json::Json;
+use crate::formats::json::Json;
 
 /// Whether `stored` is `written` but for the defaults that the API server has added.
 pub fn is_stored_as(written: &Value, stored: &Value) -> bool {

@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 
 use super::{Kind, kind};
 use crate::formats::base64;
-use crate::json::Json;
+use crate::formats::json::Json;
 
 const DATA_FIELDS: [&str; 3] = ["data", "stringData", "binaryData"];
 

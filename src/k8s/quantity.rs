@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use crate::json::Json;
+use crate::formats::json::Json;
 
 /// Kubernetes caps a quantity with a binary suffix at the largest 64-bit integer.
 const MAX_BINARY_MILLIS: i128 = i64::MAX as i128 * 1_000;

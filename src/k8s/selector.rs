@@ -6,7 +6,7 @@ pub use kube::core::Selector;
 use kube::core::{Expression, SelectorExt};
 use serde_json::Value;
 
-use crate::json::Json;
+use crate::formats::json::Json;
 
 /// Selects the objects on which each label has one of the values listed for it.
 pub fn having(labels: &[(&str, &[&str])]) -> Selector {

@@ -3,7 +3,7 @@
 use serde_json::Value;
 
 use super::{Kind, Object, kind};
-use crate::json::{Json, Path};
+use crate::formats::json::{Json, Path};
 
 /// Each kind, with the path of its pod template.
 const KINDS: [(&Kind, &str); 8] = [

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use crate::collect::files::{CHART_TEMPLATE, Skipped, TEMPLATE};
-use crate::wording::{count, list};
+use crate::formats::wording::{count, list};
 
 #[derive(Default)]
 pub struct Coverage {

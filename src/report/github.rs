@@ -4,7 +4,7 @@ use std::io::{self, Write};
 
 use super::{Report, text};
 use crate::finding::Action;
-use crate::wording::{escape_controls, one_line};
+use crate::formats::wording::{escape_controls, one_line};
 
 pub fn write(report: &Report, output: &mut impl Write) -> io::Result<()> {
     for entry in &report.findings {

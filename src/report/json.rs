@@ -5,8 +5,8 @@ use std::io::{self, Write};
 use serde::Serialize;
 
 use super::{Report, write_json};
+use crate::formats::wording::mask_tokens;
 use crate::input::Place;
-use crate::wording::mask_tokens;
 
 #[derive(Serialize)]
 struct Output<'a> {

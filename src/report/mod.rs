@@ -14,12 +14,14 @@ use std::fmt::Display;
 use std::io::{self, Write};
 
 pub use self::coverage::{Coverage, IdleRules};
+use anyhow::Context as _;
+
 use crate::engine::{Decision, Unchecked, Verdict};
 use crate::finding::Action;
+use crate::formats::wording::{escape_controls_in_json, list, one_line};
 use crate::input::{Place, Problem};
 use crate::install::Owner;
 use crate::rules::RuleSet;
-use crate::wording::{escape_controls_in_json, list, one_line};
 
 #[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
 pub enum Format {
@@ -128,6 +130,14 @@ impl Report {
 /// Writes one line of plain output, whatever `text` holds.
 pub fn write_line(output: &mut impl Write, text: impl Display) -> io::Result<()> {
     writeln!(output, "{}", one_line(&text.to_string()))
+}
+
+/// A reader such as `head` may stop early, which is not an error.
+pub fn unless_reader_left(written: io::Result<()>) -> anyhow::Result<()> {
+    match written {
+        Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
+        written => written.context("cannot write the output"),
+    }
 }
 
 /// Writes JSON that is also safe to show in a terminal or a CI log.

@@ -7,10 +7,10 @@ use serde_json::{Value, json};
 use super::Report;
 use crate::engine::Unchecked;
 use crate::finding::Action;
+use crate::formats::json::Json;
+use crate::formats::wording::{one_line, shortened};
 use crate::install::Subject;
-use crate::json::Json;
 use crate::rules::RuleSet;
-use crate::wording::{one_line, shortened};
 
 pub const SOURCE: &str = "forecheck";
 /// The results of one report stay far below the 1.5 MiB that etcd takes for an object.

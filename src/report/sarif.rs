@@ -7,8 +7,8 @@ use serde_json::{Value, json};
 
 use super::{Entry, Report, text, write_json};
 use crate::finding::Action;
+use crate::formats::wording::one_line;
 use crate::rules::RuleSet;
-use crate::wording::one_line;
 
 const ESCAPED_IN_PATH: &AsciiSet = &NON_ALPHANUMERIC.remove(b'/').remove(b'-').remove(b'.').remove(b'_');
 

@@ -7,9 +7,9 @@ use serde_json::Value;
 use super::*;
 use crate::collect::files::{Skipped, TEMPLATE};
 use crate::finding::Finding;
+use crate::formats::json::Path;
 use crate::input::File;
 use crate::install::{Part, Subject, Tool};
-use crate::json::Path;
 use crate::k8s::{ObjectKey, kind};
 use crate::unknown::Unknown;
 

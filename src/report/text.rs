@@ -8,9 +8,9 @@ use annotate_snippets::{AnnotationKind, Level, Origin, Renderer, Snippet};
 use super::{Entry, Report, write_line};
 use crate::engine::Unchecked;
 use crate::finding::Action;
+use crate::formats::wording::{count, list, one_line};
 use crate::install::Subject;
 use crate::unknown::Cause;
-use crate::wording::{count, list, one_line};
 
 const MAX_REASONS: usize = 12;
 const INCOMPLETE_INPUT: &str =

@@ -4,41 +4,26 @@
 
 mod addcluster;
 mod allowed_host;
+pub mod api;
 mod arc;
 mod argocd;
 mod codefresh;
-mod context;
-mod flux;
-mod flux_chart;
-mod nodes;
 mod outside;
-mod placement;
-mod pod;
 mod precondition;
 mod registry;
 mod release;
-mod rule;
-mod secret_words;
-mod secrets;
-mod set;
 #[cfg(test)]
 mod shipped;
-mod trigger;
-mod values;
-mod view;
 
-pub use allowed_host::AllowedHost;
-pub use arc::Settings as ArcSettings;
-pub use argocd::{APPLICATION, Application};
-pub use context::{Context, Observed, Outcome, Parts};
-pub use flux::{HELM_RELEASE, HelmRelease};
-pub use precondition::{Declaration, WrittenDeclaration, schema as preconditions_schema};
-pub use release::workload_of;
-pub use rule::{Docs, Rule, RuleId};
-pub use set::{Group, RuleSet};
-pub use trigger::{Objects, Trigger};
-pub use values::Overrides;
-pub use view::{Input, View};
+pub use self::allowed_host::AllowedHost;
+pub use self::api::context::{Context, Observed, Outcome, Parts};
+pub use self::api::rule::{Docs, Rule, RuleId};
+pub use self::api::set::{Group, RuleSet};
+pub use self::api::trigger::{Objects, Trigger};
+pub use self::api::view::{Input, View};
+pub use self::arc::Settings as ArcSettings;
+pub use self::precondition::{Declaration, WrittenDeclaration, schema as preconditions_schema};
+pub use self::release::workload_of;
 
 /// What the operator tells the rules, since they cannot find it out.
 #[derive(Clone, Debug, Default, PartialEq)]

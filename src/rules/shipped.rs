@@ -6,16 +6,17 @@ use std::process::Command;
 use k8s_openapi::apimachinery::pkg::apis::meta::v1::LabelSelector;
 use serde_json::Value;
 
-use super::{HELM_RELEASE, Objects, RuleSet, Trigger};
+use super::{Objects, RuleSet, Trigger};
+use crate::collect::admission::recreation::KUSTOMIZATION;
 use crate::collect::cluster::LiveInstalls;
-use crate::collect::recreation::KUSTOMIZATION;
 use crate::config::Config;
+use crate::deploy::flux::HELM_RELEASE;
+use crate::formats::json::Json;
+use crate::formats::yaml;
 use crate::install::release::STORAGE_KINDS;
-use crate::json::Json;
 use crate::k8s::selector::Selector;
 use crate::k8s::{Kind, kind};
 use crate::world::Read;
-use crate::yaml;
 
 const ACCESS_REVIEWS: &str = "create authorization.k8s.io/subjectaccessreviews";
 const REPORTS: [&str; 4] = [

@@ -9,18 +9,18 @@ use axum::response::{IntoResponse, Response};
 use http::header;
 use tokio::time::Instant;
 
-use super::envelope::{Admission, Head};
+use super::envelope::{self, Admission, Head};
 use super::limits::{LIGHT_WORK, Refusal};
 use super::paths::{self, Entry};
-use super::{Server, envelope, record, response};
+use super::{Server, record, response};
 use crate::capacity::{Reservation, Tenant};
 use crate::collect::admission::{Write, judge_for_anyone, judge_object, judge_release};
 use crate::engine::{Engine, Task, Verdict};
 use crate::finding::Basis;
+use crate::formats::json::tree;
 use crate::install::{Subject, release};
-use crate::json::tree;
 use crate::k8s::Object;
-use crate::review::{Allowance, Lane, Review};
+use crate::review::{Allowance, RequestPool, Review};
 use crate::source::{Source, releases};
 use crate::unknown::{Cause, Unknown};
 use crate::world::{Audience, Request};
@@ -100,14 +100,14 @@ impl Call<'_> {
             }
             Ok(Some(write)) => {
                 drop(body_reservation);
-                let lane = if size > LIGHT_WORK {
-                    Lane::Bulk
+                let request_pool = if size > LIGHT_WORK {
+                    RequestPool::Bulk
                 } else if can_repair {
-                    Lane::Guard
+                    RequestPool::Guard
                 } else {
-                    Lane::Write
+                    RequestPool::Write
                 };
-                let mut review = self.review(lane, tenant);
+                let mut review = self.review(request_pool, tenant);
                 if is_guard {
                     judge_for_anyone(&write, self.task, engine, &mut review).await
                 } else {
@@ -165,16 +165,16 @@ impl Call<'_> {
         let header = release::header(&storage);
         drop((storage, reservation));
         let verdict = match decoded {
-            Ok(release) => judge_release(release, engine, &mut self.review(Lane::Bulk, tenant)).await,
+            Ok(release) => judge_release(release, engine, &mut self.review(RequestPool::Bulk, tenant)).await,
             Err(unknown) => Verdict::unreadable(Subject::Object(header.key()), unknown),
         };
         self.record_events(&header, &verdict, engine);
         Ok(verdict)
     }
 
-    fn review(&self, lane: Lane, tenant: Tenant) -> Review<'_, Source> {
+    fn review(&self, request_pool: RequestPool, tenant: Tenant) -> Review<'_, Source> {
         let Self { since, deadline, .. } = *self;
-        let allowance = Allowance { since, deadline, max_lookups: MAX_LOOKUPS, lane };
+        let allowance = Allowance { since, deadline, max_lookups: MAX_LOOKUPS, request_pool };
         Review::new(&self.server.source, allowance).on_behalf_of(tenant)
     }
 

@@ -4,7 +4,7 @@ use http::StatusCode;
 use kube::core::params::{Patch, PatchParams};
 use serde_json::{Value, json};
 
-use crate::json::Json;
+use crate::formats::json::Json;
 use crate::k8s::{Kind, Object, kind};
 use crate::source::api::{self, Api};
 

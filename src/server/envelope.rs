@@ -8,9 +8,8 @@ use serde::de::{self, DeserializeSeed, IgnoredAny, MapAccess, Visitor};
 use serde::{Deserialize, Deserializer};
 use serde_json::Value;
 
-use crate::collect::admission::Write;
-use crate::collect::scale;
-use crate::json::tree::{self, Budget};
+use crate::collect::admission::{Write, scale};
+use crate::formats::json::tree::{self, Budget};
 use crate::k8s::{Object, User};
 use crate::unknown::Unknown;
 use crate::world::{Audience, Request};

@@ -11,15 +11,15 @@ use serde_json::{Value, json};
 use tokio::sync::mpsc;
 use tokio::time::Instant;
 
-use crate::collect::scale;
+use crate::collect::admission::scale;
 use crate::engine::Decision;
 use crate::finding::Action;
-use crate::json::Json;
+use crate::formats::json::Json;
+use crate::formats::wording::{one_line, shortened};
 use crate::k8s::{Object, kind, names};
 use crate::metrics::METRICS;
 use crate::rules::RuleSet;
 use crate::source::api::{self, Api};
-use crate::wording::{one_line, shortened};
 
 /// One namespace's share, and what all have together.
 const NAMESPACE_RATE: Rate = Rate { burst: 30, one_every: Duration::from_secs(1) };

@@ -14,8 +14,8 @@ use tokio::time::{Instant, timeout, timeout_at};
 
 use super::envelope::Head;
 use crate::capacity::{self, Overloaded, Pool, Reservation, Tenant};
+use crate::formats::wording::one_line;
 use crate::install::release;
-use crate::wording::one_line;
 
 const MAX_REVIEW_BYTES: usize = 16 << 20;
 /// This much of a body is covered by the bound on connections.

@@ -13,8 +13,8 @@ use serde_json::{Value, json};
 use tokio::time::{Instant, sleep_until, timeout_at};
 
 use super::configurations;
-use crate::collect::scale;
-use crate::json::Json;
+use crate::collect::admission::scale;
+use crate::formats::json::Json;
 use crate::k8s::{Kind, Object, kind};
 use crate::source::Api;
 

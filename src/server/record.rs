@@ -5,9 +5,9 @@ use std::time::Duration;
 use super::limits::Refusal;
 use crate::engine::{Task, Unchecked, Verdict};
 use crate::finding::Action;
+use crate::formats::wording::one_line;
 use crate::metrics::METRICS;
 use crate::rules::{RuleId, RuleSet};
-use crate::wording::one_line;
 use crate::world::Request;
 
 const UNCHECKED: &str = "unchecked";

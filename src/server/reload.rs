@@ -11,9 +11,9 @@ use super::certificates::files::Files;
 use super::certificates::managed::Managed;
 use super::{Server, configurations};
 use crate::config::Config;
+use crate::formats::wording::one_line;
 use crate::metrics::METRICS;
 use crate::source::api::{self, Api};
-use crate::wording::one_line;
 
 const FILE_INTERVAL: Duration = Duration::from_secs(1);
 const CLUSTER_INTERVAL: Duration = Duration::from_secs(2);

@@ -10,8 +10,8 @@ use serde_json::{Value, json};
 use super::envelope::API_VERSION;
 use crate::engine::{Decision, Task, Unchecked, Verdict};
 use crate::finding::Action;
+use crate::formats::wording::{count, one_line, shortened};
 use crate::unknown::{Cause, Unknown};
-use crate::wording::{count, one_line, shortened};
 
 /// The API server mangles all warnings once one write has more than 4,096 characters of them.
 const WARNING_BUDGET: usize = 4_000;

@@ -13,7 +13,7 @@ use crate::capacity::{Pool, Tenant};
 use crate::collect::admission::second_look;
 use crate::engine::Engine;
 use crate::k8s::ObjectKey;
-use crate::review::{Allowance, Lane, Review};
+use crate::review::{Allowance, RequestPool, Review};
 use crate::world::{Audience, Request};
 
 const MAX_WAITING: usize = 1_000;
@@ -64,7 +64,12 @@ impl Server {
         let config = self.config();
         let request = Request { audience: Audience::Namespace, is_admission: true, ..Request::new(&key.namespace) };
         let since = Instant::now();
-        let allowance = Allowance { since, deadline: since + TIME_LIMIT, max_lookups: MAX_LOOKUPS, lane: Lane::Write };
+        let allowance = Allowance {
+            since,
+            deadline: since + TIME_LIMIT,
+            max_lookups: MAX_LOOKUPS,
+            request_pool: RequestPool::Write,
+        };
         let mut review = Review::new(&self.source, allowance).on_behalf_of(tenant);
         let engine = Engine { config: &config, request: &request };
         if let Some((stored, verdict)) = second_look(key, engine, &mut review).await {

@@ -8,14 +8,14 @@ use serde_json::Value;
 
 use super::rehearsal::{self, CannedResult};
 use super::{NAMESPACE, Scenario};
+use crate::formats::json::Json;
+use crate::formats::x509;
 use crate::install::{Install, ObjectSet, Owner, Phase, Timing, Tool};
-use crate::json::Json;
 use crate::k8s::{Kind, Object, User};
-use crate::review::{Errand, Fetch, Fetched};
+use crate::review::{Fetch, FetchOptions, Fetched};
 use crate::source::{Source, StoredReleases};
 use crate::unknown::{Cause, Unknown};
 use crate::world::{Access, Answer, Cache, Cached, Channel, Lookups, Probe, Query, Reply, Request, Response, World};
-use crate::x509;
 
 pub const ADMIN: &str = "admin";
 
@@ -197,7 +197,7 @@ impl Cache for Cluster {
 }
 
 impl Fetch for Cluster {
-    async fn fetch(&self, query: &Query, _: Errand<'_>) -> Fetched {
+    async fn fetch(&self, query: &Query, _: FetchOptions<'_>) -> Fetched {
         self.answer(query).into()
     }
 

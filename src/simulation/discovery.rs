@@ -2,8 +2,8 @@
 
 use serde_json::{Value, json};
 
+use crate::formats::json::Json;
 use crate::install::ObjectSet;
-use crate::json::Json;
 use crate::k8s::{Kind, Object, Workload, kind};
 
 const OTHER_KINDS: [&Kind; 15] = [

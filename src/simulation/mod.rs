@@ -21,13 +21,13 @@ use crate::collect::items::{Assembly, Item};
 use crate::config::Config;
 use crate::engine::{Engine, Task, Verdict};
 use crate::formats::Version;
+use crate::formats::json::tree::Budget;
 use crate::input::File;
 use crate::install::{OldObjects, Phase, Release, Subject, release};
-use crate::json::tree::Budget;
 use crate::k8s::{Object, User};
-use crate::review::{Allowance, Lane, Review};
+use crate::review::{Allowance, RequestPool, Review};
 use crate::rules::{Rule, RuleSet};
-use crate::world::{Audience, Request, Sight};
+use crate::world::{Audience, FactSource, Request};
 
 /// The namespace of every object that names none.
 pub const NAMESPACE: &str = "default";
@@ -123,7 +123,12 @@ fn review(cluster: &Cluster) -> Review<'_, Cluster> {
     let since = Instant::now();
     Review::new(
         cluster,
-        Allowance { since, deadline: since + Duration::from_secs(60), max_lookups: 2_000, lane: Lane::Bulk },
+        Allowance {
+            since,
+            deadline: since + Duration::from_secs(60),
+            max_lookups: 2_000,
+            request_pool: RequestPool::Bulk,
+        },
     )
 }
 
@@ -199,8 +204,8 @@ async fn check_files(check: &Check, config: &Config, cluster: &Cluster) -> anyho
     if !check.offline {
         collected.install.previous.objects = OldObjects::InCluster;
     }
-    let sight = if check.offline { Sight::Files } else { Sight::Cluster };
-    let request = Request { sight, is_rehearsal: cluster.rehearsal.is_some(), ..Request::new(NAMESPACE) };
+    let fact_source = if check.offline { FactSource::Files } else { FactSource::Cluster };
+    let request = Request { fact_source, is_rehearsal: cluster.rehearsal.is_some(), ..Request::new(NAMESPACE) };
     Ok(vec![
         review(cluster).judge(Engine { config, request: &request }, &collected.install, Task::AdviseAndJudge).await,
     ])

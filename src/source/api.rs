@@ -19,7 +19,7 @@ use tokio::time::Instant;
 use super::payload::{self, Payload};
 use super::{PlainHttp, cause, kubeconfig};
 use crate::capacity::{Pool, Tenant};
-use crate::json::{Json, tree};
+use crate::formats::json::{Json, tree};
 use crate::k8s::{Kind, Object};
 
 pub const MAX_CONCURRENT_REQUESTS: usize = 24;

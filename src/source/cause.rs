@@ -4,7 +4,7 @@ use std::error::Error;
 
 use kube::client::{AuthError, RustlsTlsError};
 
-use crate::wording::shortened;
+use crate::formats::wording::shortened;
 
 const OLD_CLIENT_CERTIFICATE: &str = "the kubeconfig's client certificate is X.509 v1, which kubectl takes but \
     forecheck's TLS library does not. Use a v3 certificate or a token, or connect through `kubectl proxy`";

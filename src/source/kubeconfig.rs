@@ -14,10 +14,10 @@ use kube::config::Kubeconfig;
 use serde_json::{Map, Value, json};
 use tower::util::MapRequestLayer;
 
+use crate::formats::json::Json;
 use crate::formats::url::Host;
+use crate::formats::wording::{did_you_mean, quote};
 use crate::input::{self, File};
-use crate::json::Json;
-use crate::wording::{did_you_mean, quote};
 
 const ADVICE: &str = "Set KUBECONFIG, or give --kubeconfig and --context";
 const PATH_FIELDS: [&str; 4] = ["certificate-authority", "client-certificate", "client-key", "tokenFile"];

@@ -10,7 +10,7 @@ use super::entries::Entries;
 use super::pages::Pages;
 use super::payload::Item;
 use crate::capacity::{Pool, Reservation, Tenant};
-use crate::json::{Json, tree};
+use crate::formats::json::{Json, tree};
 use crate::k8s::{Kind, Object, User, kind};
 use crate::review::Fetched;
 use crate::unknown::{Cause, Unknown};

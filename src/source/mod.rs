@@ -27,7 +27,7 @@ pub use self::releases::StoredReleases;
 pub use self::watch::Watch;
 use crate::capacity::Pool;
 use crate::metrics::METRICS;
-use crate::review::{Errand, Fetch, Fetched, Lane};
+use crate::review::{Fetch, FetchOptions, Fetched, RequestPool};
 use crate::unknown::Unknown;
 use crate::world::{Answer, Cache, Cached, Catalog, Query, Reply};
 
@@ -37,7 +37,7 @@ const MAX_KEPT_ANSWERS: usize = 1_000;
 /// For the answers that all reviews hold, and for those of one namespace.
 const ANSWER_MEMORY: usize = 32 << 20;
 const ANSWER_SHARE: usize = 24 << 20;
-/// How many of a lane's requests one namespace may have under way.
+/// How many of a request pool's requests one namespace may have under way.
 const REQUEST_SHARE: usize = api::MAX_CONCURRENT_REQUESTS * 2 / 3;
 
 pub struct Source {
@@ -61,8 +61,8 @@ enum Cluster {
 
 /// What the reviews of `serve` have to share.
 struct Shares {
-    /// Each lane's client, and the turns that limit one namespace's use of it.
-    lanes: [(Api, Pool); Lane::COUNT],
+    /// Each request pool's client, and the turns that limit one namespace's use of it.
+    request_pools: [(Api, Pool); RequestPool::COUNT],
     answers: Pool,
 }
 
@@ -71,8 +71,12 @@ impl Source {
     pub fn watching(api: Api, catalogs: &[&'static Catalog]) -> Self {
         let api = api.sparing();
         let watches = catalogs.iter().map(|catalog| Watch::start(api.clone(), catalog)).collect();
-        let lanes = std::array::from_fn(|_| (api.with_own_slots(), Pool::new(u32::MAX as usize >> 3, REQUEST_SHARE)));
-        Self::of(Cluster::Watched(Box::new(Shares { lanes, answers: Pool::new(ANSWER_MEMORY, ANSWER_SHARE) }), watches))
+        let request_pools =
+            std::array::from_fn(|_| (api.with_own_slots(), Pool::new(u32::MAX as usize >> 3, REQUEST_SHARE)));
+        Self::of(Cluster::Watched(
+            Box::new(Shares { request_pools, answers: Pool::new(ANSWER_MEMORY, ANSWER_SHARE) }),
+            watches,
+        ))
     }
 
     pub fn live(api: Api) -> Self {
@@ -91,13 +95,17 @@ impl Source {
         if let Cluster::Watched(_, watches) = &self.cluster { watches } else { &[] }
     }
 
-    async fn read(&self, query: &Query, Errand { deadline, lane, tenant, .. }: Errand<'_>) -> Fetched {
+    async fn read(
+        &self,
+        query: &Query,
+        FetchOptions { deadline, request_pool, tenant, .. }: FetchOptions<'_>,
+    ) -> Fetched {
         let reply = match (&self.cluster, query) {
             (_, Query::Probe(probe)) => probe::send(probe).await.map(|response| Answer::Response(Arc::new(response))),
             (Cluster::Live(api), Query::DryRun(write)) => rehearsal::send(api, write).await,
             (_, Query::DryRun(_)) => Err(Unknown::because("only `check --cluster` sends dry runs")),
             (Cluster::Watched(shares, _), _) => {
-                let api = shares.lanes[lane as usize].0.for_review(tenant, deadline);
+                let api = shares.request_pools[request_pool as usize].0.for_review(tenant, deadline);
                 return live::read(&api, query, Some(&shares.answers), tenant).await;
             }
             (Cluster::Live(api), _) => return live::read(api, query, None, tenant).await,
@@ -106,12 +114,15 @@ impl Source {
         reply.into()
     }
 
-    /// Waits until the errand's namespace may send another request. The review gives up at its deadline.
-    async fn turn(&self, query: &Query, errand: Errand<'_>) -> Option<impl Send + use<>> {
+    /// Waits until the fetch's namespace may send another request. The review gives up at its deadline.
+    async fn turn(&self, query: &Query, fetch_options: FetchOptions<'_>) -> Option<impl Send + use<>> {
         match &self.cluster {
-            Cluster::Watched(shares, _) if !matches!(query, Query::Probe(_)) => {
-                shares.lanes[errand.lane as usize].1.reserve(errand.tenant, 1, errand.deadline).await.ok()
-            }
+            Cluster::Watched(shares, _) if !matches!(query, Query::Probe(_)) => shares.request_pools
+                [fetch_options.request_pool as usize]
+                .1
+                .reserve(fetch_options.tenant, 1, fetch_options.deadline)
+                .await
+                .ok(),
             _ => None,
         }
     }
@@ -152,9 +163,9 @@ async fn measured(query: &Query, read: impl Future<Output = Fetched>) -> Fetched
 }
 
 impl Fetch for Source {
-    async fn fetch(&self, query: &Query, errand: Errand<'_>) -> Fetched {
-        let read = measured(query, self.read(query, errand));
-        let fetched = self.recent.share(query, errand, self.turn(query, errand), read).await;
+    async fn fetch(&self, query: &Query, fetch_options: FetchOptions<'_>) -> Fetched {
+        let read = measured(query, self.read(query, fetch_options));
+        let fetched = self.recent.share(query, fetch_options, self.turn(query, fetch_options), read).await;
         if !matches!(self.cluster, Cluster::Watched(..)) {
             let mut answered = self.answered.lock();
             if answered.len() >= MAX_KEPT_ANSWERS {

@@ -9,7 +9,7 @@ use serde_json::value::RawValue;
 
 use super::api::{Api, Error, collection};
 use super::payload::{self, Item, Payload};
-use crate::json::Json;
+use crate::formats::json::Json;
 use crate::k8s::{Kind, Object, kind};
 
 pub struct Pages<'a> {

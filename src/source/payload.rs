@@ -9,7 +9,7 @@ use tokio::time::Instant;
 
 use super::api::Error;
 use crate::capacity::{self, Pool, Reservation, Tenant};
-use crate::json::tree::{self, Budget};
+use crate::formats::json::tree::{self, Budget};
 use crate::k8s::{Kind, Object};
 use crate::world::{Catalog, Entry};
 

@@ -7,7 +7,7 @@ use std::time::Duration;
 use parking_lot::Mutex;
 use tokio::time::Instant;
 
-use crate::review::{Errand, Fetched, Lane};
+use crate::review::{FetchOptions, Fetched, RequestPool};
 use crate::unknown::Cause;
 use crate::world::{Answer, Query};
 
@@ -34,8 +34,8 @@ pub struct Recent {
 struct Slot {
     /// This lock is held while a read is in flight, and lives for as long as anyone waits for that read.
     ///
-    /// Each lane has its own, since a read that is shared may still be in the queue of its lane.
-    flights: [Weak<Flight>; Lane::COUNT],
+    /// Each request pool has its own, since a read that is shared may still be in the queue of its request pool.
+    flights: [Weak<Flight>; RequestPool::COUNT],
     last_started: Option<Instant>,
     reusable: Option<Fetched>,
     /// How often the query has been asked since `counted_since`.
@@ -53,22 +53,22 @@ impl Recent {
         slot.reusable.as_ref()?.reply.clone().ok()
     }
 
-    /// Runs `read`, unless another caller's read of the same thing starts at or after the errand's `since`.
+    /// Runs `read`, unless another caller's read of the same thing starts at or after the fetch's `since`.
     ///
     /// It first waits for `turn`, so that nobody waits for a read that stands in the queue of another namespace.
     pub async fn share<Turn>(
         &self,
         query: &Query,
-        Errand { since, lane, .. }: Errand<'_>,
+        FetchOptions { since, request_pool, .. }: FetchOptions<'_>,
         turn: impl Future<Output = Turn>,
         read: impl Future<Output = Fetched>,
     ) -> Fetched {
         let flight = {
             let mut slots = self.slots.lock();
             let slot = slots.entry(query.clone()).or_default();
-            let flight = slot.flights[lane as usize].upgrade().unwrap_or_default();
+            let flight = slot.flights[request_pool as usize].upgrade().unwrap_or_default();
             slot.demand = slot.demand.saturating_add(1);
-            slot.flights[lane as usize] = Arc::downgrade(&flight);
+            slot.flights[request_pool as usize] = Arc::downgrade(&flight);
             flight
         };
         let _turn = turn.await;
@@ -153,9 +153,13 @@ mod tests {
     }
 
     async fn share(recent: &Recent, query: &Query, read: impl Future<Output = Reply>) {
-        let errand =
-            Errand { since: Instant::now(), deadline: Instant::now(), lane: Lane::Write, tenant: &Tenant::default() };
-        recent.share(query, errand, async {}, async { read.await.into() }).await.reply.unwrap();
+        let fetch_options = FetchOptions {
+            since: Instant::now(),
+            deadline: Instant::now(),
+            request_pool: RequestPool::Write,
+            tenant: &Tenant::default(),
+        };
+        recent.share(query, fetch_options, async {}, async { read.await.into() }).await.reply.unwrap();
     }
 
     async fn read(reads: &AtomicUsize, is_present: bool) -> Reply {

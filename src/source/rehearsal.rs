@@ -9,7 +9,7 @@ use serde_json::Value;
 use tokio::sync::Semaphore;
 
 use super::api::{Api, Error, collection};
-use crate::json::Json;
+use crate::formats::json::Json;
 use crate::unknown::Unknown;
 use crate::world::{Answer, DryRun, DryRunResult, Reply};
 
@@ -76,7 +76,7 @@ mod tests {
 
     use super::*;
     use crate::k8s::kind;
-    use crate::review::{Errand, Fetch, Lane};
+    use crate::review::{Fetch, FetchOptions, RequestPool};
     use crate::source::Source;
     use crate::world::Query;
 
@@ -95,9 +95,13 @@ mod tests {
 
         let write =
             DryRun { kind: kind::POD.clone(), namespace: "shop".to_owned(), applied_as: None, body: "{}".into() };
-        let errand =
-            Errand { since: Instant::now(), deadline: Instant::now(), lane: Lane::Write, tenant: &Default::default() };
-        let reply = Source::watching(api, &[]).fetch(&Query::DryRun(Box::new(write)), errand).await.reply;
+        let fetch_options = FetchOptions {
+            since: Instant::now(),
+            deadline: Instant::now(),
+            request_pool: RequestPool::Write,
+            tenant: &Default::default(),
+        };
+        let reply = Source::watching(api, &[]).fetch(&Query::DryRun(Box::new(write)), fetch_options).await.reply;
         assert_eq!(reply.unwrap_err().reason, "only `check --cluster` sends dry runs");
         assert!(server.accept().is_err());
     }

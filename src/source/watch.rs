@@ -15,7 +15,7 @@ use tokio::time::{Instant, sleep, sleep_until, timeout};
 use super::api::{Api, Error};
 use super::entries::Entries;
 use super::payload::{self, Item};
-use crate::json::Json;
+use crate::formats::json::Json;
 use crate::world::{Catalog, Index};
 
 /// A quiet watch and a dead one look alike, so the API server is asked to end each watch after this long.

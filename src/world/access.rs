@@ -6,7 +6,7 @@ use std::sync::Arc;
 use serde_json::Value;
 
 use super::{Answer, Query, Read, World, stored};
-use crate::json::Json;
+use crate::formats::json::Json;
 use crate::k8s::{Kind, Object, User, kind};
 use crate::unknown::Unknown;
 

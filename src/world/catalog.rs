@@ -5,8 +5,8 @@ use std::collections::{BTreeMap, HashMap};
 use std::hash::{Hash, Hasher};
 use std::sync::{Arc, OnceLock};
 
+use crate::formats::json::{Json, tree};
 use crate::install::{ObjectSet, Summaries};
-use crate::json::{Json, tree};
 use crate::k8s::{Kind, Object};
 use crate::unknown::{Cause, Unknown};
 

@@ -2,9 +2,9 @@
 
 use serde_json::Value;
 
-use super::{Fact, Query, Read, Sight, World};
+use super::{Fact, FactSource, Query, Read, World};
 use crate::formats::Version;
-use crate::json::Json;
+use crate::formats::json::Json;
 use crate::k8s::{Kind, kind, names};
 use crate::unknown::Unknown;
 
@@ -78,7 +78,7 @@ impl World<'_> {
     /// The version of Kubernetes that the API server behaves as. `None` if there is no cluster to ask.
     pub fn version(&self) -> Result<Option<Version>, Unknown> {
         self.assert_declared(|| Read::Discovery);
-        if self.request.sight != Sight::Cluster {
+        if self.request.fact_source != FactSource::Cluster {
             return Ok(None);
         }
         let version = self.document(Query::Discovery { path: "version".to_owned() })?.and_then(|answer| {
@@ -93,7 +93,7 @@ impl World<'_> {
 
     fn discover(&self, root: &str, rest: &str) -> Fact {
         self.assert_declared(|| Read::Discovery);
-        if self.request.sight != Sight::Cluster {
+        if self.request.fact_source != FactSource::Cluster {
             return Err(Unknown::because("only a cluster can tell which kinds it serves"));
         }
         // No API has such a name, and it must not become part of a URL.

@@ -28,7 +28,7 @@ pub use probe::{Channel, Probe, Response};
 pub use query::{Answer, Detail, Query, Reply};
 pub use read::Read;
 pub use rehearsal::{DryRun, DryRunResult};
-pub use request::{Audience, Request, Sight};
+pub use request::{Audience, FactSource, Request};
 pub use summaries::Section;
 
 use crate::install::release::KEEP_ANNOTATION;
@@ -98,7 +98,7 @@ impl<'a> World<'a> {
     /// Files that are all there is still go to a cluster, and every cluster has these namespaces, or OpenShift does.
     fn built_in(&self, kind: &Kind, name: &str) -> Option<Arc<Object>> {
         let is_built_in = names::BUILT_IN_NAMESPACES.contains(&name) || name.split('-').next() == Some("openshift");
-        if kind != kind::NAMESPACE || !is_built_in || self.request.sight != Sight::CompleteFiles {
+        if kind != kind::NAMESPACE || !is_built_in || self.request.fact_source != FactSource::CompleteFiles {
             return None;
         }
         let metadata = json!({"name": name, "labels": {"kubernetes.io/metadata.name": name}});
@@ -331,7 +331,7 @@ mod tests {
     fn complete_files_still_have_the_built_in_namespaces() {
         let nothing_else = Source::offline(true);
         let lookups = Lookups::new(&nothing_else);
-        let request = Request { sight: Sight::CompleteFiles, ..Request::new("default") };
+        let request = Request { fact_source: FactSource::CompleteFiles, ..Request::new("default") };
         let world = World::of_cluster(&lookups, &request);
         let exists = |name| world.get(kind::NAMESPACE, "", name).unwrap().is_some();
         assert_eq!(["kube-public", "openshift-config", "kube-other"].map(exists), [true, true, false]);

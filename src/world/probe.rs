@@ -6,7 +6,7 @@ use std::sync::Arc;
 use http::{HeaderMap, Method};
 use serde_json::Value;
 
-use crate::x509::Der;
+use crate::formats::x509::Der;
 
 #[derive(Clone, PartialEq, Eq, Hash)]
 pub struct Probe {

@@ -18,7 +18,7 @@ pub struct Request {
     pub is_admission: bool,
     /// Whether the object that is written makes pods.
     pub writes_workload: bool,
-    pub sight: Sight,
+    pub fact_source: FactSource,
     /// The time by which certificates are judged.
     pub now: OffsetDateTime,
 }
@@ -38,7 +38,7 @@ pub enum Audience {
 
 /// How much is known beside the install itself.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Sight {
+pub enum FactSource {
     /// Only the input files are known, so no object can be shown to be absent.
     Files,
     /// The input files are said to hold all that the cluster has.
@@ -66,7 +66,7 @@ impl Request {
             audience: Audience::AccountHolder,
             is_admission: false,
             writes_workload: false,
-            sight: Sight::Cluster,
+            fact_source: FactSource::Cluster,
             now: OffsetDateTime::now_utc(),
         }
     }

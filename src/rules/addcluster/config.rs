@@ -2,11 +2,11 @@ use super::AddCluster;
 use super::install::Setting;
 use crate::finding::{Finding, Mode};
 use crate::formats::url::Url;
+use crate::formats::wording::quote;
+use crate::formats::yaml;
 use crate::k8s::{kind, names};
 use crate::rules::{Context, Docs, Outcome, Rule};
-use crate::wording::quote;
 use crate::world::Read;
-use crate::yaml;
 
 pub fn rule() -> Rule {
     Rule::new("addcluster-config", Mode::Deny, &DOCS, check).reading([Read::get(kind::CONFIG_MAP)])

@@ -4,12 +4,12 @@ use std::sync::Arc;
 
 use serde_json::Value;
 
+use crate::formats::json::{Json, Path};
+use crate::formats::wording::quote;
 use crate::install::{Extent, Phase};
-use crate::json::{Json, Path};
 use crate::k8s::{Image, Object, kind};
 use crate::rules::{Context, Input, Objects, Trigger, View};
 use crate::unknown::Unknown;
-use crate::wording::quote;
 use crate::world::World;
 
 /// The chart, the image and the objects all have this in their names.

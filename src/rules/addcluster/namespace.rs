@@ -1,10 +1,10 @@
 use super::AddCluster;
 use super::install::Job;
 use crate::finding::{Finding, Mode};
-use crate::json::Json;
+use crate::formats::json::Json;
+use crate::formats::wording::quote;
 use crate::k8s::{kind, names};
 use crate::rules::{Context, Docs, Outcome, Rule};
-use crate::wording::quote;
 use crate::world::Read;
 
 pub fn rule() -> Rule {

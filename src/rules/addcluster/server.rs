@@ -1,9 +1,9 @@
 use super::AddCluster;
 use crate::finding::{Finding, Mode};
 use crate::formats::url::Url;
+use crate::formats::wording::quote;
 use crate::k8s::kind;
 use crate::rules::{Context, Docs, Outcome, Rule};
-use crate::wording::quote;
 use crate::world::Read;
 
 pub fn rule() -> Rule {

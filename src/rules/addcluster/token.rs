@@ -1,6 +1,6 @@
 use super::AddCluster;
 use crate::finding::{Finding, Mode};
-use crate::json::Json;
+use crate::formats::json::Json;
 use crate::k8s::kind;
 use crate::rules::{Context, Docs, Outcome, Rule};
 use crate::world::Read;

@@ -7,7 +7,7 @@ use serde_json::Value;
 use super::Settings;
 use super::runner_set::VERSION_LABEL;
 use crate::formats::Version;
-use crate::json::Json;
+use crate::formats::json::Json;
 use crate::k8s::{Image, Object, names};
 
 /// The variable from which a controller takes its listeners' image.

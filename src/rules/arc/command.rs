@@ -1,7 +1,7 @@
 //! Guards the commands that remedies print, since users paste them into a shell.
 
+use crate::formats::wording::quote;
 use crate::k8s::names;
-use crate::wording::quote;
 
 /// Whether each of `words` is a valid Kubernetes name, which no shell interprets, and none is a pasted token.
 pub fn can_hold(words: &[&str]) -> bool {

@@ -2,9 +2,9 @@ use super::RunnerSet;
 use super::chart::from_values;
 use super::github_scope::{GitHubScope, URL_FIELD};
 use crate::finding::{Finding, Mode};
-use crate::json::Json;
+use crate::formats::json::Json;
+use crate::formats::wording::quote;
 use crate::rules::{Context, Docs, Outcome, Rule};
-use crate::wording::quote;
 
 pub fn rule() -> Rule {
     Rule::new("arc-config-url-suspect", Mode::Warn, &DOCS, check).also_judging(from_values(&["githubConfigUrl"], check))

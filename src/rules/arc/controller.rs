@@ -10,12 +10,13 @@ use super::Settings;
 use super::build::{self, Build};
 use super::runner_set::VERSION_LABEL;
 use crate::formats::Version;
+use crate::formats::json::Json;
 use crate::install::{Install, Phase};
-use crate::json::Json;
 use crate::k8s::{Image, Object, User, kind, selector};
-use crate::rules::{Context, Input, Objects, Trigger, View, pod};
+use crate::model::pod;
+use crate::rules::{Context, Input, Objects, Trigger, View};
 use crate::unknown::{Cause, Unknown};
-use crate::world::{Access, Audience, Catalog, Permissions, PolicyRule, PublicFact, Read, Sight, World};
+use crate::world::{Access, Audience, Catalog, FactSource, Permissions, PolicyRule, PublicFact, Read, World};
 
 /// The same binary without this flag is the legacy controller, which ignores runner sets.
 const CONTROLLER_FLAG: &str = "auto-scaling-runner-set-only";
@@ -208,7 +209,7 @@ impl Controller {
         };
         // One answer for the cluster serves all namespaces, but a confined controller seldom gets that one.
         let is_confined = self.scopes != [None, None];
-        Ok(world.request.sight != Sight::Cluster || (!is_confined && may("")?) || may(namespace)?)
+        Ok(world.request.fact_source != FactSource::Cluster || (!is_confined && may("")?) || may(namespace)?)
     }
 
     /// The world in which to ask whether it can do its work. One that the install brings could be put anywhere, to spy.

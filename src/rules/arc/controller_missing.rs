@@ -2,8 +2,8 @@ use super::RunnerSet;
 use super::chart::ChartControllers;
 use super::controller::Controller;
 use crate::finding::{Finding, Mode};
+use crate::formats::wording::quote;
 use crate::rules::{Context, Docs, Outcome, Rule};
-use crate::wording::quote;
 
 pub fn rule() -> Rule {
     Rule::new("arc-controller-missing", Mode::Warn, &DOCS, check)

@@ -5,10 +5,10 @@ use super::controller::{Controller, Reach};
 use super::runner_set::{ACCEPT_DELETION, RUNNER_SETS, sets_deleted_by};
 use super::{Build, ControllerDeployment, command};
 use crate::finding::{Finding, Mode};
-use crate::json::{Json, Path};
+use crate::formats::json::{Json, Path};
+use crate::formats::wording::{count, list};
 use crate::k8s::Object;
 use crate::rules::{Context, Docs, Outcome, Rule};
-use crate::wording::{count, list};
 use crate::world::Read;
 
 pub fn rule() -> Rule {

@@ -4,12 +4,12 @@ use super::chart::SetChart;
 use super::{RunnerSet, command};
 use crate::finding::{Finding, Mode};
 use crate::formats::Version;
-use crate::json::Json;
+use crate::formats::json::Json;
+use crate::formats::wording::{list, nearest, quote};
 use crate::k8s::{Object, kind};
-use crate::rules::secrets::Found;
+use crate::model::secrets::Found;
 use crate::rules::{Context, Docs, Outcome, Rule};
 use crate::unknown::Unknown;
-use crate::wording::{list, nearest, quote};
 use crate::world::Read;
 
 pub fn rule() -> Rule {

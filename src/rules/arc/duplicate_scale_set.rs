@@ -1,11 +1,11 @@
 use super::RunnerSet;
 use super::runner_set::{RUNNER_SETS, identity};
 use crate::finding::{Finding, Mode};
+use crate::formats::json::{Json, Path};
+use crate::formats::wording::quote;
 use crate::install::Phase;
-use crate::json::{Json, Path};
 use crate::rules::{Context, Docs, Outcome, Rule};
 use crate::unknown::Cause;
-use crate::wording::quote;
 use crate::world::Read;
 
 pub fn rule() -> Rule {

@@ -1,7 +1,7 @@
 //! What a `githubConfigUrl` points at, as ARC's `ParseGitHubConfigFromURL` reads it.
 
+use crate::formats::json::Json;
 use crate::formats::url::Url;
-use crate::json::Json;
 use crate::k8s::Object;
 
 pub const URL_FIELD: &str = "spec.githubConfigUrl";

@@ -4,11 +4,11 @@ use serde_json::{Value, json};
 
 use super::RunnerSet;
 use super::controller::Controller;
-use crate::json::Json;
+use crate::formats::json::Json;
 use crate::k8s::kind;
+use crate::model::pod::scheduling::Capacity;
+use crate::model::pod::{self, security};
 use crate::rules::Context;
-use crate::rules::pod::scheduling::Capacity;
-use crate::rules::pod::{self, security};
 use crate::rules::release::quota::{lone_pod_reads, lone_pod_refusal};
 use crate::unknown::Unknown;
 use crate::world::{Read, World};

@@ -3,12 +3,12 @@ use serde_json::Value;
 use super::chart::SetChart;
 use super::{RUNNER_SET, RunnerSet, listener_needs};
 use crate::finding::{Edit, Finding, Mode};
-use crate::json::{Json, Path};
+use crate::formats::json::{Json, Path};
+use crate::formats::wording::{list, quote};
 use crate::k8s::Object;
 use crate::rules::{Context, Docs, Outcome, Rule};
 use crate::unknown::Cause;
-use crate::wording::{list, quote};
-use crate::world::{Read, Sight};
+use crate::world::{FactSource, Read};
 
 pub fn rule() -> Rule {
     Rule::new("arc-listener-template", Mode::Fix, &DOCS, check)
@@ -107,7 +107,7 @@ fn has_kept_template(stored: &Object) -> bool {
 /// Values are never repaired. The set that they render is, and Argo CD then finds it changed.
 fn check_drift(chart: &SetChart, context: &mut Context<'_>) -> Outcome {
     let Some(application) = chart.release.application() else { return Ok(()) };
-    let is_out_of_reach = !application.is_local() && context.request.sight == Sight::Cluster;
+    let is_out_of_reach = !application.is_local() && context.request.fact_source == FactSource::Cluster;
     if chart.set.at(FIELD).is_null() || is_out_of_reach || application.ignores_difference(RUNNER_SET, FIELD) {
         return Ok(());
     }

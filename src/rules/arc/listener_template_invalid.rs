@@ -3,8 +3,8 @@ use super::chart::from_values;
 use super::controller::{Controller, Reach};
 use crate::finding::{Finding, Mode};
 use crate::formats::Version;
-use crate::json::{Json, Path};
-use crate::rules::pod::validity::{self, BuiltIn};
+use crate::formats::json::{Json, Path};
+use crate::model::pod::validity::{self, BuiltIn};
 use crate::rules::{Context, Docs, Outcome, Rule};
 
 pub fn rule() -> Rule {

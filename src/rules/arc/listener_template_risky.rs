@@ -2,9 +2,9 @@ use super::RunnerSet;
 use super::chart::from_values;
 use super::controller::Controller;
 use crate::finding::{Finding, Mode};
-use crate::json::{Json, Path};
+use crate::formats::json::{Json, Path};
+use crate::formats::wording::quote;
 use crate::rules::{Context, Docs, Outcome, Rule};
-use crate::wording::quote;
 
 pub fn rule() -> Rule {
     Rule::new("arc-listener-template-risky", Mode::Warn, &DOCS, check)

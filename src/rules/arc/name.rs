@@ -4,10 +4,10 @@ use super::controller::Controller;
 use super::github_scope::{GitHubScope, URL_FIELD};
 use crate::finding::{Finding, Mode};
 use crate::formats::Version;
-use crate::json::Json;
+use crate::formats::json::Json;
+use crate::formats::wording::quote;
 use crate::k8s::names;
 use crate::rules::{Context, Docs, Outcome, Rule};
-use crate::wording::quote;
 
 pub fn rule() -> Rule {
     Rule::new("arc-name", Mode::Deny, &DOCS, check).also_judging(from_values(&[], check)).reading(Controller::reads())

@@ -1,7 +1,7 @@
 use super::RunnerSet;
 use super::chart::SetChart;
 use crate::finding::Mode;
-use crate::rules::pod::security;
+use crate::model::pod::security;
 use crate::rules::{Context, Docs, Outcome, Rule};
 
 pub fn rule() -> Rule {

@@ -1,7 +1,7 @@
 use super::RunnerSet;
 use super::chart::from_values;
 use crate::finding::Mode;
-use crate::rules::pod::validity::{self, BuiltIn};
+use crate::model::pod::validity::{self, BuiltIn};
 use crate::rules::{Context, Docs, Outcome, Rule};
 
 pub fn rule() -> Rule {

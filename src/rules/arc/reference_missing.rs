@@ -1,11 +1,11 @@
 use super::RunnerSet;
 use super::chart::from_values;
 use crate::finding::{Finding, Mode};
-use crate::json::Json;
+use crate::formats::json::Json;
+use crate::formats::wording::{did_you_mean, quote};
 use crate::k8s::kind;
-use crate::rules::secrets::Found;
+use crate::model::secrets::Found;
 use crate::rules::{Context, Docs, Outcome, Rule};
-use crate::wording::{did_you_mean, quote};
 use crate::world::Read;
 
 pub fn rule() -> Rule {

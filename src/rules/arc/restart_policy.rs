@@ -1,6 +1,6 @@
 use super::RunnerSet;
 use crate::finding::{Edit, Finding, Mode};
-use crate::json::Json;
+use crate::formats::json::Json;
 use crate::rules::{Context, Docs, Outcome, Rule};
 
 pub fn rule() -> Rule {

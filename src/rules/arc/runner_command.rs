@@ -1,10 +1,10 @@
 use super::RunnerSet;
 use super::chart::from_values;
 use crate::finding::{Finding, Mode};
-use crate::json::{Json, Path};
+use crate::formats::json::{Json, Path};
+use crate::formats::wording::quote;
 use crate::k8s::Image;
 use crate::rules::{Context, Docs, Outcome, Rule};
-use crate::wording::quote;
 
 pub fn rule() -> Rule {
     Rule::new("arc-runner-command", Mode::Warn, &DOCS, check)

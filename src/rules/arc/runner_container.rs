@@ -3,9 +3,9 @@ use serde_json::Value;
 use super::RunnerSet;
 use super::chart::from_values;
 use crate::finding::{Finding, Mode};
-use crate::json::Json;
+use crate::formats::json::Json;
+use crate::formats::wording::{list, quote};
 use crate::rules::{Context, Docs, Outcome, Rule};
-use crate::wording::{list, quote};
 
 pub fn rule() -> Rule {
     Rule::new("arc-runner-container", Mode::Deny, &DOCS, check)

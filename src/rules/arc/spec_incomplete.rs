@@ -6,9 +6,9 @@ use super::RunnerSet;
 use super::chart::from_values;
 use crate::finding::{Finding, Mode};
 use crate::formats::Version;
-use crate::json::{Json, Path};
+use crate::formats::json::{Json, Path};
+use crate::formats::wording::quote;
 use crate::rules::{Context, Docs, Outcome, Rule};
-use crate::wording::quote;
 
 pub fn rule() -> Rule {
     Rule::new("arc-spec-incomplete", Mode::Deny, &DOCS, check).also_judging(from_values(&[], check))

@@ -3,11 +3,11 @@ use super::chart::ChartControllers;
 use super::controller::{Controller, agreed_build};
 use super::runner_set::{INJECTED_MARK, VERSION_LABEL};
 use crate::finding::{Basis, Edit, Finding, Mode};
+use crate::formats::json::Path;
+use crate::formats::wording::{list, quote};
 use crate::install::Tool;
-use crate::json::Path;
 use crate::k8s::Object;
 use crate::rules::{Context, Docs, Outcome, Rule};
-use crate::wording::{list, quote};
 
 pub fn rule() -> Rule {
     Rule::new("arc-version-label", Mode::Fix, &DOCS, check)

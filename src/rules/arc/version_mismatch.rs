@@ -3,10 +3,10 @@ use super::chart::{ChartControllers, plain_set_skew, set_chart_skew};
 use super::controller::{Controller, agreed_build};
 use super::runner_set::{ACCEPT_DELETION, INJECTED_MARK, VERSION_LABEL};
 use crate::finding::{Edit, Finding, Mode};
-use crate::json::Path;
+use crate::formats::json::Path;
+use crate::formats::wording::quote;
 use crate::rules::{Context, Docs, Outcome, Rule};
 use crate::unknown::Cause;
-use crate::wording::quote;
 
 pub fn rule() -> Rule {
     Rule::new("arc-version-mismatch", Mode::Deny, &DOCS, check)

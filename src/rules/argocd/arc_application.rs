@@ -1,13 +1,13 @@
-use super::Application;
-use super::application::ApplicationSource;
+use crate::deploy::argocd::{Application, ApplicationSource};
 use crate::finding::{Finding, Mode};
 use crate::formats::Version;
-use crate::json::Json;
+use crate::formats::json::Json;
+use crate::formats::wording::{count, list, quote};
 use crate::k8s::{Image, kind, selector};
+use crate::model::pod;
 use crate::rules::arc::{ChartControllers, Controller, ControllerChart, RUNNER_SETS};
-use crate::rules::{Context, Docs, Outcome, Rule, pod};
+use crate::rules::{Context, Docs, Outcome, Rule};
 use crate::unknown::Unknown;
-use crate::wording::{count, list, quote};
 use crate::world::Read;
 
 pub fn rule() -> Rule {

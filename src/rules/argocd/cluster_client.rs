@@ -5,8 +5,8 @@ use rustls::pki_types::pem::PemObject as _;
 
 use super::cluster_config::ClusterConfig;
 use crate::finding::Finding;
-use crate::json::Path;
-use crate::x509;
+use crate::formats::json::Path;
+use crate::formats::x509;
 
 const EXEC_VERSIONS: [&str; 2] = ["client.authentication.k8s.io/v1", "client.authentication.k8s.io/v1beta1"];
 const PROXY_SCHEMES: [&str; 3] = ["http", "https", "socks5"];

@@ -1,8 +1,8 @@
 use super::{ClusterSecret, installation};
 use crate::finding::{Finding, Mode};
+use crate::formats::wording::{list, quote};
 use crate::k8s::kind;
 use crate::rules::{Context, Docs, Outcome, Rule};
-use crate::wording::{list, quote};
 use crate::world::Read;
 
 pub fn rule() -> Rule {

@@ -2,9 +2,9 @@ use super::cluster_config::{ClusterConfig, FieldType, Unreadable};
 use super::clusters::IN_CLUSTER;
 use super::{ClusterSecret, cluster_client};
 use crate::finding::{Finding, Mode};
+use crate::formats::json::Path;
 use crate::formats::placeholder;
 use crate::formats::url::Url;
-use crate::json::Path;
 use crate::k8s::names;
 use crate::rules::{Context, Docs, Outcome, Rule};
 use crate::unknown::Unknown;
@@ -72,7 +72,7 @@ fn server_problem(secret: &ClusterSecret, context: &Context<'_>) -> Option<Findi
     };
     if server.is_empty() {
         // Some controllers fill in a Secret that was created without its content.
-        let has_maker = context.world.secret_makers(secret.0.namespace(), secret.0.name()).next().is_some();
+        let has_maker = context.world.secret_producers(secret.0.namespace(), secret.0.name()).next().is_some();
         return Some(finding("is missing").doubt_if(has_maker || secret.0.data_keys().next().is_none()));
     }
     if server.contains(['\n', '\r']) {

@@ -2,8 +2,8 @@ use super::ClusterSecret;
 use super::registrations::{CLUSTERS, Registrations};
 use crate::finding::{Finding, Mode};
 use crate::formats::url::Url;
+use crate::formats::wording::quote;
 use crate::rules::{Context, Docs, Outcome, Rule};
-use crate::wording::quote;
 use crate::world::Read;
 
 pub fn rule() -> Rule {

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use crate::json::Path;
+use crate::formats::json::Path;
 use crate::k8s::{Object, kind, selector};
 use crate::rules::{Context, Input, Objects, Trigger, View};
 use crate::unknown::Unknown;

@@ -1,12 +1,13 @@
 use super::clusters::IN_CLUSTER;
+use super::installation;
 use super::registrations::{self, CLUSTERS, Registration, Registrations};
-use super::{Application, installation};
+use crate::deploy::argocd::Application;
 use crate::finding::{Finding, Mode};
-use crate::json::{Json, Path};
+use crate::formats::json::{Json, Path};
+use crate::formats::wording::quote;
 use crate::k8s::{kind, names};
 use crate::rules::{Context, Docs, Outcome, Rule};
 use crate::unknown::Unknown;
-use crate::wording::quote;
 use crate::world::Read;
 
 pub fn rule() -> Rule {

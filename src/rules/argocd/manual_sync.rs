@@ -1,4 +1,4 @@
-use super::Application;
+use crate::deploy::argocd::Application;
 use crate::finding::{Finding, Mode};
 use crate::rules::{Context, Docs, Outcome, Rule};
 

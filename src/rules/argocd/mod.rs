@@ -1,6 +1,5 @@
 //! Argo CD: Applications, and the Secrets that register clusters.
 
-mod application;
 mod arc_application;
 mod cluster_client;
 mod cluster_config;
@@ -15,10 +14,10 @@ mod manual_sync;
 mod registrations;
 mod rollouts_missing;
 
-pub use application::{APPLICATION, Application};
-use clusters::ClusterSecret;
-
-use super::Rule;
+use self::clusters::ClusterSecret;
+use super::{Context, Input, Objects, Rule, Trigger, View};
+pub use crate::deploy::argocd::{APPLICATION, Application};
+use crate::unknown::Unknown;
 
 pub fn rules() -> Vec<Rule> {
     vec![
@@ -31,4 +30,14 @@ pub fn rules() -> Vec<Rule> {
         cluster_server::rule(),
         cluster_namespace::rule(),
     ]
+}
+
+impl View for Application {
+    fn triggers() -> Vec<Trigger> {
+        vec![Trigger::Object(Objects::of(APPLICATION))]
+    }
+
+    fn of(input: Input<'_>, _: &Context<'_>) -> Result<Vec<Self>, Unknown> {
+        input.wrapped(Self)
+    }
 }

@@ -5,12 +5,12 @@ use std::collections::HashSet;
 use serde_json::{Value, json};
 
 use super::clusters::{ClusterSecret, TYPE_LABEL};
+use crate::formats::json::Json;
 use crate::formats::placeholder;
 use crate::install::release::KEEP_ANNOTATION;
 use crate::install::{ObjectSet, Owner};
-use crate::json::Json;
 use crate::k8s::{Object, kind};
-use crate::rules::secrets::{EXTERNAL_SECRET, SEALED_SECRET};
+use crate::model::secrets::{EXTERNAL_SECRET, SEALED_SECRET};
 use crate::unknown::Unknown;
 use crate::world::{Catalog, Section, World};
 
@@ -121,16 +121,18 @@ pub fn is_promised(namespace: &str, field: &'static str, wanted: &str, world: Wo
 fn promises(objects: &ObjectSet) -> HashSet<(String, &'static str, Option<String>)> {
     let mut promises = HashSet::new();
     for (kind, path) in [(EXTERNAL_SECRET, "spec.target.template"), (SEALED_SECRET, "spec.template")] {
-        for maker in objects.of_kind(kind, "").filter(|maker| maker.timing.is_applied()).map(|maker| maker.read()) {
-            let template = maker.at(path);
+        for producer in
+            objects.of_kind(kind, "").filter(|producer| producer.timing.is_applied()).map(|producer| producer.read())
+        {
+            let template = producer.at(path);
             // An ExternalSecret without a template passes its own labels on.
             let inherits_labels = kind == EXTERNAL_SECRET && template.is_null();
-            let metadata = if inherits_labels { &maker["metadata"] } else { &template["metadata"] };
+            let metadata = if inherits_labels { &producer["metadata"] } else { &template["metadata"] };
             for field in FIELDS.into_iter().filter(|_| metadata["labels"][TYPE_LABEL] == "cluster") {
                 let value = template["data"][field].text();
                 let is_hidden = value.is_empty() || placeholder::is_in_text(value);
                 let value = (!is_hidden).then(|| value.trim_end_matches('/').to_owned());
-                promises.insert((maker.namespace().to_owned(), field, value));
+                promises.insert((producer.namespace().to_owned(), field, value));
             }
         }
     }

@@ -1,6 +1,6 @@
-use super::{APPLICATION, Application};
+use crate::deploy::argocd::{APPLICATION, Application};
 use crate::finding::{Finding, Mode};
-use crate::json::Json;
+use crate::formats::json::Json;
 use crate::k8s::{Kind, Object, kind};
 use crate::rules::{Context, Docs, Input, Objects, Outcome, Rule, Trigger, View};
 use crate::unknown::Unknown;

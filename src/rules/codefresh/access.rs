@@ -3,7 +3,7 @@
 use super::Runtime;
 use super::chart::Schema;
 use crate::formats::Version;
-use crate::json::Json;
+use crate::formats::json::Json;
 use crate::unknown::Unknown;
 
 const INGRESS: &str = "global.runtime.ingress.enabled";

@@ -3,10 +3,10 @@ use super::access::{AccessMode, Address};
 use super::runtime::SKIP_VALIDATION;
 use crate::finding::{Finding, Mode};
 use crate::formats::url::{Host, Url};
+use crate::formats::wording::quote;
 use crate::k8s::{kind, names};
 use crate::rules::{Context, Docs, Outcome, Rule};
 use crate::unknown::Unknown;
-use crate::wording::quote;
 use crate::world::Read;
 
 pub fn rule() -> Rule {

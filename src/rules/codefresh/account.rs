@@ -2,10 +2,10 @@ use super::Runtime;
 use super::access::AccessMode;
 use super::platform::{self, PlatformReply};
 use crate::finding::Mode;
-use crate::json::Json;
+use crate::formats::json::Json;
+use crate::formats::wording::quote;
 use crate::k8s::kind;
 use crate::rules::{Context, Docs, Outcome, Rule};
-use crate::wording::quote;
 use crate::world::Read;
 
 pub fn rule() -> Rule {

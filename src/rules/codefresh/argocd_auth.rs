@@ -3,11 +3,11 @@ use super::chart::Schema;
 use super::credential::Credential;
 use crate::finding::Mode;
 use crate::formats::Version;
-use crate::json::Json;
+use crate::formats::json::Json;
+use crate::formats::wording::quote;
 use crate::k8s::kind;
 use crate::rules::{Context, Docs, Outcome, Rule};
 use crate::unknown::Unknown;
-use crate::wording::quote;
 use crate::world::Read;
 
 pub fn rule() -> Rule {

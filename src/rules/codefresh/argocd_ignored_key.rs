@@ -5,11 +5,11 @@ use super::chart::{Schema, defaults, nested};
 use super::discovery::{self, suggestions};
 use super::endpoint::Endpoint;
 use crate::finding::Mode;
-use crate::json::Json;
-use crate::json::tree::overlay;
+use crate::formats::json::Json;
+use crate::formats::json::tree::overlay;
+use crate::formats::wording::{list, quote};
 use crate::k8s::kind;
 use crate::rules::{Context, Docs, Outcome, Rule};
-use crate::wording::{list, quote};
 use crate::world::World;
 
 pub fn rule() -> Rule {

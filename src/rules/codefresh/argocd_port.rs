@@ -3,10 +3,10 @@ use serde_json::Value;
 use super::Runtime;
 use super::endpoint::{Endpoint, has_port};
 use crate::finding::Mode;
-use crate::json::Json;
+use crate::formats::json::Json;
+use crate::formats::wording::{list, quote};
 use crate::k8s::{Object, names};
 use crate::rules::{Context, Docs, Outcome, Rule};
-use crate::wording::{list, quote};
 
 pub fn rule() -> Rule {
     Rule::new("codefresh-argocd-port", Mode::Deny, &DOCS, check).reading(Endpoint::reads())

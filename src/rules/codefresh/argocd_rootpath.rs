@@ -3,11 +3,12 @@ use serde_json::Value;
 use super::Runtime;
 use super::endpoint::{Endpoint, PARAMETERS, pods_behind, server_container};
 use crate::finding::Mode;
-use crate::json::Json;
+use crate::formats::json::Json;
+use crate::formats::wording::quote;
 use crate::k8s::kind;
-use crate::rules::{Context, Docs, Outcome, Rule, pod};
+use crate::model::pod;
+use crate::rules::{Context, Docs, Outcome, Rule};
 use crate::unknown::Unknown;
-use crate::wording::quote;
 use crate::world::{Read, World};
 
 pub fn rule() -> Rule {

@@ -5,9 +5,9 @@ use super::discovery::{self, argo_cd_services, candidates, suggestions};
 use super::endpoint::{Endpoint, Resolution};
 use super::runtime::Delivery;
 use crate::finding::Mode;
-use crate::json::Json;
+use crate::formats::json::Json;
+use crate::formats::wording::{list, quote};
 use crate::rules::{Context, Docs, Outcome, Rule};
-use crate::wording::{list, quote};
 use crate::world::World;
 
 pub fn rule() -> Rule {

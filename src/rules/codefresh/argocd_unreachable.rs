@@ -3,12 +3,12 @@ use serde_json::{Value, json};
 use super::Runtime;
 use super::endpoint::{Endpoint, pods_behind};
 use crate::finding::Mode;
-use crate::json::Json;
+use crate::formats::json::Json;
+use crate::formats::wording::{list, quote};
 use crate::k8s::selector::{Selector, selects};
 use crate::k8s::{Object, kind};
 use crate::rules::{Context, Docs, Outcome, Rule};
 use crate::unknown::Unknown;
-use crate::wording::{list, quote};
 use crate::world::{Read, World};
 
 pub fn rule() -> Rule {

@@ -2,9 +2,9 @@ use serde_json::{Value, json};
 
 use super::Runtime;
 use crate::finding::Mode;
-use crate::json::Json;
+use crate::formats::json::Json;
 use crate::k8s::kind;
-use crate::rules::pod::scheduling::Capacity;
+use crate::model::pod::scheduling::Capacity;
 use crate::rules::release::quota;
 use crate::rules::{Context, Docs, Outcome, Rule};
 use crate::unknown::Unknown;

@@ -3,8 +3,8 @@
 use serde_json::{Value, json};
 
 use crate::formats::Version;
-use crate::json::Json;
-use crate::json::tree::overlay;
+use crate::formats::json::Json;
+use crate::formats::json::tree::overlay;
 
 pub const INTEGRATIONS_SINCE: Version = Version(0, 26, 0);
 /// From this chart on, the validation Job runs version 1 of Codefresh's CLI. The rules follow the source of 0.2.16.

@@ -2,9 +2,9 @@
 
 use super::Runtime;
 use crate::finding::Finding;
-use crate::json::Json;
+use crate::formats::json::Json;
+use crate::model::secrets::Found;
 use crate::rules::Context;
-use crate::rules::secrets::Found;
 use crate::unknown::Unknown;
 
 /// The runtime writes this Secret for itself once it is installed.

@@ -3,8 +3,8 @@
 use std::sync::Arc;
 
 use super::endpoint::{Endpoint, PARAMETERS, REDIS, SERVER, has_port};
+use crate::formats::json::Json;
 use crate::install::Listing;
-use crate::json::Json;
 use crate::k8s::{Object, kind, selector};
 use crate::world::{Read, World};
 

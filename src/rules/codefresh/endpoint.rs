@@ -8,10 +8,10 @@ use super::Runtime;
 use super::chart::{NEWEST_KNOWN, Schema};
 use super::runtime::BUNDLED_ARGO_CD;
 use crate::finding::Finding;
-use crate::json::Json;
+use crate::formats::json::Json;
 use crate::k8s::selector::{self, Selector};
 use crate::k8s::{Object, kind, names};
-use crate::rules::pod;
+use crate::model::pod;
 use crate::unknown::Unknown;
 use crate::world::{Read, World};
 

@@ -8,13 +8,13 @@ use super::chart::NEWER_CLI_SINCE;
 use super::credential::Credential;
 use super::platform::{self, PlatformReply};
 use crate::finding::Mode;
-use crate::json::Json;
+use crate::formats::json::Json;
+use crate::formats::wording::list;
+use crate::formats::x509;
 use crate::k8s::kind;
 use crate::rules::{Context, Docs, Outcome, Rule};
 use crate::unknown::Unknown;
-use crate::wording::list;
 use crate::world::{Read, Response};
-use crate::x509;
 
 pub fn rule() -> Rule {
     Rule::new("codefresh-git-scopes", Mode::Deny, &DOCS, check).reading([Read::get(kind::SECRET), Read::Probe])

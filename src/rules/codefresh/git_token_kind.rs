@@ -5,7 +5,7 @@ use super::runtime::SKIP_VALIDATION;
 use crate::finding::Mode;
 use crate::formats::Version;
 use crate::k8s::kind;
-use crate::rules::secrets::Found;
+use crate::model::secrets::Found;
 use crate::rules::{Context, Docs, Outcome, Rule};
 use crate::world::Read;
 

@@ -3,10 +3,10 @@
 use super::Runtime;
 use super::runtime::Delivery;
 use super::values_source::{CHART, is_runtime_values};
-use crate::json::Json;
+use crate::deploy::argocd::Application;
+use crate::deploy::flux::HelmRelease;
+use crate::formats::json::Json;
 use crate::k8s::names;
-use crate::rules::argocd::Application;
-use crate::rules::flux::HelmRelease;
 use crate::unknown::Unknown;
 use crate::world::World;
 

@@ -5,8 +5,8 @@ use super::access::{AccessMode, Address};
 use super::runtime::SKIP_VALIDATION;
 use crate::finding::Mode;
 use crate::formats::url::Host;
+use crate::formats::wording::quote;
 use crate::rules::{Context, Docs, Outcome, Rule};
-use crate::wording::quote;
 use crate::world::{Channel, Read};
 
 pub fn rule() -> Rule {

@@ -7,14 +7,14 @@ use serde_json::{Value, json};
 
 use super::Runtime;
 use super::credential::Credential;
+use crate::formats::json::Json;
 use crate::formats::url::Url;
-use crate::json::Json;
+use crate::formats::x509::{self, Der};
+use crate::model::secrets::Found;
 use crate::rules::Context;
 use crate::rules::outside::Listed;
-use crate::rules::secrets::Found;
 use crate::unknown::Unknown;
 use crate::world::{Channel, Response};
-use crate::x509::{self, Der};
 
 const ME: &str = "query Me { me { id name activeAccount { id name admins gitProvider gitApiUrl sharedConfigRepo } } }";
 const RUNTIME: &str = "query GetRuntime($name: String!) { runtime(name: $name) { metadata { name namespace } } }";

@@ -3,11 +3,11 @@
 use serde_json::Value;
 
 use super::chart::{self, Schema};
+use crate::deploy::secret_words::SecretWords;
+use crate::deploy::values::Overrides;
 use crate::formats::Version;
-use crate::json::Json;
-use crate::json::tree::overlay;
-use crate::rules::secret_words::SecretWords;
-use crate::rules::values::Overrides;
+use crate::formats::json::Json;
+use crate::formats::json::tree::overlay;
 use crate::unknown::Unknown;
 
 pub const SKIP_VALIDATION: &str = "installer.skipValidation";

@@ -4,9 +4,9 @@ use super::chart::Schema;
 use super::credential::{Credential, GIT_PASSWORD};
 use crate::finding::Mode;
 use crate::formats::Version;
+use crate::formats::wording::quote;
 use crate::k8s::{kind, names};
 use crate::rules::{Context, Docs, Outcome, Rule};
-use crate::wording::quote;
 use crate::world::Read;
 
 pub fn rule() -> Rule {

@@ -2,9 +2,9 @@ use super::Runtime;
 use super::credential::{Credential, RUNTIME_TOKEN};
 use super::platform::{self, PlatformReply};
 use crate::finding::Mode;
+use crate::formats::wording::quote;
 use crate::k8s::kind;
 use crate::rules::{Context, Docs, Outcome, Rule};
-use crate::wording::quote;
 use crate::world::Read;
 
 pub fn rule() -> Rule {

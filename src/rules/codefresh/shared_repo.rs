@@ -1,7 +1,7 @@
 use super::Runtime;
 use super::platform::{self, PlatformReply};
 use crate::finding::Mode;
-use crate::json::Json;
+use crate::formats::json::Json;
 use crate::k8s::kind;
 use crate::rules::{Context, Docs, Outcome, Rule};
 use crate::world::Read;

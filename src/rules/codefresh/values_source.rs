@@ -8,18 +8,17 @@ use serde_json::{Value, json};
 
 use super::chart::{Schema, nested};
 use super::{Runtime, gitops};
-use crate::formats::Version;
+use crate::deploy::argocd::{APPLICATION, Application};
+use crate::deploy::flux::{HELM_RELEASE, HelmRelease};
+use crate::deploy::values::Overrides;
+use crate::formats::json::tree::overlay;
+use crate::formats::json::{Json, Path};
+use crate::formats::{Version, yaml};
 use crate::install::{Content, Document, Extent, Release};
-use crate::json::tree::overlay;
-use crate::json::{Json, Path};
 use crate::k8s::{Kind, Object, kind};
-use crate::rules::argocd::{APPLICATION, Application};
-use crate::rules::flux::{HELM_RELEASE, HelmRelease};
-use crate::rules::values::Overrides;
 use crate::rules::{Context, Input, Objects, Trigger, View};
 use crate::unknown::Unknown;
 use crate::world::Read;
-use crate::yaml;
 
 /// The pre-install hook that holds the merged values. It was renamed in 0.20.0.
 const HOOK_NAMES: [&str; 2] = ["helm-values-config", "validate-values-config"];

@@ -7,12 +7,12 @@ use serde_json::Value;
 use super::fields::{ApiVersion, KindName, Name, Versions};
 use super::format::{Severity, WrittenRequirement};
 use super::template::{Template, Templated};
+use crate::formats::json::Path;
+use crate::formats::json::typed::Mistake;
+use crate::formats::wording::quote;
 use crate::formats::{Pattern, Version};
-use crate::json::Path;
-use crate::json::typed::Mistake;
 use crate::k8s::{Kind, ObjectKey, kind};
 use crate::rules::{Objects, Trigger};
-use crate::wording::quote;
 
 /// Preconditions for a chart, or for the objects of a kind.
 #[derive(Deserialize, JsonSchema)]

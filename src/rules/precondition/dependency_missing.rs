@@ -4,14 +4,14 @@ use serde::Deserialize;
 
 use super::declaration::{Declaration, WrittenDeclaration};
 use super::declared::{self, Declared};
-use super::judge::{self, Inquiry, LazyMakers};
+use super::judge::{self, Inquiry, LazyProducers};
 use crate::finding::{Finding, Mode};
-use crate::json::{Json, typed};
+use crate::formats::json::{Json, typed};
+use crate::formats::yaml;
 use crate::k8s::{Kind, ObjectKey};
 use crate::rules::{Context, Docs, Input, Objects, Outcome, Rule, Trigger, View};
 use crate::unknown::Unknown;
-use crate::world::{Read, Sight};
-use crate::yaml;
+use crate::world::{FactSource, Read};
 
 const FILES: [&str; 7] = [
     include_str!("library/argo-cd.yaml"),
@@ -70,7 +70,7 @@ impl View for Dependencies {
     }
 
     fn of(_: Input<'_>, context: &Context<'_>) -> Result<Vec<Self>, Unknown> {
-        if context.request.sight == Sight::Files {
+        if context.request.fact_source == FactSource::Files {
             return Ok(Vec::new());
         }
         Ok(vec![Self(Declared(declared::on_members(&LIBRARY, context.install)))])
@@ -79,10 +79,10 @@ impl View for Dependencies {
 
 fn check(Dependencies(declared): &Dependencies, context: &mut Context<'_>) -> Outcome {
     let is_matched = |key: &ObjectKey| LIBRARY.iter().any(|declaration| declaration.matches_object(key));
-    let makers = LazyMakers::new(context.install, &is_matched);
+    let producers = LazyProducers::new(context.install, &is_matched);
     declared.each(context, |demands, context| {
         context.each(&demands.requirements, |(path, requirement), context| {
-            let unmet = match Inquiry::new(demands, &makers, context).for_library().judge(&requirement.need) {
+            let unmet = match Inquiry::new(demands, &producers, context).for_library().judge(&requirement.need) {
                 // A tenant often names a shared Gateway or source that it may not read, and can do nothing about that.
                 Err(unknown) if unknown.is_refusal() && context.request.is_admission => None,
                 judgement => judgement?,

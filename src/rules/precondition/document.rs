@@ -7,12 +7,11 @@ use serde_json::{Map, Value};
 
 use super::format::{Requirement, Severity, WrittenRequirement};
 use crate::finding::Finding;
-use crate::formats::placeholder;
-use crate::json::typed::{self, Mistake};
-use crate::json::{Json, Path};
+use crate::formats::json::typed::{self, Mistake};
+use crate::formats::json::{Json, Path};
+use crate::formats::wording::quote;
+use crate::formats::{placeholder, yaml};
 use crate::k8s::Object;
-use crate::wording::quote;
-use crate::yaml;
 
 /// A ConfigMap that holds the document has this label, with [`LABEL_VALUE`].
 pub const LABEL: &str = "forecheck.dev/kind";

@@ -9,9 +9,9 @@ use serde::Deserialize;
 use serde_json::Value;
 
 use crate::formats::VersionRange;
-use crate::json::Json;
+use crate::formats::json::Json;
+use crate::formats::wording::quote;
 use crate::k8s::{names, quantity};
-use crate::wording::quote;
 
 /// The most keys, labels or tolerations that one requirement may have.
 pub const MAX_ITEMS: usize = 32;

@@ -11,9 +11,9 @@ use super::fields::{
     Amount, AnyNamespace, ApiVersion, ConditionType, CrdName, DataKey, KindName, LabelValue, MAX_ITEMS, Name,
     Namespace, ObjectName, Port, ServiceName, Versions,
 };
-use crate::json::typed::{self, Mistake};
-use crate::json::{Json, Path};
-use crate::wording::list;
+use crate::formats::json::typed::{self, Mistake};
+use crate::formats::json::{Json, Path};
+use crate::formats::wording::list;
 
 /// The keys that say what is required. A requirement has exactly one of them.
 const TYPES: [&str; 10] =

@@ -1,7 +1,7 @@
 use super::declared::Declared;
 use super::reach;
 use crate::finding::{Finding, Mode};
-use crate::json::Path;
+use crate::formats::json::Path;
 use crate::rules::{Context, Docs, Outcome, Rule};
 use crate::world::Read;
 

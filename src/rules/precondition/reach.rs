@@ -3,10 +3,10 @@
 use super::declared::{Author, Demands};
 use super::format::Need;
 use super::judge::Target;
+use crate::formats::wording::quote;
 use crate::install::Phase;
 use crate::rules::Context;
 use crate::unknown::Unknown;
-use crate::wording::quote;
 use crate::world::is_public;
 
 fn is_limited(demands: &Demands, context: &Context<'_>) -> bool {

@@ -9,9 +9,9 @@ use serde_json::{Map, Value};
 
 use super::format::{self, Fields, Readable, Requirement, WrittenRequirement};
 use super::value_path::ValuePath;
+use crate::formats::json::typed::{self, Mistake};
+use crate::formats::json::{Json, Path};
 use crate::formats::placeholder;
-use crate::json::typed::{self, Mistake};
-use crate::json::{Json, Path};
 use crate::k8s::names;
 use crate::unknown::Unknown;
 

@@ -1,11 +1,11 @@
 use super::declared::{Author, Declared, Demands};
 use super::format::{Need, Requirement, Severity};
-use super::judge::{self, Inquiry, LazyMakers};
+use super::judge::{self, Inquiry, LazyProducers};
 use super::reach;
 use crate::finding::{Finding, Mode};
+use crate::formats::wording::{one_line, shortened};
 use crate::k8s::ObjectKey;
 use crate::rules::{Context, Docs, Outcome, Rule};
-use crate::wording::{one_line, shortened};
 use crate::world::Read;
 
 const MAX_REMEDY_CHARACTERS: usize = 400;
@@ -47,14 +47,14 @@ const DOCS: Docs = Docs {
 fn check(declared: &Declared, context: &mut Context<'_>) -> Outcome {
     let declarations = &context.settings.preconditions;
     let is_matched = |key: &ObjectKey| declarations.iter().any(|declaration| declaration.matches_object(key));
-    let makers = LazyMakers::new(context.install, &is_matched);
+    let producers = LazyProducers::new(context.install, &is_matched);
     declared.each(context, |demands, context| {
         context.each(&demands.unknowns, |unknown, _| Err(unknown.clone()))?;
         context.each(&demands.requirements, |(path, requirement), context| {
             if reach::overreach(&requirement.need, demands, context)?.is_some() {
                 return Ok(());
             }
-            let inquiry = Inquiry::new(demands, &makers, context);
+            let inquiry = Inquiry::new(demands, &producers, context);
             let Some(unmet) = inquiry.judge(&requirement.need)? else { return Ok(()) };
             let only_warns = match requirement.severity {
                 Some(severity) => severity == Severity::Warn,

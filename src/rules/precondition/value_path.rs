@@ -4,8 +4,8 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::Value;
 
-use crate::json::{Json, Path};
-use crate::wording::quote;
+use crate::formats::json::{Json, Path};
+use crate::formats::wording::quote;
 
 /// A path such as database.host, spec.rules[*].name or metadata.labels["example.com/team"].
 #[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Deserialize, JsonSchema)]

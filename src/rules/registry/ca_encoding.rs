@@ -1,9 +1,8 @@
 use super::Trust;
 use super::settings::{Authority, Encoding};
 use crate::finding::Mode;
-use crate::formats::base64;
+use crate::formats::{base64, x509};
 use crate::rules::{Context, Docs, Outcome, Rule};
-use crate::x509;
 
 pub fn rule() -> Rule {
     Rule::new("registry-ca-encoding", Mode::Deny, &DOCS, check)

@@ -1,8 +1,8 @@
 use super::Trust;
 use super::settings::Authority;
 use crate::finding::Mode;
+use crate::formats::x509;
 use crate::rules::{Context, Docs, Outcome, Rule};
-use crate::x509;
 
 pub fn rule() -> Rule {
     Rule::new("registry-ca-expired", Mode::Deny, &DOCS, check)

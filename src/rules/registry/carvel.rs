@@ -7,11 +7,12 @@ use serde_json::Value;
 
 use super::settings::{Authority, Encoding, Field, Registry, Settings, Shape, Usage};
 use crate::finding::Finding;
+use crate::formats::json::{Json, Path};
 use crate::formats::url::Host;
-use crate::json::{Json, Path};
 use crate::k8s::{Object, kind};
-use crate::rules::secrets::Found;
-use crate::rules::{Context, pod};
+use crate::model::pod;
+use crate::model::secrets::Found;
+use crate::rules::Context;
 use crate::unknown::Unknown;
 
 pub const KAPP_CONFIG: &str = "kapp-controller-config";

@@ -6,12 +6,12 @@ use serde_json::Value;
 
 use super::settings::{Authority, Encoding, Field, MAX_ENTRIES, Registry, Settings, Shape, Usage};
 use crate::formats::base64;
-use crate::json::{Json, Path};
+use crate::formats::json::{Json, Path};
+use crate::formats::wording::quote;
 use crate::k8s::Object;
+use crate::model::secrets::Found;
 use crate::rules::Context;
-use crate::rules::secrets::Found;
 use crate::unknown::Unknown;
-use crate::wording::quote;
 
 /// Variables belong to a class, and only these classes are known to give them Tanzu's meanings.
 const TANZU_CLASSES: [&str; 3] = ["tkg-", "tanzu", "builtin-generic-"];

@@ -4,9 +4,9 @@ use super::Trust;
 use super::tanzu::File;
 use super::trust::TrustSource;
 use crate::finding::{Finding, Mode, SourceLine};
-use crate::json::Path;
+use crate::formats::json::Path;
+use crate::formats::yaml;
 use crate::rules::{Context, Docs, Outcome, Rule};
-use crate::yaml;
 
 pub fn rule() -> Rule {
     Rule::new("registry-config-syntax", Mode::Deny, &DOCS, check)

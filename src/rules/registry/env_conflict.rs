@@ -3,8 +3,8 @@ use super::settings::Field;
 use super::tanzu::{AUTHORITY, SKIP};
 use super::trust::TrustSource;
 use crate::finding::{Finding, Mode};
+use crate::formats::wording::quote;
 use crate::rules::{Context, Docs, Outcome, Rule};
-use crate::wording::quote;
 
 pub fn rule() -> Rule {
     Rule::new("registry-env-conflict", Mode::Deny, &DOCS, check)

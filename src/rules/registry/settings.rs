@@ -4,11 +4,11 @@ use std::net::Ipv4Addr;
 use std::sync::Arc;
 
 use crate::finding::{Finding, SourceLine};
+use crate::formats::json::Path;
 use crate::formats::url::Host;
+use crate::formats::x509::{self, Der};
 use crate::formats::{base64, placeholder};
-use crate::json::Path;
 use crate::unknown::Unknown;
-use crate::x509::{self, Der};
 
 /// A Secret or a gzipped file can be named many times over, so what one object brings in is bounded.
 pub const MAX_ENTRIES: usize = 200;
@@ -127,7 +127,7 @@ impl Field {
 
     /// The value for a message, unless it comes from a Secret.
     pub fn quoted(&self) -> String {
-        if self.is_secret { "(hidden)".to_owned() } else { crate::wording::quote(&self.value) }
+        if self.is_secret { "(hidden)".to_owned() } else { crate::formats::wording::quote(&self.value) }
     }
 }
 

@@ -5,10 +5,10 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::settings::{Authority, Encoding, Field, Registry, Settings, Shape, Usage};
 use crate::finding::SourceLine;
 use crate::formats::base64;
+use crate::formats::json::Path;
+use crate::formats::yaml::ScalarStyle;
+use crate::formats::yaml::outline::{self, Shape as Yaml};
 use crate::install::{Content, Document};
-use crate::json::Path;
-use crate::yaml::ScalarStyle;
-use crate::yaml::outline::{self, Shape as Yaml};
 
 const REPOSITORY: &str = "TKG_CUSTOM_IMAGE_REPOSITORY";
 pub const AUTHORITY: &str = "TKG_CUSTOM_IMAGE_REPOSITORY_CA_CERTIFICATE";

@@ -1,10 +1,10 @@
 use super::Trust;
 use super::settings::{Registry, Usage};
 use crate::finding::{Finding, Mode};
+use crate::formats::x509::{self, Distrust};
 use crate::rules::{Context, Docs, Outcome, Rule};
 use crate::unknown::Unknown;
 use crate::world::Read;
-use crate::x509::{self, Distrust};
 
 pub fn rule() -> Rule {
     Rule::new("registry-untrusted", Mode::Deny, &DOCS, check).reading([Read::Probe])

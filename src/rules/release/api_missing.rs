@@ -1,13 +1,12 @@
 use super::Writes;
 use super::writes::PlannedWrite;
 use crate::finding::{Finding, Mode};
-use crate::install::Tool;
-use crate::json::Json;
+use crate::formats::json::Json;
+use crate::formats::wording::quote;
 use crate::k8s::{Kind, ObjectKey, kind};
 use crate::rules::{Context, Docs, Outcome, Rule};
 use crate::unknown::Unknown;
-use crate::wording::quote;
-use crate::world::{Read, Sight, World};
+use crate::world::{FactSource, Read, World};
 
 pub fn rule() -> Rule {
     Rule::new("release-api-missing", Mode::Deny, &DOCS, check).about_the_write().reading([Read::Discovery])
@@ -46,7 +45,7 @@ const INSTALLERS: [&Kind; 6] = [
 ];
 
 fn check(writes: &Writes, context: &mut Context<'_>) -> Outcome {
-    if context.install.owner.tool != Tool::Files || context.request.sight != Sight::Cluster {
+    if !context.install.is_in_files() || context.request.fact_source != FactSource::Cluster {
         return Ok(());
     }
     writes.each(context, |write, context| {

@@ -1,15 +1,16 @@
 use std::sync::Arc;
 
+use super::Consumers;
 use super::consumers::{Consumer, missing};
-use super::makers::Wanted;
 use super::storage::{self, WaitingClaims};
-use super::{Consumers, pod_count};
 use crate::finding::{Finding, Mode};
-use crate::json::Path;
+use crate::formats::json::Path;
+use crate::formats::wording::{list, quote};
 use crate::k8s::selector::Selector;
 use crate::k8s::{Kind, Object, kind};
+use crate::model::pod_count;
+use crate::model::producers::Wanted;
 use crate::rules::{Context, Docs, Outcome, Rule};
-use crate::wording::{list, quote};
 use crate::world::Read;
 
 pub fn rule() -> Rule {

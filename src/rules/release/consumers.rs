@@ -2,22 +2,22 @@
 
 use std::sync::OnceLock;
 
-use super::makers::{Makers, Wanted};
-use super::pod_count;
 use crate::finding::{Basis, Finding};
+use crate::formats::json::Json;
 use crate::install::{Extent, Install, Member, OldObjects, Step};
-use crate::json::Json;
 use crate::k8s::{Kind, Object, Workload, kind};
+use crate::model::pod::needs::{self, Effect, Need};
+use crate::model::pod_count;
+use crate::model::producers::{Producers, Wanted};
 use crate::rules::arc::{RUNNER_SET, runner_pods};
-use crate::rules::pod::needs::{self, Effect, Need};
 use crate::rules::{Context, Input, Objects, Outcome, Trigger, View};
 use crate::unknown::Unknown;
-use crate::world::{Read, Sight, World};
+use crate::world::{FactSource, Read, World};
 
 pub struct Consumers {
     all: Vec<Consumer>,
     /// Worked out only if something is missing.
-    makers: OnceLock<Makers>,
+    producers: OnceLock<Producers>,
 }
 
 /// A member that needs other objects. All paths are from its root.
@@ -65,13 +65,13 @@ impl View for Consumers {
     }
 
     fn of(_: Input<'_>, context: &Context<'_>) -> Result<Vec<Self>, Unknown> {
-        if context.request.sight == Sight::Files || is_only_scaled(context.install) {
+        if context.request.fact_source == FactSource::Files || is_only_scaled(context.install) {
             return Ok(Vec::new());
         }
         let members = context.install.members.applied();
         let consumers = members.filter(|(_, member)| kinds().any(|kind| member.key.is(kind)));
         let all = consumers.filter_map(|(position, member)| Consumer::of(position, member, context.world)).collect();
-        Ok(vec![Self { all, makers: OnceLock::new() }])
+        Ok(vec![Self { all, producers: OnceLock::new() }])
     }
 }
 
@@ -105,7 +105,7 @@ impl Consumers {
 
     /// Whether something else in the install may create, or fill in, the object in time.
     pub fn may_make(&self, wanted: &Wanted<'_>, install: &Install) -> bool {
-        self.makers.get_or_init(|| Makers::of(install)).may_make(wanted)
+        self.producers.get_or_init(|| Producers::of(install)).may_make(wanted)
     }
 }
 

@@ -1,17 +1,17 @@
 use std::sync::Arc;
 
 use super::Writes;
-use super::immutability::{self, Update};
-use super::validation::{self, Holds, unfilled};
 use super::writes::PlannedWrite;
 use crate::finding::Mode;
+use crate::formats::json::Json;
+use crate::formats::json::tree::{self, Budget};
 use crate::install::release::KEEP_ANNOTATION;
-use crate::install::{Install, Member, Tool};
-use crate::json::Json;
-use crate::json::tree::{self, Budget};
+use crate::install::{Install, Member};
 use crate::k8s::{Object, kind};
+use crate::model::immutability::{self, Update};
+use crate::model::validation::{self, Holds, unfilled};
 use crate::rules::{Context, Docs, Outcome, Rule};
-use crate::world::{Read, Sight};
+use crate::world::{FactSource, Read};
 
 pub fn rule() -> Rule {
     Rule::new("release-immutable", Mode::Deny, &DOCS, check)
@@ -52,7 +52,7 @@ const MAX_ADOPTION_LOOKUPS: usize = 20;
 const LAST_APPLIED: &str = "kubectl.kubernetes.io/last-applied-configuration";
 
 fn check(writes: &Writes, context: &mut Context<'_>) -> Outcome {
-    if context.request.sight != Sight::Cluster {
+    if context.request.fact_source != FactSource::Cluster {
         return Ok(());
     }
     let mut adoption_lookups = 0;
@@ -63,7 +63,7 @@ fn check(writes: &Writes, context: &mut Context<'_>) -> Outcome {
         if new["apiVersion"] != *kind.api_version || is_replaced(write.member, &new, install) {
             return Ok(());
         }
-        let is_file = install.owner.tool == Tool::Files;
+        let is_file = install.is_in_files();
         let previous = in_previous_revision(write.member, install);
         if !immutability::may_change(&new, previous.as_deref(), is_file) || (is_file && unfilled::is_encrypted(&new)) {
             return Ok(());
@@ -106,7 +106,7 @@ fn is_replaced(member: &Member, object: &Object, install: &Install) -> bool {
     if has_hook_namesake || deletes_first("helm.sh/hook", "before-hook-creation") {
         return true;
     }
-    install.owner.tool == Tool::Files
+    install.is_in_files()
         && (deletes_first("argocd.argoproj.io/hook", "BeforeHookCreation")
             || says("argocd.argoproj.io/sync-options", "Force=true")
             || says("kustomize.toolkit.fluxcd.io/force", "enabled")

@@ -3,18 +3,17 @@ use std::collections::HashSet;
 use parking_lot::Mutex;
 
 use super::Writes;
-use super::immutability;
-use super::validation::addresses::{self, Allocations};
-use super::validation::{self, Fault, Holds, unfilled};
-use super::webhooks::Operation;
+use super::addresses::{self, Allocations};
 use super::writes::PlannedWrite;
 use crate::finding::{Basis, Finding, Mode};
-use crate::install::Tool;
-use crate::json::Json;
+use crate::formats::json::Json;
 use crate::k8s::{Kind, Object, Workload, kind};
-use crate::rules::{Context, Docs, Outcome, Rule, pod};
+use crate::model::validation::{self, Fault, Holds, unfilled};
+use crate::model::webhooks::Operation;
+use crate::model::{immutability, pod};
+use crate::rules::{Context, Docs, Outcome, Rule};
 use crate::unknown::Unknown;
-use crate::world::{Detail, Read, Sight};
+use crate::world::{Detail, FactSource, Read};
 
 pub fn rule() -> Rule {
     Rule::new("release-invalid", Mode::Deny, &DOCS, check)
@@ -111,7 +110,7 @@ fn weighed(
     context: &Context<'_>,
 ) -> Result<Vec<Finding>, Unknown> {
     // A key that Helm no longer sends in a Secret's stringData stays in its data.
-    let may_inherit = context.install.owner.tool == Tool::Files || object.is(kind::SECRET);
+    let may_inherit = context.install.is_in_files() || object.is(kind::SECRET);
     let is_unchanged = write.is_unchanged(context.install);
     let needs_creation = |fault: &Fault| {
         is_unchanged || fault.holds == Holds::OnCreate || (may_inherit && fault.holds == Holds::IfWhole)
@@ -135,7 +134,7 @@ fn weighed(
 
 fn stored(write: &PlannedWrite<'_>, object: &Object, context: &Context<'_>) -> Result<Stored, Unknown> {
     let is_new = write.operations(context.install) == [Operation::Create];
-    if is_new || context.request.sight == Sight::CompleteFiles {
+    if is_new || context.request.fact_source == FactSource::CompleteFiles {
         return Ok(Stored::No);
     }
     let Some(kind) = readable_kinds().find(|kind| object.is(kind)) else { return Ok(Stored::Maybe) };
@@ -157,7 +156,7 @@ fn may_be_patch(object: &Object) -> bool {
 
 fn comes_from_crd(object: &Object, context: &Context<'_>) -> Result<bool, Unknown> {
     let served = context.world.served(object["apiVersion"].text(), object.kind());
-    let served = if context.request.sight == Sight::Cluster { served? } else { served.unwrap_or_default() };
+    let served = if context.request.fact_source == FactSource::Cluster { served? } else { served.unwrap_or_default() };
     let Some(served) = served else { return Ok(false) };
     let name = format!("{}.{}", served.kind.plural, object.group());
     Ok(context.world.get_in(Detail::Keys, kind::CRD, "", &name)?.is_some())

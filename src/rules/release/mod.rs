@@ -1,19 +1,14 @@
 //! What any install needs from the cluster.
 
+pub mod addresses;
 mod api_missing;
-mod backend;
 mod class_missing;
 mod consumers;
-mod grants;
 mod images;
-mod immutability;
 mod immutable;
 mod invalid;
 mod limit_range;
-mod makers;
 mod namespace_missing;
-mod operators;
-mod pod_count;
 mod pod_security;
 pub mod quota;
 mod reference_missing;
@@ -21,19 +16,14 @@ mod rehearsal;
 mod storage;
 mod targets;
 mod unschedulable;
-mod validation;
 mod webhook_down;
-mod webhooks;
 mod writes;
 
-pub use api_missing::{brings_api_service, brings_installer};
-use consumers::Consumers;
-pub use consumers::workload_of;
-pub use makers::{Makers, Wanted};
-pub use reference_missing::is_filled_later;
-pub use storage::{CLASSES as STORAGE_CLASSES, VOLUMES, named_class};
-use writes::Writes;
-
+pub use self::api_missing::{brings_api_service, brings_installer};
+use self::consumers::Consumers;
+pub use self::consumers::workload_of;
+pub use self::reference_missing::is_filled_later;
+use self::writes::Writes;
 use super::Rule;
 
 /// The rules with few and sweeping findings come first, so that the warning budget never cuts them off.

@@ -1,14 +1,13 @@
 use super::Writes;
-use super::webhooks::Operation;
 use super::writes::PlannedWrite;
 use crate::finding::{Finding, Mode};
 use crate::formats::placeholder;
-use crate::install::Tool;
+use crate::formats::wording::quote;
 use crate::k8s::{kind, names};
+use crate::model::webhooks::Operation;
 use crate::rules::{Context, Docs, Outcome, Rule};
 use crate::unknown::Unknown;
-use crate::wording::quote;
-use crate::world::{Read, Sight};
+use crate::world::{FactSource, Read};
 
 pub fn rule() -> Rule {
     Rule::new("release-namespace-missing", Mode::Deny, &DOCS, check)
@@ -57,8 +56,8 @@ enum Problem {
 fn judge(write: &PlannedWrite<'_>, context: &Context<'_>) -> Result<Option<(Problem, Finding)>, Unknown> {
     let install = context.install;
     let namespace = write.member.key.namespace.as_str();
-    let is_command_line_default = install.owner.tool == Tool::Files && namespace == context.request.namespace;
-    let is_taken_for_granted = is_command_line_default && context.request.sight == Sight::CompleteFiles;
+    let is_command_line_default = install.is_in_files() && namespace == context.request.namespace;
+    let is_taken_for_granted = is_command_line_default && context.request.fact_source == FactSource::CompleteFiles;
     if namespace.is_empty() || names::BUILT_IN_NAMESPACES.contains(&namespace) || is_taken_for_granted {
         return Ok(None);
     }
@@ -77,7 +76,7 @@ fn judge(write: &PlannedWrite<'_>, context: &Context<'_>) -> Result<Option<(Prob
     let copies: Vec<_> =
         install.object_sets().flat_map(|objects| objects.named(kind::NAMESPACE, "", namespace)).collect();
     // A companion is there from the start, and a file's hooks may be for a tool that creates namespaces first.
-    let is_in_time = copies.iter().any(|copy| install.owner.tool == Tool::Files || copy.timing.exists_at(write.step));
+    let is_in_time = copies.iter().any(|copy| install.is_in_files() || copy.timing.exists_at(write.step));
     if is_in_time {
         return Ok(None);
     }
@@ -104,7 +103,7 @@ fn is_namespaced(write: &PlannedWrite<'_>, context: &Context<'_>) -> Result<bool
     if !kind::is_custom_group(&key.group) {
         return Ok(!kind::is_cluster_scoped(&key.group, &key.kind));
     }
-    if context.request.sight != Sight::Cluster {
+    if context.request.fact_source != FactSource::Cluster {
         // Without a cluster, a custom kind counts only if its CRD is among the files.
         let served = context.world.served(&write.api_version(), &key.kind);
         return Ok(matches!(served, Ok(Some(served)) if served.is_namespaced));

@@ -1,6 +1,6 @@
 use super::Consumers;
 use crate::finding::Mode;
-use crate::rules::pod::security;
+use crate::model::pod::security;
 use crate::rules::{Context, Docs, Outcome, Rule};
 
 pub fn rule() -> Rule {

@@ -1,15 +1,15 @@
 use super::Consumers;
 use super::consumers::{Consumer, missing};
-use super::makers::Wanted;
 use crate::finding::{Finding, Mode};
-use crate::install::{Member, Phase, Step, Tool};
-use crate::json::Json;
+use crate::formats::json::Json;
+use crate::formats::wording::{did_you_mean, quote};
+use crate::install::{Member, Phase, Step};
 use crate::k8s::{Object, kind};
-use crate::rules::pod::needs::{Effect, Need};
-use crate::rules::secrets::Found;
+use crate::model::pod::needs::{Effect, Need};
+use crate::model::producers::Wanted;
+use crate::model::secrets::Found;
 use crate::rules::{Context, Docs, Outcome, Rule};
 use crate::unknown::Unknown;
-use crate::wording::{did_you_mean, quote};
 use crate::world::{Detail, Read, World};
 
 pub fn rule() -> Rule {
@@ -91,11 +91,11 @@ impl Reference<'_> {
         let object_sets = context.install.object_sets();
         let copies: Vec<&Member> =
             object_sets.flat_map(|objects| objects.named(need.kind, namespace, &need.name)).collect();
-        let mut makers = Vec::new();
+        let mut producers = Vec::new();
         if need.kind == kind::SECRET {
-            makers.extend(world.secret_makers(namespace, &need.name));
+            producers.extend(world.secret_producers(namespace, &need.name));
         }
-        if makers.iter().any(|maker| maker.timing.is_created_by(by)) {
+        if producers.iter().any(|producer| producer.timing.is_created_by(by)) {
             return Ok(());
         }
         if let Some(copy) = copies.iter().find(|copy| copy.timing.exists_at(by)) {
@@ -106,7 +106,7 @@ impl Reference<'_> {
             self.report_untimely(problem, "Remove hook-succeeded from its helm.sh/hook-delete-policy.", context);
             return Ok(());
         }
-        let later = copies.iter().chain(&makers).map(|member| member.timing.is_applied()).max();
+        let later = copies.iter().chain(&producers).map(|member| member.timing.is_applied()).max();
         // Another rule reports a class that the install does not bring.
         if later.is_none() && need.kind.is_cluster_scoped() {
             return Ok(());
@@ -170,7 +170,7 @@ impl Reference<'_> {
         }
         let or_install = if context.install.release.is_some() && context.install.phase != Phase::Running {
             " or in the release"
-        } else if context.install.owner.tool == Tool::Files {
+        } else if context.install.is_in_files() {
             " or in the input"
         } else {
             ""

@@ -1,7 +1,8 @@
 use super::consumers::missing;
 use super::{Consumers, quota};
 use crate::finding::{Finding, Mode};
-use crate::rules::placement::{self, Placement};
+use crate::model::scheduler as placement;
+use crate::model::scheduler::Placement;
 use crate::rules::{Context, Docs, Outcome, Rule};
 
 pub fn rule() -> Rule {

@@ -1,19 +1,19 @@
 use serde_json::Value;
 
 use super::Writes;
-use super::backend::Backend;
 use super::consumers::{missing, workload_of};
-use super::webhooks::{self, Coverage, MUTATING, Operation, Request, VALIDATING, coverage};
 use super::writes::PlannedWrite;
 use crate::finding::{Finding, Mode};
+use crate::formats::json::{Json, Path};
+use crate::formats::wording::quote;
 use crate::install::{Member, Phase, Step};
-use crate::json::{Json, Path};
 use crate::k8s::{Object, Workload, kind};
+use crate::model::backend::Backend;
+use crate::model::webhooks::{self, Coverage, MUTATING, Operation, Request, VALIDATING, coverage};
 use crate::rules::arc::RUNNER_SET;
 use crate::rules::{Context, Docs, Outcome, Rule};
 use crate::unknown::Unknown;
-use crate::wording::quote;
-use crate::world::{PublicFact, Read, Sight};
+use crate::world::{FactSource, PublicFact, Read};
 
 pub fn rule() -> Rule {
     Rule::new("release-webhook-down", Mode::Deny, &DOCS, check)
@@ -65,7 +65,7 @@ struct Guard<'a> {
 
 fn check(writes: &Writes, context: &mut Context<'_>) -> Outcome {
     // Files have no endpoints, however complete they are.
-    if context.request.sight != Sight::Cluster {
+    if context.request.fact_source != FactSource::Cluster {
         return Ok(());
     }
     let install = context.install;

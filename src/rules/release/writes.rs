@@ -1,12 +1,12 @@
 //! The view of an install as the series of writes that the API server has yet to be sent.
 
-use super::webhooks::{self, Operation, Request};
-use crate::install::{Extent, Install, Member, Phase, Step, Tool};
-use crate::json::Json;
+use crate::formats::json::Json;
+use crate::install::{Extent, Install, Member, Phase, Step};
 use crate::k8s::kind;
+use crate::model::webhooks::{self, Operation, Request};
 use crate::rules::{Context, Input, Outcome, Trigger, View};
 use crate::unknown::Unknown;
-use crate::world::{Read, Sight};
+use crate::world::{FactSource, Read};
 
 /// Kustomize reads these objects itself, and never applies them.
 const LOCAL_GROUP: &str = "kustomize.config.k8s.io";
@@ -35,7 +35,7 @@ impl View for Writes {
     /// What is written alone has passed the API server's own checks by the time that the webhook is called.
     fn of(_: Input<'_>, context: &Context<'_>) -> Result<Vec<Self>, Unknown> {
         let install = context.install;
-        if context.request.sight == Sight::Files {
+        if context.request.fact_source == FactSource::Files {
             return Ok(Vec::new());
         }
         if install.extent == Extent::Partial || install.phase == Phase::Running {
@@ -58,7 +58,7 @@ fn is_sent(member: &Member, install: &Install) -> bool {
             || member.key.group == LOCAL_GROUP
             || member.annotation(LOCAL_CONFIG).is_some_and(|value| value != "false")
     };
-    install.owner.tool != Tool::Files || !is_local()
+    !install.is_in_files() || !is_local()
 }
 
 impl Writes {

@@ -13,7 +13,7 @@ use x509_parser::extensions::GeneralName;
 use x509_parser::parse_x509_certificate;
 
 use super::{certificates, parse_pair};
-use crate::x509::validity;
+use crate::formats::x509::validity;
 
 /// How many serving certificates' lifetimes a CA lasts.
 const AUTHORITY_LIFETIMES: u32 = 10;

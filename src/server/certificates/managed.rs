@@ -14,7 +14,7 @@ use time::OffsetDateTime;
 
 use super::Serving;
 use super::authority::{Material, Policy};
-use crate::json::Json;
+use crate::formats::json::Json;
 use crate::k8s::{Kind, Object, kind};
 use crate::server::configurations::{self, NAME};
 use crate::source::api::{self, Api};

@@ -17,9 +17,9 @@ use rustls::{RootCertStore, ServerConfig};
 use time::OffsetDateTime;
 use tokio_rustls::TlsAcceptor;
 
+use crate::formats::x509::validity;
 use crate::metrics::METRICS;
 use crate::tls;
-use crate::x509::validity;
 
 /// The certificate and key that new connections get. Open connections keep the ones that they started with.
 #[derive(Debug, Default)]

@@ -15,10 +15,10 @@ use tokio::io::{AsyncRead, AsyncWrite};
 use tokio::sync::Semaphore;
 use tokio::time::timeout;
 
-use crate::json::tree::{self, Budget};
+use crate::formats::json::tree::{self, Budget};
+use crate::formats::x509::Der;
 use crate::unknown::Unknown;
 use crate::world::{Channel, Probe, Response};
-use crate::x509::Der;
 
 /// The limit is short enough to leave an admission review time to say that the host was slow.
 const TIME_LIMIT: Duration = Duration::from_millis(2_500);

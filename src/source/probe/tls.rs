@@ -13,8 +13,8 @@ use tokio_rustls::TlsConnector;
 use tokio_rustls::client::TlsStream;
 
 use super::Failure;
+use crate::formats::x509::Der;
 use crate::world::Probe;
-use crate::x509::Der;
 
 /// Accepts any server, and records its chain even if the handshake then fails. No secret may be sent on this stream.
 pub async fn collecting(

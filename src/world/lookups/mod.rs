@@ -53,7 +53,7 @@ pub struct Wanted {
 }
 
 /// What a piece of work has rested on.
-pub struct Footing {
+pub struct Dependencies {
     /// Whether one of its queries has no answer yet.
     pub is_waiting: bool,
     /// Whether it read something that the readers of the request's namespace may not learn.
@@ -112,17 +112,17 @@ impl<'a> Lookups<'a> {
     }
 
     /// Runs `work`, and tells what its result rests on.
-    pub fn track<T>(&self, work: impl FnOnce() -> T) -> (T, Footing) {
+    pub fn track<T>(&self, work: impl FnOnce() -> T) -> (T, Dependencies) {
         let waits_before = self.waits.get();
         let private_before = self.private_answers.get();
         let unconfirmed_before = self.unconfirmed.borrow().len();
         let result = work();
-        let footing = Footing {
+        let dependencies = Dependencies {
             is_waiting: self.waits.get() > waits_before,
             is_private: self.private_answers.get() > private_before,
             unconfirmed: self.unconfirmed.borrow_mut().split_off(unconfirmed_before),
         };
-        (result, footing)
+        (result, dependencies)
     }
 
     /// Runs `work` on what the cache says wherever the cluster has not answered. No denial may rest on its result.
@@ -139,10 +139,10 @@ impl<'a> Lookups<'a> {
     }
 
     /// Asks live for all that came from the cache. Until those answers have come, the result is unknown.
-    pub fn confirm(&self, footing: Footing) -> Result<(), Unknown> {
-        let Some(first) = footing.unconfirmed.first() else { return Ok(()) };
+    pub fn confirm(&self, dependencies: Dependencies) -> Result<(), Unknown> {
+        let Some(first) = dependencies.unconfirmed.first() else { return Ok(()) };
         let unknown = Unknown::new(Cause::TimedOut, format!("{first}: no confirmation in time"));
-        for query in footing.unconfirmed {
+        for query in dependencies.unconfirmed {
             self.want(Wanted { query, is_confirmation: true })?;
         }
         Err(unknown)
@@ -150,8 +150,8 @@ impl<'a> Lookups<'a> {
 
     /// The result of `read`, once nothing that it asked for comes from the cache.
     pub fn live<T>(&self, read: impl FnOnce() -> Result<T, Unknown>) -> Result<T, Unknown> {
-        let (result, footing) = self.track(read);
-        self.confirm(footing).and(result)
+        let (result, dependencies) = self.track(read);
+        self.confirm(dependencies).and(result)
     }
 
     /// Ends a round. Returns the new queries in the order in which they were asked, or `None` if no answer was missed.
@@ -196,7 +196,7 @@ impl<'a> Lookups<'a> {
     }
 }
 
-impl Footing {
+impl Dependencies {
     /// Lets a result rest on the watch of the nodes, whose list can take fifty megabytes.
     pub fn trusting_nodes(mut self) -> Self {
         self.unconfirmed.retain(|query| !matches!(query, Query::Catalog(catalog) if catalog.kind == kind::NODE));

@@ -84,7 +84,7 @@ fn f16_any_depth_that_the_api_server_stores_is_judged_and_watched() {
     assert_eq!(scene.webhook().metric(r#"forecheck_watch_healthy{resource="autoscalingrunnersets"}"#), 1.0);
 }
 
-/// The agreement with Helm is in src/yaml/differential.rs; the generated objects of fault 18 are in src/engine/tests.rs.
+/// The agreement with Helm is in src/formats/yaml/differential.rs; the generated objects of fault 18 are in src/engine/tests.rs.
 #[test]
 fn f17_hostile_values_are_admitted_unchecked() {
     let scene = Scene::new();

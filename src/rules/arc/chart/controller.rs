@@ -7,12 +7,12 @@ use serde_json::Value;
 
 use super::release::{Chart, ChartRelease};
 use super::{CONTROLLER_CHART, CONTROLLER_VALUES};
+use crate::deploy::flux::HelmRelease;
+use crate::formats::json::{Json, Path};
 use crate::install::Phase;
-use crate::json::{Json, Path};
 use crate::k8s::{Image, kind};
 use crate::rules::arc::runner_set::{ACCEPT_DELETION, VERSION_LABEL};
 use crate::rules::arc::{Build, RUNNER_SET, RUNNER_SETS};
-use crate::rules::flux::HelmRelease;
 use crate::rules::{Context, Input, Trigger, View};
 use crate::unknown::Unknown;
 use crate::world::Read;

@@ -4,14 +4,14 @@ use std::sync::Arc;
 
 use serde_json::Value;
 
+use crate::deploy::argocd::{APPLICATION, Application};
+use crate::deploy::flux::{HELM_RELEASE, HelmRelease};
+use crate::deploy::secret_words::SecretWords;
+use crate::deploy::values::Overrides;
 use crate::formats::Version;
+use crate::formats::json::{Json, Path};
 use crate::install::{Content, Document};
-use crate::json::{Json, Path};
 use crate::k8s::{Kind, Object, names};
-use crate::rules::argocd::{APPLICATION, Application};
-use crate::rules::flux::{HELM_RELEASE, HelmRelease};
-use crate::rules::secret_words::SecretWords;
-use crate::rules::values::Overrides;
 use crate::rules::{Objects, Trigger};
 use crate::unknown::Unknown;
 use crate::world::World;

@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 
 use super::release::ChartRelease;
 use crate::formats::Version;
-use crate::json::{Json, Path, Segment};
+use crate::formats::json::{Json, Path, Segment};
 use crate::k8s::Object;
 use crate::rules::arc::runner_set::VERSION_LABEL;
 

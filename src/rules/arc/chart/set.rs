@@ -6,12 +6,12 @@ use serde_json::{Value, json};
 
 use super::release::{Chart, ChartRelease};
 use super::{SET_CHART, SET_VALUES, rendering};
+use crate::deploy::flux::HelmRelease;
 use crate::finding::{Basis, Finding, Key};
+use crate::formats::json::{Json, Path, Segment};
 use crate::formats::placeholder;
 use crate::install::Phase;
-use crate::json::{Json, Path, Segment};
 use crate::rules::arc::{RUNNER_SET, RunnerSet};
-use crate::rules::flux::HelmRelease;
 use crate::rules::{Context, Input, Outcome, Trigger, View};
 use crate::unknown::Unknown;
 use crate::world::Read;

@@ -6,16 +6,16 @@ use std::sync::Arc;
 use super::controller::{CHART, ControllerChart};
 use super::release::LOCAL;
 use super::{CONTROLLER_CHART, SetChart};
+use crate::deploy::argocd::APPLICATION;
+use crate::deploy::flux::{HELM_RELEASE, HelmRelease};
 use crate::finding::Finding;
-use crate::install::{Document, Extent, ObjectSet, Phase, Tool};
-use crate::json::Path;
+use crate::formats::json::Path;
+use crate::formats::wording::quote;
+use crate::install::{Document, Extent, ObjectSet, Phase};
 use crate::rules::arc::runner_set::{ACCEPT_DELETION, VERSION_LABEL};
 use crate::rules::arc::{Build, Controller, RunnerSet};
-use crate::rules::argocd::APPLICATION;
-use crate::rules::flux::{HELM_RELEASE, HelmRelease};
 use crate::rules::{Context, Outcome};
 use crate::unknown::{Cause, Unknown};
-use crate::wording::quote;
 use crate::world::{Read, World};
 
 /// A controller that will judge a set.
@@ -159,7 +159,7 @@ pub fn set_chart_skew(chart: &SetChart, context: &mut Context<'_>) -> Outcome {
     }
     if let Some(cluster) = release.cluster.as_ref().filter(|_| !release.is_local())
         && judges.is_empty()
-        && context.install.owner.tool == Tool::Files
+        && context.install.is_in_files()
     {
         return Err(Unknown::because(format!("the input has no controller chart for the destination {cluster}")));
     }
@@ -208,7 +208,7 @@ fn skew(
     let remedy = "Bring the controller and the set to one version; `forecheck explain arc-controller-upgrade` has \
         the steps for an upgrade.";
     // In a cluster, the other half of an upgrade may be the next write.
-    let is_in_files = context.install.owner.tool == Tool::Files;
+    let is_in_files = context.install.is_in_files();
     let is_accepted = set.annotation(ACCEPT_DELETION) == set.version();
     let is_proven = is_in_files && is_unanimous && judge.is_certain && !is_accepted;
     Ok(Some(Finding::new(path, message, remedy).keyed((set.version(), &build.version)).doubt_if(!is_proven)))

@@ -1,12 +1,13 @@
 //! StorageClasses and IngressClasses.
 
 use super::{Inquiry, Judgement, Unmet};
+use crate::formats::wording::{list, quote};
 use crate::install::Listing;
 use crate::k8s::selector::Selector;
 use crate::k8s::{Kind, Object, kind};
+use crate::model::storage::classes::CLASSES as STORAGE_CLASSES;
+use crate::model::storage::volumes::VOLUMES;
 use crate::rules::precondition::format::Class;
-use crate::rules::release::{STORAGE_CLASSES, VOLUMES};
-use crate::wording::{list, quote};
 
 const DEFAULT_INGRESS_CLASS: &str = "ingressclass.kubernetes.io/is-default-class";
 

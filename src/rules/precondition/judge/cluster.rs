@@ -2,14 +2,14 @@
 
 use super::{Inquiry, Judgement, Unmet};
 use crate::finding::Basis;
+use crate::formats::json::Json;
+use crate::formats::wording::{did_you_mean, list, quote};
 use crate::formats::{Version, VersionRange};
-use crate::json::Json;
 use crate::k8s::{Kind, Object, kind};
 use crate::rules::precondition::format::{Api, Crd};
 use crate::rules::release::{brings_api_service, brings_installer};
 use crate::unknown::{Cause, Unknown};
-use crate::wording::{did_you_mean, list, quote};
-use crate::world::{Detail, Sight};
+use crate::world::{Detail, FactSource};
 
 /// The labels and annotations in which add-ons state their version. That of controller-gen is the generator's own.
 const VERSION_MARKS: [&str; 3] =
@@ -47,9 +47,9 @@ impl Inquiry<'_> {
 
     /// Files can show only which custom kinds there are.
     fn is_served(&self, kind: &Kind) -> Result<bool, Unknown> {
-        match (self.world.served(&kind.api_version, &kind.name), self.world.request.sight) {
-            (Err(_), Sight::CompleteFiles) if kind.is_custom() => Ok(false),
-            (Err(_), Sight::CompleteFiles | Sight::Files) => {
+        match (self.world.served(&kind.api_version, &kind.name), self.world.request.fact_source) {
+            (Err(_), FactSource::CompleteFiles) if kind.is_custom() => Ok(false),
+            (Err(_), FactSource::CompleteFiles | FactSource::Files) => {
                 Err(not_in_input(&format!("the API {}", kind.api_version)))
             }
             (served, _) => Ok(served?.is_some()),

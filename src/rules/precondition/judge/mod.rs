@@ -7,17 +7,19 @@ mod objects;
 
 use std::cell::OnceCell;
 
-pub use objects::Target;
-
+pub use self::objects::Target;
 use super::declared::{Author, Demands};
 use super::format::{Need, Requirement};
 use crate::finding::{Basis, Key};
+use crate::formats::json::Path;
 use crate::install::{Install, Step};
-use crate::json::Path;
 use crate::k8s::{Kind, ObjectKey, kind};
-use crate::rules::nodes::NODES;
-use crate::rules::release::{Makers, STORAGE_CLASSES, VOLUMES, Wanted};
-use crate::rules::{Context, placement};
+use crate::model::nodes::NODES;
+use crate::model::producers::{Producers, Wanted};
+use crate::model::scheduler as placement;
+use crate::model::storage::classes::CLASSES as STORAGE_CLASSES;
+use crate::model::storage::volumes::VOLUMES;
+use crate::rules::Context;
 use crate::unknown::Unknown;
 use crate::world::{PublicFact, Read, World};
 
@@ -26,7 +28,7 @@ type Judgement = Result<Option<Unmet>, Unknown>;
 
 pub struct Inquiry<'a> {
     world: World<'a>,
-    makers: &'a LazyMakers<'a>,
+    producers: &'a LazyProducers<'a>,
     /// The namespace of what a requirement names, unless it gives another.
     namespace: &'a str,
     /// The object that the requirement is for, if it is for one.
@@ -51,11 +53,11 @@ pub struct Unmet {
 }
 
 /// Worked out only if something is missing.
-pub struct LazyMakers<'a> {
+pub struct LazyProducers<'a> {
     install: &'a Install,
     /// An object that names what it needs does not make it.
     is_consumer: &'a dyn Fn(&ObjectKey) -> bool,
-    makers: OnceCell<Makers>,
+    producers: OnceCell<Producers>,
 }
 
 /// What is looked up for the requirements other than `object`.
@@ -69,13 +71,13 @@ pub fn reads() -> Vec<Read> {
 }
 
 impl<'a> Inquiry<'a> {
-    pub fn new(demands: &'a Demands, makers: &'a LazyMakers<'a>, context: &Context<'a>) -> Self {
+    pub fn new(demands: &'a Demands, producers: &'a LazyProducers<'a>, context: &Context<'a>) -> Self {
         Self {
             world: match demands.author {
                 Author::Chart => context.world,
                 Author::Operator(_) => context.world.telling(PublicFact::Configured),
             },
-            makers,
+            producers,
             namespace: &demands.namespace,
             asker: demands.member.map(|position| &context.install.members[position].key),
             is_library: false,
@@ -103,20 +105,20 @@ impl<'a> Inquiry<'a> {
 
     /// Whether a Job or a controller of the install may create the object or, if it `exists`, fill it in.
     fn may_be_made(&self, kind: &Kind, namespace: &str, name: &str, exists: bool) -> bool {
-        let LazyMakers { install, is_consumer, makers } = self.makers;
-        let makers = makers.get_or_init(|| Makers::without(install, is_consumer));
+        let LazyProducers { install, is_consumer, producers } = self.producers;
+        let producers = producers.get_or_init(|| Producers::without(install, is_consumer));
         let wanted = Wanted { kind, namespace, name, by: &Step::Done, exists };
-        if (kind == kind::SECRET || kind == kind::SERVICE) && makers.is_named_after_consumer(&wanted, self.asker) {
+        if (kind == kind::SECRET || kind == kind::SERVICE) && producers.is_named_after_consumer(&wanted, self.asker) {
             return true;
         }
         // A Job that has the name of a Service in its environment is far more likely to call it than to create it.
-        if kind == kind::SECRET { makers.may_make(&wanted) } else { makers.is_able_to_make(&wanted) }
+        if kind == kind::SECRET { producers.may_make(&wanted) } else { producers.is_able_to_make(&wanted) }
     }
 }
 
-impl<'a> LazyMakers<'a> {
+impl<'a> LazyProducers<'a> {
     pub fn new(install: &'a Install, is_consumer: &'a dyn Fn(&ObjectKey) -> bool) -> Self {
-        Self { install, is_consumer, makers: OnceCell::new() }
+        Self { install, is_consumer, producers: OnceCell::new() }
     }
 }
 

@@ -4,13 +4,13 @@ use serde_json::{Value, json};
 
 use super::cluster::not_in_input;
 use super::{Inquiry, Judgement, Unmet};
+use crate::formats::wording::{count, list};
 use crate::k8s::quantity;
-use crate::rules::nodes::{Fleet, Sieve};
-use crate::rules::placement::autoscalers;
-use crate::rules::pod::scheduling;
+use crate::model::nodes::{NodeFilter, NodeIndex};
+use crate::model::pod::scheduling;
+use crate::model::scheduler::autoscalers;
 use crate::rules::precondition::format::Nodes;
-use crate::wording::{count, list};
-use crate::world::Sight;
+use crate::world::FactSource;
 
 impl Inquiry<'_> {
     pub(super) fn nodes(&self, wanted: &Nodes) -> Judgement {
@@ -19,27 +19,27 @@ impl Inquiry<'_> {
         let amounts = [("cpu", wanted.cpu), ("memory", wanted.memory)];
         let amounts: Vec<_> =
             amounts.into_iter().filter_map(|(resource, amount)| Some((resource, amount?.0))).collect();
-        let (fleet, gap) = Fleet::as_far_as_known(self.world);
-        let mut sieve = Sieve::explaining(&fleet, &fleet.all);
-        sieve.steer(&pod);
+        let (node_index, gap) = NodeIndex::as_far_as_known(self.world);
+        let mut node_filter = NodeFilter::explaining(&node_index, &node_index.all);
+        node_filter.constrain(&pod);
         let mut reasons = Vec::new();
         for (resource, amount) in &amounts {
-            let offers = fleet.offers(resource);
-            let short = offers.short_of(*amount, &sieve.left);
+            let offers = node_index.offers(resource);
+            let short = offers.short_of(*amount, &node_filter.left);
             let reason = |node| format!("only {} allocatable {resource}", quantity::display(resource, offers.on(node)));
             reasons.extend(short.iter().map(|node| (reason(node), 1)));
-            sieve.left = sieve.left.without(&short);
+            node_filter.left = node_filter.left.without(&short);
         }
         let needed = wanted.count.unwrap_or(1) as usize;
-        let suitable = sieve.left.len();
+        let suitable = node_filter.left.len();
         if suitable >= needed {
             return Ok(None);
         }
         if let Some(unknown) = gap {
             return Err(unknown);
         }
-        reasons.extend(sieve.into_reasons());
-        if fleet.is_empty() && self.world.request.sight != Sight::Cluster {
+        reasons.extend(node_filter.into_reasons());
+        if node_index.is_empty() && self.world.request.fact_source != FactSource::Cluster {
             return Err(not_in_input("the nodes"));
         }
 
@@ -55,7 +55,7 @@ impl Inquiry<'_> {
         if !reasons.is_empty() {
             message += &format!(" Its other nodes have {}.", scheduling::tally(reasons));
         }
-        let may_come = autoscalers::may_add_nodes(&fleet, self.world)?;
+        let may_come = autoscalers::may_add_nodes(&node_index, self.world)?;
         if may_come {
             message += " An autoscaler may add more.";
         }

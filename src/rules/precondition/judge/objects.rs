@@ -5,16 +5,16 @@ use std::sync::Arc;
 use serde_json::Value;
 
 use super::{Inquiry, Judgement, Unmet};
+use crate::formats::json::Json;
+use crate::formats::wording::{did_you_mean, list, quote};
 use crate::install::Phase;
-use crate::json::Json;
 use crate::k8s::{Kind, Object, kind};
+use crate::model::secrets::Found;
 use crate::rules::precondition::fields::{ANY_NAMESPACE, Port};
 use crate::rules::precondition::format::{Data, NamedObject, Service};
 use crate::rules::release::is_filled_later;
-use crate::rules::secrets::Found;
 use crate::unknown::Unknown;
-use crate::wording::{did_you_mean, list, quote};
-use crate::world::{Detail, Sight, World};
+use crate::world::{Detail, FactSource, World};
 
 /// An object that is required.
 pub struct Target<'a> {
@@ -40,7 +40,7 @@ impl<'a> Target<'a> {
         let (kind, is_namespaced) = match world.served_in_any_version(&written) {
             Ok(Some(served)) => (served.kind, served.is_namespaced),
             Ok(None) => return Ok(None),
-            Err(unknown) if world.request.sight == Sight::Cluster => return Err(unknown),
+            Err(unknown) if world.request.fact_source == FactSource::Cluster => return Err(unknown),
             // Files seldom hold the CRD. Its scope goes by convention, or by how the files write the object.
             Err(_) => {
                 let is_named_so = written.is_named_like_a_class();
@@ -101,10 +101,10 @@ impl Inquiry<'_> {
             return Ok(["token", "ca.crt", "namespace"].map(str::to_owned).into());
         }
         let Target { kind, namespace, name } = target;
-        let install = self.makers.install;
+        let install = self.producers.install;
         let is_hook = install.members.named(kind, namespace, name).any(|member| member.timing.is_hook());
         // Helm deletes a hook before it creates it again.
-        if self.world.request.sight != Sight::Cluster || is_hook {
+        if self.world.request.fact_source != FactSource::Cluster || is_hook {
             return Ok(Vec::new());
         }
         let Some(stored) = self.world.stored().get_in(Detail::Keys, kind, namespace, name)? else {
@@ -157,7 +157,7 @@ impl Inquiry<'_> {
         };
         let Some(condition) = wanted.condition.as_deref() else { return Ok(None) };
         // What the install has yet to apply cannot have a status.
-        let is_pending = self.makers.install.phase != Phase::Running && object.at("status.conditions").is_null();
+        let is_pending = self.producers.install.phase != Phase::Running && object.at("status.conditions").is_null();
         if is_pending && self.incoming(&target)?.is_some() {
             return Ok(None);
         }

@@ -9,16 +9,16 @@ use serde_json::{Value, json};
 use self::registry::{Manifest, RemoteImage};
 use super::consumers::{Consumers, is_only_scaled, workload_of};
 use crate::finding::{Finding, Mode};
-use crate::json::Json;
+use crate::formats::json::Json;
+use crate::formats::wording::{list, quote};
 use crate::k8s::{Workload, kind};
+use crate::model::nodes::{NODES, NodeIndex, NodeSet};
+use crate::model::pod::scheduling::NODE_TERMS;
+use crate::model::pod::{Container, containers};
 use crate::rules::arc::RUNNER_SET;
-use crate::rules::nodes::{Fleet, NODES, NodeSet};
-use crate::rules::pod::scheduling::NODE_TERMS;
-use crate::rules::pod::{Container, containers};
 use crate::rules::{Context, Docs, Input, Outcome, Rule, Trigger, View};
 use crate::unknown::{Cause, Unknown};
-use crate::wording::{list, quote};
-use crate::world::{Read, Sight, World};
+use crate::world::{FactSource, Read, World};
 
 pub fn rule() -> Rule {
     Rule::new("release-image-missing", Mode::Warn, &DOCS, check).reading([
@@ -142,28 +142,28 @@ fn has_pull_secret(workload: &Workload<'_>, world: World<'_>) -> Result<bool, Un
 
 /// The architectures of the nodes that the pod may use. Empty if they cannot all be known.
 fn node_architectures(pod: &Value, world: World<'_>) -> Result<BTreeSet<String>, Unknown> {
-    if world.request.sight == Sight::Files {
+    if world.request.fact_source == FactSource::Files {
         return Ok(BTreeSet::new());
     }
-    let fleet = Fleet::of(world)?;
-    let usable = usable_nodes(pod, &fleet);
-    let architectures = fleet.domains("kubernetes.io/arch");
+    let node_index = NodeIndex::of(world)?;
+    let usable = usable_nodes(pod, &node_index);
+    let architectures = node_index.domains("kubernetes.io/arch");
     let used = architectures.values().filter(|(_, nodes)| nodes.iter().any(|node| usable.contains(*node)));
     let used: BTreeSet<String> = used.map(|(architecture, _)| architecture.to_owned()).collect();
     let are_all_known = usable.is_within(&architectures.covered) && !used.contains("");
     Ok(if are_all_known { used } else { BTreeSet::new() })
 }
 
-fn usable_nodes(pod: &Value, fleet: &Fleet) -> NodeSet {
+fn usable_nodes(pod: &Value, node_index: &NodeIndex) -> NodeSet {
     let unhindered = json!({
         "nodeName": pod["nodeName"], "nodeSelector": pod["nodeSelector"], "tolerations": [{"operator": "Exists"}],
     });
-    let mut usable = fleet.selected_by(&unhindered);
+    let mut usable = node_index.selected_by(&unhindered);
     let terms = pod.at(NODE_TERMS).items();
     if !terms.is_empty() {
         let mut matching = NodeSet::default();
         for term in terms {
-            matching.add(&fleet.meeting_all(term["matchExpressions"].items()));
+            matching.add(&node_index.meeting_all(term["matchExpressions"].items()));
         }
         usable.keep(&matching);
     }

@@ -6,8 +6,8 @@ use std::sync::Arc;
 use http::Method;
 use percent_encoding::{NON_ALPHANUMERIC, utf8_percent_encode};
 
+use crate::formats::json::Json;
 use crate::formats::url::{Host, Url};
-use crate::json::Json;
 use crate::k8s::Image;
 use crate::rules::Context;
 use crate::rules::outside::Listed;

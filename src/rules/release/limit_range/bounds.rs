@@ -3,12 +3,12 @@
 use serde_json::Value;
 
 use crate::finding::Finding;
-use crate::json::{Json, Path};
+use crate::formats::json::{Json, Path};
+use crate::formats::wording::quote;
 use crate::k8s::{Object, Workload, quantity};
-use crate::rules::pod::containers;
-use crate::rules::pod::resources::{self, Amounts};
+use crate::model::pod::containers;
+use crate::model::pod::resources::{self, Amounts};
 use crate::rules::release::storage::ClaimSpec;
-use crate::wording::quote;
 
 const CLAIM_TYPE: &str = "PersistentVolumeClaim";
 

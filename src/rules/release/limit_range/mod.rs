@@ -5,17 +5,18 @@ use std::sync::Arc;
 use serde_json::Value;
 
 use self::bounds::{Measured, parts};
+use super::Consumers;
 use super::consumers::{Consumer, missing, workload_of};
 use super::storage::{self, ClaimNames, ClaimSpec};
-use super::{Consumers, pod_count};
 use crate::finding::{Finding, Mode};
+use crate::formats::json::Json;
+use crate::formats::wording::quote;
 use crate::install::Phase;
-use crate::json::Json;
 use crate::k8s::{Object, Workload, kind, quantity};
-use crate::rules::pod::resources::{self, LIMIT_RANGES};
+use crate::model::pod::resources::{self, LIMIT_RANGES};
+use crate::model::pod_count;
 use crate::rules::{Context, Docs, Outcome, Rule};
 use crate::unknown::Unknown;
-use crate::wording::quote;
 use crate::world::Read;
 
 pub fn rule() -> Rule {

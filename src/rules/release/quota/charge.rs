@@ -1,8 +1,8 @@
 //! What one member of an install adds to quotas, and what it gives back.
 
 use super::usage::Usage;
+use crate::formats::json::Path;
 use crate::install::Timing;
-use crate::json::Path;
 use crate::k8s::Object;
 
 /// So many objects that count alike.

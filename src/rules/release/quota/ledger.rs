@@ -5,14 +5,14 @@ use std::collections::{BTreeSet, HashMap};
 use super::charge::{Charge, Renewal, Span};
 use super::quotas_at;
 use crate::finding::{Finding, Key};
+use crate::formats::json::Json;
+use crate::formats::wording::quote;
 use crate::install::{Install, Step};
-use crate::json::Json;
 use crate::k8s::{Object, kind, quantity};
+use crate::model::pod::resources;
 use crate::rules::Context;
-use crate::rules::pod::resources;
 use crate::rules::release::consumers::missing;
 use crate::unknown::Unknown;
-use crate::wording::quote;
 use crate::world::World;
 
 /// Whether the charges are worked out with the stored objects that they replace.

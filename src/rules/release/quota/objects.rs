@@ -3,7 +3,8 @@ use std::collections::BTreeSet;
 use super::object_charges::ObjectCharges;
 use super::{QUOTAS, bounded_keys, ledger, replaced, usage};
 use crate::finding::Mode;
-use crate::rules::release::{Writes, pod_count, storage};
+use crate::model::pod_count;
+use crate::rules::release::{Writes, storage};
 use crate::rules::{Context, Docs, Outcome, Rule};
 use crate::world::Read;
 

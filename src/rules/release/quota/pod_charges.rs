@@ -7,15 +7,15 @@ use serde_json::Value;
 use super::charge::{Batch, Charge, Renewal, Span};
 use super::replaced;
 use super::usage::Usage;
+use crate::formats::json::Json;
 use crate::install::{Phase, Step, Timing};
-use crate::json::Json;
 use crate::k8s::selector::Selector;
 use crate::k8s::{Object, Workload, kind};
+use crate::model::pod::resources;
+use crate::model::pod_count;
 use crate::rules::Context;
 use crate::rules::arc::RUNNER_SET;
-use crate::rules::pod::resources;
 use crate::rules::release::consumers::workload_of;
-use crate::rules::release::pod_count;
 use crate::unknown::Unknown;
 use crate::world::World;
 

@@ -10,17 +10,18 @@ use super::pod_charges::{Turnover, admitted};
 use super::usage::{self, Usage};
 use super::{QUOTAS, bounded_keys, quotas_at, replaced};
 use crate::finding::Finding;
+use crate::formats::json::Json;
+use crate::formats::wording::quote;
 use crate::install::{Phase, Step};
-use crate::json::Json;
 use crate::k8s::{Object, Workload, kind, quantity};
+use crate::model::pod::containers;
+use crate::model::pod::resources::{self, LIMIT_RANGES};
+use crate::model::pod_count;
 use crate::rules::arc::RUNNER_SET;
-use crate::rules::pod::containers;
-use crate::rules::pod::resources::{self, LIMIT_RANGES};
+use crate::rules::release::Consumers;
 use crate::rules::release::consumers::{Consumer, missing, workload_of};
-use crate::rules::release::{Consumers, pod_count};
 use crate::rules::{Context, Outcome};
 use crate::unknown::Unknown;
-use crate::wording::quote;
 use crate::world::{Read, World};
 
 /// What [`lone_pod_refusal`] looks up.

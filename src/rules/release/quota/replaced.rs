@@ -3,8 +3,8 @@
 use std::sync::Arc;
 
 use super::ledger::Precision;
-use crate::install::{Extent, Install, Member, OldObjects, Phase, Tool};
-use crate::json::Json;
+use crate::formats::json::Json;
+use crate::install::{Extent, Install, Member, OldObjects, Phase};
 use crate::k8s::{Kind, Object, Workload, is_stored_as, kind};
 use crate::rules::Context;
 use crate::rules::arc::RUNNER_SET;
@@ -43,7 +43,7 @@ pub fn stored(object: &Arc<Object>, precision: Precision, context: &Context<'_>)
         _ => {}
     }
     let kind = kind_of(object);
-    if install.owner.tool == Tool::Files || READABLE.iter().any(|readable| object.is(readable)) {
+    if install.is_in_files() || READABLE.iter().any(|readable| object.is(readable)) {
         let detail = if object.is(kind::SECRET) || object.is(kind::CONFIG_MAP) { Detail::Keys } else { Detail::Whole };
         return context.world.stored().get_in(detail, &kind, object.namespace(), object.name());
     }

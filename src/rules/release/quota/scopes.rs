@@ -2,9 +2,9 @@
 
 use serde_json::{Value, json};
 
-use crate::json::Json;
+use crate::formats::json::Json;
 use crate::k8s::{Object, selector};
-use crate::rules::pod::{containers, resources};
+use crate::model::pod::{containers, resources};
 
 /// The scopes that an object is in, as labels, so that a quota's scope selector reads as a label selector.
 #[derive(Clone, Default, PartialEq)]

@@ -5,9 +5,9 @@ use std::collections::BTreeMap;
 use serde_json::Value;
 
 use super::scopes::Scopes;
-use crate::json::Json;
+use crate::formats::json::Json;
 use crate::k8s::{Kind, Object, kind, quantity};
-use crate::rules::pod::resources;
+use crate::model::pod::resources;
 
 /// One object, in the thousandths in which quantities are read.
 const ONE: i128 = 1_000;

@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::json::Json;
+use crate::formats::json::Json;
 use crate::k8s::{Object, Workload};
 
 /// An object that was exported from a cluster has these, and no write may.

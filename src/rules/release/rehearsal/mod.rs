@@ -6,13 +6,13 @@ mod refusal;
 use serde_json::Value;
 
 use self::refusal::Refusal;
+use super::Writes;
 use super::consumers::workload_of;
 use super::writes::PlannedWrite;
-use super::{Writes, operators};
 use crate::finding::{Finding, Mode};
-use crate::install::Tool;
-use crate::json::{Json, Path};
+use crate::formats::json::{Json, Path};
 use crate::k8s::{Kind, Object, Workload, kind};
+use crate::model::producers::operators;
 use crate::rules::{Context, Docs, Outcome, Rule};
 use crate::unknown::Unknown;
 use crate::world::{DryRun, DryRunResult, Read, World};
@@ -90,7 +90,7 @@ struct Rehearsal<'a> {
 
 fn check(writes: &Writes, context: &mut Context<'_>) -> Outcome {
     // A Helm release that is stored in the input is a record, and not about to be applied.
-    if !context.request.is_rehearsal || context.install.owner.tool != Tool::Files {
+    if !context.request.is_rehearsal || !context.install.is_in_files() {
         return Ok(());
     }
     writes.each(context, |write, context| {

@@ -3,12 +3,12 @@
 use std::collections::HashSet;
 
 use crate::formats::placeholder;
+use crate::formats::wording::relayed;
 use crate::install::Member;
 use crate::k8s::{Kind, Object, kind};
+use crate::model::pod::security;
 use crate::rules::Context;
-use crate::rules::pod::security;
 use crate::unknown::Unknown;
-use crate::wording::relayed;
 use crate::world::DryRunResult;
 
 /// The API server names these in its message when they refuse a write.

@@ -5,17 +5,17 @@ use std::collections::{BTreeMap, HashMap};
 use time::format_description::well_known::Rfc3339;
 use time::{Duration, OffsetDateTime};
 
-use super::classes::{self, named_class};
-use super::matching::{self, Demand};
-use super::stock::Stock;
-use super::volumes::{self, VOLUMES};
+use super::volume_index::VolumeIndex;
 use super::{ClaimNames, WaitingClaims};
 use crate::finding::Finding;
-use crate::json::Json;
+use crate::formats::json::Json;
+use crate::formats::wording::{count, quote};
 use crate::k8s::{Object, kind};
+use crate::model::storage::classes::{self, named_class};
+use crate::model::storage::matching::{self, Demand};
+use crate::model::storage::volumes::{self, VOLUMES};
 use crate::rules::Context;
 use crate::unknown::Unknown;
-use crate::wording::{count, quote};
 
 /// How long a provisioner may take before its claim counts as stuck.
 const PATIENCE: Duration = Duration::minutes(5);
@@ -62,13 +62,13 @@ pub fn unserved<'a>(
         return Ok(unserved);
     }
     let volumes = context.world.look_up(&VOLUMES, None, usize::MAX).complete()?;
-    let stock = Stock::of(&volumes);
-    let groups = alike(&statics, &stock);
+    let volume_index = VolumeIndex::of(&volumes);
+    let groups = alike(&statics, &volume_index);
     let mut demands = Vec::new();
     for group in &groups {
         context.world.in_time()?;
         let count = group.iter().map(|claims| claims.claims.count as usize).sum();
-        demands.push(group[0].demand(count, &stock));
+        demands.push(group[0].demand(count, &volume_index));
     }
     for (group, mut served) in groups.iter().zip(matching::served(&demands)) {
         let mut obstacles = None;
@@ -77,7 +77,7 @@ pub fn unserved<'a>(
             served -= own;
             if own < claims.claims.count as usize {
                 context.world.in_time()?;
-                let obstacles = obstacles.get_or_insert_with(|| claims.obstacles(&stock));
+                let obstacles = obstacles.get_or_insert_with(|| claims.obstacles(&volume_index));
                 unserved.push((claims.claims, claims.finding(own, obstacles)));
             }
         }
@@ -86,11 +86,11 @@ pub fn unserved<'a>(
 }
 
 /// Groups the claims that the same volumes suit, so that those are worked out once.
-fn alike<'s, 'a>(statics: &'s [StaticClaims<'a>], stock: &Stock<'s>) -> Vec<Vec<&'s StaticClaims<'a>>> {
+fn alike<'s, 'a>(statics: &'s [StaticClaims<'a>], volume_index: &VolumeIndex<'s>) -> Vec<Vec<&'s StaticClaims<'a>>> {
     let mut groups: Vec<Vec<_>> = Vec::new();
     let mut positions = HashMap::new();
     for claims in statics {
-        let likeness = (&claims.class, claims.claims.spec().to_string(), stock.reserved_for(claims.claims));
+        let likeness = (&claims.class, claims.claims.spec().to_string(), volume_index.reserved_for(claims.claims));
         let position = *positions.entry(likeness).or_insert(groups.len());
         if position == groups.len() {
             groups.push(Vec::new());
@@ -138,14 +138,14 @@ fn overdue(claims: &WaitingClaims, class: &Object, context: &Context<'_>) -> Opt
 
 impl StaticClaims<'_> {
     /// `count` is that of all claims like these.
-    fn demand<'s>(&'s self, count: usize, stock: &Stock<'s>) -> Demand {
+    fn demand<'s>(&'s self, count: usize, volume_index: &VolumeIndex<'s>) -> Demand {
         let suits = |position: &usize| {
-            let volume = &stock.volumes[*position];
+            let volume = &volume_index.volumes[*position];
             self.is_candidate(volume) && self.obstacle(volume).is_none()
         };
-        let mut volumes: Vec<usize> = stock.reserved_for(self.claims).into_iter().filter(suits).collect();
+        let mut volumes: Vec<usize> = volume_index.reserved_for(self.claims).into_iter().filter(suits).collect();
         if volumes.len() < count {
-            volumes.extend(stock.open_to(self.claims, &self.class).iter().copied().filter(suits));
+            volumes.extend(volume_index.open_to(self.claims, &self.class).iter().copied().filter(suits));
             volumes.sort_unstable();
             volumes.dedup();
         }
@@ -153,13 +153,16 @@ impl StaticClaims<'_> {
     }
 
     /// How many of the candidates have each obstacle, or none.
-    fn obstacles<'s>(&'s self, stock: &Stock<'s>) -> Obstacles {
+    fn obstacles<'s>(&'s self, volume_index: &VolumeIndex<'s>) -> Obstacles {
         let mut obstacles = Obstacles::new();
         let mut count = |volume: &Object| *obstacles.entry(self.obstacle(volume)).or_default() += 1;
         if self.claims.spec()["volumeName"].is_truthy() {
-            stock.open_to(self.claims, &self.class).iter().for_each(|position| count(&stock.volumes[*position]));
+            volume_index
+                .open_to(self.claims, &self.class)
+                .iter()
+                .for_each(|position| count(&volume_index.volumes[*position]));
         } else {
-            stock.volumes.iter().filter(|volume| self.is_candidate(volume)).for_each(|volume| count(volume));
+            volume_index.volumes.iter().filter(|volume| self.is_candidate(volume)).for_each(|volume| count(volume));
         }
         obstacles
     }

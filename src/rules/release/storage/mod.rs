@@ -1,24 +1,20 @@
 //! The claims that an install needs, and whether anything could serve them.
 
 mod binding;
-mod claims;
-mod classes;
-mod matching;
 mod sharing;
-mod stock;
 mod unbound;
-mod volumes;
+pub mod volume_index;
 mod waiting;
 
-pub use self::claims::{ClaimNames, ClaimSpec};
-pub use self::classes::{CLASSES, class_name, named_class};
 pub use self::unbound::rule;
-pub use self::volumes::VOLUMES;
 pub use self::waiting::WaitingClaims;
 use crate::k8s::kind;
+pub use crate::model::storage::claims::{CLAIMS, ClaimNames, ClaimSpec};
+pub use crate::model::storage::classes::{CLASSES, class_name, named_class};
+pub use crate::model::storage::volumes::VOLUMES;
 use crate::world::Read;
 
 /// What [`class_name`] and [`ClaimNames::existing`] look up.
 pub fn claim_reads() -> [Read; 3] {
-    [Read::Catalog(&CLASSES), Read::Catalog(&claims::CLAIMS), Read::get(kind::CLAIM)]
+    [Read::Catalog(&CLASSES), Read::Catalog(&CLAIMS), Read::get(kind::CLAIM)]
 }

@@ -5,18 +5,19 @@ use std::sync::Arc;
 
 use serde_json::Value;
 
-use super::classes;
-use super::volumes::VOLUMES;
 use crate::finding::Finding;
+use crate::formats::json::{Json, Path};
+use crate::formats::wording::quote;
 use crate::install::Step;
-use crate::json::{Json, Path};
 use crate::k8s::{Object, kind, selector};
-use crate::rules::pod::containers;
+use crate::model::pod::containers;
+use crate::model::pod_count;
+use crate::model::storage::classes;
+use crate::model::storage::volumes::VOLUMES;
+use crate::rules::release::Consumers;
 use crate::rules::release::consumers::{missing, workload_of};
-use crate::rules::release::{Consumers, pod_count};
 use crate::rules::{Context, Outcome};
 use crate::unknown::Unknown;
-use crate::wording::quote;
 use crate::world::World;
 
 /// How many of the workloads that share a claim are compared with each other.

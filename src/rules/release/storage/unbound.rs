@@ -1,13 +1,15 @@
 use std::collections::HashSet;
 
-use super::{ClaimNames, VOLUMES, WaitingClaims, binding, claim_reads, sharing};
+use super::{ClaimNames, WaitingClaims, binding, claim_reads, sharing};
 use crate::finding::Mode;
+use crate::formats::json::Json;
 use crate::install::Step;
-use crate::json::Json;
 use crate::k8s::kind;
+use crate::model::pod_count;
+use crate::model::producers::Wanted;
+use crate::model::storage::volumes::VOLUMES;
+use crate::rules::release::Consumers;
 use crate::rules::release::consumers::missing;
-use crate::rules::release::makers::Wanted;
-use crate::rules::release::{Consumers, pod_count};
 use crate::rules::{Context, Docs, Outcome, Rule};
 use crate::world::Read;
 

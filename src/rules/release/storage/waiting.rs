@@ -4,15 +4,15 @@ use std::sync::Arc;
 
 use serde_json::Value;
 
-use super::claims::{ClaimNames, ClaimSpec};
-use super::classes::{self, named_class};
-use super::volumes::VOLUMES;
+use crate::formats::json::{Json, Path};
 use crate::install::{Extent, Phase};
-use crate::json::{Json, Path};
 use crate::k8s::{Object, Workload, kind};
+use crate::model::pod_count;
+use crate::model::storage::claims::{ClaimNames, ClaimSpec};
+use crate::model::storage::classes::{self, named_class};
+use crate::model::storage::volumes::VOLUMES;
 use crate::rules::Context;
 use crate::rules::release::consumers::{Consumer, workload_of};
-use crate::rules::release::pod_count;
 use crate::unknown::Unknown;
 use crate::world::World;
 

@@ -1,12 +1,12 @@
 //! The workload that a HorizontalPodAutoscaler scales.
 
 use crate::finding::Finding;
-use crate::json::Json;
+use crate::formats::json::Json;
+use crate::formats::wording::{did_you_mean, quote};
 use crate::k8s::{Kind, Object, kind};
+use crate::model::producers::operators;
 use crate::rules::release::consumers::missing;
-use crate::rules::release::operators;
 use crate::rules::{Context, Outcome};
-use crate::wording::{did_you_mean, quote};
 
 pub const SCALABLE: [&Kind; 4] =
     [kind::DEPLOYMENT, kind::STATEFUL_SET, kind::REPLICA_SET, kind::REPLICATION_CONTROLLER];

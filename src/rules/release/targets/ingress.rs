@@ -3,13 +3,13 @@
 use serde_json::Value;
 
 use crate::finding::Finding;
+use crate::formats::json::{Json, Path};
 use crate::formats::placeholder;
-use crate::json::{Json, Path};
+use crate::formats::wording::{did_you_mean, list, quote};
 use crate::k8s::{Object, kind};
+use crate::model::producers::operators;
 use crate::rules::release::consumers::missing;
-use crate::rules::release::operators;
 use crate::rules::{Context, Outcome};
-use crate::wording::{did_you_mean, list, quote};
 
 /// With this port, the load balancer controllers of AWS and Alibaba read the backend from an annotation.
 const ANNOTATED_PORT: &str = "use-annotation";

@@ -9,12 +9,12 @@ use std::sync::OnceLock;
 
 use self::pods::{ClusterPods, PodIndex};
 use crate::finding::Mode;
+use crate::formats::json::Json;
 use crate::install::Extent;
-use crate::json::Json;
 use crate::k8s::{Kind, Object, kind};
 use crate::rules::{Context, Docs, Input, Objects, Outcome, Rule, Trigger, View};
 use crate::unknown::Unknown;
-use crate::world::{Read, Sight};
+use crate::world::{FactSource, Read};
 
 const AUTOSCALER: &Kind = &Kind::new("autoscaling/v2", "HorizontalPodAutoscaler", "horizontalpodautoscalers");
 
@@ -88,7 +88,7 @@ impl View for Referrers {
     }
 
     fn of(_: Input<'_>, context: &Context<'_>) -> Result<Vec<Self>, Unknown> {
-        if context.request.sight == Sight::Files {
+        if context.request.fact_source == FactSource::Files {
             return Ok(Vec::new());
         }
         let install = context.install;

@@ -4,13 +4,13 @@ use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 
 use serde_json::{Value, json};
 
+use crate::formats::json::Json;
 use crate::formats::placeholder;
 use crate::install::Install;
 use crate::install::release::KEEP_ANNOTATION;
-use crate::json::Json;
 use crate::k8s::{Kind, Object, ObjectKey, Workload, kind};
+use crate::model::pod::containers;
 use crate::rules::arc::RUNNER_SET;
-use crate::rules::pod::containers;
 use crate::rules::release::consumers::workload_of;
 use crate::unknown::Unknown;
 use crate::world::{Catalog, World};

@@ -6,12 +6,12 @@ use serde_json::Value;
 
 use super::pods::{self, ClusterPods, PodIndex, Pods};
 use crate::finding::Finding;
+use crate::formats::json::{Json, Path};
+use crate::formats::wording::{list, nearest, quote};
 use crate::install::Phase;
-use crate::json::{Json, Path};
 use crate::k8s::{Object, kind, names};
-use crate::rules::release::operators;
+use crate::model::producers::operators;
 use crate::rules::{Context, Outcome};
-use crate::wording::{list, nearest, quote};
 
 /// Whoever may write these can make pods, or give a leader its label.
 const POD_RESOURCES: [&str; 6] = ["pods", "deployments", "statefulsets", "daemonsets", "replicasets", "jobs"];

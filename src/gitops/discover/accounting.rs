@@ -1,0 +1,89 @@
+//! Sees to it that no file of the input goes unmentioned.
+
+use std::collections::HashSet;
+use std::path::PathBuf;
+
+use super::clusters::Tree;
+use crate::collect::files::{self, Omission, Skipped};
+use crate::collect::items::{Assembly, Item};
+use crate::gitops::expansion::{Batch, Expansion};
+use crate::gitops::{Inventory, Repository, Run};
+
+const UNBUILT: &str = "This is the file as it stands: its build did not run, and may change it.";
+const CHANGED: &str = "An ApplicationSet that was not followed may change this object.";
+const UNLISTED: &str = "No kustomization lists this file, though one lists others of its folder.";
+const UNLISTED_AND_BROKEN: &str = "It cannot be read, and no kustomization lists it. Check it by name to see why.";
+
+impl Repository {
+    /// Every file of the input ends up as built, judged as it stands, skipped or refused.
+    pub fn account_for_files(
+        &mut self,
+        expansions: Vec<(PathBuf, Expansion)>,
+        inventory: &Inventory,
+        run: &Run<'_>,
+    ) -> Vec<Tree> {
+        let all = || expansions.iter().map(|(_, expansion)| expansion);
+        let reached: HashSet<PathBuf> = all().flat_map(|expansion| &expansion.reached).cloned().collect();
+        let mut judged: HashSet<PathBuf> = all().flat_map(|expansion| &expansion.built).cloned().collect();
+        let mut with_unseen_uses: HashSet<PathBuf> = all().flat_map(|expansion| &expansion.unbuilt).cloned().collect();
+        let unknown = all().flat_map(|expansion| &expansion.uses).filter(|one| !one.is_known);
+        with_unseen_uses.extend(unknown.flat_map(|one| &one.files).cloned());
+        let changed: Vec<PathBuf> = all().flat_map(|expansion| &expansion.changed_folders).cloned().collect();
+        let mut omissions = run.omissions.take();
+        omissions.retain(|path, _| !reached.contains(path));
+
+        let mut trees = Vec::new();
+        for (folder, mut expansion) in expansions {
+            expansion.batches.retain(|batch| batch.loose_file.as_ref().is_none_or(|path| !reached.contains(path)));
+            if !expansion.has_deployers && changed.iter().any(|changed| folder.starts_with(changed)) {
+                let items = expansion.batches.iter_mut().flat_map(|batch| &mut batch.items);
+                items.for_each(|item| item.provenance.doubt = Some(CHANGED));
+                let loose_files = expansion.batches.iter().filter_map(|batch| batch.loose_file.as_ref());
+                with_unseen_uses.extend(loose_files.chain(&expansion.own).cloned());
+            }
+            let filled = || expansion.batches.iter().filter(|batch| !batch.items.is_empty());
+            judged.extend(filled().filter_map(|batch| batch.loose_file.clone()));
+            self.installs += filled().filter(|batch| batch.loose_file.is_none() && batch.is_built).count();
+            self.gaps.extend(expansion.gaps);
+            self.skipped.extend(expansion.skipped);
+            self.uses.extend(expansion.uses);
+            let is_base = |path: &PathBuf| run.cache.kustomization(path).is_some_and(|base| !base.is_component());
+            let bases = expansion.own.into_iter().filter(|path| path.is_dir() && is_base(path)).collect();
+            trees.push(Tree {
+                folder,
+                has_flux: expansion.has_flux,
+                is_rival: expansion.is_rival,
+                bases,
+                batches: expansion.batches,
+            });
+        }
+        let is_loose = |batch: &Batch| batch.loose_file.is_some() && !batch.items.is_empty();
+        self.installs += usize::from(trees.iter().flat_map(|tree| &tree.batches).any(is_loose));
+        let editable = inventory.all.iter().filter(|path| judged.contains(*path) && !with_unseen_uses.contains(*path));
+        // A file that the command line names is read wherever it leads, as /dev/stdin has to be.
+        let editable = editable.filter(|path| run.cache.resolve(path).is_some());
+        self.editable.extend(editable.filter_map(|path| Some(run.cache.file(path)?.name.clone())));
+
+        let mut leftovers: Vec<Item> = Vec::new();
+        for path in inventory.all.iter().filter(|path| !judged.contains(*path) && !omissions.contains_key(*path)) {
+            let Some(file) = run.cache.file(path) else { continue };
+            if inventory.accessories.contains(path) {
+                self.skipped.extend(files::accessory(&file));
+                continue;
+            }
+            let mut items = run.read(path, &file);
+            let is_claimed = reached.contains(path) || inventory.resources.contains(path);
+            if !is_claimed && let Some(omission @ Omission::Problem(_)) = run.omissions.borrow_mut().get_mut(path) {
+                *omission = Omission::Skipped(Skipped::new(&file.name, "unlisted file", UNLISTED_AND_BROKEN));
+            }
+            items.iter_mut().for_each(|item| item.provenance.doubt = Some(if is_claimed { UNBUILT } else { UNLISTED }));
+            self.files += usize::from(!items.is_empty());
+            leftovers.extend(items);
+        }
+        self.leftovers = (!leftovers.is_empty()).then(|| Assembly::of(leftovers, &[]));
+        self.files += judged.iter().filter(|path| path.is_file() || path.is_relative()).count();
+        omissions.extend(run.omissions.take());
+        omissions.into_values().for_each(|omission| self.omit(omission));
+        trees
+    }
+}

@@ -1,0 +1,6 @@
+//! Follows Flux's Kustomizations and HelmReleases.
+
+pub mod helm_release;
+pub mod known;
+pub mod kustomization;
+pub mod variables;

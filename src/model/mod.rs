@@ -1,0 +1,13 @@
+//! What Kubernetes would do with objects: admit, validate, schedule and bind them. It knows no rule and no product.
+
+pub mod backend;
+pub mod immutability;
+pub mod nodes;
+pub mod pod;
+pub mod pod_count;
+pub mod producers;
+pub mod scheduler;
+pub mod secrets;
+pub mod storage;
+pub mod validation;
+pub mod webhooks;

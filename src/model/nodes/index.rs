@@ -1,0 +1,195 @@
+//! The nodes by label, taint and size. It is worked out once for each state of the catalog. A node goes by its position.
+
+use std::collections::HashMap;
+use std::sync::{Arc, OnceLock};
+
+use serde_json::Value;
+
+use super::taints::Taints;
+use super::{Allocatable, NODES, NodeFilter, NodeSet, Partition, entry};
+use crate::formats::json::Json;
+use crate::k8s::{Object, quantity, selector};
+use crate::model::pod::{resources, scheduling};
+use crate::unknown::Unknown;
+use crate::world::World;
+
+/// More of a resource than all pods of an install can request together.
+const UNLIMITED: i128 = i128::MAX >> 24;
+
+pub struct NodeIndex {
+    entries: Vec<Arc<Object>>,
+    pub all: NodeSet,
+    /// The virtual kubelets, which run their pods elsewhere.
+    pub virtual_nodes: NodeSet,
+    /// Whether something makes nodes for whatever pods there are: Karpenter, EKS Fargate or Auto Mode, GKE Autopilot
+    /// or node auto-provisioning.
+    pub is_made_to_measure: bool,
+    /// Whether Cluster Autoscaler has marked a node.
+    pub is_autoscaled: bool,
+    pub(super) cordoned: NodeSet,
+    pub(super) taints: Taints,
+    names: OnceLock<Partition>,
+    labels: OnceLock<HashMap<String, Partition>>,
+    unlabelled: Partition,
+    /// Each `allocatable`, with the nodes that have it.
+    sizes: Vec<(Value, Vec<usize>)>,
+    offers: HashMap<String, OnceLock<Allocatable>>,
+    unreported_basic: OnceLock<Allocatable>,
+    unreported_optional: OnceLock<Allocatable>,
+}
+
+impl NodeIndex {
+    pub fn of(world: World<'_>) -> Result<Arc<Self>, Unknown> {
+        let (node_index, gap) = Self::as_far_as_known(world);
+        gap.map_or(Ok(node_index), Err)
+    }
+
+    /// The nodes that are known, and the reason if there may be more.
+    pub fn as_far_as_known(world: World<'_>) -> (Arc<Self>, Option<Unknown>) {
+        world.derived(&NODES, Self::new)
+    }
+
+    fn new(entries: Vec<Arc<Object>>) -> Self {
+        let size = entries.len();
+        let marked = |mark: &str| NodeSet::of(size, (0..size).filter(|node| entries[*node][mark] == true));
+        let alike_in = |field: &str| -> Vec<(Value, Vec<usize>)> {
+            let alike = partition(&entries, |entry| entry[field].text());
+            let parsed = |nodes: &[usize]| serde_json::from_str(entries[nodes[0]][field].text()).unwrap_or_default();
+            alike.parts.into_iter().map(|nodes| (parsed(&nodes), nodes)).collect()
+        };
+        let sizes = alike_in("allocatable");
+        let resources = sizes.iter().flat_map(|(allocatable, _)| allocatable.entries());
+        Self {
+            all: NodeSet::of(size, 0..size),
+            virtual_nodes: marked("isVirtual"),
+            is_made_to_measure: !marked("isMadeToMeasure").is_empty(),
+            is_autoscaled: !marked("isAutoscaled").is_empty(),
+            cordoned: marked("isCordoned"),
+            taints: Taints::new(
+                alike_in("taints").into_iter().map(|(taints, nodes)| (taints, NodeSet::of(size, nodes))),
+            ),
+            names: OnceLock::new(),
+            labels: OnceLock::new(),
+            unlabelled: Partition::default(),
+            offers: resources.map(|(resource, _)| (resource.clone(), OnceLock::new())).collect(),
+            unreported_basic: OnceLock::new(),
+            unreported_optional: OnceLock::new(),
+            sizes,
+            entries,
+        }
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.entries.is_empty()
+    }
+
+    pub fn name(&self, node: usize) -> &str {
+        self.entries[node].name()
+    }
+
+    pub fn set_of(&self, nodes: impl IntoIterator<Item = usize>) -> NodeSet {
+        NodeSet::of(self.entries.len(), nodes)
+    }
+
+    pub fn names(&self) -> &Partition {
+        self.names.get_or_init(|| partition(&self.entries, Object::name))
+    }
+
+    /// The nodes by the value of a label.
+    pub fn domains(&self, label: &str) -> &Partition {
+        let labels = self.labels.get_or_init(|| {
+            let mut labels = HashMap::<&str, Partition>::new();
+            for (node, entry) in self.entries.iter().enumerate() {
+                for (label, value) in entry::labels(entry) {
+                    labels.entry(label).or_default().insert(node, value);
+                }
+            }
+            labels.into_iter().map(|(label, domains)| (label.to_owned(), domains)).collect()
+        });
+        labels.get(label).unwrap_or(&self.unlabelled)
+    }
+
+    /// A node that has not reported a basic resource sets no bound on it.
+    pub fn offers(&self, resource: &str) -> &Allocatable {
+        let is_optional = resource.contains('/') || resources::is_huge_pages(resource);
+        let unreported = if is_optional { &self.unreported_optional } else { &self.unreported_basic };
+        self.offers.get(resource).unwrap_or(unreported).get_or_init(|| {
+            let mut by_node = vec![0; self.entries.len()];
+            for (allocatable, nodes) in &self.sizes {
+                let unreported = if is_optional && allocatable.is_truthy() { 0 } else { UNLIMITED };
+                let offer = quantity::millis(&allocatable[resource]).unwrap_or(unreported);
+                nodes.iter().for_each(|node| by_node[*node] = offer);
+            }
+            Allocatable::new(by_node)
+        })
+    }
+
+    /// The nodes that a pod's node name, node selector, node affinity and tolerations let it use.
+    pub fn selected_by(&self, spec: &Value) -> NodeSet {
+        let mut node_filter = NodeFilter::new(self);
+        node_filter.constrain(spec);
+        node_filter.left
+    }
+
+    /// The nodes on which a DaemonSet gets a pod now, and not only once a passing taint has gone.
+    pub fn due_for(&self, node_constraints: &Value) -> NodeSet {
+        let bars =
+            |taint: &Value| taint["effect"] != "PreferNoSchedule" && !scheduling::tolerates(node_constraints, taint);
+        let barred =
+            self.taints.as_seen_by(node_constraints).into_iter().filter(|(taints, _)| taints.items().iter().any(bars));
+        barred.fold(self.selected_by(node_constraints), |due, (_, nodes)| due.without(&nodes))
+    }
+
+    /// The nodes that a list of node selector terms lets in. An empty term matches nothing, but no list means any node.
+    pub fn matching(&self, terms: &Value) -> NodeSet {
+        if terms.items().is_empty() {
+            return self.all.clone();
+        }
+        let mut matching = self.set_of([]);
+        for term in terms.items() {
+            let (on_labels, on_fields) = (term["matchExpressions"].items(), term["matchFields"].items());
+            if on_labels.is_empty() && on_fields.is_empty() {
+                continue;
+            }
+            let mut nodes = self.meeting_all(on_labels);
+            for expression in on_fields {
+                let values = if expression["key"] == "metadata.name" { self.names() } else { &self.unlabelled };
+                nodes.keep(&self.meeting(values, expression));
+            }
+            matching.add(&nodes);
+        }
+        matching
+    }
+
+    /// The nodes whose labels meet every entry of `matchExpressions`.
+    pub fn meeting_all(&self, expressions: &[Value]) -> NodeSet {
+        let mut nodes = self.all.clone();
+        for expression in expressions {
+            nodes.keep(&self.meeting(self.domains(expression["key"].text()), expression));
+        }
+        nodes
+    }
+
+    fn meeting(&self, values: &Partition, expression: &Value) -> NodeSet {
+        let listed = || self.set_of(expression["values"].items().iter().flat_map(|it| values.having(&it.printed())));
+        match expression["operator"].text() {
+            "In" => listed(),
+            "NotIn" => self.all.clone().without(&listed()),
+            "Exists" => values.covered.clone(),
+            "DoesNotExist" => self.all.clone().without(&values.covered),
+            "Gt" | "Lt" => {
+                let met = values.values().filter(|(value, _)| selector::is_beyond(value, expression));
+                self.set_of(met.flat_map(|(_, nodes)| nodes).copied())
+            }
+            _ => self.all.clone(),
+        }
+    }
+}
+
+fn partition(entries: &[Arc<Object>], value: impl Fn(&Object) -> &str) -> Partition {
+    let mut partition = Partition::default();
+    for (node, entry) in entries.iter().enumerate() {
+        partition.insert(node, value(entry));
+    }
+    partition
+}
