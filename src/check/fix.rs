@@ -6,15 +6,15 @@ use std::ops::Range;
 use std::rc::Rc;
 use std::sync::Arc;
 
-use super::judged::{Judge, Judged};
-use crate::engine::{Decision, Task, patch};
-use crate::finding::{Action, Edit};
+use super::{Judge, Judged};
+use crate::engine::Task;
+use crate::finding::{Action, Basis, Edit};
 use crate::gitops::Repository;
 use crate::input::fix::{self, Change};
 use crate::input::{File, Locator, Problem};
 use crate::install::{Install, ObjectSet, Part};
-use crate::k8s::Object;
 use crate::report::{Report, unless_reader_left};
+use crate::review::Fetch;
 
 /// One YAML document, and each object that is made of it.
 struct Source {
@@ -23,8 +23,9 @@ struct Source {
 }
 
 struct Use {
-    /// The position of its cluster.
-    cluster: usize,
+    /// The position of its install.
+    install: usize,
+    is_in_doubt: bool,
     part: Part,
     repairs: Vec<Repair>,
 }
@@ -60,7 +61,7 @@ pub fn write(
         if write_file(&file, &changes, report)? {
             for (change, uses) in changes.iter().zip(uses) {
                 for one in uses {
-                    all[one.cluster].written.insert(one.part, change.edits.clone());
+                    all[one.install].written.insert(one.part, change.edits.clone());
                 }
             }
         }
@@ -93,25 +94,24 @@ fn sources(
 ) -> BTreeMap<String, (Rc<File>, BTreeMap<usize, Source>)> {
     let mut repairs: HashMap<(usize, Part), Vec<Vec<Edit>>> = HashMap::new();
     let mut repaired_files = HashSet::new();
-    for (cluster, judged) in all.iter().enumerate() {
+    for (install, judged) in all.iter().enumerate() {
         for decision in judged.verdict.decisions.iter().filter(|decision| decision.action == Action::Fix) {
-            let (Some(repair), Some(own)) = (&decision.finding.repair, judged.assembly.provenance(decision.part))
-            else {
+            let (Some(repair), Some(origin)) = (&decision.finding.repair, judged.assembly.origin(decision.part)) else {
                 continue;
             };
-            repairs.entry((cluster, decision.part)).or_default().push(repair.edits.clone());
-            repaired_files.insert(locator.file_name(&own.origin));
+            repairs.entry((install, decision.part)).or_default().push(repair.edits.clone());
+            repaired_files.insert(locator.file_name(origin));
         }
     }
     let mut files = BTreeMap::new();
-    for (cluster, judged) in all.iter().enumerate() {
+    for (install, judged) in all.iter().enumerate() {
         for (position, member) in judged.assembly.install.members.members().iter().enumerate() {
             let part = Part::Member(position);
-            let origin = judged.assembly.provenance(part).map(|own| &own.origin);
+            let origin = judged.assembly.origin(part);
             let Some(origin) = origin.filter(|origin| repaired_files.contains(&locator.file_name(origin))) else {
                 continue;
             };
-            let repairs = repairs.remove(&(cluster, part)).unwrap_or_default();
+            let repairs = repairs.remove(&(install, part)).unwrap_or_default();
             let Some((file, bytes)) = locator.source(origin) else {
                 if !repairs.is_empty() {
                     let name = locator.file_name(origin);
@@ -125,7 +125,8 @@ fn sources(
             let repair = |edits: Vec<Edit>| Repair { is_overridden: edits.iter().any(is_overridden), edits };
             let (_, sources) = files.entry(file.name.clone()).or_insert_with(|| (file, BTreeMap::new()));
             let source: &mut Source = sources.entry(bytes.start).or_insert_with(|| Source { bytes, uses: Vec::new() });
-            source.uses.push(Use { cluster, part, repairs: repairs.into_iter().map(repair).collect() });
+            let is_in_doubt = judged.install.doubt(part, Basis::Proof).is_some();
+            source.uses.push(Use { install, is_in_doubt, part, repairs: repairs.into_iter().map(repair).collect() });
         }
     }
     files
@@ -138,6 +139,8 @@ fn obstacle(file: &File, source: &Source, edits: &[Edit], editable: &HashSet<Str
             "The file, a deployer of it or an overlay of it is outside the input, or it goes into a build that did not run \
              or is another repository's, so the repair may not suit all its uses.",
         )
+    } else if source.uses.iter().any(|one| one.is_in_doubt) {
+        Some("It is in doubt how the file, or what the repair rests on, is applied. The finding says why.")
     } else if in_each_use().any(|repair| repair.is_none()) {
         Some("It is not right for every cluster that uses the file. Make it in a patch for each.")
     } else if in_each_use().flatten().any(|repair| repair.is_overridden) {
@@ -147,17 +150,32 @@ fn obstacle(file: &File, source: &Source, edits: &[Edit], editable: &HashSet<Str
     }
 }
 
-/// Adds the findings that only unwritten repairs hid, if the install fails without one of those.
-pub async fn add_consequences(judged: &mut Judged<'_>, judge: &Judge<'_>) {
-    let is_lacking = |decision: &Decision| {
-        let essential = decision.finding.repair.as_ref().filter(|repair| repair.is_essential);
-        decision.action == Action::Fix
-            && essential.is_some_and(|repair| !judged.has_written(decision.part, &repair.edits))
+/// Adds the findings that only unwritten repairs hid, in each cluster where an install fails without one of those.
+pub async fn add_consequences(all: &mut [Judged<'_>], judge: &Judge<'_, impl Fetch>) {
+    let lacks_repair = |judged: &Judged<'_>| {
+        judged.verdict.decisions.iter().filter(|decision| decision.action == Action::Fix).any(|decision| {
+            let essential = decision.finding.repair.as_ref().filter(|repair| repair.is_essential);
+            essential.is_some_and(|repair| !judged.has_written(decision.part, &repair.edits))
+        })
     };
-    if !judged.verdict.decisions.iter().any(is_lacking) {
-        return;
+    let address = |judged: &Judged<'_>| judged.cluster.map(|cluster| std::ptr::from_ref(cluster).addr());
+    for cluster in all.chunk_by_mut(|one, other| address(one) == address(other)) {
+        if cluster.iter().any(lacks_repair) {
+            let written = cluster.iter().flat_map(|judged| judged.edited_companions(&judged.written));
+            let written: Arc<ObjectSet> = Arc::new(written.collect());
+            for judged in cluster {
+                add_findings_as_written(judged, &written, judge).await;
+            }
+        }
     }
-    let as_written = judge.install(&as_written(judged), judged.fact_source, Task::Judge).await;
+}
+
+/// `written` are the objects of its cluster that `--fix` has edited.
+async fn add_findings_as_written(judged: &mut Judged<'_>, written: &Arc<ObjectSet>, judge: &Judge<'_, impl Fetch>) {
+    let members = (0..judged.install.members.members().len()).map(|position| judged.edited(position, &judged.written));
+    let mut install = Install { members: Arc::new(members.collect()), ..judged.install.clone() };
+    install.companions.insert(0, written.clone());
+    let as_written = judge.install(&install, judged.cluster, Task::Judge).await;
     let verdict = &mut judged.verdict;
     let reported: HashSet<_> =
         verdict.decisions.iter().map(|decision| (decision.rule.clone(), decision.part)).collect();
@@ -174,21 +192,6 @@ pub async fn add_consequences(judged: &mut Judged<'_>, judge: &Judge<'_>) {
         "a repair that the install needs was not written. Unless forecheck's webhook makes it, the install will fail."
             .to_owned(),
     );
-}
-
-/// Returns the install as its files have it now.
-fn as_written(judged: &Judged<'_>) -> Install {
-    let install = &judged.assembly.install;
-    let mut members = ObjectSet::default();
-    for (position, member) in install.members.members().iter().enumerate() {
-        let mut value = Arc::unwrap_or_clone(member.read()).into_value();
-        if let Some(edits) = judged.written.get(&Part::Member(position)) {
-            // These edits were tried on this object before they were written.
-            patch::apply(&mut value, edits).ok();
-        }
-        members.add(&Object::new(value, ""), member.timing.clone());
-    }
-    Install { members: Arc::new(members), ..install.clone() }
 }
 
 /// Returns whether the changes were written.

@@ -1,5 +1,11 @@
 //! Judges and repairs what `check` has collected.
 
 pub mod fix;
-pub mod idle;
-pub mod judged;
+mod idle;
+mod judge;
+mod live;
+mod report;
+
+pub use self::idle::idle_rules;
+pub use self::judge::{Judge, Judged};
+pub use self::report::report;

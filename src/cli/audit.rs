@@ -12,7 +12,7 @@ use tokio::time::Instant;
 
 use super::options::{self, ClusterOptions, JudgeOptions};
 use super::publish::Publisher;
-use crate::check::idle::idle_rules;
+use crate::check::idle_rules;
 use crate::collect::cluster::{DEPLOYED_RELEASES, List, LiveInstalls, by_namespace};
 use crate::engine::{Engine, Task, Verdict};
 use crate::formats::json::Json;

@@ -9,9 +9,7 @@ use std::time::Duration;
 use anyhow::{anyhow, bail};
 
 use super::options::{self, ClusterOptions, JudgeOptions};
-use crate::check::fix;
-use crate::check::idle::idle_rules;
-use crate::check::judged::{self, Judge, Judged};
+use crate::check::{self, Judge, Judged, fix, idle_rules};
 use crate::collect::files;
 use crate::formats::Version;
 use crate::formats::json::tree::Budget;
@@ -110,7 +108,8 @@ pub async fn run(mut arguments: Arguments) -> anyhow::Result<ExitCode> {
     };
     let cache = FileCache::new(&arguments.paths);
     let input = Input { paths: &arguments.paths, with: &arguments.with, values: &arguments.values };
-    let tools = Tools::new(&config.settings.allowed_hosts, arguments.build_timeout, arguments.total_build_timeout);
+    let Arguments { build_timeout, total_build_timeout, .. } = arguments;
+    let tools = Tools::new(&config.settings.allowed_hosts, build_timeout, total_build_timeout, api.clone());
     let mut repository = repository::collect(&input, &options, &cache, &tools).await;
     tools.check()?;
     let mut report = Report { problems: std::mem::take(&mut repository.problems), ..Report::default() };
@@ -129,15 +128,13 @@ pub async fn run(mut arguments: Arguments) -> anyhow::Result<ExitCode> {
             tools.check()?;
         }
         fix::write(&mut all, &repository, &editable, &locator, &mut report)?;
-        for judged in &mut all {
-            fix::add_consequences(judged, &judge).await;
-        }
+        fix::add_consequences(&mut all, &judge).await;
         for unusable in report.problems.iter().filter_map(|problem| problem.unusable_input.as_deref()) {
             let copied = std::io::copy(&mut unusable.chain(std::io::stdin()), &mut std::io::stdout());
             unless_reader_left(copied.map(drop))?;
         }
     }
-    judged::report(all, &repository, &mut locator, &mut report);
+    check::report(all, &repository, &mut locator, &mut report);
     let is_filter = arguments.fix && arguments.paths.iter().any(|path| path.as_os_str() == "-");
     arguments.judge.finish(&report, &config, is_filter)
 }
@@ -156,28 +153,29 @@ fn note_unused_input(arguments: &Arguments, repository: &Repository, report: &mu
     if names_cluster && !arguments.cluster {
         note("forecheck did not ask a cluster, because --kubeconfig and --context need --cluster.");
     }
-    let local = repository.clusters.iter().filter(|cluster| !cluster.is_remote).count();
+    let local = repository.local_clusters();
     if arguments.cluster && local > 1 {
         note(&format!(
-            "the input is for {local} clusters, and each was held against the kubeconfig's. Name the folder of just one."
+            "the input is for {local} clusters. All were checked against the current kubeconfig context, so findings only \
+             warn. Name the folder of just one."
         ));
     }
-    if arguments.cluster && local < repository.clusters.len() {
+    if arguments.cluster && repository.clusters.iter().any(|cluster| cluster.is_remote) {
         note("what goes to another cluster than the kubeconfig's was judged without a cluster.");
     }
-    let assemblies = repository.clusters.iter().map(|cluster| &cluster.assembly).chain(&repository.leftovers);
-    let has_values =
-        assemblies.flat_map(|assembly| &assembly.install.documents).any(|document| document.values().is_some());
+    let has_values = repository
+        .assemblies()
+        .flat_map(|assembly| &assembly.install.documents)
+        .any(|document| document.values().is_some());
     if arguments.chart_version.is_some() && !has_values {
         note("--chart-version has no effect: no file was recognised as the values of a chart that forecheck knows.");
     }
 }
 
 fn coverage(repository: &mut Repository) -> Coverage {
-    let assemblies = repository.clusters.iter().map(|cluster| &cluster.assembly).chain(&repository.leftovers);
     Coverage {
         installs: repository.installs,
-        objects: assemblies.map(|assembly| assembly.size()).sum(),
+        objects: repository.assemblies().map(|assembly| assembly.size()).sum(),
         scope: count(repository.files, "file"),
         clusters: repository.clusters.iter().map(|cluster| cluster.name.clone()).collect(),
         skipped: std::mem::take(&mut repository.skipped),

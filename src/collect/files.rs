@@ -10,7 +10,7 @@ use super::items::Item;
 use crate::formats::Version;
 use crate::formats::json::tree::{self, Budget, MAX_BYTES, overlay};
 use crate::input::{self, FieldSource, File, Origin, Problem, fragment};
-use crate::install::Content;
+use crate::install::{ChartRelease, Content, Tool, Values};
 use crate::k8s::Object;
 use crate::rules::{Declaration, RuleSet};
 
@@ -95,7 +95,7 @@ pub fn read(file: &Rc<File>, options: &Options<'_>, items: &mut Vec<Item>) -> Re
         // A document can look like an object, and yet not be one for the API server.
         items.push(match options.rules.recognise_values(&value) {
             Some(title) => values_item(title, value, &file.name, origin, options),
-            None => Item::object(&Object::new(value, options.namespace), origin),
+            None => Item::object(&Object::new(value, options.namespace), Tool::Files, origin),
         });
     });
     if is_too_large || !options.admits(&rest.values, file.text.len()) {
@@ -174,7 +174,6 @@ fn text_item(title: &'static str, file: &Rc<File>, options: &Options<'_>) -> Ite
 }
 
 fn values_item(title: &'static str, values: Value, file: &str, origin: Origin, options: &Options<'_>) -> Item {
-    let namespace = options.namespace.to_owned();
-    let content = Content::Values { values, namespace, chart_version: options.chart_version };
-    Item::document(title, file, content, origin)
+    let release = ChartRelease::new(Values::written(values), options.namespace, options.chart_version);
+    Item::document(title, file, Content::Values(Arc::new(release)), origin)
 }

@@ -1,12 +1,12 @@
-//! Makes an install of all that the files send to one cluster, and remembers where each part came from.
+//! Makes installs of what files hold, and remembers where each part came from.
 
 use std::collections::{HashMap, HashSet};
-use std::rc::Rc;
 use std::sync::Arc;
 
+use crate::finding::Basis;
 use crate::input::Origin;
 use crate::install::{
-    Content, Document, Install, Member, ObjectSet, Owner, Part, Phase, Release, Timing, Tool, release,
+    Content, Document, Doubt, Install, Member, ObjectSet, Owner, Part, Phase, Release, Timing, Tool, release,
 };
 use crate::k8s::Object;
 use crate::unknown::Unknown;
@@ -14,7 +14,8 @@ use crate::unknown::Unknown;
 #[derive(Clone)]
 pub struct Item {
     pub content: ItemContent,
-    pub provenance: Provenance,
+    pub origin: Origin,
+    pub doubt: Option<Doubt>,
 }
 
 #[derive(Clone)]
@@ -23,34 +24,29 @@ pub enum ItemContent {
     Document(Document),
 }
 
-#[derive(Clone)]
-pub struct Provenance {
-    pub origin: Origin,
-    /// The Flux Kustomization, Application or Helm release that applies it.
-    pub owner: Option<Rc<Owner>>,
-    /// Why it may be applied otherwise than it is judged, as a sentence. Such an item is never denied.
-    pub doubt: Option<&'static str>,
-}
-
 pub struct Assembly {
     pub install: Install,
-    /// In the order of the input.
-    provenances: Vec<Provenance>,
-    ranks: HashMap<Part, usize>,
+    /// Each part's position in the input, and its origin.
+    origins: HashMap<Part, (usize, Origin)>,
+}
+
+/// Items that count as present but are not judged.
+#[derive(Default)]
+pub struct Companions {
+    objects: Arc<ObjectSet>,
+    documents: Vec<Document>,
 }
 
 impl Item {
-    pub fn object(object: &Object, origin: Origin) -> Self {
-        Self::new(ItemContent::Object(Member::of(object, Timing::in_files(object))), origin)
+    /// `tool` is the one that applies it.
+    pub fn object(object: &Object, tool: Tool, origin: Origin) -> Self {
+        Self { content: ItemContent::Object(Member::of(object, Timing::in_files(object, tool))), origin, doubt: None }
     }
 
     /// `title` is what reports call it.
     pub fn document(title: &'static str, file: &str, content: Content, origin: Origin) -> Self {
-        Self::new(ItemContent::Document(Document { title, file: file.to_owned(), is_judged: true, content }), origin)
-    }
-
-    fn new(content: ItemContent, origin: Origin) -> Self {
-        Self { content, provenance: Provenance { origin, owner: None, doubt: None } }
+        let document = Document { title, file: file.to_owned(), is_judged: true, content };
+        Self { content: ItemContent::Document(document), origin, doubt: None }
     }
 
     pub fn member(&self) -> Option<&Member> {
@@ -59,71 +55,71 @@ impl Item {
 }
 
 impl Assembly {
-    /// `companions` count as present but are not judged.
-    pub fn of(items: impl IntoIterator<Item = Item>, companions: &[&Companions]) -> Self {
+    /// Without an `owner`, nothing tells which tool will apply the items.
+    pub fn of(items: impl IntoIterator<Item = Item>, owner: Option<Owner>) -> Self {
+        let owner = owner.unwrap_or_else(|| Owner::new(Tool::Files, "", ""));
+        let mut install = Install { is_in_files: true, ..Install::new(owner, Phase::Create, Arc::default()) };
         let mut members = ObjectSet::default();
-        let mut documents = Vec::new();
-        let mut provenances = Vec::new();
-        let mut ranks = HashMap::new();
-        let mut applied = HashSet::new();
-        for Item { content, provenance } in items {
+        let mut origins = HashMap::new();
+        for Item { content, origin, doubt } in items {
             let part = match content {
-                // Several Kustomizations often apply the same Namespace or source.
-                ItemContent::Object(member)
-                    if provenance.owner.is_some() && !applied.insert(member.text().cloned()) =>
-                {
-                    continue;
-                }
                 ItemContent::Object(member) => Part::Member(members.push(member)),
                 ItemContent::Document(document) => {
-                    documents.push(document);
-                    Part::Document(documents.len() - 1)
+                    install.documents.push(document);
+                    Part::Document(install.documents.len() - 1)
                 }
             };
-            ranks.insert(part, provenances.len());
-            provenances.push(provenance);
+            install.doubts.parts.extend(doubt.map(|doubt| (part, doubt)));
+            origins.insert(part, (origins.len(), origin));
         }
-        documents.extend(companions.iter().flat_map(|companions| &companions.documents).cloned());
-        let install = Install {
-            companions: companions.iter().map(|companions| companions.objects.clone()).collect(),
-            documents,
-            ..Install::new(Owner::new(Tool::Files, "", ""), Phase::Create, Arc::new(members))
-        };
-        Self { install, provenances, ranks }
+        Self { install: Install { members: Arc::new(members), ..install }, origins }
     }
 
-    /// `None` for a part that is about the input as a whole.
-    pub fn provenance(&self, part: Part) -> Option<&Provenance> {
-        self.provenances.get(self.rank(part))
+    /// Those that are added earlier hide their namesakes.
+    pub fn add_companions(&mut self, companions: &Companions) {
+        self.install.companions.push(companions.objects.clone());
+        let is_own = |document: &Document| self.install.documents.iter().any(|own| own.file == document.file);
+        let others: Vec<Document> = companions.documents.iter().filter(|it| !is_own(it)).cloned().collect();
+        self.install.documents.extend(others);
     }
 
-    /// The part's position in the input. What is about the input as a whole comes last.
+    /// `None` for a part that is about the install as a whole.
+    pub fn origin(&self, part: Part) -> Option<&Origin> {
+        self.origins.get(&part).map(|(_, origin)| origin)
+    }
+
+    /// The part's position in the input. What is about the install as a whole comes last.
     pub fn rank(&self, part: Part) -> usize {
-        self.ranks.get(&part).copied().unwrap_or(usize::MAX)
+        self.origins.get(&part).map_or(usize::MAX, |(rank, _)| *rank)
     }
 
     pub fn size(&self) -> usize {
-        self.provenances.len()
+        self.origins.len()
     }
 }
 
-/// Items that count as present but are not judged.
-pub struct Companions {
-    objects: Arc<ObjectSet>,
-    documents: Vec<Document>,
-}
-
-impl<'a> FromIterator<&'a Item> for Companions {
-    fn from_iter<Items: IntoIterator<Item = &'a Item>>(items: Items) -> Self {
+impl Companions {
+    /// What the installs leave in the cluster.
+    pub fn of<'a>(assemblies: impl IntoIterator<Item = &'a Assembly>) -> Self {
         let mut objects = ObjectSet::default();
         let mut documents = Vec::new();
-        for item in items {
-            match &item.content {
-                ItemContent::Object(member) => drop(objects.push(member.clone())),
-                ItemContent::Document(document) => documents.push(Document { is_judged: false, ..document.clone() }),
+        for install in assemblies.into_iter().map(|assembly| &assembly.install) {
+            let mut seen = HashSet::new();
+            for (position, member) in install.members.applied() {
+                let is_replaced = install.members.with_key(&member.key).any(|other| !other.timing.is_hook());
+                let is_gone = member.timing.is_deleted_on_success || (member.timing.is_hook() && is_replaced);
+                if !is_gone && seen.insert(member.text()) {
+                    objects.push(install.companion(position, member.clone()));
+                }
             }
+            let shared = install.documents.iter().filter(|document| !matches!(document.content, Content::Chart(..)));
+            documents.extend(shared.map(|document| Document { is_judged: false, ..document.clone() }));
         }
         Self { objects: Arc::new(objects), documents }
+    }
+
+    pub fn of_items(items: impl IntoIterator<Item = Item>) -> Self {
+        Self::of([&Assembly::of(items, None)])
     }
 }
 
@@ -135,8 +131,12 @@ pub fn stored_releases(install: &Install) -> impl Iterator<Item = (Part, Result<
         // A file says what is to be applied, whatever became of the release that it was exported from.
         let phase = if release::phase(&storage) == Phase::Running { Phase::Create } else { release::phase(&storage) };
         let decoded = Release::decode(&storage, phase).map(|release| {
-            let companions = install.object_sets().cloned().collect();
-            Install { companions, ..Install::of_release(Arc::new(release)) }
+            let mut stored = Install::of_release(Arc::new(release));
+            stored.companions = install.object_sets().cloned().collect();
+            stored.doubts.whole =
+                install.doubt(Part::Member(position), Basis::Proof).map(|doubt| doubt.to_owned().into());
+            stored.doubts.absence.clone_from(&install.doubts.absence);
+            stored
         });
         (Part::Member(position), decoded)
     })

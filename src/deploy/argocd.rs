@@ -5,31 +5,70 @@ use std::sync::Arc;
 
 use serde_json::{Value, json};
 
-use super::values::Overrides;
 use crate::formats::json::{Json, Path};
 use crate::formats::url::Url;
 use crate::formats::{Version, placeholder, yaml};
-use crate::k8s::{Kind, Object};
+use crate::install::{ApplyOptions, ChartRelease, IgnoredFields, Install, LOCAL, Values};
+use crate::k8s::{Kind, Object, ObjectKey};
 use crate::unknown::Unknown;
 
 pub const APPLICATION: &Kind = &Kind::new("argoproj.io/v1alpha1", "Application", "applications");
+/// No name or path is longer, and a longer text could be made to grow a thousandfold.
+const MAX_VARIABLE_BYTES: usize = 512;
 
 pub struct Application(pub Arc<Object>);
 
-pub struct ApplicationSource<'a> {
+/// One entry of `sources`.
+pub struct Source<'a> {
+    application: &'a Application,
     pub path: Path,
-    value: &'a Value,
+    pub value: &'a Value,
+}
+
+/// What a chart gets from the repository, which admission cannot see.
+pub struct SourceFiles<'a> {
+    /// The content of each value file in order, or `None` for one that cannot be read.
+    pub values: Vec<Option<Value>>,
+    /// Reads the file of a `fileParameters` entry.
+    pub read: &'a dyn Fn(&str) -> Option<String>,
 }
 
 impl Application {
     /// Argo CD ignores `source` when there are `sources`.
-    pub fn sources(&self) -> Vec<ApplicationSource<'_>> {
-        let listed = self.at("spec.sources").items();
-        if listed.is_empty() {
-            return vec![ApplicationSource { path: "spec.source".into(), value: self.at("spec.source") }];
+    pub fn sources(&self) -> Vec<Source<'_>> {
+        let source = |path: Path| Source { application: self, value: path.value_in(self), path };
+        match self.at("spec.sources").items().len() {
+            0 => vec![source("spec.source".into())],
+            count => (0..count).map(|index| source(Path::from("spec.sources").index(index))).collect(),
         }
-        let source = |(index, value)| ApplicationSource { path: Path::from("spec.sources").index(index), value };
-        listed.iter().enumerate().map(source).collect()
+    }
+
+    /// Its releases of the charts that are `wanted`, with their value files if the install has read those.
+    pub fn releases(&self, wanted: impl Fn(&str) -> bool, install: &Install) -> Vec<ChartRelease> {
+        let key = self.key();
+        let mut namesakes = install.object_sets().flat_map(|objects| objects.with_key(&key));
+        if let Some(read) = namesakes.find_map(|member| member.charts.as_ref().filter(|_| member.read() == self.0)) {
+            return read.iter().filter(|release| wanted(&release.chart)).cloned().collect();
+        }
+        let unseen = |source: &Source<'_>| {
+            let has_files = source.value.at("helm.valueFiles").is_truthy();
+            source.release(SourceFiles { values: has_files.then_some(None).into_iter().collect(), read: &|_| None })
+        };
+        self.sources().iter().filter(|source| wanted(source.chart())).map(unseen).collect()
+    }
+
+    pub fn apply_options(&self) -> ApplyOptions {
+        let is_on = |option| self.has_sync_option(option);
+        // Without one of these options, a difference is only left out of the comparison, and is still sent.
+        let is_respected = is_on("RespectIgnoreDifferences=true") || is_on("ApplyOutOfSyncOnly=true");
+        let ignored = self.at("spec.ignoreDifferences").items().iter().filter(|_| is_respected);
+        ApplyOptions {
+            forces: false,
+            reconciles_rbac: !is_on("ServerSideApply=true") && !is_on("Replace=true"),
+            waits: false,
+            prunes: self.syncs_by_itself() && self.at("spec.syncPolicy.automated.prune") == true,
+            ignored: ignored.map(ignored_fields).collect(),
+        }
     }
 
     /// Whether the Application deploys to its own cluster. Lookups say nothing about any other cluster.
@@ -84,7 +123,32 @@ impl Deref for Application {
     }
 }
 
-impl ApplicationSource<'_> {
+/// The objects that a live Application has last applied, without its hooks.
+pub fn resources(application: &Object) -> impl Iterator<Item = ObjectKey> {
+    let resources = application.at("status.resources").items().iter().filter(|resource| resource["hook"] != true);
+    resources.map(|resource| {
+        let [group, kind, namespace, name] =
+            ["group", "kind", "namespace", "name"].map(|key| resource[key].text().to_owned());
+        ObjectKey { group, kind, namespace, name }
+    })
+}
+
+/// A jq expression stands for all below the keys that it starts with, and a field manager for the whole object.
+fn ignored_fields(entry: &Value) -> IgnoredFields {
+    let of_expression = |expression: &Value| {
+        let start = expression.text().split(|it: char| !it.is_alphanumeric() && it != '.').next().unwrap_or_default();
+        super::pointer_keys(&start.replace('.', "/"))
+    };
+    let pointers = entry["jsonPointers"].items().iter().map(|pointer| super::pointer_keys(pointer.text()));
+    let expressions = entry["jqPathExpressions"].items().iter().map(of_expression);
+    let managed = entry["managedFieldsManagers"].is_truthy().then(Vec::new);
+    IgnoredFields {
+        objects: super::selected_objects(entry),
+        fields: pointers.chain(expressions).chain(managed).collect(),
+    }
+}
+
+impl Source<'_> {
     /// The chart's name, from `chart`, an `oci://` URL or a release tag of ARC. Otherwise it is empty: it could be any chart.
     pub fn chart(&self) -> &str {
         if let Some((name, _)) = self.release_tag() {
@@ -107,38 +171,69 @@ impl ApplicationSource<'_> {
         Some((folder, Version::parse(version)?)).filter(|_| repository.ends_with("/actions-runner-controller"))
     }
 
-    pub fn helm(&self) -> &Value {
-        &self.value["helm"]
+    /// Fills in the variables of Argo CD's build environment that the Application itself decides.
+    pub fn expanded(&self, text: &str) -> String {
+        let variables = [
+            ("NAMESPACE", self.application.destination_namespace()),
+            ("NAME", self.application.name()),
+            ("PROJECT_NAME", self.application.at("spec.project").text()),
+            ("SOURCE_PATH", self.value["path"].text()),
+        ];
+        let short =
+            variables.iter().filter(|(_, value)| value.len() <= MAX_VARIABLE_BYTES && text.len() <= MAX_VARIABLE_BYTES);
+        short.fold(text.to_owned(), |text, (name, value)| {
+            text.replace(&format!("${{ARGOCD_APP_{name}}}"), value).replace(&format!("$ARGOCD_APP_{name}"), value)
+        })
     }
 
-    /// The Helm values, merged in Argo CD's order: value files, then `valuesObject` or else `values`, then parameters.
-    pub fn overrides(&self) -> Result<Overrides, Unknown> {
-        let helm = self.helm();
+    /// Merges the values in Argo CD's order: value files, then `valuesObject` or else `values`, then parameters.
+    pub fn release(&self, files: SourceFiles<'_>) -> ChartRelease {
+        let application = self.application;
+        let helm = &self.value["helm"];
         let (field, inline) = match &helm["valuesObject"] {
-            Value::Null => (
-                "values",
-                yaml::values(helm["values"].text())
-                    .map_err(|error| Unknown::because(format!("{}.helm.values, {error}", self.path)))?,
-            ),
-            object => ("valuesObject", object.clone()),
+            Value::Null => ("values", yaml::values(helm["values"].text())),
+            object => ("valuesObject", Ok(object.clone())),
         };
-        let mut overrides = Overrides::new(self.path.key("helm").key(field));
-        if helm["valueFiles"].is_truthy() || self.value["plugin"].is_object() {
-            overrides.hide_all();
+        let mut values = Values::new(self.path.key("helm").key(field));
+        let of_plugin = self.value["plugin"].is_object().then_some(None);
+        for file in files.values.into_iter().chain(of_plugin) {
+            match file {
+                Some(file) => values.merge(file),
+                None => values.hide_all(),
+            }
         }
-        overrides.merge(inline);
+        match inline {
+            Ok(inline) => values.merge(inline),
+            Err(error) => values.hide_all_because(Unknown::because(format!("{}.helm.values, {error}", self.path))),
+        }
         for parameter in helm["parameters"].items() {
-            let text = parameter["value"].printed();
-            let value = if parameter["forceString"] == true { json!(text) } else { Overrides::typed(&text) };
-            overrides.set(parameter["name"].text(), value);
-            // Argo CD expands its build environment here, as in $ARGOCD_APP_NAME.
+            let (name, text) = (parameter["name"].text(), self.expanded(&parameter["value"].printed()));
+            values.set(name, if parameter["forceString"] == true { json!(text) } else { Values::typed(&text) });
             if text.contains('$') {
-                overrides.hide(parameter["name"].text().split('[').next().unwrap_or_default());
+                values.hide(name);
             }
         }
         for parameter in helm["fileParameters"].items() {
-            overrides.hide(parameter["name"].text());
+            match (files.read)(parameter["path"].text()) {
+                Some(text) => values.set(parameter["name"].text(), text.into()),
+                None => values.hide(parameter["name"].text()),
+            }
         }
-        Ok(overrides)
+        let namespace = helm["namespace"].text_or(application.destination_namespace());
+        ChartRelease {
+            holder: Some(application.0.clone()),
+            field: self.path.clone(),
+            chart: self.chart().to_owned(),
+            version_field: self.path.key("targetRevision"),
+            name: helm["releaseName"].text_or(application.name()).to_owned(),
+            cluster: if application.is_local() { Some(LOCAL.to_owned()) } else { application.remote_cluster() },
+            ..ChartRelease::new(values, namespace, self.version())
+        }
+    }
+}
+
+impl ChartRelease {
+    pub fn application(&self) -> Option<Application> {
+        self.holder.clone().filter(|holder| holder.is(APPLICATION)).map(Application)
     }
 }

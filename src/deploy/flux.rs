@@ -1,28 +1,51 @@
-//! A Flux HelmRelease: its chart, and the values that Flux merges for it.
+//! Flux's Kustomizations and HelmReleases, and the values that Flux merges for a chart.
+
+use std::sync::Arc;
 
 use serde_json::Value;
 
-use super::flux_chart::{HELM_CHART, OCI_REPOSITORY};
-use super::secret_words::SecretWords;
-use super::values::{Overrides, map_keys};
+use super::flux_chart::{FluxChart, HELM_CHART, OCI_REPOSITORY};
 use crate::formats::json::Json;
 use crate::formats::yaml;
-use crate::k8s::{Kind, Object, kind};
+use crate::install::{ApplyOptions, ChartRelease, IgnoredFields, LOCAL, Values, map_keys};
+use crate::k8s::{Kind, Object, ObjectKey, kind};
 use crate::unknown::Unknown;
-use crate::world::{Read, World};
+use crate::world::{Fact, Read, World};
 
 pub const HELM_RELEASE: &Kind = &Kind::new("helm.toolkit.fluxcd.io/v2", "HelmRelease", "helmreleases");
 
-pub struct HelmRelease<'a>(pub &'a Object);
+pub const KUSTOMIZATION: &Kind = &Kind::new("kustomize.toolkit.fluxcd.io/v1", "Kustomization", "kustomizations");
+/// Helm's limit for the name of a release.
+const MAX_RELEASE_NAME: usize = 53;
 
-pub struct MergedValues {
-    pub overrides: Overrides,
-    /// What came from a `valuesFrom` Secret, which no message may repeat.
-    pub secret_words: SecretWords,
+pub struct HelmRelease<'a>(pub &'a Arc<Object>);
+
+pub fn apply_options(kustomization: &Object) -> ApplyOptions {
+    let spec = &kustomization["spec"];
+    let ignored = |rule: &Value| IgnoredFields {
+        objects: super::selected_objects(&rule["target"]),
+        fields: rule["paths"].items().iter().map(|pointer| super::pointer_keys(pointer.text())).collect(),
+    };
+    ApplyOptions {
+        forces: spec["force"] == true,
+        reconciles_rbac: false,
+        waits: spec["wait"] == true,
+        prunes: spec["prune"] == true,
+        ignored: spec["ignore"].items().iter().map(ignored).collect(),
+    }
+}
+
+/// The objects that a live Kustomization has last applied.
+pub fn inventory(kustomization: &Object) -> impl Iterator<Item = ObjectKey> {
+    kustomization.at("status.inventory.entries").items().iter().filter_map(|entry| {
+        let (namespace, rest) = entry["id"].text().split_once('_')?;
+        let [kind, group, name] = rest.rsplitn(3, '_').map(str::to_owned).collect::<Vec<_>>().try_into().ok()?;
+        Some(ObjectKey { group, kind, namespace: namespace.to_owned(), name: name.replace("__", ":") })
+    })
 }
 
 impl HelmRelease<'_> {
-    /// What [`Self::values_over`] and [`Self::resolved_chart`] look up.
+    /// What [`Self::release_in`] and [`Self::resolved_chart`] look up.
     pub fn reads() -> [Read; 4] {
         [kind::SECRET, kind::CONFIG_MAP, OCI_REPOSITORY, HELM_CHART].map(Read::get)
     }
@@ -32,22 +55,22 @@ impl HelmRelease<'_> {
         self.0.at("spec.chartRef.name").as_str()
     }
 
-    /// The name of its Helm release, before Flux shortens one of more than 53 characters.
     pub fn release_name(&self) -> String {
-        match (self.0.at("spec.releaseName").text(), self.0.at("spec.targetNamespace").text()) {
+        let name = match (self.0.at("spec.releaseName").text(), self.0.at("spec.targetNamespace").text()) {
             ("", "") => self.0.name().to_owned(),
             ("", namespace) => format!("{namespace}-{}", self.0.name()),
             (name, _) => name.to_owned(),
+        };
+        if name.len() <= MAX_RELEASE_NAME {
+            return name;
         }
+        let digest = ring::digest::digest(&ring::digest::SHA256, name.as_bytes());
+        let ending: String = digest.as_ref()[..6].iter().map(|byte| format!("{byte:02x}")).collect();
+        format!("{}-{ending}", name.chars().take(MAX_RELEASE_NAME - 13).collect::<String>())
     }
 
     pub fn target_namespace(&self) -> &str {
         self.0.at("spec.targetNamespace").text_or(self.0.namespace())
-    }
-
-    /// Whether it installs into the cluster that it is in.
-    pub fn is_local(&self) -> bool {
-        self.0.at("spec.kubeConfig").is_null()
     }
 
     /// Whether an install or an upgrade leaves the chart's hooks out.
@@ -59,47 +82,78 @@ impl HelmRelease<'_> {
         self.0.at("spec.values")
     }
 
-    /// Merges the entries of `valuesFrom` in their order, and then the inline values.
-    pub fn values_over(&self, has_published_defaults: bool, world: World<'_>) -> MergedValues {
-        let mut merged =
-            MergedValues { overrides: Overrides::new("spec.values".into()), secret_words: SecretWords::default() };
-        if !has_published_defaults {
-            merged.overrides.hide_all();
+    pub fn release_in(&self, chart: FluxChart, world: World<'_>) -> ChartRelease {
+        let files = if chart.has_published_defaults { Vec::new() } else { vec![None] };
+        let get = |kind: &Kind, name: &str| world.get(kind, self.0.namespace(), name);
+        // Flux dry-runs all objects of a stage before it applies any, so the sources are still the last commit's.
+        self.release(chart, files, world.request.dry_run, get)
+    }
+
+    /// Merges `files`, of which `None` cannot be read, then the entries of `valuesFrom`, and then the inline values.
+    ///
+    /// `get` looks in the HelmRelease's own namespace, which is all that `valuesFrom` can name.
+    pub fn release(
+        &self,
+        chart: FluxChart,
+        files: Vec<Option<Value>>,
+        may_sources_change: bool,
+        get: impl Fn(&Kind, &str) -> Fact,
+    ) -> ChartRelease {
+        let mut release = ChartRelease {
+            holder: Some(self.0.clone()),
+            field: "spec".into(),
+            chart: chart.name,
+            version_field: if self.chart_ref().is_some() { "spec.chartRef" } else { "spec.chart.spec.version" }.into(),
+            name: self.release_name(),
+            cluster: self.0.at("spec.kubeConfig").is_null().then(|| LOCAL.to_owned()),
+            ..ChartRelease::new(Values::new("spec.values".into()), self.target_namespace(), chart.version)
+        };
+        for file in files {
+            match file {
+                Some(file) => release.values.merge(file),
+                None => release.values.hide_all(),
+            }
         }
         let references = self.0.at("spec.valuesFrom").items();
         for reference in references {
+            let kind = if is_secret(reference) { kind::SECRET } else { kind::CONFIG_MAP };
+            let content = get(kind, reference["name"].text()).map(|holder| content(reference, &*holder?));
             let target = reference["targetPath"].text();
-            match self.content(reference, world) {
-                Ok(Some(text)) if target.is_empty() => merged.add_document(reference, &text),
-                Ok(Some(text)) => merged.add_key(reference, &text, self.inline_values()),
-                Ok(None) if reference["optional"] == true => merged.overrides.unsettle(),
-                Ok(None) if target.is_empty() => merged.overrides.hide_all(),
-                Ok(None) => merged.overrides.hide(target),
+            match content {
+                Ok(Some(text)) if target.is_empty() => release.add_document(reference, &text),
+                Ok(Some(text)) => release.add_key(reference, &text, self.inline_values()),
+                Ok(None) if reference["optional"] == true => release.values.unsettle(),
+                Ok(None) if target.is_empty() => release.values.hide_all(),
+                Ok(None) => release.values.hide(target),
                 // A repository seldom holds its Secrets, and many rules do not need them.
-                Err(unknown) if target.is_empty() => merged.overrides.hide_all_because(unknown),
-                Err(unknown) => merged.overrides.hide_because(target, unknown),
+                Err(unknown) if target.is_empty() => release.values.hide_all_because(unknown),
+                Err(unknown) => release.values.hide_because(target, unknown),
             }
         }
-        // Flux dry-runs all objects of a stage before it applies any, so the sources are still the last commit's.
-        if world.request.dry_run && !references.is_empty() {
-            merged.overrides.unsettle();
+        if may_sources_change && !references.is_empty() {
+            release.values.unsettle();
         }
-        merged.overrides.merge(self.inline_values().clone());
-        merged
-    }
-
-    /// A `valuesFrom` entry can only name an object in the HelmRelease's own namespace.
-    fn content(&self, reference: &Value, world: World<'_>) -> Result<Option<String>, Unknown> {
-        let kind = if is_secret(reference) { kind::SECRET } else { kind::CONFIG_MAP };
-        let Some(holder) = world.get(kind, self.0.namespace(), reference["name"].text())? else { return Ok(None) };
-        let key = reference["valuesKey"].text_or("values.yaml");
-        // Flux does not read a ConfigMap's binaryData.
-        let data = holder.data(key).filter(|_| holder["binaryData"].get(key).is_none());
-        Ok(data.map(|data| String::from_utf8_lossy(&data).into_owned()))
+        release.values.merge(self.inline_values().clone());
+        release
     }
 }
 
-impl MergedValues {
+pub fn values_key(reference: &Value) -> &str {
+    reference["valuesKey"].text_or("values.yaml")
+}
+
+/// Flux does not read a ConfigMap's binaryData.
+fn content(reference: &Value, holder: &Object) -> Option<String> {
+    let key = values_key(reference);
+    let data = holder.data(key).filter(|_| holder["binaryData"].get(key).is_none())?;
+    Some(String::from_utf8_lossy(&data).into_owned())
+}
+
+impl ChartRelease {
+    pub fn helm_release(&self) -> Option<HelmRelease<'_>> {
+        self.holder.as_ref().filter(|holder| holder.is(HELM_RELEASE)).map(HelmRelease)
+    }
+
     /// Flux reads only the first YAML document, where Helm's own command line merges them all.
     fn add_document(&mut self, reference: &Value, text: &str) {
         match yaml::first_document(text) {
@@ -107,16 +161,16 @@ impl MergedValues {
                 if is_secret(reference) {
                     self.secret_words.add(&values);
                 }
-                self.overrides.merge(values);
+                self.values.merge(values);
             }
-            _ => self.overrides.hide_all(),
+            _ => self.values.hide_all(),
         }
     }
 
     fn add_key(&mut self, reference: &Value, text: &str, inline: &Value) {
         let target = reference["targetPath"].text();
         let value = if reference["literal"] == true { Some(text.into()) } else { set_value(text) };
-        let Some(value) = value else { return self.overrides.hide_all() };
+        let Some(value) = value else { return self.values.hide_all() };
         if is_secret(reference) {
             self.secret_words.add(&value);
         }
@@ -125,9 +179,9 @@ impl MergedValues {
         let rival = map_keys(target).iter().fold(inline, |values, key| &values[key]);
         if !rival.is_null() && *rival != value {
             let unknown = Unknown::because("spec.values and a targetPath set the same key, and either may win");
-            self.overrides.hide_because(target, unknown);
+            self.values.hide_because(target, unknown);
         }
-        self.overrides.set(target, value);
+        self.values.set(target, value);
     }
 }
 
@@ -142,7 +196,7 @@ fn set_value(text: &str) -> Option<Value> {
     const QUOTES: [char; 2] = ['"', '\''];
     let is_quoted = QUOTES.iter().any(|quote| text.starts_with(*quote) && text.ends_with(*quote));
     let text = if is_quoted { text.trim_matches(QUOTES) } else { text };
-    let scalar = |text: String| if is_quoted || text.starts_with('{') { text.into() } else { Overrides::typed(&text) };
+    let scalar = |text: String| if is_quoted || text.starts_with('{') { text.into() } else { Values::typed(&text) };
     let Some(list) = text.strip_prefix('{') else {
         let [only] = split_at_commas(text).try_into().ok()?;
         return Some(scalar(only));

@@ -11,6 +11,8 @@ pub struct Circumstances {
     pub is_old: bool,
     /// Whether the deployer's answer to a denial would leave things worse than the write does.
     pub would_harm: bool,
+    /// Whether the install may be applied otherwise than it is judged.
+    pub is_in_doubt: bool,
     pub warn_only: bool,
 }
 
@@ -46,7 +48,8 @@ pub fn is_denied(finding: &Finding, circumstances: Circumstances) -> bool {
         Basis::Absence => !circumstances.is_dry_run,
         Basis::Doubt | Basis::Awaited => false,
     };
-    does_mode_deny && is_proven && !circumstances.is_rollback && !circumstances.is_old && !circumstances.would_harm
+    let Circumstances { is_rollback, is_old, would_harm, is_in_doubt, .. } = circumstances;
+    does_mode_deny && is_proven && !(is_rollback || is_old || would_harm || is_in_doubt)
 }
 
 #[cfg(test)]
@@ -59,6 +62,7 @@ mod tests {
         is_rollback: false,
         is_old: false,
         would_harm: false,
+        is_in_doubt: false,
         warn_only: false,
     };
 
@@ -81,6 +85,7 @@ mod tests {
             (proof(), Circumstances { is_rollback: true, ..PLAIN }, Action::Warn),
             (proof(), Circumstances { is_old: true, ..PLAIN }, Action::Warn),
             (proof(), Circumstances { would_harm: true, ..PLAIN }, Action::Warn),
+            (proof(), Circumstances { is_in_doubt: true, ..PLAIN }, Action::Warn),
             (proof(), fix, Action::Deny),
             (proof().needs_repair(Vec::new(), ""), fix, Action::Deny),
             (proof().offers_repair(Vec::new(), ""), fix, Action::Warn),

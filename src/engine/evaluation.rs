@@ -217,6 +217,7 @@ impl Round<'_> {
             is_rollback: install.phase == Phase::Rollback,
             is_old: false,
             would_harm: false,
+            is_in_doubt: install.doubt(part, finding.basis).is_some(),
             warn_only: engine.config.warn_only,
         };
         let harm = install.harm.filter(|harm| harm.outweighs(finding.basis, rule.guards_against_deletion));
@@ -268,7 +269,10 @@ impl Round<'_> {
     }
 }
 
-fn decide(install: &Install, rule: &Rule, action: Action, part: Part, finding: Finding) -> Decision {
+fn decide(install: &Install, rule: &Rule, action: Action, part: Part, mut finding: Finding) -> Decision {
+    if let Some(doubt) = install.doubt(part, finding.basis).filter(|doubt| !doubt.is_empty()) {
+        finding.remedy += &format!(" {doubt}");
+    }
     let is_one_of_several = install.extent == Extent::Whole;
     Decision {
         rule: rule.id.clone(),

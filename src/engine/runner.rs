@@ -93,7 +93,7 @@ impl<'a> Runner<'a> {
                 let document = &install.documents[position];
                 let is_triggered = triggers.any(|trigger| match trigger {
                     Trigger::Values { title, .. } | Trigger::Text { title, .. } => *title == document.title,
-                    Trigger::ChartInFiles => matches!(document.content, Content::Chart { .. }),
+                    Trigger::ChartInFiles => matches!(document.content, Content::Chart(..)),
                     _ => false,
                 });
                 is_triggered.then_some(Input::Document(document))

@@ -2,7 +2,7 @@
 
 use json_patch::PatchOperation;
 
-use crate::finding::{Action, Basis, Finding};
+use crate::finding::{Action, Finding};
 use crate::formats::wording::one_line;
 use crate::install::{Owner, Part, Subject, Tool};
 use crate::rules::RuleId;
@@ -79,16 +79,6 @@ impl Verdict {
         self.decisions.is_empty() && self.unchecked.is_empty()
     }
 
-    /// Turns each denial into a warning, and drops the advice that went with it.
-    pub fn withdraw_denials(&mut self) {
-        for decision in self.decisions.iter_mut().filter(|decision| decision.would_deny()) {
-            decision.action = Action::Warn;
-            decision.withheld = None;
-            decision.finding.basis = decision.finding.basis.max(Basis::Doubt);
-        }
-        self.notes.clear();
-    }
-
     /// Keeps only what is said about `namespace`. A gap in the whole install is one for each of its namespaces.
     pub fn keep_only(&mut self, namespace: &str) {
         self.decisions.retain(|decision| decision.subject.namespace() == namespace);
@@ -108,7 +98,14 @@ impl Verdict {
 }
 
 impl Decision {
-    fn would_deny(&self) -> bool {
+    /// Whether both do the same about the same field.
+    pub fn agrees_with(&self, other: &Self) -> bool {
+        let edits = |it: &Self| it.finding.repair.as_ref().map(|repair| repair.edits.clone());
+        (&self.rule, self.action, &self.finding.location) == (&other.rule, other.action, &other.finding.location)
+            && edits(self) == edits(other)
+    }
+
+    pub fn would_deny(&self) -> bool {
         self.withheld.unwrap_or(self.action) == Action::Deny
     }
 

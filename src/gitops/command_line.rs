@@ -3,18 +3,20 @@
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
-use super::build::chart::{CHART_FILE, Chart, ChartSource, Values};
+use super::batch::Batch;
+use super::build::chart::{CHART_FILE, Chart, ChartSource, ValueOrigins};
 use super::build::dependencies;
 use super::build::job::{Job, Recipe};
-use super::chart_values::Release;
-use super::deployer::REMOTE_CHART;
-use super::expansion::{Batch, Expander, Expansion};
-use super::{Input, Inventory, Repository, Run};
+use super::deployer::{Plan, REMOTE_CHART};
+use super::expansion::{Expander, Expansion};
+use super::{Input, Inventory, Repository, Run, chart_values};
 use crate::collect::files::{self, Skipped};
-use crate::formats::Version;
 use crate::formats::json::Path as FieldPath;
-use crate::input::{self, FieldSource, File, Home, Problem};
-use crate::rules::values_title;
+use crate::input::{self, File, Home, Problem};
+use crate::install::{ChartRelease, Values};
+
+/// The path that stands for standard input.
+pub const STREAM: &str = "-";
 
 impl Repository {
     pub(super) async fn expand_command_line(
@@ -33,62 +35,33 @@ impl Repository {
             expander.add_file(path, run.cache.file(path).map(|file| run.read(path, &file)).unwrap_or_default());
         }
 
-        let mut job = None;
-        match (read_values(input.values), chart) {
+        let mut plan = None;
+        match (read_values(input.values, run), chart) {
             (Err(problem), _) => self.problems.push(problem),
-            (Ok(None), _) => {}
-            (Ok(Some((values, _))), Some(folder)) => {
-                self.add_dependencies(&folder, &values, &mut expander, run);
-                job = Some(chart_job(folder, values, run));
+            (Ok((.., files)), _) if files.is_empty() => {}
+            (Ok((release, origins, _)), Some(folder)) => {
+                plan = Some(plan_chart(folder, release, origins, &mut expander, run));
             }
-            (Ok(Some((values, files))), None) => {
-                let (namespace, version) = (run.options.namespace, run.options.chart_version);
-                let release = |title| Release { title, values: &values, namespace, version, source: None };
-                match run.options.rules.recognise_values(&values.merged).and_then(|title| release(title).into_item(run))
-                {
-                    Some(item) => expander.add_values(item, values.files),
+            (Ok((release, origins, files)), None) => {
+                let title = run.options.rules.recognise_values(&release.values.shown);
+                match title.and_then(|title| chart_values::item(title, release, &origins, None, run)) {
+                    Some(item) => expander.add_values(item, origins.files),
                     None => self.skipped.extend(files.iter().map(|file| files::unknown_values(file))),
                 }
             }
         }
-        let mut expansion = expander.finish(job).await;
+        let mut expansion = expander.finish(plan).await;
         // A stream is the output of a build, so what it names is not built again.
         if let Some(file) = &self.standard_input {
-            let path = PathBuf::from("-");
-            expansion.batches.push(Batch { loose_file: Some(path.clone()), ..Batch::of(&None, run.read(&path, file)) });
+            let items = run.read(Path::new(STREAM), file);
+            expansion.batches.push(Batch { loose_file: Some(STREAM.into()), items, ..Batch::default() });
             self.editable.insert(file.name.clone());
         }
         expansion
     }
-
-    /// Names each dependency that cannot be rendered, and has rules judge its values if they know its chart.
-    fn add_dependencies(&mut self, folder: &Path, given: &Values, expander: &mut Expander<'_>, run: &Run<'_>) {
-        let file = run.cache.name(&folder.join(CHART_FILE));
-        for (dependency, reason) in dependencies::unfetchable(folder, run) {
-            let (ChartSource::Remote(remote), Some(values)) =
-                (&dependency.source, dependency.values(folder, given, run))
-            else {
-                continue;
-            };
-            let entry = FieldSource::whole(folder.join(CHART_FILE))
-                .join(FieldPath::from("dependencies").index(dependency.index));
-            let (namespace, version) = (run.options.namespace, Version::parse(&remote.version));
-            let release =
-                |title| Release { title, values: &values, namespace, version, source: Some(entry.join("version")) };
-            let item = values_title(&remote.name).and_then(|title| release(title).into_item(run));
-            let extent = if item.is_some() { "judged by its values alone" } else { "left out" };
-            let reason = format!("The dependency {} was {extent}, because {reason}.", dependency.alias);
-            self.skipped.push(Skipped::new(&file, REMOTE_CHART, reason));
-            if let Some(item) = item {
-                expander.add_values(item, values.files);
-            }
-        }
-    }
 }
 
-type ValuesFiles = (Values, Vec<Rc<File>>);
-
-fn read_values(paths: &[PathBuf]) -> Result<Option<ValuesFiles>, Problem> {
+fn read_values(paths: &[PathBuf], run: &Run<'_>) -> Result<(ChartRelease, ValueOrigins, Vec<Rc<File>>), Problem> {
     let mut files = Vec::new();
     for path in paths {
         if path.is_dir() {
@@ -99,21 +72,41 @@ fn read_values(paths: &[PathBuf]) -> Result<Option<ValuesFiles>, Problem> {
             files.push(Rc::new(file?));
         }
     }
-    let (merged, field_sources) = files::merged_values(&files)?;
-    let paths = files.iter().filter_map(|file| file.path.as_ref()?.canonicalize().ok()).collect();
-    Ok((!files.is_empty()).then_some((Values { merged, field_sources, files: paths, ..Values::default() }, files)))
+    let (merged, sources) = files::merged_values(&files)?;
+    let origins = ValueOrigins {
+        sources: sources.into_iter().map(|source| (FieldPath::default(), source)).collect(),
+        files: files.iter().filter_map(|file| file.path.as_ref()?.canonicalize().ok()).collect(),
+        refusal: None,
+    };
+    Ok((ChartRelease::new(Values::written(merged), run.options.namespace, run.options.chart_version), origins, files))
 }
 
-fn chart_job(folder: PathBuf, values: Values, run: &Run<'_>) -> Job {
+/// Names each dependency that cannot be rendered, and has rules judge its values if they know its chart.
+fn plan_chart(
+    folder: PathBuf,
+    release: ChartRelease,
+    origins: ValueOrigins,
+    expander: &mut Expander<'_>,
+    run: &Run<'_>,
+) -> Plan {
+    let mut plan = Plan::default();
+    let chart_file = folder.join(CHART_FILE);
+    for (dependency, reason) in dependencies::unfetchable(&folder, run) {
+        let mut extent = "left out";
+        if let Some((title, own, origins)) = dependency.release(&folder, &release, &origins, run)
+            && let Some(item) = chart_values::item(title, own, &origins, Some(dependency.version_source(&folder)), run)
+        {
+            expander.add_values(item, origins.files);
+            extent = "judged by its values alone";
+        }
+        let reason = format!("The dependency {} was {extent}, because {reason}.", dependency.alias);
+        plan.skipped.push(Skipped::new(&run.cache.name(&chart_file), REMOTE_CHART, reason));
+        plan.batch.doubt(dependencies::WITHOUT_DEPENDENCIES);
+        plan.batch.unrendered.push(release.namespace.clone());
+    }
     let title = format!("the chart {}", run.cache.name(&folder));
-    let asker = Home::Whole(folder.join(CHART_FILE)).into();
-    let doubt = (!dependencies::unfetchable(&folder, run).is_empty()).then_some(dependencies::WITHOUT_DEPENDENCIES);
-    let chart = Chart {
-        source: ChartSource::Local(folder),
-        release: "release-name".to_owned(),
-        namespace: run.options.namespace.to_owned(),
-        values,
-        flags: vec!["--include-crds".to_owned()],
-    };
-    Job { doubt, ..Job::titled(title, &asker, &None, Recipe::Helm(chart)) }
+    let release = ChartRelease { name: "release-name".to_owned(), ..release };
+    let chart = Chart::new(ChartSource::Local(folder), release, origins, true);
+    plan.jobs.push(Job::new(title, &Home::Whole(chart_file).into(), Recipe::Helm(chart)));
+    plan
 }

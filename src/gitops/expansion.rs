@@ -6,48 +6,33 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 use futures_util::future::join_all;
-use serde_json::{Value, json};
 
 use super::argocd::{application, application_set};
-use super::build::job::{Destination, Footprint, Job, Recipe};
-use super::deployer::{self, Deployer, Plan, Surroundings};
-use super::discover::checkout::{Checkout, FOREIGN};
+use super::batch::{Batch, Destination};
+use super::build::job::{Built, Job, Recipe};
+use super::deployer::{self, APPLICATION_SET, Deployer, FLUX_INSTANCE, Plan, Surroundings};
+use super::discover::checkout::Checkout;
 use super::flux::known::Known;
-use super::flux::{helm_release, kustomization as flux};
-use super::{Gap, Run, declared_chart, unbuilt};
+use super::flux::{helm_release, kustomization};
+use super::{Gap, Run, unbuilt};
 use crate::collect::files::Skipped;
-use crate::collect::items::{Item, ItemContent};
+use crate::collect::items::Item;
 use crate::deploy::argocd::APPLICATION;
-use crate::deploy::flux::HELM_RELEASE;
-use crate::formats::json::{Json, Path as FieldPath, tree};
+use crate::deploy::flux::{HELM_RELEASE, KUSTOMIZATION};
+use crate::formats::json::Json;
 use crate::input::{FieldSource, Home, Origin};
-use crate::install::{Member, Timing};
+use crate::install::Tool;
 use crate::k8s::Object;
 
-/// The memory that an object takes besides its text, and that each of its overrides takes.
-const ITEM_COST: usize = 600;
 const MAX_JOBS: usize = 20_000;
-const MAX_WAVES: usize = 50;
+const MAX_LEVELS: usize = 50;
 /// A chart can make Applications that install the chart again under new names, without end.
 const MAX_RECURSION: usize = 4;
-
-/// The objects that go out together.
-pub struct Batch {
-    pub destination: Destination,
-    pub items: Vec<Item>,
-    /// What is there without being in any file, such as a namespace that Argo CD creates.
-    pub companions: Vec<Item>,
-    /// The file that it was read from, if nothing asked for it.
-    pub loose_file: Option<PathBuf>,
-    /// False if it stands for a build that failed.
-    pub is_built: bool,
-    /// Whether it stands for a chart that was not fetched.
-    pub is_unfetched: bool,
-}
 
 /// The files that one deployer applies.
 pub struct Use {
     pub files: Vec<PathBuf>,
+    pub tool: Tool,
     /// As `Job::changes` has it.
     pub changes: Option<String>,
     /// Whether it is known what comes of them.
@@ -64,11 +49,16 @@ pub struct Expansion {
     pub built: Vec<PathBuf>,
     /// What has gone into a build that failed.
     pub unbuilt: Vec<PathBuf>,
+    /// The files that a deployer passes over, or applies as they are at another revision.
+    pub left_out: Vec<PathBuf>,
     pub uses: Vec<Use>,
     /// The folders that something which was not followed may apply with changes.
     pub changed_folders: Vec<PathBuf>,
+    /// Whether something that was not followed may send objects to any cluster.
+    pub may_reach_any_cluster: bool,
     pub gaps: Vec<Gap>,
     pub skipped: Vec<Skipped>,
+    /// Whether the entry point itself has a deployer other than a HelmRelease.
     pub has_deployers: bool,
     /// Whether it is one of several that define the same deployer in one folder.
     pub is_rival: bool,
@@ -96,19 +86,6 @@ pub struct Expander<'a> {
     expansion: Expansion,
 }
 
-impl Batch {
-    pub fn of(destination: &Destination, items: Vec<Item>) -> Self {
-        Self {
-            destination: destination.clone(),
-            items,
-            companions: Vec::new(),
-            loose_file: None,
-            is_built: true,
-            is_unfetched: false,
-        }
-    }
-}
-
 impl<'a> Expander<'a> {
     pub fn new(folder: &Path, run: &'a Run<'a>) -> Self {
         Self {
@@ -123,39 +100,39 @@ impl<'a> Expander<'a> {
     }
 
     pub fn add_file(&mut self, path: &Path, items: Vec<Item>) {
-        self.add_batch(Batch { loose_file: Some(path.to_owned()), ..Batch::of(&None, items) }, &Lineage::default());
+        self.add_batch(Batch { loose_file: Some(path.to_owned()), items, ..Batch::default() }, &Lineage::default());
     }
 
     pub fn add_values(&mut self, item: Item, files: Vec<PathBuf>) {
         self.expansion.reached.extend(files.iter().cloned());
         self.expansion.built.extend(files);
-        self.add_batch(Batch::of(&None, vec![item]), &Lineage::default());
+        self.add_batch(Batch::of_items(&None, vec![item]), &Lineage::default());
     }
 
-    pub async fn finish(mut self, own: Option<Job>) -> Expansion {
-        self.run_jobs(own.into_iter().map(|job| (job, Lineage::default())).collect()).await;
+    pub async fn finish(mut self, own: Option<Plan>) -> Expansion {
+        self.carry_out(own.into_iter().map(|plan| (plan, Lineage::default())).collect()).await;
         self.expansion.own = self.expansion.reached.drain().collect();
-        let is_flux = |pending: &Pending| {
-            let object = &pending.deployer.object;
-            is_flux_kustomization(object) || (is_flux_instance(object) && object.at("spec.sync.path").is_string())
-        };
-        self.expansion.has_deployers = !self.pending.is_empty();
-        self.expansion.has_flux = self.pending.iter().any(is_flux);
-        for wave in 0.. {
+        let objects = || self.pending.iter().map(|pending| &pending.deployer.object);
+        self.expansion.has_deployers = objects().any(|object| !object.is(HELM_RELEASE));
+        self.expansion.has_flux =
+            objects().any(|it| it.is(KUSTOMIZATION) || (it.is(FLUX_INSTANCE) && it.at("spec.sync.path").is_string()));
+        for level in 0.. {
             let Some(turn) = self.pending.iter().map(|pending| self.turn(&pending.deployer)).min() else { break };
             let pending = std::mem::take(&mut self.pending).into_iter();
             let (due, later): (Vec<_>, _) = pending.partition(|pending| self.turn(&pending.deployer) == turn);
             self.pending = later;
-            if wave == MAX_WAVES || self.jobs > MAX_JOBS {
-                let reason =
-                    format!("what is applied goes on past the limit of {MAX_WAVES} levels or {MAX_JOBS} builds");
+            if level == MAX_LEVELS || self.jobs > MAX_JOBS {
+                let reason = format!(
+                    "forecheck stopped at the limit of {MAX_LEVELS} levels or {MAX_JOBS} builds, as it would for an \
+                     Application that creates itself"
+                );
                 for pending in due.into_iter().chain(std::mem::take(&mut self.pending)) {
                     self.give_up(&pending.deployer, reason.clone());
                 }
                 break;
             }
-            let jobs = due.into_iter().flat_map(|pending| self.follow(pending)).collect();
-            self.run_jobs(jobs).await;
+            let plans = due.into_iter().filter_map(|pending| self.follow(pending)).collect();
+            self.carry_out(plans).await;
         }
         self.expansion
     }
@@ -165,196 +142,123 @@ impl<'a> Expander<'a> {
         if deployer.object.is(HELM_RELEASE) {
             return 2;
         }
-        u8::from(is_flux_kustomization(&deployer.object) && flux::is_waiting(deployer, &self.known))
+        u8::from(deployer.object.is(KUSTOMIZATION) && kustomization::is_waiting(deployer, &self.known))
     }
 
     fn give_up(&mut self, deployer: &Deployer, reason: String) {
-        let is_application = deployer.object.is(APPLICATION);
-        let destination = if is_application { application::destination(deployer) } else { deployer.flux_destination() };
-        self.expansion.batches.push(Batch { is_built: false, ..Batch::of(&destination, Vec::new()) });
+        self.expansion.may_reach_any_cluster = true;
         self.expansion.gaps.push(Gap { reason, origin: deployer.origin.clone() });
     }
 
-    fn follow(&mut self, Pending { deployer, batch, item, lineage }: Pending) -> Vec<(Job, Lineage)> {
+    fn follow(&mut self, Pending { deployer, batch, item, lineage }: Pending) -> Option<(Plan, Lineage)> {
         let file = deployer.origin.file_name(self.run.cache);
         if lineage.iter().filter(|earlier| **earlier == file).count() >= MAX_RECURSION {
             let reason = format!("what {file} applies leads back to it more than the limit of {MAX_RECURSION} times");
             self.give_up(&deployer, reason);
-            return Vec::new();
+            return None;
         }
         let lineage: Lineage = lineage.iter().cloned().chain([file]).collect();
         let around = Surroundings { run: self.run, checkout: &self.checkout, known: &self.known };
         let item = &mut self.expansion.batches[batch].items[item];
-        let plan = if deployer.object.is(HELM_RELEASE) {
-            item.provenance.origin.overrides.extend(helm_release::overrides(&deployer, &self.known));
-            let plan = helm_release::plan(&deployer, around);
-            let namespace = helm_release::created_namespace(&deployer).map(|name| namespace_named(&name));
-            self.add_companions(namespace, &deployer.flux_destination(), &deployer.origin);
-            plan
-        } else if deployer.object.is(APPLICATION) {
-            let (plan, inlined) = application::plan(&deployer, around);
-            item.content = ItemContent::Object(Member::of(&inlined.object, Timing::in_files(&inlined.object)));
-            item.provenance.origin = inlined.origin.clone();
-            let destination = application::destination(&inlined);
-            let namespace = application::created_namespace(&inlined).map(|name| namespace_named(&name));
-            let moved = (destination != inlined.home).then(|| application::moved_to_destination(&inlined.object));
-            self.add_companions(namespace.into_iter().chain(moved), &destination, &inlined.origin);
-            plan
-        } else if is_flux_kustomization(&deployer.object) {
-            let plan = flux::plan(&deployer, around);
-            self.add_companions(flux::bootstrapped_source(&deployer), &deployer.home, &deployer.origin);
-            plan
-        } else if is_flux_instance(&deployer.object) {
-            flux::plan_instance(&deployer, around)
-        } else {
-            self.generate(&deployer, &lineage)
+        let plan = match &deployer.object {
+            object if object.is(HELM_RELEASE) => helm_release::plan(&deployer, item, around),
+            object if object.is(APPLICATION) => application::plan(&deployer, item, around),
+            object if object.is(KUSTOMIZATION) => kustomization::plan(&deployer, around),
+            object if object.is(APPLICATION_SET) => {
+                self.generate(&deployer, &lineage);
+                return None;
+            }
+            _ => kustomization::plan_instance(&deployer, around),
         };
-        self.expansion.skipped.extend(plan.skipped);
-        self.expansion.reached.extend(plan.absorbed.iter().cloned());
-        self.expansion.built.extend(plan.absorbed);
-        self.expansion.changed_folders.extend(plan.changed_folders);
-        plan.jobs.into_iter().map(|job| (job, lineage.clone())).collect()
+        if let Some(source) = kustomization::bootstrapped_source(&deployer) {
+            self.expansion.batches[batch].companions.push(Item::object(&source, Tool::Flux, deployer.origin));
+        }
+        Some((plan, lineage))
     }
 
-    fn add_companions(
-        &mut self,
-        objects: impl IntoIterator<Item = Object>,
-        destination: &Destination,
-        origin: &Origin,
-    ) {
-        let companions = objects.into_iter().map(|object| Item::object(&object, origin.clone())).collect();
-        self.expansion.batches.push(Batch { companions, ..Batch::of(destination, Vec::new()) });
-    }
-
-    fn generate(&mut self, set: &Deployer, lineage: &Lineage) -> Plan {
+    fn generate(&mut self, set: &Deployer, lineage: &Lineage) {
         let origin = Origin::from(Home::Within(FieldSource::new(&set.origin, "spec.template")));
-        let mut items = Vec::new();
-        let add = |value| items.push(Item::object(&Object::new(value, ""), origin.clone()));
+        let mut batch = Batch { doubt: set.doubt.clone(), ..Batch::of_items(&set.home, Vec::new()) };
+        let add = |value| batch.items.push(Item::object(&Object::new(value, ""), Tool::Files, origin.clone()));
         let outcome = application_set::applications(&set.object, &self.checkout, &self.run.tools.limits, add);
-        self.add_batch(Batch::of(&set.home, items), lineage);
-        let Err(reason) = outcome else { return Plan::default() };
-        let skipped = set.skip("ApplicationSet", &format!("was not followed, because {reason}"), self.run);
-        Plan { changed_folders: application_set::changed_folders(&set.object, &self.checkout), ..skipped.into() }
+        self.add_batch(batch, lineage);
+        if let Err(reason) = outcome {
+            let problem = format!("was not followed, because {reason}");
+            self.expansion.skipped.push(set.skip("ApplicationSet", &problem, self.run));
+            self.expansion.changed_folders.extend(application_set::changed_folders(&set.object, &self.checkout));
+            self.expansion.may_reach_any_cluster = true;
+        }
     }
 
-    async fn run_jobs(&mut self, jobs: Vec<(Job, Lineage)>) {
-        self.jobs += jobs.iter().filter(|(job, _)| !matches!(job.recipe, Recipe::Unfetched(_))).count();
+    async fn carry_out(&mut self, plans: Vec<(Plan, Lineage)>) {
+        let jobs = plans.iter().flat_map(|(plan, _)| &plan.jobs);
+        self.jobs += jobs.filter(|job| !matches!(job.recipe, Recipe::Unfetched(_))).count();
         let run = self.run;
-        let results = join_all(jobs.iter().map(|(job, _)| build(job, run))).await;
-        for ((job, lineage), (mut batch, footprint, outcome)) in jobs.into_iter().zip(results) {
-            self.expansion.built.extend(footprint.built.into_iter().filter(|_| outcome.is_ok()));
-            if job.owner.is_some() {
-                let is_known = outcome.is_ok() && job.doubt != Some(FOREIGN);
-                self.expansion.uses.push(Use { files: footprint.reached.clone(), changes: job.changes(), is_known });
+        let builds = plans.iter().map(|(plan, _)| join_all(plan.jobs.iter().map(|job| job.build(&plan.batch, run))));
+        let results = join_all(builds).await;
+        for ((Plan { mut batch, jobs, skipped, absorbed, left_out }, lineage), builds) in plans.into_iter().zip(results)
+        {
+            self.expansion.skipped.extend(skipped);
+            self.expansion.left_out.extend(left_out);
+            self.expansion.reached.extend(absorbed.iter().cloned());
+            self.expansion.built.extend(absorbed);
+            for (job, built) in jobs.into_iter().zip(builds) {
+                self.add_build(job, built, &mut batch);
             }
-            for (path, line) in footprint.unrendered {
-                let reason = format!(
-                    "{} applies {} as it stands, but line {line} is not valid YAML. Quote a value that starts with {{{{",
-                    job.title,
-                    run.cache.name(&path)
-                );
-                self.expansion.gaps.push(Gap { reason, origin: Home::Whole(path).into() });
-            }
-            if let Err(cause) = outcome {
-                let reason = format!("{} was not built, because {cause}", job.title);
-                let implied = std::mem::take(&mut batch.companions);
-                batch = unbuilt::batch(&job, run);
-                batch.companions.extend(implied);
-                self.expansion.gaps.push(Gap { reason, origin: job.asker });
-                self.expansion.unbuilt.extend(footprint.reached.iter().cloned());
-            }
-            self.expansion.reached.extend(footprint.reached);
             self.add_batch(batch, &lineage);
         }
     }
 
+    fn add_build(&mut self, job: Job, built: Built, batch: &mut Batch) {
+        let Built { items, reached, accounted, templates, failure } = built;
+        let expansion = &mut self.expansion;
+        if batch.owner.is_some() {
+            let is_known = failure.is_none() && batch.doubt.is_none();
+            expansion.uses.push(Use { files: reached.clone(), tool: batch.tool(), changes: job.changes(), is_known });
+        }
+        for (path, line) in templates {
+            let reason = format!(
+                "{} applies {} as it stands, but line {line} is not valid YAML. Quote a value that starts with {{{{",
+                job.title,
+                self.run.cache.name(&path)
+            );
+            expansion.gaps.push(Gap { reason, origin: Home::Whole(path).into() });
+        }
+        // Of an Application's sources, the last one that has an object wins.
+        let keys: HashSet<_> = items.iter().filter_map(Item::member).map(|member| member.key.clone()).collect();
+        batch.items.retain(|item| item.member().is_none_or(|member| !keys.contains(&member.key)));
+        batch.items.extend(items);
+        if let Some(cause) = failure {
+            unbuilt::stand_in(&job, batch, self.run);
+            let reason = format!("{} was not built, because {cause}", job.title);
+            expansion.gaps.push(Gap { reason, origin: job.asker });
+            expansion.unbuilt.extend(reached.iter().cloned());
+        } else {
+            expansion.built.extend(accounted);
+        }
+        let working_copies: Vec<_> =
+            reached.iter().filter_map(|path| Some(self.run.cache.root.working_copy(path)?.0)).collect();
+        expansion.left_out.extend(working_copies.iter().cloned());
+        expansion.reached.extend(reached.into_iter().chain(working_copies));
+    }
+
     fn add_batch(&mut self, batch: Batch, lineage: &Lineage) {
         for (position, item) in batch.items.iter().enumerate() {
-            self.known.add(item, &batch.destination);
-            let Some(member) = item.member().filter(|member| is_deployer(member)) else { continue };
-            if self.followed.insert((batch.destination.clone(), member.text().cloned())) {
-                let origin = item.provenance.origin.clone();
-                let deployer = Deployer { object: member.read(), origin, home: batch.destination.clone() };
-                self.pending.push(Pending {
-                    deployer,
-                    batch: self.expansion.batches.len(),
-                    item: position,
-                    lineage: lineage.clone(),
-                });
+            let Some(member) = item.member().filter(|member| member.timing.is_applied()) else { continue };
+            self.known.add(member, &item.origin, &batch.destination);
+            let identity = || (batch.destination.clone(), member.text().cloned());
+            if deployer::is_deployer(&member.key) && self.followed.insert(identity()) {
+                let deployer = Deployer {
+                    object: member.read(),
+                    origin: item.origin.clone(),
+                    home: batch.destination.clone(),
+                    parent: batch.deployer.clone(),
+                    doubt: batch.doubt.clone(),
+                };
+                let (batch, lineage) = (self.expansion.batches.len(), lineage.clone());
+                self.pending.push(Pending { deployer, batch, item: position, lineage });
             }
         }
         self.expansion.batches.push(batch);
     }
-}
-
-async fn build(job: &Job, run: &Run<'_>) -> (Batch, Footprint, Result<(), String>) {
-    let namespace = if job.namespace.is_empty() { run.options.namespace } else { &job.namespace };
-    let is_unfetched = matches!(job.recipe, Recipe::Unfetched(_));
-    let mut batch = Batch { is_unfetched, ..Batch::of(&job.destination, Vec::new()) };
-    let limits = &run.tools.limits;
-    let mut add = |mut value: Value, mut origin| {
-        if let Some(variables) = &job.variables {
-            variables.fill(&mut value, limits)?;
-        }
-        add_common_metadata(job, &mut value, &mut origin);
-        let overrides = origin.overrides.len();
-        let mut item = Item::object(&Object::new(value, namespace), origin);
-        item.provenance.owner = job.owner.as_ref().map(Rc::clone);
-        item.provenance.doubt = job.doubt;
-        limits.hold(item.member().and_then(Member::text).map_or(0, |text| text.len()) + (1 + overrides) * ITEM_COST)?;
-        batch.items.push(item);
-        Ok(())
-    };
-    let mut added = Ok(());
-    let mut visit = |value, origin| {
-        if added.is_ok() {
-            added = add(value, origin);
-        }
-    };
-    let (footprint, outcome) = job.build(run, &mut visit).await;
-    let outcome = outcome.and(added);
-    if outcome.is_err() {
-        batch.items = Vec::new();
-    }
-    if let Recipe::Helm(chart) | Recipe::Unfetched(chart) = &job.recipe
-        && let Some(mut item) = declared_chart::item(chart, &job.asker, run)
-    {
-        item.provenance.owner = job.owner.clone();
-        item.provenance.doubt = item.provenance.doubt.or(job.doubt);
-        batch.items.push(item);
-    }
-    for namespace in &job.implied_namespaces {
-        batch.companions.push(Item::object(&namespace_named(namespace), job.asker.clone()));
-    }
-    (batch, footprint, outcome)
-}
-
-fn add_common_metadata(job: &Job, object: &mut Value, origin: &mut Origin) {
-    for field in ["labels", "annotations"] {
-        for (key, value) in job.common_metadata[field].entries() {
-            tree::overlay(object, json!({"metadata": {field: {key: value}}}));
-            let field_source = FieldSource::new(&job.asker, FieldPath::from("spec.commonMetadata").key(field).key(key));
-            origin.overrides.push((FieldPath::from("metadata").key(field).key(key), field_source));
-        }
-    }
-}
-
-fn namespace_named(name: &str) -> Object {
-    Object::new(json!({"apiVersion": "v1", "kind": "Namespace", "metadata": {"name": name}}), "")
-}
-
-fn is_flux_kustomization(object: &Object) -> bool {
-    deployer::is_flux_kustomization(object.group(), object.kind())
-}
-
-fn is_flux_instance(object: &Object) -> bool {
-    deployer::is_flux_instance(object.group(), object.kind())
-}
-
-fn is_deployer(member: &Member) -> bool {
-    let key = &member.key;
-    let is_set = key.kind == "ApplicationSet" && key.group == APPLICATION.group();
-    let is_flux =
-        deployer::is_flux_kustomization(&key.group, &key.kind) || deployer::is_flux_instance(&key.group, &key.kind);
-    key.is(HELM_RELEASE) || key.is(APPLICATION) || is_set || is_flux
 }

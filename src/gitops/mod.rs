@@ -5,10 +5,11 @@
 //! ```
 
 mod argocd;
+mod batch;
 mod build;
 mod chart_values;
+mod cluster;
 mod command_line;
-mod declared_chart;
 mod deployer;
 mod discover;
 mod expansion;
@@ -21,7 +22,7 @@ use std::path::PathBuf;
 use std::rc::Rc;
 
 pub use self::build::tools::Tools;
-pub use self::discover::clusters::Cluster;
+pub use self::cluster::Cluster;
 use self::discover::inventory::Inventory;
 use self::discover::{clusters, entries, external_overlays};
 use self::expansion::{Expansion, Use};
@@ -82,11 +83,11 @@ pub async fn collect(input: &Input<'_>, options: &Options<'_>, cache: &FileCache
     );
     let trees = repository.account_for_files(trees, &inventory, &run);
     tools.progress.finish_and_clear();
-    repository.clusters = clusters::of(trees, &with, cache);
-    let in_input = std::mem::take(&mut repository.refused_links);
-    for (path, reason) in in_input.into_iter().chain(run.refused_links.take()) {
+    let mut links = std::mem::take(&mut repository.refused_links);
+    links.extend(run.refused_links.take());
+    repository.clusters = clusters::of(trees, &with, !links.is_empty(), cache);
+    for (path, reason) in links {
         repository.gaps.push(Gap { reason: format!("the link {reason}"), origin: Home::Whole(path).into() });
-        repository.clusters.iter_mut().for_each(|cluster| cluster.gap = Some(clusters::UNBUILT));
     }
     repository.paths = inventory.all.clone();
     repository.skipped.sort();
@@ -100,6 +101,15 @@ fn unreached(paths: &[PathBuf], expansion: &Expansion) -> Vec<PathBuf> {
 }
 
 impl Repository {
+    pub fn assemblies(&self) -> impl Iterator<Item = &Assembly> {
+        self.clusters.iter().flat_map(|cluster| &cluster.installs).chain(&self.leftovers)
+    }
+
+    /// How many of the clusters could be that of the kubeconfig.
+    pub fn local_clusters(&self) -> usize {
+        self.clusters.iter().filter(|cluster| !cluster.is_remote && cluster.is_applied()).count()
+    }
+
     /// The names of the files that the rest of the repository changes or shares. This builds all of it.
     pub async fn shared_files(
         &self,
@@ -138,7 +148,7 @@ impl Repository {
                 Ok(()) | Err(Omission::Skipped(_)) => {}
             }
         }
-        items.iter().collect()
+        Companions::of_items(items)
     }
 
     /// Returns the files in folders and those that are named, and puts both on the cache.

@@ -1,11 +1,12 @@
 //! What is known of a kustomization even though its build has failed.
 
+use super::batch::Batch;
 use super::build::job::{Job, Recipe};
-use super::expansion::Batch;
 use super::{Run, chart_values};
 use crate::collect::items::Item;
 use crate::formats::json::Json;
 use crate::input::Home;
+use crate::install::Tool;
 use crate::k8s::Object;
 
 /// Rules ask only whether objects of these kinds exist, or which Secret they make. A patch seldom changes that.
@@ -22,11 +23,11 @@ const KINDS_THAT_COUNT: [&str; 9] = [
 ];
 
 /// Stands in for what `job` would have applied.
-pub fn batch(job: &Job, run: &Run<'_>) -> Batch {
-    let mut batch = Batch { is_built: false, ..Batch::of(&job.destination, Vec::new()) };
-    let Recipe::Kustomize(overlay) = &job.recipe else { return batch };
+pub fn stand_in(job: &Job, batch: &mut Batch, run: &Run<'_>) {
+    batch.is_incomplete = true;
+    let Recipe::Kustomize(overlay) = &job.recipe else { return };
     let layers = run.cache.kustomization(&overlay.folder).map(|own| own.closure(run.cache)).unwrap_or_default();
-    batch.items = chart_values::in_kustomizations(&layers, run);
+    batch.items.extend(chart_values::in_kustomizations(&layers, run));
     let of_job = if job.namespace.is_empty() { run.options.namespace } else { &job.namespace };
     for layer in &layers {
         let namespace = layers[0].value["namespace"].text_or(layer.value["namespace"].text_or(of_job));
@@ -34,8 +35,9 @@ pub fn batch(job: &Job, run: &Run<'_>) -> Batch {
             let documents = run.cache.documents(path);
             let counted = documents.iter().filter(|document| KINDS_THAT_COUNT.contains(&document.value["kind"].text()));
             let objects = counted.map(|document| Object::new(document.value.clone(), namespace));
-            batch.companions.extend(objects.map(|object| Item::object(&object, Home::Whole(path.clone()).into())));
+            batch
+                .companions
+                .extend(objects.map(|object| Item::object(&object, Tool::Files, Home::Whole(path.clone()).into())));
         }
     }
-    batch
 }

@@ -48,6 +48,9 @@ impl FileCache {
 
     /// The path as reports show it.
     pub fn name(&self, path: &Path) -> String {
+        if let Some((path, revision)) = self.root.working_copy(path) {
+            return format!("{}@{revision}", self.name(&path));
+        }
         let mut names = self.folders.iter().filter_map(|(folder, written)| {
             Some(written.components().chain(path.strip_prefix(folder).ok()?.components()).collect::<PathBuf>())
         });

@@ -1,5 +1,6 @@
 //! The part of the file system that a run may read and write, since a repository may come from a stranger.
 
+use std::cell::RefCell;
 use std::path::{Component, Path, PathBuf};
 
 use super::kustomization::FILE_NAMES;
@@ -10,6 +11,14 @@ pub struct Root {
     folders: Vec<PathBuf>,
     /// Without Git nothing shows where a repository ends, so a base beside it is read, as `kustomize build` does.
     is_guessed: bool,
+    revisions: RefCell<Vec<Revision>>,
+}
+
+/// A copy of a working tree as it is at a tag, a branch or a commit.
+struct Revision {
+    folder: PathBuf,
+    top: PathBuf,
+    name: String,
 }
 
 /// Each completes a sentence that starts with the path.
@@ -36,7 +45,7 @@ impl Root {
         let mut folders: Vec<PathBuf> = places.iter().map(around).collect();
         folders.sort();
         folders.dedup();
-        Self { folders, is_guessed: places.iter().all(|place| work_tree(place).is_none()) }
+        Self { folders, is_guessed: places.iter().all(|place| work_tree(place).is_none()), ..Self::default() }
     }
 
     /// Refuses a path of the command line if a repository's link takes it elsewhere, as a shell's `*` would let it.
@@ -45,7 +54,7 @@ impl Root {
         let path: PathBuf = path.components().collect();
         for link in path.ancestors().filter(|above| above.is_symlink()) {
             if let Some(top) = parent_of(link).as_deref().and_then(work_tree) {
-                Self { folders: vec![top.to_owned()], is_guessed: false }.resolve(link)?;
+                Self { folders: vec![top.to_owned()], ..Self::default() }.resolve(link)?;
             }
         }
         Ok(())
@@ -55,13 +64,30 @@ impl Root {
         &self.folders
     }
 
+    pub fn add_revision(&self, folder: &Path, top: &Path, name: &str) {
+        self.revisions.borrow_mut().push(Revision {
+            folder: folder.to_owned(),
+            top: top.to_owned(),
+            name: name.to_owned(),
+        });
+    }
+
+    /// For a path in a revision, its place in the working tree and the revision's name.
+    pub fn working_copy(&self, path: &Path) -> Option<(PathBuf, String)> {
+        let place =
+            |it: &Revision| Some((it.top.iter().chain(path.strip_prefix(&it.folder).ok()?).collect(), it.name.clone()));
+        self.revisions.borrow().iter().find_map(place)
+    }
+
     /// The canonical path, or `None` if nothing is there.
     pub fn resolve(&self, path: &Path) -> Result<Option<PathBuf>, Refusal> {
         let found = path.canonicalize().ok();
         // A refusal does not tell whether there is such a file.
         let place = found.clone().unwrap_or_else(|| normalised(path));
         let is_base = |folder: &&Path| FILE_NAMES.iter().any(|name| folder.join(name).is_file());
-        let folder = self.folders.iter().map(PathBuf::as_path).find(|folder| place.starts_with(folder));
+        let revisions = self.revisions.borrow();
+        let folders = revisions.iter().map(|revision| &revision.folder).chain(&self.folders);
+        let folder = folders.map(PathBuf::as_path).find(|folder| place.starts_with(folder));
         let folder = folder.or_else(|| place.ancestors().filter(|_| self.is_guessed).find(is_base));
         match folder.and_then(|folder| place.strip_prefix(folder).ok()) {
             None if self.is_guessed => Err(Refusal::OutsideInput),

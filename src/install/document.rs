@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use serde_json::Value;
 
-use crate::formats::Version;
+use super::ChartRelease;
 
 #[derive(Clone)]
 pub struct Document {
@@ -21,10 +21,10 @@ pub struct Document {
 
 #[derive(Clone)]
 pub enum Content {
-    /// A chart's values, with what the command line says about their release.
-    Values { values: Value, namespace: String, chart_version: Option<Version> },
-    /// A chart that something in the files installs, with its values.
-    Chart { name: String, version: String, values: Value, namespace: String },
+    /// A chart's values, with what is known of their release.
+    Values(Arc<ChartRelease>),
+    /// A chart that something in the files installs, with its version as it is written and its default values.
+    Chart(Arc<ChartRelease>, String),
     /// A program's config file, which need not be valid YAML, with the environment that the program would see.
     Text { text: String, path: Option<PathBuf>, environment: Arc<BTreeMap<String, String>> },
 }
@@ -32,15 +32,15 @@ pub enum Content {
 impl Document {
     pub fn namespace(&self) -> &str {
         match &self.content {
-            Content::Values { namespace, .. } | Content::Chart { namespace, .. } => namespace,
+            Content::Values(release) | Content::Chart(release, _) => &release.namespace,
             Content::Text { .. } => "",
         }
     }
 
     pub fn values(&self) -> Option<&Value> {
         match &self.content {
-            Content::Values { values, .. } => Some(values),
-            Content::Chart { .. } | Content::Text { .. } => None,
+            Content::Values(release) => Some(&release.values.shown),
+            Content::Chart(..) | Content::Text { .. } => None,
         }
     }
 }

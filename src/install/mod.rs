@@ -2,25 +2,37 @@
 //!
 //! Admission, files and the live cluster each collect installs. Everything after that is the same code.
 
+mod apply;
+mod chart;
 mod document;
+mod doubts;
 mod harm;
+mod neighbours;
 mod object_set;
 mod owner;
 pub mod release;
+mod secret_words;
 mod summaries;
 mod timing;
+mod values;
 
 use std::collections::HashSet;
 use std::fmt;
 use std::sync::Arc;
 
+pub use apply::{ApplyOptions, IgnoredFields, Update};
+pub use chart::{ChartRelease, LOCAL};
 pub use document::{Content, Document};
+pub use doubts::{Doubt, Doubts, UNRENDERED};
 pub use harm::Harm;
+pub use neighbours::{Neighbour, Neighbours};
 pub use object_set::{Listing, Member, ObjectSet};
 pub use owner::{HelmReleaseRef, Owner, Tool};
 pub use release::Release;
+pub use secret_words::SecretWords;
 pub use summaries::Summaries;
 pub use timing::{Step, Timing};
+pub use values::{Values, map_keys};
 
 use crate::k8s::{Object, ObjectKey};
 use crate::unknown::Unknown;
@@ -41,6 +53,13 @@ pub struct Install {
     pub previous: Previous,
     /// What a denial would set off.
     pub harm: Option<Harm>,
+    /// Whether it is read from files, and has yet to be handed to its deployer.
+    pub is_in_files: bool,
+    /// The Application, Flux Kustomization or HelmRelease in those files that asks for it.
+    pub deployer: Option<ObjectKey>,
+    pub options: ApplyOptions,
+    pub neighbours: Neighbours,
+    pub doubts: Doubts,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -111,6 +130,11 @@ impl Install {
             release: None,
             previous: Previous::of_objects(OldObjects::None),
             harm: None,
+            is_in_files: false,
+            deployer: None,
+            options: ApplyOptions::default(),
+            neighbours: Neighbours::default(),
+            doubts: Doubts::default(),
         }
     }
 
@@ -133,15 +157,10 @@ impl Install {
         let as_hook = Some(Timing::under_helm(&object, self.phase)).filter(Timing::is_applied);
         members.add_tree(object, as_hook.unwrap_or_else(Timing::main));
         Self {
-            owner: self.owner.clone(),
-            phase: self.phase,
             extent: Extent::Partial,
-            members: Arc::new(members),
             companions: self.object_sets().cloned().collect(),
-            documents: Vec::new(),
             release: self.release.clone(),
-            previous: Previous::of_objects(OldObjects::None),
-            harm: None,
+            ..Self::new(self.owner.clone(), self.phase, Arc::new(members))
         }
     }
 
@@ -155,19 +174,23 @@ impl Install {
         self.previous.release = previous;
     }
 
+    /// Says that it deletes an object, such as `Secret "x"`, of its previous version.
+    pub fn removal(&self, object: &str) -> String {
+        if self.is_in_files {
+            format!("{} prunes {object}, which the input no longer has", self.owner)
+        } else {
+            format!("this upgrade deletes {object}, which the chart no longer renders")
+        }
+    }
+
     /// The members, then the companions.
     pub fn object_sets(&self) -> impl Iterator<Item = &Arc<ObjectSet>> {
         std::iter::once(&self.members).chain(&self.companions)
     }
 
-    /// Whether it is read from files, and has yet to be handed to its deployer.
-    pub fn is_in_files(&self) -> bool {
-        self.owner.tool == Tool::Files
-    }
-
     /// Only files do: what reaches the API server is meant as it stands.
     pub fn may_hold_placeholders(&self) -> bool {
-        self.is_in_files()
+        self.is_in_files
     }
 
     /// Every part that is to be judged, in the order in which findings are reported.

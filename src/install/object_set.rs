@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use std::ops::Index;
 use std::sync::{Arc, OnceLock};
 
-use super::{Summaries, Timing};
+use super::{ChartRelease, Neighbour, Summaries, Timing};
 use crate::formats::json::Json;
 use crate::formats::json::tree::{self, Budget};
 use crate::k8s::{Kind, Object, ObjectKey};
@@ -26,6 +26,9 @@ pub struct ObjectSet {
 pub struct Member {
     pub key: ObjectKey,
     pub timing: Timing,
+    pub neighbour: Option<Neighbour>,
+    /// The charts that an Application installs, if they were read with its repository at hand.
+    pub charts: Option<Arc<[ChartRelease]>>,
     /// The object as JSON text, which takes a tenth of the memory of its tree. `None` if it came as a tree.
     json: Option<Arc<str>>,
     tree: OnceLock<Arc<Object>>,
@@ -51,7 +54,7 @@ impl ObjectSet {
 
     /// Like [`Self::add`], for an object whose tree is kept anyway.
     pub fn add_tree(&mut self, object: Arc<Object>, timing: Timing) -> usize {
-        self.push(Member { key: object.key(), timing, json: None, tree: object.into() })
+        self.push(Member { key: object.key(), timing, neighbour: None, charts: None, json: None, tree: object.into() })
     }
 
     pub fn push(&mut self, member: Member) -> usize {
@@ -171,7 +174,8 @@ impl Index<usize> for ObjectSet {
 
 impl Member {
     pub fn of(object: &Object, timing: Timing) -> Self {
-        Self { key: object.key(), timing, json: Some(object.to_string().into()), tree: OnceLock::new() }
+        let json = Some(object.to_string().into());
+        Self { key: object.key(), timing, neighbour: None, charts: None, json, tree: OnceLock::new() }
     }
 
     /// Equal for equal objects. It is `None` for a member that came as a tree.
@@ -210,5 +214,15 @@ impl<T> Listing<T> {
     /// The list, if nothing can be missing from it.
     pub fn complete(self) -> Result<Vec<T>, Unknown> {
         self.gap.map_or(Ok(self.found), Err)
+    }
+}
+
+impl FromIterator<Member> for ObjectSet {
+    fn from_iter<Members: IntoIterator<Item = Member>>(members: Members) -> Self {
+        let mut set = Self::default();
+        for member in members {
+            set.push(member);
+        }
+        set
     }
 }

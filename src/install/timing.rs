@@ -1,6 +1,6 @@
 //! When an install creates each of its objects, and whether the object stays.
 
-use super::Phase;
+use super::{Phase, Tool};
 use crate::k8s::Object;
 
 const HELM_HOOK: &str = "helm.sh/hook";
@@ -9,6 +9,8 @@ const ARGO_CD_HOOK: &str = "argocd.argoproj.io/hook";
 /// The steps of an install, in the order of time.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Step {
+    /// Where the objects of other installs count from.
+    Before,
     PreHook(Turn),
     Main,
     PostHook(Turn),
@@ -29,12 +31,18 @@ pub struct Timing {
     pub steps: Vec<Step>,
     /// Whether Helm deletes it once all hooks of its event have succeeded.
     pub is_deleted_on_success: bool,
+    /// Within the main step, Argo CD starts each wave once all objects of the earlier ones are healthy.
+    pub wave: i64,
 }
 
 impl Timing {
     /// The timing of any object that is not a hook.
     pub fn main() -> Self {
-        Self { steps: vec![Step::Main], is_deleted_on_success: false }
+        Self::at(vec![Step::Main])
+    }
+
+    pub fn at(steps: Vec<Step>) -> Self {
+        Self { steps, is_deleted_on_success: false, wave: 0 }
     }
 
     /// The timing that Helm reads from the object's annotations. It knows nothing of Argo CD's.
@@ -57,23 +65,40 @@ impl Timing {
         Self {
             steps: hook_steps(turn, lists(events, pre), lists(events, post)),
             is_deleted_on_success: lists(hook.annotation("helm.sh/hook-delete-policy"), "hook-succeeded"),
+            wave: 0,
         }
     }
 
-    /// The timing of an object in a file. Whoever wrote Argo CD's hook annotation means Argo CD to apply it.
-    pub fn in_files(object: &Object) -> Self {
-        let events = object.annotation(ARGO_CD_HOOK);
-        if events.is_empty() {
-            return Self::under_helm(object, Phase::Create);
+    /// The timing of an object in a file that `tool` applies.
+    pub fn in_files(object: &Object, tool: Tool) -> Self {
+        match tool {
+            Tool::Flux => {
+                let is_ignored = object.annotation("kustomize.toolkit.fluxcd.io/ssa").eq_ignore_ascii_case("Ignore");
+                let is_local = !matches!(object.annotation("config.kubernetes.io/local-config"), "" | "false");
+                if is_ignored || is_local { Self::at(Vec::new()) } else { Self::main() }
+            }
+            Tool::ArgoCd => Self::under_argo_cd(object),
+            // Whoever wrote Argo CD's hook annotation means Argo CD to apply it.
+            Tool::Files if !object.annotation(ARGO_CD_HOOK).is_empty() => Self::under_argo_cd(object),
+            Tool::Helm | Tool::Files | Tool::Unmarked => Self::under_helm(object, Phase::Create),
         }
-        if lists(events, "Sync") && !lists(events, "PreSync") {
-            return Self::main();
+    }
+
+    /// Argo CD runs Helm's install and upgrade hooks alike at every sync, and deletes no hook before the sync has ended.
+    fn under_argo_cd(object: &Object) -> Self {
+        let (own, of_helm) = (object.annotation(ARGO_CD_HOOK), object.annotation(HELM_HOOK));
+        let wave = ["argocd.argoproj.io/sync-wave", "helm.sh/hook-weight"];
+        let wave = wave.iter().find_map(|name| object.annotation(name).parse().ok()).unwrap_or(0);
+        let runs = |phase: &str, events: [&str; 2]| {
+            if own.is_empty() { events.iter().any(|event| lists(of_helm, event)) } else { lists(own, phase) }
+        };
+        let runs_before = runs("PreSync", ["pre-install", "pre-upgrade"]);
+        if (own.is_empty() && matches!(of_helm, "" | "crd-install")) || (lists(own, "Sync") && !runs_before) {
+            return Self { wave, ..Self::main() };
         }
-        // Argo CD applies the hooks of one wave together, and deletes none before the sync has ended.
-        let wave = object.annotation("argocd.argoproj.io/sync-wave").parse().unwrap_or(0);
+        // The hooks of one wave are applied together, with each kind before those that may need it.
         let turn = Turn { weight: wave, name: String::new() };
-        let steps = hook_steps(turn, lists(events, "PreSync"), lists(events, "PostSync"));
-        Self { steps, is_deleted_on_success: false }
+        Self::at(hook_steps(turn, runs_before, runs("PostSync", ["post-install", "post-upgrade"])))
     }
 
     pub fn is_applied(&self) -> bool {
@@ -81,7 +106,7 @@ impl Timing {
     }
 
     pub fn is_hook(&self) -> bool {
-        self.steps != [Step::Main]
+        !matches!(self.steps[..], [Step::Before | Step::Main])
     }
 
     /// Whether the object has been created by `step`, and not been deleted since.

@@ -6,6 +6,7 @@ pub mod kind;
 pub mod names;
 mod object;
 pub mod quantity;
+pub mod rbac;
 pub mod selector;
 mod user;
 mod workload;

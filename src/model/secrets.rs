@@ -8,18 +8,14 @@ use crate::formats::placeholder;
 use crate::formats::wording::{did_you_mean, quote};
 use crate::install::{Member, ObjectSet};
 use crate::k8s::{Kind, Object, kind};
+use crate::model::producers::operators;
 use crate::unknown::Unknown;
 use crate::world::{Detail, World};
 
 pub const EXTERNAL_SECRET: &Kind = &Kind::new("external-secrets.io/v1", "ExternalSecret", "externalsecrets");
 pub const SEALED_SECRET: &Kind = &Kind::new("bitnami.com/v1alpha1", "SealedSecret", "sealedsecrets");
 
-/// The kinds whose controllers make a Secret, and the field that names it if it is not named after them.
-pub const PRODUCERS: [(&Kind, &str); 3] = [
-    (&Kind::new("cert-manager.io/v1", "Certificate", "certificates"), "spec.secretName"),
-    (EXTERNAL_SECRET, "spec.target.name"),
-    (SEALED_SECRET, "spec.template.metadata.name"),
-];
+const PRODUCERS: &str = "producers of Secrets";
 
 pub enum Found {
     Present(Arc<Object>),
@@ -45,7 +41,7 @@ impl<'a> World<'a> {
         Ok(self.get_in(detail, kind::SECRET, namespace, name)?.map_or(Found::Missing, Found::Present))
     }
 
-    /// A producer that is in the cluster already has had its chance, so then only the Secret itself counts.
+    /// Once an ExternalSecret or the like is applied, its Secret must exist too, so then this is false.
     pub fn is_secret_promised(&self, namespace: &str, name: &str) -> bool {
         self.is_install_pending() && self.secret_producers(namespace, name).any(|producer| producer.timing.is_applied())
     }
@@ -87,23 +83,30 @@ impl<'a> World<'a> {
     where
         'a: 'k,
     {
-        self.incoming_summaries("makers of Secrets", producers).flat_map(move |(objects, producers)| {
-            let positions = producers.get(&(namespace.to_owned(), name.to_owned())).cloned().unwrap_or_default();
+        self.incoming_summaries(PRODUCERS, producers).flat_map(move |(objects, producers)| {
+            let positions = producers.get(namespace).and_then(|names| names.get(name)).cloned().unwrap_or_default();
             positions.into_iter().map(move |position| &objects[position])
         })
     }
 }
 
 /// The positions of the producers, by the namespace and the name of their Secret.
-fn producers(objects: &ObjectSet) -> HashMap<(String, String), Vec<usize>> {
-    let mut producers = HashMap::<_, Vec<usize>>::new();
-    for (kind, field) in PRODUCERS.into_iter().filter(|(kind, _)| objects.has_kind(kind)) {
-        for (position, member) in objects.members().iter().enumerate().filter(|(_, member)| member.key.is(kind)) {
-            let name = member.read().at(field).text_or(&member.key.name).to_owned();
-            producers.entry((member.key.namespace.clone(), name)).or_default().push(position);
+fn producers(objects: &ObjectSet) -> HashMap<String, HashMap<String, Vec<usize>>> {
+    let mut producers = HashMap::<_, HashMap<_, Vec<usize>>>::new();
+    for (position, member) in objects.members().iter().enumerate() {
+        if let Some(name) = operators::secret_of(member) {
+            producers.entry(member.key.namespace.clone()).or_default().entry(name).or_default().push(position);
         }
     }
     producers
+}
+
+/// The names of the Secrets that `objects` have made in a namespace.
+pub fn promised_names(objects: &ObjectSet, namespace: &str) -> Vec<String> {
+    let producers = objects.summary(PRODUCERS, || producers(objects));
+    let mut names: Vec<String> = producers.get(namespace).into_iter().flat_map(HashMap::keys).cloned().collect();
+    names.sort();
+    names
 }
 
 fn holds_placeholder(secret: &Object) -> bool {

@@ -33,12 +33,7 @@ pub struct Settings {
     pub preconditions: Vec<Declaration>,
 }
 
-/// Whether rules judge the chart of that name from its values and version, so that it need not be rendered.
-pub fn is_judged_by_values(chart_name: &str) -> bool {
-    values_title(chart_name).is_some()
-}
-
-/// The title under which rules know the values of that chart.
+/// The title under which rules know the values of that chart. They judge such a chart without its being rendered.
 pub fn values_title(chart_name: &str) -> Option<&'static str> {
     match chart_name {
         arc::SET_CHART => Some(arc::SET_VALUES),

@@ -14,19 +14,22 @@ use serde_json::Value;
 use tokio::time::Instant;
 
 use self::cluster::{Cluster, Host};
+use crate::check::Judge;
 use crate::collect::admission::{Write, judge_for_anyone, judge_object, judge_release};
 use crate::collect::cluster::LiveInstalls;
 use crate::collect::files::{self, Omission};
-use crate::collect::items::{Assembly, Item};
+use crate::collect::items::{Assembly, Companions, Item};
 use crate::config::Config;
 use crate::engine::{Engine, Task, Verdict};
 use crate::formats::Version;
 use crate::formats::json::tree::Budget;
-use crate::input::File;
-use crate::install::{OldObjects, Phase, Release, Subject, release};
+use crate::gitops::{self, Input, Repository, Tools};
+use crate::input::{File, FileCache};
+use crate::install::{Phase, Release, Subject, release};
 use crate::k8s::{Object, User};
 use crate::review::{Allowance, RequestPool, Review};
 use crate::rules::{Rule, RuleSet};
+use crate::source::Source;
 use crate::world::{Audience, FactSource, Request};
 
 /// The namespace of every object that names none.
@@ -74,6 +77,12 @@ struct Check {
     /// With this, what is not in the files is unknown. Without it, the cluster is asked.
     #[serde(default)]
     offline: bool,
+    /// With this, what is not in the files is absent.
+    #[serde(default)]
+    complete: bool,
+    /// Whether the files are a folder, whose deployers are followed. Without it, they are one stream.
+    #[serde(default)]
+    repository: bool,
     #[serde(default)]
     environment: BTreeMap<String, String>,
     chart_version: Option<String>,
@@ -183,7 +192,7 @@ async fn check_files(check: &Check, config: &Config, cluster: &Cluster) -> anyho
         declarations: &config.settings.preconditions,
         rules: &config.rules,
         namespace: NAMESPACE,
-        is_complete: false,
+        is_complete: check.complete,
         chart_version: check.chart_version.as_deref().and_then(Version::parse),
         environment: Arc::new(check.environment.clone()),
         growth: Budget::default(),
@@ -200,15 +209,47 @@ async fn check_files(check: &Check, config: &Config, cluster: &Cluster) -> anyho
         }
         Ok(items)
     };
-    let mut collected = Assembly::of(items_in(&check.files)?, &[&items_in(&check.with)?.iter().collect()]);
-    if !check.offline {
-        collected.install.previous.objects = OldObjects::InCluster;
-    }
-    let fact_source = if check.offline { FactSource::Files } else { FactSource::Cluster };
+    let repository = if check.repository {
+        repository_of(&check.files, &options).await?
+    } else {
+        let mut assembly = Assembly::of(items_in(&check.files)?, None);
+        assembly.add_companions(&Companions::of_items(items_in(&check.with)?));
+        let (mut repository, mut only) = (Repository::default(), gitops::Cluster::default());
+        only.installs.push(assembly);
+        repository.clusters.push(only);
+        repository
+    };
+    let fact_source = match check {
+        Check { complete: true, .. } => FactSource::CompleteFiles,
+        Check { offline: true, .. } => FactSource::Files,
+        _ => FactSource::Cluster,
+    };
     let request = Request { fact_source, is_rehearsal: cluster.rehearsal.is_some(), ..Request::new(NAMESPACE) };
-    Ok(vec![
-        review(cluster).judge(Engine { config, request: &request }, &collected.install, Task::AdviseAndJudge).await,
-    ])
+    let all = if check.complete {
+        Judge { config, request: &request, source: &Source::offline(true) }.repository(&repository).await
+    } else {
+        Judge { config, request: &request, source: cluster }.repository(&repository).await
+    };
+    Ok(all.into_iter().map(|judged| judged.verdict).collect())
+}
+
+/// Fails unless all of it can be built without kustomize and helm.
+async fn repository_of(texts: &BTreeMap<String, String>, options: &files::Options<'_>) -> anyhow::Result<Repository> {
+    let folder = tempfile::tempdir()?;
+    for (name, text) in texts {
+        let path = folder.path().join(name);
+        path.parent().map(std::fs::create_dir_all).transpose()?;
+        std::fs::write(path, text)?;
+    }
+    let paths = [folder.path().to_owned()];
+    let tools = Tools::new(&[], Duration::ZERO, Duration::MAX, None);
+    let input = Input { paths: &paths, with: &[], values: &[] };
+    let repository = gitops::collect(&input, options, &FileCache::new(&paths), &tools).await;
+    let problems = repository.problems.iter().map(ToString::to_string);
+    match problems.chain(repository.gaps.iter().map(|gap| gap.reason.clone())).next() {
+        Some(problem) => anyhow::bail!(problem),
+        None => Ok(repository),
+    }
 }
 
 async fn audit(config: &Config, cluster: &Cluster) -> anyhow::Result<Vec<Verdict>> {

@@ -3,10 +3,9 @@
 use std::hash::{Hash, Hasher};
 use std::sync::Arc;
 
-use serde_json::Value;
-
 use super::{Answer, Query, Read, World, stored};
 use crate::formats::json::Json;
+use crate::k8s::rbac::{Attributes, binds};
 use crate::k8s::{Kind, Object, User, kind};
 use crate::unknown::Unknown;
 
@@ -105,26 +104,10 @@ impl World<'_> {
     }
 }
 
-fn binds(binding: &Object, user: &User) -> bool {
-    binding["subjects"].items().iter().any(|subject| match (subject["kind"].text(), subject["name"].text()) {
-        ("ServiceAccount", name) => {
-            user.username == User::account_name(subject["namespace"].text_or(binding.namespace()), name)
-        }
-        ("Group", name) => user.groups.iter().any(|group| group == name),
-        (_, name) => user.username == name,
-    })
-}
-
 /// A role that cannot be seen gets the benefit of the doubt.
 fn allows(role: Option<&Object>, verb: &str, group: &str, resource: &str) -> bool {
-    let grants = |rule: &Value| {
-        let has = |field: &str, wanted: &str| rule[field].items().iter().any(|item| item == wanted || item == "*");
-        has("verbs", verb)
-            && has("resources", resource)
-            && has("apiGroups", group)
-            && !rule["resourceNames"].is_truthy()
-    };
-    role.is_none_or(|role| role["rules"].items().iter().any(grants))
+    let request = Attributes { verb, group, resource, name: Some("") };
+    role.is_none_or(|role| role["rules"].items().iter().any(|rule| request.are_allowed_by(rule)))
 }
 
 /// The permissions grouped by resource, as in `create, get pods; get secrets`.

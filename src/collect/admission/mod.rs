@@ -12,9 +12,7 @@ use crate::engine::{Engine, Task, Unchecked, Verdict};
 use crate::finding::{Action, Basis};
 use crate::formats::json::Json;
 use crate::formats::wording::list;
-use crate::install::{
-    Harm, HelmReleaseRef, Install, OldObjects, Owner, Phase, Release, Subject, Timing, Tool, release,
-};
+use crate::install::{Harm, HelmReleaseRef, Install, OldObjects, Owner, Part, Phase, Release, Timing, Tool, release};
 use crate::k8s::{Object, ObjectKey};
 use crate::review::{Fetch, Review};
 use crate::rules::workload_of;
@@ -155,10 +153,20 @@ pub async fn judge_object(
             }
             Ok(None) if write.comes_from_helm() => {
                 let elsewhere = Unknown::because("it points to no release in a Secret or ConfigMap");
-                without_denials(verdict, write, elsewhere)
+                without_denials(verdict, alone, elsewhere, task, engine, review).await
             }
             Ok(None) => verdict,
-            Err(unknown) => without_readable_release(verdict, write, unknown, engine),
+            Err(unknown) => {
+                let retry = (is_doomed(&verdict, engine) && unknown.cause == Cause::TimedOut).then(|| unknown.clone());
+                let is_repetition = write.comes_from_helm() && unknown.is_refusal();
+                let was_denied = verdict.would_deny();
+                let mut verdict = without_denials(verdict, alone, unknown, task, engine, review).await;
+                // The webhook was sent the release when Helm stored it, even if it may not read it back.
+                if is_repetition && !was_denied {
+                    drop_warnings(&mut verdict);
+                }
+                Verdict { retry: retry.or(verdict.retry.take()), ..verdict }
+            }
         };
     }
     let place = if is_in_release || verdict.denies_values { SKIP_VALUE } else { SKIP_ANNOTATION };
@@ -203,27 +211,22 @@ fn is_doomed(verdict: &Verdict, engine: Engine<'_>) -> bool {
     verdict.decisions.iter().any(|decision| decision.action == Action::Deny && guards(&decision.rule))
 }
 
-fn without_readable_release(mut verdict: Verdict, write: &Write, unknown: Unknown, engine: Engine<'_>) -> Verdict {
-    if is_doomed(&verdict, engine) && unknown.cause == Cause::TimedOut {
-        verdict.retry = Some(unknown.clone());
-    }
-    // The webhook was sent the release when Helm stored it, even if it may not read it back.
-    if write.comes_from_helm() && unknown.is_refusal() {
-        drop_warnings(&mut verdict);
-    }
-    without_denials(verdict, write, unknown)
-}
-
 /// The release that cannot be read may be a rollback, skip the rule, or bring what is missing.
-fn without_denials(mut verdict: Verdict, write: &Write, unknown: Unknown) -> Verdict {
+async fn without_denials(
+    verdict: Verdict,
+    mut alone: Install,
+    unknown: Unknown,
+    task: Task,
+    engine: Engine<'_>,
+    review: &mut Review<'_, impl Fetch>,
+) -> Verdict {
     if !verdict.would_deny() {
         return verdict;
     }
-    verdict.withdraw_denials();
+    alone.doubts.whole = Some("".into());
+    let mut verdict = review.judge(engine, &alone, task).await;
     let reason = format!("Helm may be rolling back, so nothing is denied ({unknown})");
-    verdict
-        .unchecked
-        .push(Unchecked::entirely(Subject::Object(write.object.key()), Unknown::new(unknown.cause, reason)));
+    verdict.unchecked.push(Unchecked::entirely(alone.subject(Part::Member(0)), Unknown::new(unknown.cause, reason)));
     verdict
 }
 

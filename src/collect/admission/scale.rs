@@ -26,10 +26,9 @@ pub async fn judge(
     let Some(spec) = scaled["spec"].as_object_mut() else { return Verdict::default() };
     // A Scale leaves out a count of zero.
     spec.insert("replicas".to_owned(), scale["spec"]["replicas"].as_u64().unwrap_or(0).into());
-    let install = Install::alone(Arc::new(Object::new(scaled, "")), Some(stored));
-    let mut verdict = review.judge(engine, &install, task).await;
-    verdict.withdraw_denials();
-    verdict
+    let mut install = Install::alone(Arc::new(Object::new(scaled, "")), Some(stored));
+    install.doubts.whole = Some("".into());
+    review.judge(engine, &install, task).await
 }
 
 /// The stored Deployment, if some rule keeps a watch on it. Any other costs no request, and never gets a warning.

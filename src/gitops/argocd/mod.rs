@@ -2,5 +2,5 @@
 
 pub mod application;
 pub mod application_set;
-pub mod application_values;
 pub mod directory_generator;
+mod value_files;

@@ -8,11 +8,14 @@ use serde_json::Value;
 use super::dependencies::{self, Dependency};
 use super::errors as build_error;
 use super::kustomize::asker_itself;
+use super::staged_chart;
 use super::tools::{BuildDir, Call, Output};
 use crate::formats::json::Path as FieldPath;
-use crate::formats::json::tree::{self, overlay};
+use crate::formats::json::tree;
 use crate::gitops::Run;
+use crate::gitops::batch::Batch;
 use crate::input::{self, FieldSource, Home, Origin, ValueSources};
+use crate::install::ChartRelease;
 use crate::k8s::Object;
 
 pub const CHART_FILE: &str = "Chart.yaml";
@@ -20,11 +23,12 @@ pub const HELM: [&[&str]; 1] = [&["helm"]];
 
 pub struct Chart {
     pub source: ChartSource,
-    pub release: String,
-    pub namespace: String,
-    pub values: Values,
+    pub release: ChartRelease,
+    pub origins: ValueOrigins,
     /// Further flags of `helm template`.
     pub flags: Vec<String>,
+    /// Whether the chart's own values.yaml is left out.
+    pub replaces_defaults: bool,
 }
 
 #[derive(Debug)]
@@ -41,43 +45,59 @@ pub struct RemoteChart {
     pub version: String,
 }
 
-/// Values that are merged from several places.
+/// Where the values of a release are written.
 #[derive(Clone, Default)]
-pub struct Values {
-    pub merged: Value,
-    /// Each beats those before it.
-    pub field_sources: Vec<FieldSource>,
-    /// The keys that are set one by one, over all of those.
-    pub single_keys: Vec<(FieldPath, FieldSource)>,
+pub struct ValueOrigins {
+    /// Each with the key that it holds. Each beats those before it.
+    pub sources: Vec<(FieldPath, FieldSource)>,
     pub files: Vec<PathBuf>,
     /// Why some of them may not be read. It completes "it was not built, because ...".
     pub refusal: Option<String>,
 }
 
-impl Values {
-    pub fn add(&mut self, values: Value, field_source: FieldSource, run: &Run<'_>) {
-        if let Err(reason) = run.tools.limits.hold(tree::cost(&values)) {
-            self.refusal = Some(reason);
-        } else if values.is_object() {
-            overlay(&mut self.merged, values);
-            self.field_sources.push(field_source);
-        }
+impl ValueOrigins {
+    pub fn add(&mut self, source: FieldSource) {
+        self.sources.push((FieldPath::default(), source));
     }
 
     /// `None` if the file is missing, is refused or is not valid YAML.
-    pub fn add_file(&mut self, path: &Path, run: &Run<'_>) -> Option<()> {
-        let found = run.tools.limits.check().and_then(|()| run.cache.confine(path));
-        let path = found.map_err(|reason| self.refusal = Some(reason)).ok()??;
-        self.add(run.cache.values(&path)?, FieldSource::whole(path.clone()), run);
+    pub fn read(&mut self, path: &Path, run: &Run<'_>) -> Option<Value> {
+        let read = || -> Result<_, String> {
+            run.tools.limits.check()?;
+            let found = run.cache.confine(path)?.and_then(|path| Some((run.cache.values(&path)?, path)));
+            run.tools.limits.hold(found.as_ref().map_or(0, |(values, _)| tree::cost(values))).map(|()| found)
+        };
+        let (values, path) = read().map_err(|reason| self.refusal = Some(reason)).ok()??;
+        self.add(FieldSource::whole(path.clone()));
         self.files.push(path);
-        Some(())
+        Some(values)
+    }
+
+    /// The same sources, as an [`Origin`] has them for values that are at `within`.
+    pub fn overrides(&self, within: &FieldPath) -> impl Iterator<Item = (FieldPath, FieldSource)> {
+        self.sources.iter().map(|(key, source)| (within.join(key.clone()), source.clone()))
     }
 }
 
+/// The sources of the values that a subchart reads under `alias`.
+pub fn sources_under(alias: &str, sources: &[(FieldPath, FieldSource)]) -> Vec<(FieldPath, FieldSource)> {
+    let key = FieldPath::default().key(alias);
+    let narrowed = |(field, source): &(FieldPath, FieldSource)| match field.segments() {
+        [] => Some((field.clone(), source.join(key.clone()))),
+        _ => Some((field.after(&key)?, source.clone())),
+    };
+    sources.iter().filter_map(narrowed).collect()
+}
+
 impl Chart {
+    pub fn new(source: ChartSource, release: ChartRelease, origins: ValueOrigins, has_crds: bool) -> Self {
+        let flags = has_crds.then(|| "--include-crds".to_owned()).into_iter().collect();
+        Self { source, release, origins, flags, replaces_defaults: false }
+    }
+
     /// All files that the rendered objects stand for.
     pub fn files(&self, run: &Run<'_>) -> Vec<PathBuf> {
-        let mut files = self.values.files.clone();
+        let mut files = self.origins.files.clone();
         if let ChartSource::Local(folder) = &self.source {
             files.extend(run.files_in(folder));
             for dependency in dependencies::missing(folder, run) {
@@ -89,20 +109,37 @@ impl Chart {
         files
     }
 
+    /// Whether a file of a local chart has `text`.
+    pub fn mentions(&self, text: &str, run: &Run<'_>) -> bool {
+        let ChartSource::Local(folder) = &self.source else { return false };
+        let Ok(staged) = staged_chart::of(folder, run) else { return false };
+        let mut templates = staged.files.iter().filter(|path| path.iter().any(|part| part == "templates"));
+        templates.any(|path| run.cache.file(path).is_some_and(|file| file.text.contains(text)))
+    }
+
     pub async fn render(
         &self,
         asker: &Origin,
+        batch: &Batch,
         run: &Run<'_>,
         visit: &mut impl FnMut(Value, Origin),
     ) -> Result<(), String> {
-        let Self { source, release, namespace, values, flags } = self;
-        let key = format!("{source:?} {release} {namespace} {flags:?} {}", values.merged);
-        let text = run.tools.once(key, async |build_dir| self.run_helm(build_dir, run).await).await?;
+        let Self { source, release, origins, flags, replaces_defaults } = self;
+        let mut arguments = if batch.destination.is_none() { run.tools.capabilities().await? } else { Vec::new() };
+        let own_arguments = arguments.len();
+        let namespace = if release.namespace.is_empty() { run.options.namespace } else { &release.namespace };
+        arguments.push(format!("--namespace={namespace}"));
+        arguments.extend(flags.iter().cloned());
+        let integers = release.values.integers.iter().filter(|(key, _)| !key.contains([',', '=']));
+        arguments.extend(integers.map(|(key, integer)| format!("--set={key}={integer}")));
+        let values = release.values.likely();
+        let settings = (own_arguments, &arguments[own_arguments..], replaces_defaults);
+        let key = format!("{source:?} {} {settings:?} {values}", release.name);
+        let run_helm = async |build_dir: &BuildDir<'_>| self.run_helm(&arguments, &values, build_dir, run).await;
+        let text = run.tools.once(key, run_helm).await?;
         let folder = if let ChartSource::Local(folder) = source { Some(folder) } else { None };
-        let defaults = folder.map(|folder| FieldSource::whole(folder.join("values.yaml")));
-        let whole = defaults.into_iter().chain(values.field_sources.iter().cloned());
-        let whole = whole.map(|field_source| (FieldPath::default(), field_source));
-        let field_sources: Rc<[_]> = whole.chain(values.single_keys.iter().cloned()).collect();
+        let defaults = folder.map(|folder| (FieldPath::default(), FieldSource::whole(folder.join("values.yaml"))));
+        let field_sources: Rc<[_]> = defaults.into_iter().chain(origins.sources.iter().cloned()).collect();
         let dependencies = folder.map(|folder| dependencies::missing(folder, run)).unwrap_or_default();
         let read = input::documents(&text, |document| {
             let in_chart = input::source_comment(&text, document.bytes.start).and_then(|path| path.split_once('/'));
@@ -116,24 +153,22 @@ impl Chart {
         read.map_err(|error| format!("helm's output cannot be read at {error}"))
     }
 
-    async fn run_helm(&self, build_dir: &BuildDir<'_>, run: &Run<'_>) -> Output {
-        let values = if self.values.merged.is_object() { self.values.merged.to_string() } else { "{}".to_owned() };
-        build_dir.write("values.json", &values)?;
+    async fn run_helm(&self, flags: &[String], values: &Value, build_dir: &BuildDir<'_>, run: &Run<'_>) -> Output {
+        build_dir.write("values.json", &values.to_string())?;
         // A schema may refer to any URL, which helm would fetch.
         let mut arguments =
             ["template", "--skip-schema-validation", "--values=values.json"].map(str::to_owned).to_vec();
-        arguments.push(format!("--namespace={}", self.namespace));
-        arguments.extend(self.flags.iter().cloned());
+        arguments.extend(flags.iter().cloned());
         let (chart, files) = match &self.source {
-            ChartSource::Local(folder) => dependencies::staged(folder, build_dir, run).await?,
+            ChartSource::Local(folder) => dependencies::staged(folder, self.replaces_defaults, build_dir, run).await?,
             ChartSource::Remote(remote) => (remote.add_flags(&mut arguments).into(), Vec::new()),
         };
-        arguments.extend(["--".to_owned(), self.release.clone(), chart.to_string_lossy().into_owned()]);
+        arguments.extend(["--".to_owned(), self.release.name.clone(), chart.to_string_lossy().into_owned()]);
         let call = Call {
             commands: &HELM,
             arguments: &arguments,
             fetches: matches!(self.source, ChartSource::Remote(_)),
-            explain: &|errors| build_error::of_helm(errors, &self.values.merged, &files, run),
+            explain: &|errors| build_error::of_helm(errors, values, &files, run),
         };
         build_dir.run(call).await
     }
@@ -148,11 +183,7 @@ fn template_at(folder: &Path, path: &str, dependencies: &[Dependency], field_sou
         Some(Dependency { source: ChartSource::Local(folder), .. }) => folder.clone(),
         _ => folder.join("charts").join(alias),
     };
-    let key = FieldPath::default().key(alias);
-    let given = field_sources.iter().filter_map(|(field, field_source)| match field.segments() {
-        [] => Some((field.clone(), field_source.join(key.clone()))),
-        _ => Some((field.after(&key)?, field_source.clone())),
-    });
+    let given = sources_under(alias, field_sources);
     let defaults = (FieldPath::default(), FieldSource::whole(subchart.join("values.yaml")));
     template_at(&subchart, inside, &[], &std::iter::once(defaults).chain(given).collect())
 }

@@ -3,15 +3,19 @@
 use std::os::unix::fs::symlink;
 use std::path::{Path, PathBuf};
 
-use serde_json::{Value, json};
+use serde_json::Value;
 
-use super::chart::{CHART_FILE, ChartSource, HELM, RemoteChart, Values};
+use super::chart::{CHART_FILE, ChartSource, HELM, RemoteChart, ValueOrigins, sources_under};
 use super::scratch::create_folder;
 use super::tools::{BuildDir, Call};
 use super::{errors as build_error, staged_chart};
-use crate::formats::json::tree::{self, overlay};
+use crate::formats::Version;
+use crate::formats::json::tree;
 use crate::formats::json::{Json, Path as FieldPath};
 use crate::gitops::Run;
+use crate::input::FieldSource;
+use crate::install::{ChartRelease, Values};
+use crate::rules::values_title;
 
 pub const WITHOUT_DEPENDENCIES: &str = "Its chart was rendered without a dependency that is not in the repository.";
 
@@ -26,28 +30,43 @@ pub struct Dependency {
 }
 
 impl Dependency {
-    /// The values that it gets from the chart in `folder` and from `given`. `None` if they switch it off.
-    pub fn values(&self, folder: &Path, given: &Values, run: &Run<'_>) -> Option<Values> {
-        let mut all = Values::default();
-        all.add_file(&folder.join("values.yaml"), run);
-        overlay(&mut all.merged, if given.merged.is_object() { given.merged.clone() } else { json!({}) });
-        let mut switches = self.condition.split(',').filter_map(|key| all.merged.at(key.trim()).as_bool());
+    /// Its release, if rules know its chart by its values. `None` also if those switch it off, or are not all known.
+    pub fn release(
+        &self,
+        folder: &Path,
+        parent: &ChartRelease,
+        given: &ValueOrigins,
+        run: &Run<'_>,
+    ) -> Option<(&'static str, ChartRelease, ValueOrigins)> {
+        let ChartSource::Remote(remote) = &self.source else { return None };
+        let title = values_title(&remote.name).filter(|_| parent.values.is_whole())?;
+        let mut origins = ValueOrigins::default();
+        let mut all = Values::new(parent.values.within.clone());
+        all.merge(origins.read(&folder.join("values.yaml"), run).unwrap_or_default());
+        all.merge(parent.values.shown.clone());
+        let mut switches = self.condition.split(',').filter_map(|key| all.shown.at(key.trim()).as_bool());
         if switches.next() == Some(false) {
             return None;
         }
-        let mut merged = Some(&all.merged[&self.alias]).filter(|own| own.is_object()).cloned().unwrap_or(json!({}));
-        if all.merged["global"].is_object() {
-            overlay(&mut merged, json!({"global": all.merged["global"]}));
-        }
-        run.tools.limits.hold(tree::cost(&merged)).ok()?;
-        let key = FieldPath::default().key(&self.alias);
-        let field_sources = all
-            .field_sources
-            .iter()
-            .chain(&given.field_sources)
-            .map(|field_source| field_source.join(key.clone()))
-            .collect();
-        Some(Values { merged, field_sources, ..all })
+        let values = all.of_subchart(&self.alias);
+        run.tools.limits.hold(tree::cost(&values.shown)).ok()?;
+        origins.sources = sources_under(&self.alias, &[&origins.sources[..], &given.sources].concat());
+        let release = ChartRelease {
+            chart: remote.name.clone(),
+            version: Version::parse(&remote.version),
+            version_field: parent.field.join(self.version_field()),
+            values,
+            ..parent.clone()
+        };
+        Some((title, release, origins))
+    }
+
+    pub fn version_source(&self, folder: &Path) -> FieldSource {
+        FieldSource::whole(folder.join(CHART_FILE)).join(self.version_field())
+    }
+
+    fn version_field(&self) -> FieldPath {
+        FieldPath::from("dependencies").index(self.index).key("version")
     }
 }
 
@@ -94,17 +113,23 @@ pub fn unfetchable(folder: &Path, run: &Run<'_>) -> Vec<(Dependency, String)> {
     missing(folder, run).into_iter().filter_map(with_reason).collect()
 }
 
-/// The chart's folder for helm, and the repository's files in it. One that lacks dependencies is mirrored with links.
-pub async fn staged(folder: &Path, build_dir: &BuildDir<'_>, run: &Run<'_>) -> Result<(PathBuf, Vec<PathBuf>), String> {
+/// The chart's folder for helm, and the repository's files in it. One that is to differ is mirrored with links.
+pub async fn staged(
+    folder: &Path,
+    replaces_defaults: bool,
+    build_dir: &BuildDir<'_>,
+    run: &Run<'_>,
+) -> Result<(PathBuf, Vec<PathBuf>), String> {
     let missing = confined(folder, run)?;
     let own = staged_chart::of(folder, run)?;
     let mut files = own.files.clone();
-    if missing.is_empty() {
+    if missing.is_empty() && !replaces_defaults {
         return Ok((own.folder.clone(), files));
     }
     let scratch = &run.tools.scratch;
     let mirror = build_dir.folder().join("chart");
-    scratch.write(|_| mirror_folder(&own.folder, &mirror, &["charts", CHART_FILE, "Chart.lock"]))?;
+    let left_out = ["charts", CHART_FILE, "Chart.lock", if replaces_defaults { "values.yaml" } else { "" }];
+    scratch.write(|_| mirror_folder(&own.folder, &mirror, &left_out))?;
     scratch.write(|_| mirror_folder(&own.folder.join("charts"), &mirror.join("charts"), &[]))?;
     let mut chart = run.cache.values(&folder.join(CHART_FILE)).unwrap_or_default();
     for dependency in missing.iter().rev() {

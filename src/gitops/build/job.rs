@@ -1,38 +1,34 @@
 //! One thing to build, and what comes of it.
 
 use std::path::PathBuf;
-use std::rc::Rc;
 
-use serde_json::{Map, Value};
+use serde_json::{Map, Value, json};
 
 use super::chart::{Chart, ChartSource};
 use super::kustomize::Overlay;
-use crate::formats::json::Json;
+use crate::collect::items::{Item, ItemContent};
+use crate::formats::json::{Json, Path, tree};
 use crate::formats::wording::quote;
-use crate::gitops::Run;
+use crate::gitops::batch::Batch;
 use crate::gitops::flux::variables::Variables;
-use crate::input::{Origin, fragment};
-use crate::install::Owner;
+use crate::gitops::{Run, chart_values};
+use crate::input::{FieldSource, Origin, fragment};
+use crate::install::Member;
+use crate::k8s::Object;
 
-/// A remote cluster, as an Application or a kubeConfig names it. `None` is the cluster that the asker is in.
-pub type Destination = Option<Rc<str>>;
+/// The memory that an object takes besides its text, and that each of its overrides takes.
+const ITEM_COST: usize = 600;
 
 pub struct Job {
     /// What reports call it.
     pub title: String,
-    pub owner: Option<Rc<Owner>>,
     /// The object or the kustomization that asks for it.
     pub asker: Origin,
-    pub destination: Destination,
     /// The namespace of objects that name none. Empty for that of the command line.
     pub namespace: String,
-    /// The namespaces that count as present without being in a file.
-    pub implied_namespaces: Vec<String>,
     pub variables: Option<Variables>,
     /// The labels and annotations that Flux puts on every object after the build.
     pub common_metadata: Value,
-    /// Why the result may differ from what will be applied, as a sentence.
-    pub doubt: Option<&'static str>,
     pub recipe: Recipe,
 }
 
@@ -50,20 +46,23 @@ pub enum Recipe {
     },
 }
 
-/// What a recipe has used, whether it succeeded or not.
 #[derive(Default)]
-pub struct Footprint {
-    /// Files, and the folders of kustomizations.
+pub struct Built {
+    pub items: Vec<Item>,
+    /// The files that the recipe has used, whether it succeeded or not, and the folders of kustomizations.
     pub reached: Vec<PathBuf>,
     /// The files that are accounted for by the objects that came out.
-    pub built: Vec<PathBuf>,
+    pub accounted: Vec<PathBuf>,
     /// The manifests that are applied as they stand, though they read like templates, each with the line that does.
-    pub unrendered: Vec<(PathBuf, usize)>,
+    pub templates: Vec<(PathBuf, usize)>,
+    /// It completes "it was not built, because ...".
+    pub failure: Option<String>,
 }
 
 impl Recipe {
     pub fn of_chart(chart: Chart, run: &Run<'_>) -> Self {
-        if let Some(reason) = chart.values.refusal.clone() {
+        let held = run.tools.limits.hold(tree::cost(&chart.release.values.shown));
+        if let Some(reason) = chart.origins.refusal.clone().or(held.err()) {
             return Self::Impossible { reason, files: chart.files(run) };
         }
         match &chart.source {
@@ -79,23 +78,9 @@ impl Recipe {
 }
 
 impl Job {
-    pub fn new(owner: Owner, asker: &Origin, destination: &Destination, recipe: Recipe) -> Self {
-        Self { owner: Some(Rc::new(owner.clone())), ..Self::titled(owner.to_string(), asker, destination, recipe) }
-    }
-
-    pub fn titled(title: String, asker: &Origin, destination: &Destination, recipe: Recipe) -> Self {
-        Self {
-            title,
-            owner: None,
-            asker: asker.clone(),
-            destination: destination.clone(),
-            namespace: String::new(),
-            implied_namespaces: Vec::new(),
-            variables: None,
-            common_metadata: Value::Null,
-            doubt: None,
-            recipe,
-        }
+    pub fn new(title: impl ToString, asker: &Origin, recipe: Recipe) -> Self {
+        let (title, asker) = (title.to_string(), asker.clone());
+        Self { title, asker, namespace: String::new(), variables: None, common_metadata: Value::Null, recipe }
     }
 
     /// Tells apart the ways in which deployers change their files. `None` if it changes at most their namespace.
@@ -109,26 +94,66 @@ impl Job {
         (!is_plain).then(|| format!("{} {} {}", self.title, Value::Object(settings), self.common_metadata))
     }
 
-    /// Hands each object to `visit`. The error completes "it was not built, because ...".
-    pub async fn build(&self, run: &Run<'_>, visit: &mut impl FnMut(Value, Origin)) -> (Footprint, Result<(), String>) {
+    /// `batch` is the one that its objects are for.
+    pub async fn build(&self, batch: &Batch, run: &Run<'_>) -> Built {
+        let mut built = Built::default();
+        let mut items = Ok(Vec::new());
+        let mut visit = |value, origin| {
+            if let Ok(so_far) = &mut items {
+                match self.item(value, origin, batch, run) {
+                    Ok(item) => so_far.push(item),
+                    Err(reason) => items = Err(reason),
+                }
+            }
+        };
         let (reached, outcome) = match &self.recipe {
-            Recipe::Files(paths) => match run.tools.limits.check() {
-                Ok(()) => return (read_files(paths, run, visit), Ok(())),
-                Err(reason) => (paths.clone(), Err(reason)),
-            },
-            Recipe::Kustomize(overlay) => overlay.build(&self.asker, run, visit).await,
-            Recipe::Helm(chart) => (chart.files(run), chart.render(&self.asker, run, visit).await),
+            Recipe::Files(paths) => {
+                (paths.clone(), run.tools.limits.check().map(|()| read_files(paths, &mut built, run, &mut visit)))
+            }
+            Recipe::Kustomize(overlay) => overlay.build(&self.asker, run, &mut visit).await,
+            Recipe::Helm(chart) => (chart.files(run), chart.render(&self.asker, batch, run, &mut visit).await),
             Recipe::Unfetched(_) => (Vec::new(), Ok(())),
             Recipe::Impossible { reason, files } => (files.clone(), Err(reason.clone())),
         };
-        let built = if outcome.is_ok() { reached.clone() } else { Vec::new() };
-        (Footprint { reached, built, unrendered: Vec::new() }, outcome)
+        if !matches!(self.recipe, Recipe::Files(_)) {
+            built.accounted.clone_from(&reached);
+        }
+        match outcome.and(items) {
+            Ok(items) => built.items = items,
+            Err(reason) => built.failure = Some(reason),
+        }
+        if let Recipe::Helm(chart) | Recipe::Unfetched(chart) = &self.recipe {
+            built.items.extend(chart_values::declared(chart, &self.asker, run).filter(|_| built.failure.is_none()));
+        }
+        Built { reached, ..built }
+    }
+
+    fn item(&self, mut value: Value, mut origin: Origin, batch: &Batch, run: &Run<'_>) -> Result<Item, String> {
+        if let Some(variables) = &self.variables {
+            variables.fill(&mut value, &run.tools.limits)?;
+        }
+        for field in ["labels", "annotations"] {
+            for (key, text) in self.common_metadata[field].entries() {
+                tree::overlay(&mut value, json!({"metadata": {field: {key: text}}}));
+                let source = FieldSource::new(&self.asker, Path::from("spec.commonMetadata").key(field).key(key));
+                origin.overrides.push((Path::from("metadata").key(field).key(key), source));
+            }
+        }
+        let namespace = if self.namespace.is_empty() { run.options.namespace } else { &self.namespace };
+        let mut item = Item::object(&Object::new(value, namespace), batch.tool(), origin);
+        if let ItemContent::Object(Member { timing, .. }) = &mut item.content
+            && batch.skips_hooks
+            && timing.is_hook()
+        {
+            timing.steps.clear();
+        }
+        let text = item.member().and_then(Member::text).map_or(0, |text| text.len());
+        run.tools.limits.hold(text + (1 + item.origin.overrides.len()) * ITEM_COST).map(|()| item)
     }
 }
 
 /// A file with an error or without objects is left to the pass over all that no build accounts for.
-fn read_files(paths: &[PathBuf], run: &Run<'_>, visit: &mut impl FnMut(Value, Origin)) -> Footprint {
-    let mut footprint = Footprint { reached: paths.to_vec(), ..Footprint::default() };
+fn read_files(paths: &[PathBuf], built: &mut Built, run: &Run<'_>, visit: &mut impl FnMut(Value, Origin)) {
     for path in paths {
         let Some(file) = run.cache.file(path) else { continue };
         let mut objects = Vec::new();
@@ -137,15 +162,14 @@ fn read_files(paths: &[PathBuf], run: &Run<'_>, visit: &mut impl FnMut(Value, Or
             && fragment::looks_like_manifest(&file)
             && fragment::looks_templated(&file, error.line)
         {
-            footprint.unrendered.push((path.clone(), error.line));
+            built.templates.push((path.clone(), error.line));
         }
         let fits = objects.iter().all(|(value, bytes)| run.options.admits(value, bytes.len()));
         if outcome.is_ok() && fits && !objects.is_empty() {
-            footprint.built.push(path.clone());
+            built.accounted.push(path.clone());
             for (value, bytes) in objects {
                 visit(value, Origin::written(&file, vec![bytes]));
             }
         }
     }
-    footprint
 }

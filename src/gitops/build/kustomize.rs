@@ -1,4 +1,4 @@
-//! Builds folders with kustomize, through a kustomization of forecheck's own that records where each object is from.
+//! Builds folders with kustomize. As Flux and Argo CD do, it writes their settings into the folder's kustomization.
 
 use std::path::{Path as FilePath, PathBuf};
 use std::rc::Rc;
@@ -7,6 +7,7 @@ use serde_json::{Map, Value, json};
 
 use super::tools::{Call, Output};
 use super::{errors as build_error, staged_kustomization};
+use crate::formats::json::tree::overlay;
 use crate::formats::json::{Json, Path};
 use crate::formats::yaml;
 use crate::gitops::Run;
@@ -18,25 +19,35 @@ const ORIGIN_ANNOTATION: &str = "config.kubernetes.io/origin";
 const COMMANDS: [&[&str]; 2] = [&["kustomize", "build"], &["kubectl", "kustomize"]];
 
 /// What is built, and what Flux or Argo CD lay over it.
+#[derive(Default)]
 pub struct Overlay {
     /// The folder that relative paths start in.
     pub folder: PathBuf,
+    /// What a folder without a kustomization is made of.
     pub resources: Vec<PathBuf>,
     /// Fields of a kustomization, such as `patches`.
     pub settings: Map<String, Value>,
+    /// Whether an entry of `images` keeps the name or the tag that it does not give, as under Flux.
+    pub merges_images: bool,
     /// Where the settings are written.
     pub field_source: Option<FieldSource>,
 }
 
 impl Overlay {
     pub fn of(folder: &FilePath) -> Self {
-        Self { folder: folder.to_owned(), resources: vec![folder.to_owned()], settings: Map::new(), field_source: None }
+        Self { folder: folder.to_owned(), ..Self::default() }
     }
 
     /// Takes over those of `keys` that `source` sets. Flux and Argo CD mostly name them as kustomize does.
     pub fn copy(&mut self, source: &Value, keys: &[&str]) {
         for key in keys.iter().filter(|key| source[key].is_truthy()) {
             self.settings.insert((*key).to_owned(), source[key].clone());
+        }
+    }
+
+    pub fn drop_missing_components(&mut self) {
+        if let Some(Value::Array(components)) = self.settings.get_mut("components") {
+            components.retain(|component| self.folder.join(component.text()).exists());
         }
     }
 
@@ -47,9 +58,11 @@ impl Overlay {
         run: &Run<'_>,
         visit: &mut impl FnMut(Value, Origin),
     ) -> (Vec<PathBuf>, Result<(), String>) {
-        let own = Rc::new(Kustomization::of(&self.folder, PathBuf::new(), self.wrapper(run), run.cache));
-        let all = own.closure(run.cache);
-        let mut reached = Vec::new();
+        let own = run.cache.kustomization(&self.folder);
+        let path = own.as_ref().map(|own| own.path.clone()).unwrap_or_default();
+        let edited = Rc::new(Kustomization::of(&self.folder, path, self.edited(own.as_deref()), run.cache));
+        let all = edited.closure(run.cache);
+        let mut reached: Vec<PathBuf> = own.iter().map(|own| own.folder.clone()).collect();
         for kustomization in &all {
             reached.push(kustomization.path.clone());
             reached.extend(
@@ -59,10 +72,16 @@ impl Overlay {
                     .cloned(),
             );
         }
-        let output = run_kustomize(&own, run).await;
+        let is_readable = own.as_ref().map_or(Ok(()), |_| staged_kustomization::read(&self.folder, run).map(drop));
+        let output = async {
+            is_readable?;
+            run_kustomize(&edited, run).await
+        }
+        .await;
         let outermost =
             self.field_source.clone().map(|field_source| (Value::Object(self.settings.clone()), field_source));
-        let layers = Rc::new(Layers { outermost, kustomizations: all[1..].to_vec() });
+        let layers =
+            Rc::new(Layers { outermost, kustomizations: own.into_iter().chain(all[1..].iter().cloned()).collect() });
         let outcome = output.and_then(|text| {
             let read = input::documents(&text, |mut document| {
                 let origin =
@@ -76,16 +95,35 @@ impl Overlay {
         (reached, outcome)
     }
 
-    fn wrapper(&self, run: &Run<'_>) -> Value {
-        let mut wrapper = Value::Object(self.settings.clone());
-        wrapper["resources"] = self.resources.iter().map(|path| path.to_string_lossy()).collect();
-        // Flux and Argo CD add their components to the folder's own kustomization, whose namespace so covers them.
-        let base = run.cache.kustomization(&self.folder);
-        if let Some(base) = base.filter(|_| wrapper["components"].is_truthy() && wrapper["namespace"].is_null()) {
-            wrapper["namespace"] = base.value["namespace"].clone();
+    fn edited(&self, own: Option<&Kustomization>) -> Value {
+        let resources: Vec<_> = self.resources.iter().map(|path| path.to_string_lossy()).collect();
+        let own = own.map(|own| own.value.as_object().cloned().unwrap_or_default());
+        let mut edited = own.map_or_else(|| json!({"resources": resources}), Value::Object);
+        for (key, setting) in &self.settings {
+            let mut list = edited[key].items().to_vec();
+            for entry in setting.items() {
+                let is_named = matches!(key.as_str(), "images" | "replicas") && entry.is_object();
+                match list.iter_mut().find(|old| is_named && old["name"] == entry["name"] && old.is_object()) {
+                    Some(old) if key == "images" => self.set_image(old, entry),
+                    Some(old) => *old = entry.clone(),
+                    None => list.push(entry.clone()),
+                }
+            }
+            overlay(&mut edited[key], if setting.is_array() { list.into() } else { setting.clone() });
         }
-        wrapper["buildMetadata"] = json!(["originAnnotations"]);
-        wrapper
+        edited["buildMetadata"] = [edited["buildMetadata"].items(), &[json!("originAnnotations")]].concat().into();
+        edited
+    }
+
+    /// `kustomize edit set image`, which Argo CD runs, keeps only what is given as `*`.
+    fn set_image(&self, old: &mut Value, new: &Value) {
+        for fields in [&["newName"][..], &["newTag", "digest"]] {
+            let is_kept = |field: &&str| if self.merges_images { !new[field].is_truthy() } else { new[field] == "*" };
+            let keeps = if self.merges_images { fields.iter().all(is_kept) } else { fields.iter().any(is_kept) };
+            for field in fields.iter().filter(|_| !keeps) {
+                old[field] = new[field].clone();
+            }
+        }
     }
 }
 
@@ -94,15 +132,15 @@ pub fn asker_itself(asker: &Origin) -> Origin {
     Home::Generated(FieldSource::new(asker, "")).into()
 }
 
-async fn run_kustomize(wrapper: &Kustomization, run: &Run<'_>) -> Output {
-    let key = format!("{} {}", wrapper.folder.display(), wrapper.value);
+async fn run_kustomize(edited: &Kustomization, run: &Run<'_>) -> Output {
+    let key = format!("{} {}", edited.folder.display(), edited.value);
     let output = run.tools.once(key, async |build_dir| {
-        let layers = staged_kustomization::with_bases(wrapper, build_dir.folder(), run)?;
+        let layers = staged_kustomization::with_bases(edited, build_dir.folder(), run)?;
         let call = Call {
             commands: &COMMANDS,
             arguments: &[".".to_owned(), "--load-restrictor=LoadRestrictionsRootOnly".to_owned()],
             fetches: layers.iter().any(|layer| layer.fetches),
-            explain: &|errors| build_error::of_kustomize(errors, &wrapper.value, &layers, run),
+            explain: &|errors| build_error::of_kustomize(errors, &edited.value, &layers, run),
         };
         build_dir.run(call).await
     });

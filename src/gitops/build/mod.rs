@@ -1,5 +1,6 @@
 //! Runs kustomize and helm on a confined copy of the repository.
 
+mod capabilities;
 pub mod chart;
 pub mod dependencies;
 pub mod errors;

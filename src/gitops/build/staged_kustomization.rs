@@ -76,10 +76,10 @@ fn base(folder: &Path, run: &Run<'_>) -> Result<Staged, String> {
         let place = stage::place(scratch, AREA, folder);
         create_folder(&place).map(|()| place)
     })?;
-    write(&*kustomization_in(folder, run)?, &place, run)
+    write(&*read(folder, run)?, &place, run)
 }
 
-fn kustomization_in(folder: &Path, run: &Run<'_>) -> Result<Rc<Kustomization>, String> {
+pub fn read(folder: &Path, run: &Run<'_>) -> Result<Rc<Kustomization>, String> {
     let mut found = 0;
     for name in FILE_NAMES {
         found += usize::from(run.cache.confine(&folder.join(name))?.is_some());
@@ -165,7 +165,7 @@ impl Writer<'_> {
         let path = self.find(folder, target, None)?;
         let alias = stage.alias(target);
         if path.is_dir() {
-            self.add_config_folder(&*kustomization_in(&path, self.run)?, &place.join(&alias))?;
+            self.add_config_folder(&*read(&path, self.run)?, &place.join(&alias))?;
         } else {
             let name = self.run.cache.name(&path);
             let file = self.run.cache.file(&path).ok_or_else(|| format!("{name} cannot be read as text"))?;

@@ -12,17 +12,21 @@ use tokio::io::{AsyncRead, AsyncReadExt};
 use tokio::process::Child;
 use tokio::sync::{OnceCell, Semaphore};
 
+use super::capabilities;
 use super::limits::Limits;
 use super::process::{self, MAX_MEMORY_MIB};
 use super::scratch::{self, Scratch};
 use super::stage::Stage;
 use crate::formats::url::Url;
 use crate::formats::wording::quote;
+use crate::gitops::discover::revisions::Revisions;
 use crate::rules::AllowedHost;
+use crate::source::Api;
 
 const MAX_OUTPUT_BYTES: u64 = 128 << 20;
 const MAX_ERROR_BYTES: u64 = 1 << 20;
-const MAX_ARGUMENT_BYTES: usize = 100 << 10;
+const MAX_ARGUMENT_BYTES: usize = 500 << 10;
+const MAX_BYTES_OF_ONE_ARGUMENT: usize = 100 << 10;
 
 /// The error completes the sentence "it was not built, because ...".
 pub type Output = Result<Rc<str>, String>;
@@ -32,6 +36,10 @@ pub struct Tools<'a> {
     pub scratch: Scratch,
     pub stage: Stage,
     pub progress: ProgressBar,
+    pub revisions: Revisions,
+    /// The cluster that charts are rendered for.
+    api: Option<Api>,
+    capabilities: OnceCell<Result<Vec<String>, String>>,
     allowed_hosts: &'a [AllowedHost],
     timeout: Duration,
     permits: Semaphore,
@@ -57,7 +65,7 @@ pub struct Call<'a> {
 
 impl<'a> Tools<'a> {
     /// `timeout` is for each run of a program, and `total_timeout` for all together.
-    pub fn new(allowed_hosts: &'a [AllowedHost], timeout: Duration, total_timeout: Duration) -> Self {
+    pub fn new(allowed_hosts: &'a [AllowedHost], timeout: Duration, total_timeout: Duration, api: Option<Api>) -> Self {
         let cores = std::thread::available_parallelism().map_or(1, usize::from);
         let style = ProgressStyle::with_template("Building {bar:30} {pos}/{len}");
         Self {
@@ -65,12 +73,21 @@ impl<'a> Tools<'a> {
             scratch: Scratch::default(),
             stage: Stage::default(),
             progress: ProgressBar::new(0).with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar())),
+            revisions: Revisions::default(),
+            api,
+            capabilities: OnceCell::new(),
             allowed_hosts,
             timeout,
             // One more than there are cores, so that none idles while an output is read.
             permits: Semaphore::new(cores + 1),
             outputs: RefCell::default(),
         }
+    }
+
+    /// The flags that tell `helm template` about the cluster, if there is one.
+    pub async fn capabilities(&self) -> Result<Vec<String>, String> {
+        let Some(api) = &self.api else { return Ok(Vec::new()) };
+        self.capabilities.get_or_init(|| capabilities::flags(api)).await.clone()
     }
 
     /// Fails if a build could not run for a cause that is not in the input, such as a full disk.
@@ -138,7 +155,8 @@ impl BuildDir<'_> {
             first_arguments.iter().copied().chain(call.arguments.iter().map(String::as_str)).collect();
         // The system would refuse these, and that is not to count as forecheck's own failure.
         let argument_bytes: usize = arguments.iter().map(|argument| argument.len() + 1).sum();
-        if argument_bytes > MAX_ARGUMENT_BYTES || arguments.iter().any(|argument| argument.contains('\0')) {
+        let is_refused = |argument: &&str| argument.len() > MAX_BYTES_OF_ONE_ARGUMENT || argument.contains('\0');
+        if argument_bytes > MAX_ARGUMENT_BYTES || arguments.iter().any(is_refused) {
             return Err(format!("its settings for {program} are too long, or have a NUL character"));
         }
         let hosts = if call.fetches { *allowed_hosts } else { &[] };

@@ -1,16 +1,20 @@
 //! Sees to it that no file of the input goes unmentioned.
 
 use std::collections::HashSet;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use super::clusters::Tree;
 use crate::collect::files::{self, Omission, Skipped};
 use crate::collect::items::{Assembly, Item};
-use crate::gitops::expansion::{Batch, Expansion};
+use crate::gitops::batch::Batch;
+use crate::gitops::deployer;
+use crate::gitops::expansion::Expansion;
 use crate::gitops::{Inventory, Repository, Run};
+use crate::install::Tool;
 
 const UNBUILT: &str = "This is the file as it stands: its build did not run, and may change it.";
 const CHANGED: &str = "An ApplicationSet that was not followed may change this object.";
+const UNAPPLIED: &str = "No Application or Flux Kustomization that forecheck has followed applies this file.";
 const UNLISTED: &str = "No kustomization lists this file, though one lists others of its folder.";
 const UNLISTED_AND_BROKEN: &str = "It cannot be read, and no kustomization lists it. Check it by name to see why.";
 
@@ -29,21 +33,37 @@ impl Repository {
         let unknown = all().flat_map(|expansion| &expansion.uses).filter(|one| !one.is_known);
         with_unseen_uses.extend(unknown.flat_map(|one| &one.files).cloned());
         let changed: Vec<PathBuf> = all().flat_map(|expansion| &expansion.changed_folders).cloned().collect();
+        let left_out: HashSet<PathBuf> = all().flat_map(|expansion| &expansion.left_out).cloned().collect();
+        let mut uses = all().flat_map(|expansion| &expansion.uses);
+        let has_deployers = uses.any(|one| one.tool != Tool::Helm && !one.files.is_empty());
         let mut omissions = run.omissions.take();
         omissions.retain(|path, _| !reached.contains(path));
 
         let mut trees = Vec::new();
         for (folder, mut expansion) in expansions {
             expansion.batches.retain(|batch| batch.loose_file.as_ref().is_none_or(|path| !reached.contains(path)));
-            if !expansion.has_deployers && changed.iter().any(|changed| folder.starts_with(changed)) {
-                let items = expansion.batches.iter_mut().flat_map(|batch| &mut batch.items);
-                items.for_each(|item| item.provenance.doubt = Some(CHANGED));
-                let loose_files = expansion.batches.iter().filter_map(|batch| batch.loose_file.as_ref());
-                with_unseen_uses.extend(loose_files.chain(&expansion.own).cloned());
+            let is_named = folder.as_os_str().is_empty();
+            let is_changed = !expansion.has_deployers && changed.iter().any(|changed| folder.starts_with(changed));
+            // An entry point below a kustomization that another one applies has been left out of that.
+            let is_of_another = |above: &Path| reached.contains(above) && !expansion.reached.contains(above);
+            let is_unapplied =
+                has_deployers && !is_named && (!expansion.has_deployers || folder.ancestors().any(is_of_another));
+            for batch in &mut expansion.batches {
+                let is_left_out = batch.loose_file.as_ref().is_some_and(|path| left_out.contains(path))
+                    && !batch.items.iter().filter_map(Item::member).any(|member| deployer::is_deployer(&member.key));
+                batch.is_unapplied = is_unapplied || is_left_out;
+                if is_changed || batch.is_unapplied {
+                    batch.doubt(if is_changed { CHANGED } else { UNAPPLIED });
+                }
             }
             let filled = || expansion.batches.iter().filter(|batch| !batch.items.is_empty());
             judged.extend(filled().filter_map(|batch| batch.loose_file.clone()));
-            self.installs += filled().filter(|batch| batch.loose_file.is_none() && batch.is_built).count();
+            self.installs += filled()
+                .filter(|batch| {
+                    batch.loose_file.is_none()
+                        && batch.items.iter().any(|it| it.doubt.is_none() || !batch.is_incomplete)
+                })
+                .count();
             self.gaps.extend(expansion.gaps);
             self.skipped.extend(expansion.skipped);
             self.uses.extend(expansion.uses);
@@ -53,6 +73,7 @@ impl Repository {
                 folder,
                 has_flux: expansion.has_flux,
                 is_rival: expansion.is_rival,
+                may_reach_any_cluster: expansion.may_reach_any_cluster,
                 bases,
                 batches: expansion.batches,
             });
@@ -76,11 +97,16 @@ impl Repository {
             if !is_claimed && let Some(omission @ Omission::Problem(_)) = run.omissions.borrow_mut().get_mut(path) {
                 *omission = Omission::Skipped(Skipped::new(&file.name, "unlisted file", UNLISTED_AND_BROKEN));
             }
-            items.iter_mut().for_each(|item| item.provenance.doubt = Some(if is_claimed { UNBUILT } else { UNLISTED }));
+            let doubt = match is_claimed {
+                _ if left_out.contains(path) => UNAPPLIED,
+                true => UNBUILT,
+                false => UNLISTED,
+            };
+            items.iter_mut().for_each(|item| item.doubt = Some(doubt.into()));
             self.files += usize::from(!items.is_empty());
             leftovers.extend(items);
         }
-        self.leftovers = (!leftovers.is_empty()).then(|| Assembly::of(leftovers, &[]));
+        self.leftovers = (!leftovers.is_empty()).then(|| Assembly::of(leftovers, None));
         self.files += judged.iter().filter(|path| path.is_file() || path.is_relative()).count();
         omissions.extend(run.omissions.take());
         omissions.into_values().for_each(|omission| self.omit(omission));

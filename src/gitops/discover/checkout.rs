@@ -2,12 +2,17 @@
 
 use std::path::{Component, Path, PathBuf};
 
+use super::revisions;
+use crate::gitops::Run;
 use crate::input::root::Root;
 
 pub const FOREIGN: &str = "Its source names another repository than any Git remote does, so its files may differ.";
 
 /// The working tree that a file is in.
+#[derive(Clone)]
 pub struct Checkout<'a> {
+    /// The top of the Git working tree.
+    top: Option<PathBuf>,
     root: &'a Root,
     /// Where its root may be, the likeliest first. Without a `.git`, that can be any folder above the file.
     roots: Vec<PathBuf>,
@@ -27,10 +32,20 @@ impl<'a> Checkout<'a> {
         below.reverse();
         let above = given.ancestors().skip(1).filter(|above| top.is_none() && above.parent().is_some());
         Self {
+            top: top.map(Path::to_owned),
             root,
             roots: below.into_iter().chain(above).map(Path::to_owned).collect(),
             remotes: urls.map(owner_and_name).collect(),
         }
+    }
+
+    /// The same repository at a revision. The error says why that cannot be read, and completes "because ...".
+    pub fn at(&self, revision: &str, run: &Run<'_>) -> Result<Self, String> {
+        let (Some(folder), Some(top)) = (revisions::folder_of(revision, self.top.as_deref(), run)?, &self.top) else {
+            return Ok(self.clone());
+        };
+        let moved = |root: &PathBuf| Some(folder.iter().chain(root.strip_prefix(top).ok()?).collect());
+        Ok(Self { roots: self.roots.iter().filter_map(moved).collect(), ..self.clone() })
     }
 
     /// Whether `url` is that of one of its remotes.

@@ -6,13 +6,15 @@ use std::path::{Path, PathBuf};
 use futures_util::future::join_all;
 
 use crate::deploy::argocd::APPLICATION;
+use crate::deploy::flux::KUSTOMIZATION;
 use crate::gitops::build::job::{Job, Recipe};
 use crate::gitops::build::kustomize::Overlay;
-use crate::gitops::deployer::{self, FLUX_GROUP};
+use crate::gitops::deployer::{self, Plan};
 use crate::gitops::expansion::{Expander, Expansion};
 use crate::gitops::{Inventory, Run};
 use crate::input::{Home, fragment};
 use crate::k8s::{Object, ObjectKey};
+use serde_json::Value;
 
 /// Later rounds drop no entry point, so that Kustomizations which apply each other cannot keep the search going.
 const ROUNDS_WITH_DROPS: usize = 20;
@@ -59,7 +61,7 @@ pub async fn expand_all(inventory: &Inventory, run: &Run<'_>) -> Vec<(Entry, Exp
 }
 
 impl Entry {
-    /// The other files of its folder may be for any of the rivals' clusters.
+    /// Each file that defines this deployer is one cluster. All share the folder's other files.
     fn of_rival(rival: PathBuf, shared: &[PathBuf]) -> Self {
         Self {
             folder: rival.with_extension(""),
@@ -95,14 +97,13 @@ impl Entry {
         if let Some(kustomization) = run.cache.kustomization(&self.folder).filter(|_| self.files.is_empty()) {
             let title = format!("the kustomization {}", run.cache.name(&self.folder));
             let recipe = Recipe::Kustomize(Overlay::of(&self.folder));
-            let asker = Home::Whole(kustomization.path.clone()).into();
+            let job = Job::new(title, &Home::Whole(kustomization.path.clone()).into(), recipe);
+            let mut plan = Plan { jobs: vec![job], ..Plan::default() };
             // A kustomization's `namespace` plays the part of -n, which --complete takes for granted too.
-            let layers = kustomization.closure(run.cache).into_iter().filter(|_| run.options.is_complete);
-            let implied_namespaces =
-                layers.filter_map(|layer| Some(layer.value["namespace"].as_str()?.to_owned())).collect();
-            return expander
-                .finish(Some(Job { implied_namespaces, ..Job::titled(title, &asker, &None, recipe) }))
-                .await;
+            for layer in kustomization.closure(run.cache).into_iter().filter(|_| run.options.is_complete) {
+                layer.value["namespace"].as_str().inspect(|name| plan.batch.create_namespace(name, &Value::Null));
+            }
+            return expander.finish(Some(plan)).await;
         }
         for (path, file) in self.files.iter().filter_map(|path| Some((path, run.cache.file(path)?))) {
             expander.add_file(path, run.read(path, &file));
@@ -167,7 +168,7 @@ fn rivals<'a>(files: impl Iterator<Item = &'a PathBuf>, run: &Run<'_>) -> BTreeS
     for path in files {
         let documents = run.cache.documents(path);
         let keys = documents.iter().map(|document| Object::new(document.value.clone(), "").key());
-        for key in keys.filter(|key| key.is(APPLICATION) || deployer::is_flux_kustomization(&key.group, &key.kind)) {
+        for key in keys.filter(|key| key.is(APPLICATION) || key.is(KUSTOMIZATION)) {
             definers.entry(key).or_default().insert(path.clone());
         }
     }
@@ -179,10 +180,12 @@ fn rivals<'a>(files: impl Iterator<Item = &'a PathBuf>, run: &Run<'_>) -> BTreeS
 /// Flux applies a cluster's folder with all that is below it, unless the same names come up twice down there.
 fn flux_clusters<'a>(files: &HashSet<&'a PathBuf>, run: &Run<'_>) -> HashMap<&'a Path, &'a Path> {
     let mut names: BTreeMap<&Path, Vec<String>> = BTreeMap::new();
-    for path in files.iter().filter(|path| run.cache.file(path).is_some_and(|file| file.text.contains(FLUX_GROUP))) {
+    for path in
+        files.iter().filter(|path| run.cache.file(path).is_some_and(|file| file.text.contains(KUSTOMIZATION.group())))
+    {
         let objects = run.cache.documents(path);
         let keys = objects.iter().map(|document| Object::new(document.value.clone(), "").key());
-        for key in keys.filter(|key| deployer::is_flux_kustomization(&key.group, &key.kind)) {
+        for key in keys.filter(|key| key.is(KUSTOMIZATION)) {
             names.entry(path.parent().unwrap_or(path)).or_default().push(key.to_string());
         }
     }

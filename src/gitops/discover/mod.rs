@@ -6,4 +6,5 @@ pub mod clusters;
 pub mod entries;
 pub mod external_overlays;
 pub mod inventory;
+pub mod revisions;
 pub mod source_ignore;

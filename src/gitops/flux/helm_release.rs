@@ -2,136 +2,162 @@
 
 use serde_json::Value;
 
-use super::known::Known;
-use super::kustomization as flux;
-use crate::deploy::flux::HelmRelease;
-use crate::deploy::values::Overrides;
+use super::source::Source;
+use crate::collect::items::Item;
+use crate::deploy::flux::{HelmRelease, values_key};
+use crate::deploy::flux_chart::FluxChart;
 use crate::formats::json::{Json, Path};
-use crate::formats::{placeholder, yaml};
-use crate::gitops::build::chart::{CHART_FILE, Chart, ChartSource, RemoteChart, Values};
+use crate::formats::placeholder;
+use crate::gitops::build::chart::{CHART_FILE, Chart, ChartSource, RemoteChart, ValueOrigins};
 use crate::gitops::build::dependencies;
 use crate::gitops::build::job::{Job, Recipe};
-use crate::gitops::deployer::{Deployer, Plan, REMOTE_CHART, Surroundings};
-use crate::gitops::discover::checkout::FOREIGN;
+use crate::gitops::deployer::{self, Deployer, Plan, Surroundings};
 use crate::input::FieldSource;
 use crate::install::{Owner, Tool};
+use crate::k8s::{Kind, kind};
+use crate::unknown::Unknown;
 
 const HIDDEN_VALUES: &str = "Some of its chart's values are in a Secret, or are not in the repository.";
 const POST_RENDERED: &str = "Its HelmRelease has postRenderers, which were not run.";
+const LOOKS_UP: &str = "Its chart calls lookup, which Flux answers from the cluster.";
+const HOOKS_AT_INSTALL: &str = "Its HelmRelease leaves the chart's hooks out of an upgrade.";
+/// The fields that are modelled, for each map of a HelmRelease.
+const MODELLED: [(&str, &str); 4] = [
+    (
+        "spec",
+        "chart chartRef commonMetadata dependsOn driftDetection healthCheckExprs install interval kubeConfig maxHistory \
+         persistentClient postRenderers postRenderStrategy releaseName rollback serviceAccountName storageNamespace \
+         suspend targetNamespace test timeout uninstall upgrade values valuesFrom waitStrategy",
+    ),
+    (
+        "spec.chart.spec",
+        "chart ignoreMissingValuesFiles interval reconcileStrategy sourceRef valuesFiles verify version",
+    ),
+    ("spec.install", ACTION),
+    ("spec.upgrade", ACTION),
+];
+const ACTION: &str = "chartNameChangeStrategy cleanupOnFail crds createNamespace disableHooks disableOpenAPIValidation \
+    disableSchemaValidation disableTakeOwnership disableWait disableWaitForJobs force remediation replace \
+    serverSideApply skipCRDs strategy timeout";
 
-pub fn plan(release: &Deployer, around: Surroundings<'_>) -> Plan {
+/// `item` is the HelmRelease, which learns where else its values and its chart's version can be changed.
+pub fn plan(deployer: &Deployer, item: &mut Item, around: Surroundings<'_>) -> Plan {
     let run = around.run;
-    let spec = &release.object["spec"];
-    let Some(source) = source(release, around) else {
-        let problem = "was not rendered, because neither its chart nor its source is in this repository";
-        return release.skip(REMOTE_CHART, problem, run).into();
-    };
-    let mut plan = Plan::default();
-    if let ChartSource::Remote(remote) = &source
-        && let Err(reason) = remote.permit(run)
-    {
-        plan.skipped.push(release.skip_chart(&remote.name, &reason, run));
+    let spec = &deployer.object["spec"];
+    let helm_release = HelmRelease(&deployer.object);
+    let namespace = helm_release.target_namespace();
+    let owner = Owner::new(Tool::Helm, namespace, &helm_release.release_name());
+    let mut plan = deployer.plan(owner.clone(), deployer.flux_destination());
+    plan.batch.options.waits = spec.at("install.disableWait") != true;
+    plan.batch.skips_hooks = spec.at("install.disableHooks") == true;
+    if spec.at("install.createNamespace") == true {
+        plan.batch.create_namespace(namespace, &Value::Null);
     }
-    let mut values = Values::default();
-    let mut doubt = spec["postRenderers"].is_truthy().then_some(POST_RENDERED);
-    for file in spec.at("chart.spec.valuesFiles").items() {
-        let path = flux::resolve(release, spec.at("chart.spec.sourceRef"), file.text(), around);
-        let path = path.or_else(|| around.checkout.refused(file.text()));
-        if path.and_then(|path| values.add_file(&path, run)).is_none() {
-            doubt = Some(HIDDEN_VALUES);
-        }
-    }
-    if !add_referenced_values(release, around, &mut values) {
-        doubt = Some(HIDDEN_VALUES);
-    }
-    values.add(spec["values"].clone(), FieldSource::new(&release.origin, "spec.values"), run);
-    values.merged.for_each_text(&mut |text| {
-        if text.starts_with("ENC[") || (text.starts_with("${") && placeholder::is_in_text(text)) {
-            doubt = Some(HIDDEN_VALUES);
-        }
-    });
-    if let ChartSource::Local(folder) = &source {
-        for (dependency, reason) in dependencies::unfetchable(folder, run) {
-            let problem = format!("was rendered without its dependency {}, because {reason}", dependency.alias);
-            plan.skipped.push(release.skip(REMOTE_CHART, &problem, run));
-            doubt = Some(dependencies::WITHOUT_DEPENDENCIES);
-        }
-        if flux::is_foreign(release, spec.at("chart.spec.sourceRef"), around) {
-            doubt = Some(FOREIGN);
-        }
+    let references = referenced_values(deployer, around);
+    item.origin.overrides.extend(references.overrides(&"spec.values".into()));
+    if let Some((_, origin)) = deployer.referent(&spec["chartRef"], around.known) {
+        item.origin.overrides.push(("spec.chartRef".into(), FieldSource::new(origin, "spec.ref.tag")));
     }
 
-    let namespace = HelmRelease(&release.object).target_namespace().to_owned();
-    let name = &HelmRelease(&release.object).release_name();
-    let flags = if spec.at("install.crds") == "Skip" { Vec::new() } else { vec!["--include-crds".to_owned()] };
-    let chart = Chart { source, release: name.to_owned(), namespace: namespace.clone(), values, flags };
-    let owner = Owner::new(Tool::Helm, &namespace, name);
-    let job = Job::new(owner, &release.origin, &release.flux_destination(), Recipe::of_chart(chart, run));
-    plan.jobs.push(Job { namespace, doubt, common_metadata: spec["commonMetadata"].clone(), ..job });
+    let mut origins = ValueOrigins::default();
+    let mut files = Vec::new();
+    let names = spec.at("chart.spec.valuesFiles").items();
+    let mut source = remote_chart(deployer, around).map(ChartSource::Remote);
+    if source.is_some() {
+        files.extend(names.iter().map(|_| None));
+    } else if spec.at("chart.spec.sourceRef.kind") != "HelmRepository" {
+        let git = Source::named(spec.at("chart.spec.sourceRef"), deployer, &mut plan, around);
+        let folder = git.resolve(spec.at("chart.spec.chart").text());
+        source = folder.filter(|folder| folder.join(CHART_FILE).is_file()).map(ChartSource::Local);
+        for name in names.iter().map(Json::text).filter(|_| source.is_some()) {
+            let path = git.resolve(name).or_else(|| git.checkout.refused(name));
+            if path.is_some() || spec.at("chart.spec.ignoreMissingValuesFiles") != true {
+                files.push(path.and_then(|path| origins.read(&path, run)));
+            }
+        }
+    }
+    let Some(source) = source else {
+        let problem = "was not rendered, because neither its chart nor its source is in this repository";
+        plan.leave_unrendered(deployer, namespace, problem, run);
+        return plan;
+    };
+    origins.sources.extend(references.sources);
+    origins.add(FieldSource::new(&deployer.origin, "spec.values"));
+    let replaces_defaults = !files.is_empty();
+    // A Secret's values would show in messages.
+    let get = |kind: &Kind, name: &str| {
+        let holder = around.known.get(&deployer.home, &kind.name, deployer.object.namespace(), name);
+        let holder = holder.filter(|_| kind == kind::CONFIG_MAP).map(|(holder, _)| Some(holder));
+        holder.ok_or_else(|| Unknown::because(HIDDEN_VALUES))
+    };
+    let release = helm_release.release(FluxChart::default(), files, false, get);
+    let has_crds = spec.at("install.crds") != "Skip" && spec.at("install.skipCRDs") != true;
+    let chart = Chart { replaces_defaults, ..Chart::new(source, release, origins, has_crds) };
+    add_doubts(&chart, deployer, &mut plan, around);
+    let job = Job::new(owner, &deployer.origin, Recipe::of_chart(chart, run));
+    plan.jobs.push(Job { namespace: namespace.to_owned(), common_metadata: spec["commonMetadata"].clone(), ..job });
     plan
 }
 
-pub fn created_namespace(release: &Deployer) -> Option<String> {
-    let creates = release.object.at("spec.install.createNamespace") == true;
-    creates.then(|| HelmRelease(&release.object).target_namespace().to_owned())
+fn add_doubts(chart: &Chart, deployer: &Deployer, plan: &mut Plan, Surroundings { run, .. }: Surroundings<'_>) {
+    let spec = &deployer.object["spec"];
+    let namespace = &chart.release.namespace;
+    let mut calls_lookup = false;
+    match &chart.source {
+        ChartSource::Remote(remote) => {
+            if let Err(reason) = remote.permit(run) {
+                plan.leave_unrendered(deployer, namespace, &deployer::not_rendered(&remote.name, &reason), run);
+            }
+        }
+        ChartSource::Local(folder) => {
+            for (dependency, reason) in dependencies::unfetchable(folder, run) {
+                let problem = format!("was rendered without its dependency {}, because {reason}", dependency.alias);
+                plan.leave_unrendered(deployer, namespace, &problem, run);
+                plan.batch.doubt(dependencies::WITHOUT_DEPENDENCIES);
+            }
+            calls_lookup = chart.mentions("lookup \"", run);
+        }
+    }
+    let mut has_hidden_values = !chart.release.values.is_whole();
+    chart.release.values.shown.for_each_text(&mut |text| {
+        has_hidden_values |= text.starts_with("ENC[") || (text.starts_with("${") && placeholder::is_in_text(text));
+    });
+    let doubts = [
+        (has_hidden_values, HIDDEN_VALUES),
+        (spec["postRenderers"].is_truthy(), POST_RENDERED),
+        (calls_lookup, LOOKS_UP),
+        (spec.at("upgrade.disableHooks") == true && !plan.batch.skips_hooks, HOOKS_AT_INSTALL),
+    ];
+    doubts.into_iter().filter(|(holds, _)| *holds).for_each(|(_, doubt)| plan.batch.doubt(doubt));
+    // Nothing of a chart that is not rendered is judged by these.
+    for (path, modelled) in MODELLED.into_iter().filter(|_| plan.batch.unrendered.is_empty()).collect::<Vec<_>>() {
+        plan.doubt_other_fields(deployer, path, modelled, run);
+    }
 }
 
-/// The places outside the HelmRelease at which its values and its chart's version can be changed.
-pub fn overrides(release: &Deployer, known: &Known) -> Vec<(Path, FieldSource)> {
-    let references = release.object.at("spec.valuesFrom").items().iter();
-    let documents =
-        references.filter(|reference| reference["kind"] == "ConfigMap" && reference["targetPath"].is_null());
-    let field_override = |reference: &Value| {
-        let (_, origin) = release.referent(reference, known)?;
-        Some(("spec.values".into(), FieldSource::new(origin, Path::from("data").key(values_key(reference)))))
+/// Where the ConfigMaps of `valuesFrom` are written.
+fn referenced_values(deployer: &Deployer, around: Surroundings<'_>) -> ValueOrigins {
+    let source = |reference: &Value| {
+        let (_, origin) = deployer.referent(reference, around.known).filter(|_| reference["kind"] == "ConfigMap")?;
+        let target = reference["targetPath"].as_str().map(Path::from).unwrap_or_default();
+        Some((target, FieldSource::new(origin, Path::from("data").key(values_key(reference)))))
     };
-    let source = release.referent(release.object.at("spec.chartRef"), known);
-    let version = source.map(|(_, origin)| ("spec.chartRef".into(), FieldSource::new(origin, "spec.ref.tag")));
-    documents.filter_map(field_override).chain(version).collect()
+    let sources = deployer.object.at("spec.valuesFrom").items().iter().filter_map(source).collect();
+    ValueOrigins { sources, ..ValueOrigins::default() }
 }
 
-fn source(release: &Deployer, around: Surroundings<'_>) -> Option<ChartSource> {
-    let spec = &release.object["spec"];
+fn remote_chart(deployer: &Deployer, around: Surroundings<'_>) -> Option<RemoteChart> {
+    let spec = &deployer.object["spec"];
     if spec["chartRef"].is_object() {
-        let (source, _) = release.referent(&spec["chartRef"], around.known)?;
+        let (source, _) = deployer.referent(&spec["chartRef"], around.known)?;
         let version = source.at("spec.ref.semver").text_or(source.at("spec.ref.tag").text());
-        let url = source.at("spec.url").as_str()?;
-        return Some(ChartSource::Remote(RemoteChart::in_registry(url, version)));
+        return Some(RemoteChart::in_registry(source.at("spec.url").as_str()?, version));
     }
-    let chart = spec.at("chart.spec");
-    if chart.at("sourceRef.kind") != "HelmRepository" {
-        let folder = flux::resolve(release, &chart["sourceRef"], chart["chart"].text(), around)?;
-        return folder.join(CHART_FILE).is_file().then_some(ChartSource::Local(folder));
-    }
-    let (source, _) = release.referent(&chart["sourceRef"], around.known)?;
-    Some(ChartSource::Remote(RemoteChart {
+    let chart = Some(spec.at("chart.spec")).filter(|chart| chart.at("sourceRef.kind") == "HelmRepository")?;
+    let (source, _) = deployer.referent(&chart["sourceRef"], around.known)?;
+    Some(RemoteChart {
         repository: source.at("spec.url").text().to_owned(),
         name: chart["chart"].text().to_owned(),
         version: chart["version"].printed().into_owned(),
-    }))
-}
-
-/// Returns whether all of `valuesFrom` could be merged. A Secret's values are left out, since they would show.
-fn add_referenced_values(release: &Deployer, around: Surroundings<'_>, values: &mut Values) -> bool {
-    let mut is_whole = true;
-    for reference in release.object.at("spec.valuesFrom").items() {
-        let holder = release.referent(reference, around.known).filter(|(holder, _)| holder.kind() == "ConfigMap");
-        let key = values_key(reference);
-        let Some((holder, origin)) = holder.filter(|(holder, _)| holder.has_data(key)) else {
-            is_whole = false;
-            continue;
-        };
-        let text = holder.data_text(key);
-        let mut added = Overrides::new(Path::default());
-        match reference["targetPath"].as_str() {
-            Some(target) => added.set(target, Overrides::typed(&text)),
-            None => added.merge(yaml::first_document(&text).unwrap_or_default()),
-        }
-        values.add(added.shown, FieldSource::new(origin, Path::from("data").key(key)), around.run);
-    }
-    is_whole
-}
-
-fn values_key(reference: &Value) -> &str {
-    reference["valuesKey"].text_or("values.yaml")
+    })
 }

@@ -3,9 +3,8 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use crate::collect::items::Item;
 use crate::formats::json::Json;
-use crate::gitops::build::job::Destination;
+use crate::gitops::batch::Destination;
 use crate::input::Origin;
 use crate::install::Member;
 use crate::k8s::Object;
@@ -18,11 +17,10 @@ pub const ARTIFACT: &str = "ExternalArtifact";
 pub struct Known(HashMap<(Destination, String, String, String), (Member, Origin)>);
 
 impl Known {
-    pub fn add(&mut self, item: &Item, destination: &Destination) {
-        let Some(member) = item.member() else { return };
+    pub fn add(&mut self, member: &Member, origin: &Origin, destination: &Destination) {
         let mut file = |kind: &str, name: &str| {
             let key = (destination.clone(), kind.to_owned(), member.key.namespace.clone(), name.to_owned());
-            self.0.insert(key, (member.clone(), item.provenance.origin.clone()));
+            self.0.insert(key, (member.clone(), origin.clone()));
         };
         if KINDS.contains(&member.key.kind.as_str()) {
             file(&member.key.kind, &member.key.name);

@@ -5,109 +5,121 @@ use std::sync::Arc;
 
 use serde_json::{Value, json};
 
-use super::known::{ARTIFACT, Known};
+use super::known::Known;
+use super::source::{OWN_SOURCE, Source};
 use super::variables::Variables;
 use crate::collect::files::Skipped;
+use crate::deploy::flux::{self, KUSTOMIZATION};
 use crate::formats::json::{Json, tree};
 use crate::gitops::Run;
 use crate::gitops::build::job::{Job, Recipe};
 use crate::gitops::build::kustomize::Overlay;
-use crate::gitops::deployer::{Deployer, Plan, Surroundings};
+use crate::gitops::deployer::{self, Deployer, FLUX_INSTANCE, Plan, Surroundings};
 use crate::gitops::discover::checkout::FOREIGN;
 use crate::gitops::discover::source_ignore::SourceIgnores;
 use crate::input::FieldSource;
 use crate::install::{Owner, Tool};
 use crate::k8s::Object;
 
-/// The source that `flux bootstrap` makes for the repository itself.
-const OWN_SOURCE: &str = "flux-system";
-const IGNORED: &str = "A .sourceignore keeps it from Flux.";
+const IGNORED: &str = "A .sourceignore or its source's spec.ignore keeps it from Flux.";
+const MODELLED: &str = "buildMetadata commonMetadata components decryption deletionPolicy dependsOn force \
+    healthCheckExprs healthChecks ignore ignoreMissingComponents images interval kubeConfig namePrefix nameSuffix \
+    patches path postBuild prune retryInterval serviceAccountName sourceRef suspend targetNamespace timeout validation \
+    wait";
 
 pub fn plan(kustomization: &Deployer, around: Surroundings<'_>) -> Plan {
-    let object = &kustomization.object;
+    let (object, run) = (&kustomization.object, around.run);
     let spec = &object["spec"];
-    let path = spec["path"].text();
-    let found = resolve(kustomization, &spec["sourceRef"], path, around);
     let owner = Owner::new(Tool::Flux, object.namespace(), object.name());
-    let job = |recipe| Job::new(owner, &kustomization.origin, &kustomization.flux_destination(), recipe);
-    let Some(folder) = found.filter(|folder| folder.is_dir()) else {
-        if has_own_source(kustomization, around) {
-            return job(Recipe::missing(path)).into();
+    let mut plan = kustomization.plan(owner.clone(), kustomization.flux_destination());
+    plan.batch.options = flux::apply_options(object);
+    plan.doubt_other_fields(kustomization, "spec", MODELLED, run);
+    plan.doubt_other_fields(kustomization, "spec.postBuild", "substitute substituteFrom substituteStrategy", run);
+    let source = Source::named(&spec["sourceRef"], kustomization, &mut plan, around);
+    let path = spec["path"].text();
+    let (variables, recipe) = match source.resolve(path).filter(|folder| folder.is_dir()) {
+        Some(folder) => match variables(kustomization, around) {
+            Ok(variables) => (variables, recipe(kustomization, &folder, &source, &mut plan, run)),
+            Err(reason) => (None, Recipe::Impossible { reason, files: run.files_in(&folder) }),
+        },
+        None if source.is_this_repository() => (None, Recipe::missing(path)),
+        None => {
+            plan.leave_unfollowed(kustomization, spec["targetNamespace"].text(), &deployer::not_here(path), run);
+            return plan;
         }
-        return kustomization.skip_source(path, around.run).into();
     };
-    let mut overlay =
-        Overlay { field_source: Some(FieldSource::new(&kustomization.origin, "spec")), ..Overlay::of(&folder) };
+    let common_metadata = spec["commonMetadata"].clone();
+    plan.jobs.push(Job { variables, common_metadata, ..Job::new(owner, &kustomization.origin, recipe) });
+    plan
+}
+
+fn recipe(kustomization: &Deployer, folder: &Path, source: &Source<'_>, plan: &mut Plan, run: &Run<'_>) -> Recipe {
+    let spec = &kustomization.object["spec"];
+    let field_source = Some(FieldSource::new(&kustomization.origin, "spec"));
+    let mut overlay = Overlay { field_source, merges_images: true, ..Overlay::of(folder) };
     overlay.copy(spec, &["patches", "images", "components", "namePrefix", "nameSuffix"]);
     if spec["targetNamespace"].is_truthy() {
         overlay.settings.insert("namespace".to_owned(), spec["targetNamespace"].clone());
     }
-    if spec["ignoreMissingComponents"] == true
-        && let Some(Value::Array(components)) = overlay.settings.get_mut("components")
-    {
-        components.retain(|component| folder.join(component.text()).exists());
+    if spec["ignoreMissingComponents"] == true {
+        overlay.drop_missing_components();
     }
-    let mut ignored = Vec::new();
-    if around.run.cache.kustomization(&folder).is_none() {
-        let mut ignores = SourceIgnores::default();
-        (overlay.resources, ignored) = generated_resources(&folder, around.run)
-            .into_iter()
-            .partition(|path| !ignores.hides(path, around.run.cache));
+    if run.cache.kustomization(folder).is_some() {
+        return Recipe::Kustomize(overlay);
     }
+    let depth = spec["path"].text().split('/').filter(|part| !matches!(*part, "" | ".")).count();
+    let patterns = source.object.as_ref().map_or("", |source| source.at("spec.ignore").text());
+    let mut ignores = SourceIgnores::with(folder.ancestors().nth(depth).unwrap_or(folder), patterns);
+    let resources = generated_resources(folder, run).into_iter();
+    (overlay.resources, plan.absorbed) = resources.partition(|path| !ignores.hides(path, run.cache));
+    plan.skipped.extend(plan.absorbed.iter().map(|path| Skipped::new(&run.cache.name(path), "ignored file", IGNORED)));
     let needs_kustomize = !overlay.settings.is_empty() || overlay.resources.iter().any(|resource| resource.is_dir());
-    let recipe = if needs_kustomize && !overlay.resources.is_empty() {
+    if needs_kustomize && !overlay.resources.is_empty() {
         Recipe::Kustomize(overlay)
     } else {
         Recipe::Files(overlay.resources)
-    };
-    let (variables, recipe) = match variables(kustomization, around) {
-        Ok(variables) => (variables, recipe),
-        Err(reason) => (None, Recipe::Impossible { reason, files: around.run.files_in(&folder) }),
-    };
-    let doubt = is_foreign(kustomization, &spec["sourceRef"], around).then_some(FOREIGN);
-    let job = Job { variables, doubt, common_metadata: spec["commonMetadata"].clone(), ..job(recipe) };
-    let skip = |path: &PathBuf| Skipped::new(&around.run.cache.name(path), "ignored file", IGNORED);
-    Plan { skipped: ignored.iter().map(skip).collect(), absorbed: ignored, ..job.into() }
+    }
 }
 
-/// The Flux Operator makes a Kustomization of a FluxInstance's `sync`, as `flux bootstrap` would write it.
+/// The Flux Operator installs Flux, and makes of a FluxInstance's `sync` what `flux bootstrap` would write.
 pub fn plan_instance(instance: &Deployer, around: Surroundings<'_>) -> Plan {
-    let sync = instance.object.at("spec.sync");
-    let Some(path) = sync["path"].as_str() else { return Plan::default() };
-    if around.checkout.resolve(sync["url"].text(), path).is_none() && !around.checkout.is_at(sync["url"].text()) {
-        return instance.skip_source(path, around.run).into();
-    }
     let namespace = instance.object.namespace();
-    let kustomization = json!({
-        "metadata": {"name": sync["name"].text_or(namespace), "namespace": namespace},
-        "spec": {"path": path, "sourceRef": {"name": OWN_SOURCE}},
-    });
-    let object = Arc::new(Object::new(kustomization, ""));
-    let mut plan = plan(&Deployer { object, origin: instance.origin.clone(), home: instance.home.clone() }, around);
-    if around.checkout.is_foreign(sync["url"].text()) {
-        plan.jobs.iter_mut().for_each(|job| job.doubt = Some(FOREIGN));
+    let sync = instance.object.at("spec.sync");
+    let (name, url) = (sync["name"].text_or(namespace), sync["url"].text());
+    let mut plan = instance.plan(Owner::new(Tool::Flux, namespace, name), instance.home.clone());
+    match sync["path"].as_str() {
+        Some(path) if around.checkout.resolve(url, path).is_none() && !around.checkout.is_at(url) => {
+            plan.leave_unfollowed(instance, "", &deployer::not_here(path), around.run);
+        }
+        Some(path) => {
+            let kustomization = json!({
+                "apiVersion": KUSTOMIZATION.api_version, "kind": KUSTOMIZATION.name,
+                "metadata": {"name": name, "namespace": namespace},
+                "spec": {"path": path, "sourceRef": {"name": OWN_SOURCE}},
+            });
+            plan =
+                self::plan(&Deployer { object: Arc::new(Object::new(kustomization, "")), ..instance.clone() }, around);
+            if around.checkout.is_foreign(url) {
+                plan.batch.doubt(FOREIGN);
+            }
+        }
+        None => {}
     }
+    plan.batch.unrendered.push(namespace.to_owned());
     plan
 }
 
 /// `flux bootstrap` or the Flux Operator makes this source, so the repository need not hold it.
-pub fn bootstrapped_source(kustomization: &Deployer) -> Option<Object> {
-    let reference =
-        Some(kustomization.object.at("spec.sourceRef")).filter(|reference| reference["name"] == OWN_SOURCE)?;
-    let metadata = json!({"name": OWN_SOURCE, "namespace": OWN_SOURCE});
-    Some(Object::new(
-        json!({"apiVersion": "source.toolkit.fluxcd.io/v1", "kind": reference["kind"], "metadata": metadata}),
-        "",
-    ))
-}
-
-/// Without a Git remote to compare with, only the name that `flux bootstrap` gives tells.
-fn has_own_source(kustomization: &Deployer, around: Surroundings<'_>) -> bool {
-    let Some((source, _)) = kustomization.referent(kustomization.object.at("spec.sourceRef"), around.known) else {
-        return false;
+pub fn bootstrapped_source(deployer: &Deployer) -> Option<Object> {
+    let object = &deployer.object;
+    let (sync, reference) = (object.at("spec.sync"), object.at("spec.sourceRef"));
+    let (kind, namespace, name) = if object.is(FLUX_INSTANCE) && sync.is_object() {
+        (&sync["kind"], object.namespace(), sync["name"].text_or(object.namespace()))
+    } else {
+        (Some(&reference["kind"]).filter(|_| reference["name"] == OWN_SOURCE)?, OWN_SOURCE, OWN_SOURCE)
     };
-    let checkout = around.checkout;
-    checkout.is_at(source.at("spec.url").text()) || (!checkout.has_remote() && source.name() == OWN_SOURCE)
+    let metadata = json!({"name": name, "namespace": namespace});
+    Some(Object::new(json!({"apiVersion": "source.toolkit.fluxcd.io/v1", "kind": kind, "metadata": metadata}), ""))
 }
 
 /// Whether something that it names may yet come out of another build.
@@ -116,41 +128,6 @@ pub fn is_waiting(kustomization: &Deployer, known: &Known) -> bool {
     let holders = spec.at("postBuild.substituteFrom").items().iter().filter(|holder| holder["kind"] == "ConfigMap");
     let source = Some(&spec["sourceRef"]).filter(|source| source["name"] != OWN_SOURCE);
     holders.chain(source).any(|reference| kustomization.referent(reference, known).is_none())
-}
-
-/// Whether the source that `reference` names seems to be another repository.
-pub fn is_foreign(asker: &Deployer, reference: &Value, around: Surroundings<'_>) -> bool {
-    let source = asker.referent(reference, around.known).filter(|_| reference["name"] != OWN_SOURCE);
-    source.is_some_and(|(source, _)| around.checkout.is_foreign(source.at("spec.url").text()))
-}
-
-/// The file or folder at `path` in the source that `reference` names.
-pub fn resolve(asker: &Deployer, reference: &Value, path: &str, around: Surroundings<'_>) -> Option<PathBuf> {
-    let source = asker.referent(reference, around.known).map(|(source, _)| source);
-    let path = path.trim_start_matches("./").trim_matches('/');
-    if let Some(generator) = source.as_ref().filter(|_| reference["kind"] == ARTIFACT) {
-        let mut copied = copied_from(generator, reference["name"].text(), path);
-        return copied.find_map(|path| around.checkout.resolve("", &path));
-    }
-    let is_own = reference["name"] == OWN_SOURCE;
-    let url = source.as_ref().filter(|_| !is_own).map_or("", |source| source.at("spec.url").text());
-    let is_root = matches!(path, "" | ".");
-    if is_root && url.is_empty() && !is_own {
-        return None;
-    }
-    around.checkout.resolve(url, path)
-}
-
-/// The paths in the repository that an ArtifactGenerator may have copied to `path` of an artifact.
-fn copied_from<'a>(generator: &'a Object, artifact: &str, path: &'a str) -> impl Iterator<Item = String> + 'a {
-    let copies =
-        generator.at("spec.artifacts").named(artifact).map_or(&[][..], |(_, artifact)| artifact["copy"].items());
-    copies.iter().rev().filter_map(move |copy| {
-        let (_, from) = copy["from"].text().split_once('/')?;
-        let to = copy["to"].text().strip_prefix("@artifact")?.trim_matches('/');
-        let rest = Path::new(path).strip_prefix(to).ok()?;
-        Some(Path::new(from.trim_end_matches('*')).join(rest).to_string_lossy().into_owned())
-    })
 }
 
 /// Without a kustomization, Flux takes every manifest below the folder, and each kustomization as a whole.
@@ -173,7 +150,7 @@ fn generated_resources(folder: &Path, run: &Run<'_>) -> Vec<PathBuf> {
 }
 
 fn variables(kustomization: &Deployer, around: Surroundings<'_>) -> Result<Option<Variables>, String> {
-    let Some(settings) = kustomization.object["spec"].get("postBuild") else { return Ok(None) };
+    let settings: &Value = kustomization.object.at("spec.postBuild");
     let mut variables = Variables::default();
     for reference in settings["substituteFrom"].items() {
         let Some((holder, _)) = kustomization.referent(reference, around.known) else {
@@ -190,5 +167,6 @@ fn variables(kustomization: &Deployer, around: Surroundings<'_>) -> Result<Optio
     for (key, value) in settings["substitute"].entries() {
         variables.values.insert(key.clone(), Some(value.printed().replace('\n', "")));
     }
-    Ok(Some(variables))
+    let has_any = variables.has_hidden_source || !variables.values.is_empty();
+    Ok((has_any || settings["substituteStrategy"] == "Always").then_some(variables))
 }

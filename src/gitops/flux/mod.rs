@@ -3,4 +3,5 @@
 pub mod helm_release;
 pub mod known;
 pub mod kustomization;
+mod source;
 pub mod variables;

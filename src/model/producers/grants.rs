@@ -5,14 +5,28 @@ use std::sync::Arc;
 
 use serde_json::Value;
 
-use super::Wanted;
+use super::{Wanted, own_sets};
 use crate::formats::json::Json;
-use crate::install::{Member, ObjectSet, Step};
+use crate::install::{Install, Member, ObjectSet, Step};
+use crate::k8s::rbac::Attributes;
 use crate::k8s::{Kind, Object, ObjectKey, Workload, kind, selector};
 use crate::model::pod::needs::{self, Need};
 
 /// The default roles that may create Secrets and ConfigMaps.
 const WRITING_ROLES: [&str; 3] = ["cluster-admin", "admin", "edit"];
+/// The ends of the names of Flux's and Argo CD's accounts. They apply what the repository holds, and no more.
+const DEPLOYER_ACCOUNTS: [&str; 10] = [
+    "argocd-application-controller",
+    "argocd-applicationset-controller",
+    "argocd-server",
+    "helm-controller",
+    "image-automation-controller",
+    "image-reflector-controller",
+    "kustomize-controller",
+    "notification-controller",
+    "source-controller",
+    "source-watcher",
+];
 
 /// A ServiceAccount's namespace and name.
 type Account = (String, String);
@@ -44,7 +58,11 @@ struct Actor {
 }
 
 impl Grants {
-    pub fn of(object_sets: &[&ObjectSet]) -> Self {
+    pub fn of(install: &Install) -> Arc<Self> {
+        install.members.summary("grants", || Self::in_sets(&own_sets(install).collect::<Vec<_>>()))
+    }
+
+    fn in_sets(object_sets: &[&ObjectSet]) -> Self {
         let mut grants = Self::default();
         let mut roles = HashMap::new();
         for member in all_of(object_sets, kind::ROLE_BINDING).chain(all_of(object_sets, kind::CLUSTER_ROLE_BINDING)) {
@@ -53,12 +71,27 @@ impl Grants {
         for member in all_of(object_sets, kind::SERVICE_ACCOUNT) {
             grants.own_accounts.insert((member.key.namespace.clone(), member.key.name.clone()));
         }
+        let workloads =
+            Workload::kinds().filter(|_| !grants.bindings.is_empty()).flat_map(|kind| all_of(object_sets, kind));
+        for member in workloads.collect::<Vec<_>>() {
+            let object = member.read();
+            let workload = Workload::of(&object).filter(|workload| workload.replicas() > 0);
+            if let Some((workload, step)) = workload.zip(member.timing.steps.first().cloned()) {
+                let account = (object.namespace().to_owned(), workload.service_account().to_owned());
+                grants
+                    .actors
+                    .entry(account)
+                    .or_default()
+                    .push(Actor { step, blocked_by: needs::blocking(workload.pod()) });
+            }
+        }
         grants
     }
 
-    pub fn add_actor(&mut self, workload: &Workload<'_>, step: Step) {
-        let account = (workload.object.namespace().to_owned(), workload.service_account().to_owned());
-        self.actors.entry(account).or_default().push(Actor { step, blocked_by: needs::blocking(workload.pod()) });
+    /// Whether anyone may create or change some object of that kind.
+    pub fn allow_any(&self, kind: &Kind) -> bool {
+        let is_for_pods = |binding: &&Binding| binding.is_for_any_pod || binding.accounts_for(kind).next().is_some();
+        self.bindings.iter().filter(is_for_pods).any(|it| it.rules.iter().any(|rule| permits(rule, kind, None, true)))
     }
 
     /// `is_delegated` tells whether a custom resource names an account, for the pods that its operator makes.
@@ -71,13 +104,20 @@ impl Grants {
         self.bindings.iter().any(|binding| {
             binding.namespace.as_ref().is_none_or(|namespace| namespace == wanted.namespace)
                 && binding.step <= *wanted.by
-                && binding.rules.iter().any(|rule| permits(rule, wanted))
-                && (binding.is_for_any_pod || binding.accounts.iter().any(can_act))
+                && binding.rules.iter().any(|rule| permits(rule, wanted.kind, Some(wanted.name), wanted.exists))
+                && (binding.is_for_any_pod || binding.accounts_for(wanted.kind).any(can_act))
         })
     }
 }
 
 impl Binding {
+    /// Argo CD fills in its own Secrets, with a role in its own namespace.
+    fn accounts_for(&self, kind: &Kind) -> impl Iterator<Item = &Account> {
+        let is_for_own_use = self.namespace.is_some() && !kind.is_custom();
+        let is_deployer = |name: &str| DEPLOYER_ACCOUNTS.iter().any(|ending| name.ends_with(ending));
+        self.accounts.iter().filter(move |(_, name)| is_for_own_use || !is_deployer(name))
+    }
+
     /// `None` if it lets no pod write anything, as far as can be seen.
     fn of(member: &Member, object_sets: &[&ObjectSet], known: &mut HashMap<ObjectKey, Arc<[Value]>>) -> Option<Self> {
         let binding = member.read();
@@ -138,17 +178,11 @@ fn rules_of(role: &Object, object_sets: &[&ObjectSet]) -> Vec<Value> {
     selected.flat_map(|other| other["rules"].items().to_vec()).collect()
 }
 
-fn permits(rule: &Value, wanted: &Wanted<'_>) -> bool {
-    let verbs: &[&str] = if wanted.exists { &["patch", "update", "create", "*"] } else { &["create", "*"] };
+fn permits(rule: &Value, kind: &Kind, name: Option<&str>, exists: bool) -> bool {
+    let verbs: &[&str] = if exists { &["create", "patch", "update"] } else { &["create"] };
+    let request = |verb| Attributes { verb, group: kind.group(), resource: &kind.plural, name };
     // A controller that may do anything still makes no class unless it is meant to.
-    let has_resource = lists_any(&rule["resources"], &[&wanted.kind.plural])
-        || (!wanted.kind.is_cluster_scoped() && lists_any(&rule["resources"], &["*"]));
-    has_resource
-        && lists_any(&rule["verbs"], verbs)
-        && lists_any(&rule["apiGroups"], &[wanted.kind.group(), "*"])
-        && (!rule["resourceNames"].is_truthy() || lists_any(&rule["resourceNames"], &[wanted.name]))
-}
-
-fn lists_any(list: &Value, words: &[&str]) -> bool {
-    list.items().iter().any(|item| words.contains(&item.text()))
+    let is_meant =
+        !kind.is_cluster_scoped() || rule["resources"].items().iter().any(|resource| *resource == *kind.plural);
+    is_meant && verbs.iter().any(|verb| request(verb).are_allowed_by(rule))
 }

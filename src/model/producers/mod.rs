@@ -1,40 +1,21 @@
-//! Guesses which objects an install's Jobs, controllers and custom resources create once it is applied.
+//! Guesses which objects Jobs, controllers and custom resources create once they are applied.
 //!
-//! Nothing says so for certain, so any sign is enough: a wrong warning on every install costs more than a missed one.
+//! Nothing says so for certain, so a sign is enough: a wrong warning on every install costs more than a missed one. A
+//! role counts only in the install that needs the object. Another install has to name the object.
 
-pub mod grants;
+mod grants;
+mod mentions;
 pub mod operators;
 
-use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
-use serde_json::Value;
-
 use self::grants::Grants;
-use super::pod::{containers, needs};
-use super::secrets;
-use crate::formats::json::Json;
-use crate::install::{Install, ObjectSet, Phase, Release, Step};
-use crate::k8s::{Kind, Object, ObjectKey, Workload, kind};
-
-/// Groups whose resources only ever use Secrets and ConfigMaps.
-const PASSIVE_GROUPS: [&str; 11] = [
-    "actions.github.com",
-    "cilium.io",
-    "gateway.networking.k8s.io",
-    "keda.sh",
-    "monitoring.coreos.com",
-    "networking.gke.io",
-    "networking.istio.io",
-    "route.openshift.io",
-    "security.istio.io",
-    "source.toolkit.fluxcd.io",
-    "traefik.io",
-];
-/// The ends of annotations that ask OpenShift, 1Password and the like for a Secret of that name.
-const SECRET_REQUESTS: [&str; 2] = ["secret-name", "/item-name"];
-/// With more names than this, any object counts as one that may be made.
-const MAX_NAMES: usize = 50_000;
+use self::mentions::Mentions;
+use crate::formats::wording::{nearest, quote};
+use crate::install::{Install, Member, ObjectSet, Phase, Step};
+use crate::k8s::{Kind, ObjectKey, kind};
+use crate::model::secrets;
+use crate::unknown::Unknown;
 
 /// An object that a consumer lacks, or that lacks a key.
 pub struct Wanted<'a> {
@@ -48,162 +29,144 @@ pub struct Wanted<'a> {
     pub exists: bool,
 }
 
-pub struct Producers {
-    grants: Grants,
-    /// The names that a Job, a custom resource or an annotation gives.
-    announced: Names,
-    /// Operators and StatefulSets name what they make after these.
-    stems: Names,
-    /// The resources that make nothing which they name themselves, by name.
-    consumers: HashMap<String, Vec<ObjectKey>>,
-    /// The names in the arguments and variables of any container.
-    mentioned: HashSet<String>,
-    release: Option<Arc<Release>>,
+pub struct Producers<'a> {
+    install: &'a Install,
+    /// An object that names what it needs does not make it.
+    is_consumer: &'a dyn Fn(&ObjectKey) -> bool,
+    /// The object that needs something, if it is such a consumer.
+    asker: Option<&'a ObjectKey>,
 }
 
-/// Each name with the first step from which on something may make an object of that name.
-#[derive(Default)]
-struct Names(HashMap<String, Step>);
+/// What goes out with the install's members. An audit reads few kinds, so the others are known from Helm's record.
+fn own_sets(install: &Install) -> impl Iterator<Item = &ObjectSet> {
+    let record = install.release.iter().map(|release| &release.objects);
+    std::iter::once(&install.members).chain(record.filter(|it| !Arc::ptr_eq(it, &install.members))).map(|it| &**it)
+}
 
-impl Producers {
-    pub fn of(install: &Install) -> Self {
-        Self::without(install, &|_| false)
+impl<'a> Producers<'a> {
+    pub fn of(install: &'a Install) -> Self {
+        Self { install, is_consumer: &|_| false, asker: None }
     }
 
-    /// Takes the objects for which `is_consumer` holds to make nothing that they name.
-    pub fn without(install: &Install, is_consumer: &dyn Fn(&ObjectKey) -> bool) -> Self {
-        let mut object_sets: Vec<&ObjectSet> = install.object_sets().map(|objects| &**objects).collect();
-        // An audit reads only the workloads of a release, so its other objects are known from Helm's record.
-        let record = install.release.as_ref().filter(|_| install.phase == Phase::Running);
-        object_sets.extend(record.map(|release| &*release.objects));
-
-        let mut producers = Self {
-            grants: Grants::of(&object_sets),
-            announced: Names::default(),
-            stems: Names::default(),
-            consumers: HashMap::new(),
-            mentioned: HashSet::new(),
-            release: install.release.clone(),
-        };
-        for (_, member) in object_sets.iter().flat_map(|objects| objects.applied()) {
-            let step = &member.timing.steps[0];
-            match secrets::PRODUCERS.iter().find(|(kind, _)| member.key.is(kind)) {
-                Some((_, field)) if record.is_some() => {
-                    producers.announced.add([member.read().at(field).text_or(&member.key.name).to_owned()], step);
-                }
-                // The world knows exactly which Secret these make.
-                Some(_) => {}
-                None if member.key.is(kind::SECRET) || member.key.is(kind::CRD) => {}
-                None if is_active(&member.key.group) && is_consumer(&member.key) => {
-                    producers.consumers.entry(member.key.name.clone()).or_default().push(member.key.clone());
-                }
-                None => producers.add(&member.read(), step),
-            }
-        }
-        producers
+    pub fn without(self, is_consumer: &'a dyn Fn(&ObjectKey) -> bool, asker: Option<&'a ObjectKey>) -> Self {
+        Self { is_consumer, asker, ..self }
     }
 
+    /// Whether something may create the object, or fill it in, in time.
     pub fn may_make(&self, wanted: &Wanted<'_>) -> bool {
-        self.announced.has(wanted.name, wanted.by) || self.is_able_to_make(wanted)
+        self.is_announced(wanted.name, wanted.by) || self.is_able_to_make(wanted)
+    }
+
+    /// Like [`Self::may_make`], and unknown if a chart that was not rendered may bring it.
+    pub fn may_bring(&self, wanted: &Wanted<'_>) -> Result<bool, Unknown> {
+        if self.may_make(wanted) { Ok(true) } else { self.require_rendered(wanted).map(|()| false) }
     }
 
     /// Like [`Self::may_make`], but it is not enough that something mentions the name.
     pub fn is_able_to_make(&self, wanted: &Wanted<'_>) -> bool {
-        let Wanted { name, by, .. } = *wanted;
+        if self.near_miss(wanted).is_some() {
+            return false;
+        }
+        let install = self.install;
         // When the user's own values name it, as they do an existing Secret, a role alone does not excuse it.
-        let is_given = self.release.as_ref().is_some_and(|release| release.given_names.contains(name));
-        let is_left_to_user = is_given && !self.mentioned.contains(name);
-        let is_derived = !wanted.kind.is_cluster_scoped() && parts(name).any(|part| self.stems.has(part, by));
-        is_derived || (!is_left_to_user && self.grants.allow(wanted, |account| self.announced.has(account, by)))
+        let is_given = install.release.as_ref().is_some_and(|release| release.given_names.contains(wanted.name));
+        let is_left_to_user = is_given && !own_sets(install).any(|it| Mentions::of(it).is_argument(wanted.name));
+        let is_delegated = |account: &str| self.is_announced(account, wanted.by);
+        self.is_derived(wanted) || (!is_left_to_user && Grants::of(install).allow(wanted, is_delegated))
     }
 
-    /// Whether it is named after a consumer other than `asker`, whose operator may make it.
-    pub fn is_named_after_consumer(&self, wanted: &Wanted<'_>, asker: Option<&ObjectKey>) -> bool {
-        let mut namesakes = parts(wanted.name).filter_map(|part| self.consumers.get(part)).flatten();
-        namesakes.any(|consumer| Some(consumer) != asker)
-    }
-
-    fn add(&mut self, object: &Object, step: &Step) {
-        let annotations = || object["metadata"]["annotations"].entries();
-        for (key, name) in annotations() {
-            if SECRET_REQUESTS.iter().any(|ending| key.ends_with(ending)) {
-                self.announced.add(words_in(name), step);
-            }
-        }
-        if let Some(workload) = Workload::of(object) {
-            self.add_workload(&workload, step);
-        } else if object.is(kind::CONFIG_MAP) && object.label("forecheck.dev/kind").is_empty() {
-            // The remedy of a precondition may mention kubectl too, but nothing runs it.
-            for (_, script) in object["data"].entries().filter(|(_, text)| text.text().contains("kubectl")) {
-                self.announced.add(words_in(script), step);
-            }
-        } else if matches!(object.kind(), "Ingress" | "Gateway") && annotations().any(|(key, _)| is_issuer_request(key))
-        {
-            let of_ingress = object.at("spec.tls").items().iter().map(|tls| &tls["secretName"]);
-            let of_gateway =
-                object.at("spec.listeners").items().iter().map(|listener| listener.at("tls.certificateRefs"));
-            self.announced.add(of_ingress.chain(of_gateway).flat_map(words_in), step);
-        } else if is_active(object.group()) {
-            self.announced.add(words_in(&object["spec"]), step);
-            self.stems.add([object.name().to_owned()], step);
+    /// Like [`Self::may_bring`] for a workload or a Service.
+    pub fn may_bring_target(&self, kind: &Kind, namespace: &str, name: &str) -> Result<bool, Unknown> {
+        let wanted = &Wanted { kind, namespace, name, by: &Step::Done, exists: false };
+        let is_likely = || self.may_write(kind) || self.is_derived(wanted) || self.is_named_by_operator(wanted);
+        if self.near_miss(wanted).is_none() && is_likely() {
+            Ok(true)
+        } else {
+            self.require_rendered(wanted).map(|()| false)
         }
     }
 
-    fn add_workload(&mut self, workload: &Workload<'_>, step: &Step) {
-        let mut words = HashSet::new();
-        for container in containers(workload.pod()).map(|container| container.value) {
-            let variables = container["env"].items().iter().map(|variable| &variable["value"]);
-            words.extend(
-                variables
-                    .chain([&container["command"], &container["args"]])
-                    .flat_map(words_in)
-                    .take(MAX_NAMES - words.len()),
-            );
-        }
-        if workload.is_task() {
-            // A Job cannot make what it needs in order to start.
-            let own: HashSet<String> = needs::blocking(workload.pod()).into_iter().map(|need| need.name).collect();
-            self.announced.add(words.difference(&own).cloned(), step);
-        }
-        self.mentioned.extend(words.into_iter().take(MAX_NAMES - self.mentioned.len()));
-        self.stems.add(workload.claim_templates().map(|(stem, _)| stem), step);
-        if workload.replicas() > 0 {
-            self.grants.add_actor(workload, step.clone());
-        }
-    }
-}
-
-impl Names {
-    fn add(&mut self, names: impl IntoIterator<Item = String>, step: &Step) {
-        for name in names {
-            if self.0.len() == MAX_NAMES {
-                return;
-            }
-            let first = self.0.entry(name).or_insert_with(|| step.clone());
-            if step < first {
-                *first = step.clone();
-            }
-        }
+    /// Whether an operator, or a pod with a role of the install, may create or change objects of that kind.
+    pub fn may_write(&self, kind: &Kind) -> bool {
+        operators::has_operated_resource(self.install) || Grants::of(self.install).allow_any(kind)
     }
 
-    fn has(&self, name: &str, by: &Step) -> bool {
-        self.0.len() == MAX_NAMES || self.0.get(name).is_some_and(|first| first <= by)
+    /// Fails if a chart that was not rendered may bring the object.
+    pub fn require_rendered(&self, wanted: &Wanted<'_>) -> Result<(), Unknown> {
+        let unrendered = &self.install.neighbours.unrendered;
+        let owner =
+            if wanted.namespace.is_empty() { unrendered.values().next() } else { unrendered.get(wanted.namespace) };
+        let Some(owner) = owner.filter(|_| self.near_miss(wanted).is_none()) else { return Ok(()) };
+        let Wanted { kind, name, namespace, .. } = wanted;
+        let what =
+            if name.is_empty() { format!("a default {}", kind.name) } else { format!("{} {}", kind.name, quote(name)) };
+        let who = if namespace.is_empty() && unrendered.len() > 1 { "a chart" } else { owner };
+        Err(Unknown::because(format!("{what} is not in the input, but {who} was not rendered and may bring it")))
     }
-}
 
-fn is_issuer_request(annotation: &str) -> bool {
-    annotation.starts_with("cert-manager.io/") || annotation == "kubernetes.io/tls-acme"
-}
+    /// A name in the files of which the wanted one is so clearly a misspelling that no guess excuses it.
+    pub fn near_miss(&self, wanted: &Wanted<'_>) -> Option<String> {
+        let Wanted { kind, namespace, name, .. } = *wanted;
+        if !self.install.is_in_files || wanted.exists {
+            return None;
+        }
+        let sets = || self.install.object_sets();
+        let mut names: Vec<String> =
+            sets().flat_map(|it| it.of_kind(kind, namespace)).map(|it| it.key.name.clone()).collect();
+        if kind == kind::SECRET {
+            names.extend(sets().flat_map(|objects| secrets::promised_names(objects, namespace)));
+        }
+        let letters = |name: &str| name.replace(|character: char| character.is_ascii_digit(), "");
+        names.retain(|other| other.len().abs_diff(name.len()) <= 2 && letters(other) != letters(name));
+        let near = nearest(name, names.iter().map(String::as_str))?;
+        let slips = if name.len() >= 10 && !self.is_derived(wanted) { 2 } else { 1 };
+        (name.len() <= 253 && strsim::osa_distance(name, near) <= slips).then(|| near.to_owned())
+    }
 
-fn is_active(group: &str) -> bool {
-    kind::is_custom_group(group) && !PASSIVE_GROUPS.contains(&group)
-}
+    fn is_announced(&self, name: &str, by: &Step) -> bool {
+        let counts = |member: &Member| !(self.is_consumer)(&member.key) && self.acts(member, by);
+        self.sets().any(|(objects, _)| Mentions::of(objects).announcers(name, objects).any(counts))
+    }
 
-fn words_in(value: &Value) -> impl Iterator<Item = String> {
-    let is_word_end = |character: char| !character.is_ascii_alphanumeric() && character != '-' && character != '.';
-    let mut texts = Vec::new();
-    value.for_each_text(&mut |text| texts.push(text));
-    texts.into_iter().flat_map(move |text| text.split(is_word_end)).filter(|word| !word.is_empty()).map(str::to_owned)
+    /// A Job that has the name of a Service in its environment is far more likely to call it than to create it.
+    fn is_named_by_operator(&self, wanted: &Wanted<'_>) -> bool {
+        let counts = |member: &Member| operators::products_of(&member.key).pods && self.acts(member, wanted.by);
+        self.sets().any(|(objects, _)| Mentions::of(objects).announcers(wanted.name, objects).any(counts))
+    }
+
+    /// Operators and StatefulSets name what they make after their own objects.
+    fn is_derived(&self, wanted: &Wanted<'_>) -> bool {
+        let may_be_product = wanted.kind == kind::SECRET || wanted.kind == kind::SERVICE;
+        let counts = |member: &Member, is_own: bool| {
+            let products = operators::products_of(&member.key);
+            (is_own || member.key.namespace == wanted.namespace)
+                && (!(self.is_consumer)(&member.key) || (may_be_product && Some(&member.key) != self.asker))
+                && (products.data || !products.pods || wanted.kind == kind::SERVICE)
+                && self.acts(member, wanted.by)
+        };
+        !wanted.kind.is_cluster_scoped()
+            && self.sets().any(|(objects, is_own)| {
+                let mentions = Mentions::of(objects);
+                parts(wanted.name).any(|part| mentions.namesakes(part, objects).any(|member| counts(member, is_own)))
+            })
+    }
+
+    fn acts(&self, member: &Member, by: &Step) -> bool {
+        // Until an audit, the world knows exactly which Secret is promised.
+        let is_promise = self.install.phase != Phase::Running
+            && !mentions::is_copied(member)
+            && operators::secret_of(member).is_some();
+        member.timing.is_created_by(by)
+            && !self.install.repeats(member)
+            && !is_promise
+            && operators::is_unfollowed(member, self.install)
+    }
+
+    /// Each with whether it goes out with the install.
+    fn sets(&self) -> impl Iterator<Item = (&ObjectSet, bool)> {
+        let companions = self.install.companions.iter().filter(|_| self.install.is_in_files);
+        own_sets(self.install).map(|objects| (objects, true)).chain(companions.map(|objects| (&**objects, false)))
+    }
 }
 
 /// Every run of whole words in a name: `a`, `a-b` and `b` for `a-b`.

@@ -1,75 +1,67 @@
-//! Tells whether an install may create pods or Services that it does not list, through an operator or a role.
+//! What operators create for their custom resources.
 
-use serde_json::Value;
+use std::collections::HashMap;
+use std::sync::LazyLock;
 
-use crate::formats::json::Json;
-use crate::install::{Install, Member, ObjectSet, Phase};
+use serde::Deserialize;
+
+use crate::formats::json::{Json, typed};
+use crate::formats::yaml;
+use crate::install::{Install, Member, ObjectSet};
 use crate::k8s::{ObjectKey, kind};
 
-/// Groups from whose resources no operator makes a workload or a Service.
-const INERT_GROUPS: [&str; 9] = [
-    "bitnami.com",
-    "cert-manager.io",
-    "cilium.io",
-    "external-secrets.io",
-    "networking.gke.io",
-    "networking.istio.io",
-    "route.openshift.io",
-    "security.istio.io",
-    "traefik.io",
-];
-/// The same for kinds whose group has other kinds, too.
-const INERT_KINDS: [&str; 7] = [
-    "GRPCRoute",
-    "HTTPRoute",
-    "PodMonitor",
-    "PrometheusRule",
-    "ScaledObject",
-    "ServiceMonitor",
-    "VerticalPodAutoscaler",
-];
-const WRITING_ROLES: [&str; 3] = ["cluster-admin", "admin", "edit"];
-
-/// All objects of the install. An audit lists few kinds, so the others are known from Helm's record.
-fn object_sets(install: &Install) -> impl Iterator<Item = &ObjectSet> {
-    let record = install.release.as_ref().filter(|_| install.phase == Phase::Running);
-    install.object_sets().chain(record.map(|release| &release.objects)).map(|objects| &**objects)
+/// operators.yaml explains the fields.
+#[derive(Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Products {
+    pub data: bool,
+    pub pods: bool,
+    secret: Option<String>,
+    pub installs: bool,
+    pub deploys: bool,
 }
 
-/// Whether the install has a custom resource from which an operator may make anything.
+static TABLE: LazyLock<HashMap<String, Products>> = LazyLock::new(|| {
+    let table = yaml::values(include_str!("operators.yaml")).expect("the table is valid YAML");
+    typed::read(&table).expect("the table has only known fields")
+});
+static NOTHING: Products = Products { data: false, pods: false, secret: None, installs: false, deploys: false };
+static ANYTHING: Products = Products { data: true, pods: true, secret: None, installs: false, deploys: false };
+
+pub fn products_of(key: &ObjectKey) -> &'static Products {
+    if !kind::is_custom_group(&key.group) {
+        return &NOTHING;
+    }
+    TABLE.get(&format!("{}.{}", key.kind, key.group)).or_else(|| TABLE.get(&key.group)).unwrap_or(&ANYTHING)
+}
+
+/// The name of the one Secret that is made for `member`.
+pub fn secret_of(member: &Member) -> Option<String> {
+    let field = products_of(&member.key).secret.as_ref()?;
+    let object = member.read();
+    // An ExternalSecret can be for another kind of object.
+    let is_secret = object.at("spec.target.manifest.kind").text_or("Secret") == "Secret";
+    is_secret.then(|| object.at(field).text_or(&member.key.name).to_owned())
+}
+
+/// Whether an operator may make unknown objects for `member`. What Flux and Argo CD apply in a repository is known.
+pub fn is_unfollowed(member: &Member, install: &Install) -> bool {
+    !(products_of(&member.key).deploys && install.neighbours.are_followed)
+}
+
+/// Whether the install has a custom resource for which an operator may make workloads or Services.
 pub fn has_operated_resource(install: &Install) -> bool {
-    let is_operated = |key: &ObjectKey| {
-        kind::is_custom_group(&key.group)
-            && !INERT_GROUPS.contains(&key.group.as_str())
-            && !INERT_KINDS.contains(&key.kind.as_str())
+    let is_operated = |member: &Member| products_of(&member.key).pods && is_unfollowed(member, install);
+    let has_any = || super::own_sets(install).any(|objects| objects.members().iter().any(is_operated));
+    *install.members.summary("operated resources", has_any)
+}
+
+/// Whether something in the cluster's input installs other software. It has to be of another kind than `besides`.
+pub fn has_installer(install: &Install, besides: Option<&ObjectKey>) -> bool {
+    let installers = |objects: &ObjectSet| {
+        let keys = objects.members().iter().map(|member| &member.key).filter(|key| products_of(key).installs);
+        keys.map(|key| key.kind.clone()).collect::<std::collections::BTreeSet<_>>()
     };
-    object_sets(install).any(|objects| {
-        *objects.summary("operated resources", || objects.members().iter().any(|member| is_operated(&member.key)))
-    })
-}
-
-/// Whether an operator, or a pod with a role of the install, may create or change one of `resources`.
-pub fn may_write(install: &Install, resources: &[&str]) -> bool {
-    let is_wanted = |resource: &String| resource == "*" || resources.contains(&resource.as_str());
-    has_operated_resource(install)
-        || object_sets(install).any(|objects| {
-            let writable = objects.summary("writable resources", || writable_resources(objects));
-            writable.iter().any(is_wanted)
-        })
-}
-
-fn writable_resources(objects: &ObjectSet) -> Vec<String> {
-    let all_of = |kind| objects.of_kind(kind, "").map(Member::read);
-    let mut bindings = all_of(kind::ROLE_BINDING).chain(all_of(kind::CLUSTER_ROLE_BINDING));
-    if bindings.any(|binding| WRITING_ROLES.contains(&binding.at("roleRef.name").text())) {
-        return vec!["*".to_owned()];
-    }
-    let writes = |verb: &Value| matches!(verb.text(), "create" | "patch" | "update" | "*");
-    let mut resources = Vec::new();
-    for role in all_of(kind::ROLE).chain(all_of(kind::CLUSTER_ROLE)) {
-        for rule in role["rules"].items().iter().filter(|rule| rule["verbs"].items().iter().any(writes)) {
-            resources.extend(rule["resources"].items().iter().map(|resource| resource.text().to_owned()));
-        }
-    }
-    resources
+    let is_other = |kind: &String| besides.is_none_or(|key| key.kind != *kind);
+    install.object_sets().any(|objects| objects.summary("installers", || installers(objects)).iter().any(is_other))
 }

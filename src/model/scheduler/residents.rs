@@ -120,7 +120,7 @@ impl<'a> RunningPods<'a> {
         let is_selected = pods.key.namespace == pod.namespace()
             && pods.selector.is_truthy()
             && selector::selects(&pods.selector, pod.labels(), |_| true);
-        if !is_selected || !self.install.is_in_files() {
+        if !is_selected || !self.install.is_in_files {
             return is_selected && self.install.phase != Phase::Create;
         }
         let Some(kind) = Workload::kinds().find(|kind| pods.key.is(kind)) else { return false };

@@ -96,7 +96,7 @@ fn check_values(chart: &SetChart, context: &mut Context<'_>) -> Outcome {
         // A token needs no other key, so the keys of an App may stay out of sight.
         let needed: &[&str] = if chart.release.shown(KEY)[TOKEN].is_truthy() { &[TOKEN] } else { &APP };
         for key in needed.iter().copied().chain(inline.keys().map(String::as_str)) {
-            chart.release.overrides.get(&format!("{KEY}.{key}"))?;
+            chart.release.values.get(&format!("{KEY}.{key}"))?;
         }
         let data: Map<String, Value> =
             inline.iter().map(|(key, value)| (key.clone(), json!(value.printed()))).collect();

@@ -1,8 +1,9 @@
-use crate::deploy::argocd::{Application, ApplicationSource};
+use crate::deploy::argocd::Application;
 use crate::finding::{Finding, Mode};
 use crate::formats::Version;
 use crate::formats::json::Json;
 use crate::formats::wording::{count, list, quote};
+use crate::install::ChartRelease;
 use crate::k8s::{Image, kind, selector};
 use crate::model::pod;
 use crate::rules::arc::{ChartControllers, Controller, ControllerChart, RUNNER_SETS};
@@ -48,30 +49,31 @@ const DOCS: Docs = Docs {
 };
 
 fn check(application: &Application, context: &mut Context<'_>) -> Outcome {
-    context.each(application.sources(), |source, context| match source.chart().trim_end_matches("-experimental") {
+    let releases = application.releases(|chart| chart.starts_with("gha-runner-scale-set"), context.install);
+    context.each(releases, |release, context| match release.chart.trim_end_matches("-experimental") {
         "gha-runner-scale-set" => {
-            context.each([account, set_version, pruning], |check, context| check(application, &source, context))
+            context.each([account, set_version, pruning], |check, context| check(application, &release, context))
         }
-        "gha-runner-scale-set-controller" => controller_chart(application, &source, context),
+        "gha-runner-scale-set-controller" => controller_chart(application, &release, context),
         _ => Ok(()),
     })
 }
 
-fn account(_: &Application, source: &ApplicationSource<'_>, context: &mut Context<'_>) -> Outcome {
-    let overrides = source.overrides()?;
-    if !overrides.get("controllerServiceAccount.name")?.is_truthy()
-        || !overrides.get("controllerServiceAccount.namespace")?.is_truthy()
+fn account(_: &Application, release: &ChartRelease, context: &mut Context<'_>) -> Outcome {
+    let values = &release.values;
+    if !values.get("controllerServiceAccount.name")?.is_truthy()
+        || !values.get("controllerServiceAccount.namespace")?.is_truthy()
     {
         let message = "controllerServiceAccount needs a name and a namespace, because Argo CD cannot make the lookup with \
             which the chart finds the controller.";
         let remedy = "Set its name and namespace to the controller's ServiceAccount.";
-        context.report(Finding::new("controllerServiceAccount", message, remedy).within(overrides.within));
+        context.report(Finding::new("controllerServiceAccount", message, remedy).within(values.within.clone()));
     }
     Ok(())
 }
 
-fn set_version(application: &Application, source: &ApplicationSource<'_>, context: &mut Context<'_>) -> Outcome {
-    let Some(version) = source.version().filter(|_| application.is_local()) else { return Ok(()) };
+fn set_version(application: &Application, release: &ChartRelease, context: &mut Context<'_>) -> Outcome {
+    let Some(version) = release.version.filter(|_| application.is_local()) else { return Ok(()) };
     let namespace = application.destination_namespace();
     // arc-version-mismatch compares it with the controllers of the input.
     if !ChartControllers::of_local_namespace(namespace, context).is_empty() {
@@ -83,14 +85,14 @@ fn set_version(application: &Application, source: &ApplicationSource<'_>, contex
         if let Some(build) = controller.build.as_ref().filter(|_| controller.keeps(&version.to_string()) == Ok(false)) {
             let message =
                 format!("the chart is at {version}, but {controller} keeps only sets labelled {}.", build.demand());
-            context.report(Finding::new(source.path.key("targetRevision"), message, format!("Use {}.", build.version)));
+            context.report(Finding::new(release.version_field.clone(), message, format!("Use {}.", build.version)));
         }
     }
     Ok(())
 }
 
-fn pruning(application: &Application, source: &ApplicationSource<'_>, context: &mut Context<'_>) -> Outcome {
-    let copies_labels = source.version().is_none_or(|version| version >= Version(0, 9, 2));
+fn pruning(application: &Application, release: &ChartRelease, context: &mut Context<'_>) -> Outcome {
+    let copies_labels = release.version.is_none_or(|version| version >= Version(0, 9, 2));
     if !copies_labels || application.at("spec.syncPolicy.automated.prune") != true || !application.is_local() {
         return Ok(());
     }
@@ -132,10 +134,10 @@ fn tracking_label(namespace: &str, context: &Context<'_>) -> Result<Option<Strin
         .then(|| settings["data"]["application.instanceLabelKey"].text_or("app.kubernetes.io/instance").to_owned()))
 }
 
-fn controller_chart(application: &Application, source: &ApplicationSource<'_>, context: &mut Context<'_>) -> Outcome {
+fn controller_chart(application: &Application, release: &ChartRelease, context: &mut Context<'_>) -> Outcome {
     let avoids_annotation =
         application.has_sync_option("ServerSideApply=true") || application.has_sync_option("Replace=true");
-    if !avoids_annotation && source.helm()["skipCrds"] != true {
+    if !avoids_annotation && release.field.value_in(application).at("helm.skipCrds") != true {
         let message = "ARC's CRDs are too large for client-side apply.";
         context.report(Finding::new("spec.syncPolicy.syncOptions", message, "Add ServerSideApply=true."));
     }

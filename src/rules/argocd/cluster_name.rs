@@ -66,7 +66,7 @@ fn may_be_replaced(other: &Object, secret: &Object, context: &Context<'_>) -> bo
     let owner = Owner::of(other);
     let install = context.install;
     // Files do not say who applies them.
-    let may_share_owner = owner == install.owner || install.is_in_files();
+    let may_share_owner = owner == install.owner || install.is_in_files;
     let instance = other.label(INSTANCE_LABEL);
     let shares_instance = !instance.is_empty() && instance == secret.label(INSTANCE_LABEL);
     (owner.is_named() && may_share_owner) || shares_instance

@@ -30,7 +30,7 @@ pub struct Address {
 impl AccessMode {
     /// The first mode that is enabled, in the chart's order.
     pub fn of(runtime: &Runtime) -> Result<Self, Unknown> {
-        let knows_routes = match runtime.chart_version {
+        let knows_routes = match runtime.version {
             Some(version) => version >= Version(0, 29, 13),
             None => runtime.schema != Some(Schema::External),
         };

@@ -86,7 +86,7 @@ fn check(runtime: &Runtime, context: &mut Context<'_>) -> Outcome {
 
 /// Chart 0.24.4 rewrote the login. Where the version is not given, the older default of app-proxy's user shows it.
 fn has_older_login(runtime: &Runtime, schema: Schema) -> bool {
-    match runtime.chart_version {
+    match runtime.version {
         Some(version) => version < Version(0, 24, 4),
         None => schema == Schema::External && runtime.shown(PROXY_USERNAME) == "admin",
     }

@@ -79,7 +79,7 @@ fn check(runtime: &Runtime, context: &mut Context<'_>) -> Outcome {
     for endpoint in Endpoint::all(runtime)? {
         missing.extend(correct_service(&endpoint, &mut translated, context.world));
     }
-    let chart = match (runtime.chart_version, used) {
+    let chart = match (runtime.version, used) {
         (Some(version), _) => format!("chart {version}"),
         (None, Schema::External) => "a chart before 0.26.0".to_owned(),
         (None, Schema::Integrations) => "a chart from 0.26.0 on".to_owned(),

@@ -87,9 +87,9 @@ impl<'a> Endpoint<'a> {
     fn is_guessed(&self, field: &str) -> bool {
         let runtime = self.runtime;
         let has_block = |schema: Schema| runtime.shown(schema.root()).is_object();
-        match runtime.chart_version {
+        match runtime.version {
             Some(version) => version > NEWEST_KNOWN && runtime.shown(&self.key(field)).is_null(),
-            None => !runtime.overrides.is_final() && has_block(Schema::External) && has_block(Schema::Integrations),
+            None => !runtime.values.is_final() && has_block(Schema::External) && has_block(Schema::Integrations),
         }
     }
 

@@ -10,9 +10,9 @@ impl Runtime {
     /// A finding about the value under a dotted key. The value's text is its key, so `81` and `"81"` are one fault.
     pub fn finding(&self, key: &str, message: impl AsRef<str>, remedy: impl AsRef<str>) -> Finding {
         Finding::new(key, self.secret_words.mask(message.as_ref()), self.secret_words.mask(remedy.as_ref()))
-            .within(self.overrides.within.clone())
+            .within(self.values.within.clone())
             .keyed(self.text(key).ok())
-            .doubt_if(self.overrides.may_change(key))
+            .doubt_if(self.values.may_change(key))
     }
 
     /// A finding of something missing, which a controller would wait for.
@@ -22,7 +22,7 @@ impl Runtime {
 
     /// Softens a finding that also rests on these keys, if one of them may yet change.
     pub fn resting_on(&self, keys: &[&str], finding: Finding) -> Finding {
-        finding.doubt_if(keys.iter().any(|key| self.overrides.may_change(key)))
+        finding.doubt_if(keys.iter().any(|key| self.values.may_change(key)))
     }
 
     /// Softens a finding that rests on how Argo CD is set up now, if the same commit may change that.

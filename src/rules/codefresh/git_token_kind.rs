@@ -34,7 +34,7 @@ const DOCS: Docs = Docs {
 };
 
 fn check(runtime: &Runtime, context: &mut Context<'_>) -> Outcome {
-    if runtime.chart_version.is_some_and(|version| version >= NEWER_CLI_SINCE) {
+    if runtime.version.is_some_and(|version| version >= NEWER_CLI_SINCE) {
         return Ok(());
     }
     let token = match runtime.git_password()? {
@@ -50,7 +50,7 @@ fn check(runtime: &Runtime, context: &mut Context<'_>) -> Outcome {
     if !token.starts_with("github_pat") {
         return Ok(());
     }
-    let proxy_refuses = runtime.chart_version.is_some_and(|version| version <= Version(0, 18, 0))
+    let proxy_refuses = runtime.version.is_some_and(|version| version <= Version(0, 18, 0))
         && runtime.text("app-proxy.config.skipGitPermissionValidation")? != "true";
     let job_refuses = !runtime.is_on(SKIP_VALIDATION)? && runtime.is_installed(context) != Ok(true);
     let mut settings = Vec::new();

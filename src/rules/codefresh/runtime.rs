@@ -1,30 +1,26 @@
 //! The view of a runtime's values.
 
+use std::ops::Deref;
+
 use serde_json::Value;
 
 use super::chart::{self, Schema};
-use crate::deploy::secret_words::SecretWords;
-use crate::deploy::values::Overrides;
 use crate::formats::Version;
 use crate::formats::json::Json;
 use crate::formats::json::tree::overlay;
+use crate::install::{ChartRelease, Values};
+use crate::k8s::names;
 use crate::unknown::Unknown;
 
 pub const SKIP_VALIDATION: &str = "installer.skipValidation";
 pub const BUNDLED_ARGO_CD: &str = "argo-cd.enabled";
 
 pub struct Runtime {
-    pub namespace: String,
-    pub chart_version: Option<Version>,
+    pub release: ChartRelease,
     pub schema: Option<Schema>,
     /// The Argo CD versions that the rendered validation Job accepts.
     pub argo_cd_range: Option<String>,
     pub delivery: Delivery,
-    /// Whether the tool that installs the chart may leave its hooks out.
-    pub may_skip_hooks: bool,
-    pub overrides: Overrides,
-    /// The words of the values that came from a Secret, which no finding may repeat.
-    pub secret_words: SecretWords,
     defaults: Value,
 }
 
@@ -38,25 +34,28 @@ pub enum Delivery {
     Elsewhere,
 }
 
+impl Deref for Runtime {
+    type Target = ChartRelease;
+
+    fn deref(&self) -> &ChartRelease {
+        &self.release
+    }
+}
+
 impl Runtime {
-    pub fn new(overrides: Overrides, namespace: &str, chart_version: Option<Version>) -> Self {
-        let schema = chart_version.map_or_else(|| Schema::of_values(&overrides.shown), Schema::of_version);
-        Self {
-            namespace: namespace.to_owned(),
-            chart_version,
-            schema,
-            argo_cd_range: None,
-            delivery: Delivery::Now,
-            may_skip_hooks: false,
-            overrides,
-            secret_words: SecretWords::default(),
-            defaults: chart::defaults(schema),
-        }
+    pub fn new(values: Values, namespace: &str, version: Option<Version>) -> Self {
+        Self::of(ChartRelease::new(values, namespace, version))
     }
 
-    /// What is written under a dotted key, without the chart's defaults.
-    pub fn shown(&self, key: &str) -> &Value {
-        self.overrides.shown.at(key)
+    pub fn of(release: ChartRelease) -> Self {
+        let schema = release.version.map_or_else(|| Schema::of_values(&release.values.shown), Schema::of_version);
+        let delivery = match release.holder {
+            None => Delivery::Now,
+            // Nothing can be looked up in a namespace that is not given, or whose name is still a placeholder.
+            Some(_) if release.is_local() && names::is_dns_label(&release.namespace) => Delivery::Later,
+            Some(_) => Delivery::Elsewhere,
+        };
+        Self { release, schema, argo_cd_range: None, delivery, defaults: chart::defaults(schema) }
     }
 
     /// Whether Helm has merged the chart's defaults in already, going by a key that hardly anyone sets.
@@ -66,7 +65,7 @@ impl Runtime {
 
     /// The value that the chart will use.
     pub fn value(&self, key: &str) -> Result<&Value, Unknown> {
-        Ok(match self.overrides.get(key)? {
+        Ok(match self.values.get(key)? {
             Value::Null => self.defaults.at(key),
             shown => shown,
         })
@@ -90,7 +89,8 @@ impl Runtime {
 
     /// Whether the chart's validation Job is off, or may be for all that can be seen.
     pub fn may_skip_validation(&self) -> bool {
-        self.may_skip_hooks || self.overrides.may_change(SKIP_VALIDATION) || self.is_on(SKIP_VALIDATION).unwrap_or(true)
+        let may_skip_hooks = self.helm_release().is_some_and(|release| release.disables_hooks());
+        may_skip_hooks || self.values.may_change(SKIP_VALIDATION) || self.is_on(SKIP_VALIDATION).unwrap_or(true)
     }
 
     pub fn is_on(&self, key: &str) -> Result<bool, Unknown> {
@@ -111,7 +111,7 @@ impl Runtime {
 
     /// Whether the chart is known to be older than `version`.
     pub fn is_before(&self, version: Version) -> bool {
-        match self.chart_version {
+        match self.version {
             Some(chart) => chart < version,
             None => self.schema == Some(Schema::External) && version >= chart::INTEGRATIONS_SINCE,
         }
@@ -123,7 +123,7 @@ impl Runtime {
         if *self.value(BUNDLED_ARGO_CD)? != false {
             return Ok(None);
         }
-        if self.schema.is_none() && self.chart_version.is_none() {
+        if self.schema.is_none() && self.version.is_none() {
             return Err(Unknown::because(
                 "Argo CD's default Service names depend on the chart's version, which is not given",
             ));

@@ -66,7 +66,7 @@ fn check(runtime: &Runtime, context: &mut Context<'_>) -> Outcome {
 
 /// From 0.24.4 on, the chart labels its objects with the name.
 fn is_used_as_label(runtime: &Runtime) -> bool {
-    runtime.chart_version.map_or(runtime.schema != Some(Schema::External), |version| version >= Version(0, 24, 4))
+    runtime.version.map_or(runtime.schema != Some(Schema::External), |version| version >= Version(0, 24, 4))
 }
 
 /// The first label of a tunnel's host is ACCOUNT-NAME.

@@ -10,10 +10,10 @@ use super::chart::{Schema, nested};
 use super::{Runtime, gitops};
 use crate::deploy::argocd::{APPLICATION, Application};
 use crate::deploy::flux::{HELM_RELEASE, HelmRelease};
-use crate::deploy::values::Overrides;
 use crate::formats::json::tree::overlay;
 use crate::formats::json::{Json, Path};
 use crate::formats::{Version, yaml};
+use crate::install::Values;
 use crate::install::{Content, Document, Extent, Release};
 use crate::k8s::{Kind, Object, kind};
 use crate::rules::{Context, Input, Objects, Trigger, View};
@@ -52,7 +52,8 @@ impl View for Runtime {
         let install = context.install;
         let runtime = match input {
             Input::Object(object) if object.is(APPLICATION) => {
-                return gitops::in_application(&Application(object.clone()));
+                let releases = Application(object.clone()).releases(|chart| chart == CHART, install);
+                return Ok(releases.into_iter().map(Runtime::of).collect());
             }
             Input::Object(object) if object.is(HELM_RELEASE) => {
                 gitops::in_helm_release(&HelmRelease(object), context.world)
@@ -78,7 +79,7 @@ impl View for Runtime {
     }
 
     fn masked(&self, unknown: Unknown) -> Unknown {
-        Unknown { reason: self.secret_words.mask(&unknown.reason), ..unknown }
+        self.release.masked(unknown)
     }
 }
 
@@ -88,8 +89,9 @@ fn is_values_file(values: &Value) -> bool {
 }
 
 fn in_values_file(document: &Document, all: &[Document]) -> Option<Runtime> {
-    let Content::Values { values, namespace, chart_version } = &document.content else { return None };
-    let mut overrides = Overrides::new(Path::default());
+    let Content::Values(release) = &document.content else { return None };
+    let values = &release.values.shown;
+    let mut overrides = Values::new(Path::default());
     // A file with neither a user nor a name is one of several files.
     if values.at("global.codefresh").is_null() && values.at("global.runtime").is_null() {
         overrides.hide("global.codefresh");
@@ -104,7 +106,7 @@ fn in_values_file(document: &Document, all: &[Document]) -> Option<Runtime> {
         overrides.hide(key);
     }
     overrides.merge(values.clone());
-    Some(Runtime::new(overrides, namespace, *chart_version))
+    Some(Runtime::new(overrides, &release.namespace, release.version))
 }
 
 fn in_release(release: &Release) -> Result<Option<Runtime>, Unknown> {
@@ -114,7 +116,7 @@ fn in_release(release: &Release) -> Result<Option<Runtime>, Unknown> {
     let version = Version::parse(&release.chart_version).filter(|_| is_top_chart);
     for hook in HOOK_NAMES.iter().filter_map(|name| rendered(kind::CONFIG_MAP, name)) {
         if let Some(mut runtime) = in_hook(&hook, version, rendered)? {
-            runtime.overrides.within = Path::default();
+            runtime.release.values.within = Path::default();
             return Ok(Some(runtime));
         }
     }
@@ -140,7 +142,7 @@ fn in_hook(hook: &Object, version: Option<Version>, rendered: Rendered<'_>) -> R
         _ => return Ok(None),
     };
     let version = version.or_else(|| rendered_version(rendered));
-    let mut runtime = Runtime::new(Overrides::of(values, Path::from("data").key(HOOK_KEY)), hook.namespace(), version);
+    let mut runtime = Runtime::new(Values::of(values, Path::from("data").key(HOOK_KEY)), hook.namespace(), version);
     runtime.argo_cd_range = validation_setting(rendered, "REQUIRED_VERSION_CONSTRAINT");
     Ok(Some(runtime))
 }
@@ -172,7 +174,7 @@ fn without_hook(release: &Release, version: Option<Version>, is_top_chart: bool)
     if aliases.is_empty() {
         let is_runtime = (is_top_chart || position.is_some()) && is_runtime_values(&release.values);
         return Ok(is_runtime.then(|| {
-            Runtime::new(Overrides::of(release.values.clone(), Path::default()), &release.owner.namespace, version)
+            Runtime::new(Values::of(release.values.clone(), Path::default()), &release.owner.namespace, version)
         }));
     }
     let scopes: Vec<&Value> = aliases
@@ -188,7 +190,7 @@ fn without_hook(release: &Release, version: Option<Version>, is_top_chart: bool)
         overlay(&mut values, json!({"global": parent["global"]}));
     }
     overlay(&mut values, rendered_values(release, version.and_then(Schema::of_version)));
-    Ok(Some(Runtime::new(Overrides::of(values, Path::default()), &release.owner.namespace, version)))
+    Ok(Some(Runtime::new(Values::of(values, Path::default()), &release.owner.namespace, version)))
 }
 
 /// A release does not store a subchart's defaults, but its ConfigMaps show what came of them.

@@ -27,7 +27,7 @@ pub fn of(runtime: &Runtime) -> Option<Range> {
     }
     // Merged values have the probe's settings if the chart has the probe.
     let has_probe = !runtime.shown("installer.argoCdVersionCheck").is_null();
-    match (runtime.chart_version, runtime.schema?) {
+    match (runtime.version, runtime.schema?) {
         // A later chart is likely to accept later versions too.
         (Some(version), _) if version > NEWEST_KNOWN => range(">=3.2", false),
         (Some(version), _) => {

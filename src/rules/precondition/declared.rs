@@ -61,8 +61,8 @@ impl View for Declared {
                 let Release { chart_name, chart_version, values, owner, .. } = release;
                 on_chart(chart_name, chart_version, values, &owner.namespace, context)
             }
-            Input::Document(Document { content: Content::Chart { name, version, values, namespace }, .. }) => {
-                on_chart(name, version, values, namespace, context)
+            Input::Document(Document { content: Content::Chart(release, version), .. }) => {
+                on_chart(&release.chart, version, &release.values.shown, &release.namespace, context)
             }
             Input::Document(document) => {
                 let preconditions = document.values().map(|value| Preconditions::read(value, true));

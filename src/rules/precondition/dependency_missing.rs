@@ -4,7 +4,7 @@ use serde::Deserialize;
 
 use super::declaration::{Declaration, WrittenDeclaration};
 use super::declared::{self, Declared};
-use super::judge::{self, Inquiry, LazyProducers};
+use super::judge::{self, Inquiry};
 use crate::finding::{Finding, Mode};
 use crate::formats::json::{Json, typed};
 use crate::formats::yaml;
@@ -79,10 +79,9 @@ impl View for Dependencies {
 
 fn check(Dependencies(declared): &Dependencies, context: &mut Context<'_>) -> Outcome {
     let is_matched = |key: &ObjectKey| LIBRARY.iter().any(|declaration| declaration.matches_object(key));
-    let producers = LazyProducers::new(context.install, &is_matched);
     declared.each(context, |demands, context| {
         context.each(&demands.requirements, |(path, requirement), context| {
-            let unmet = match Inquiry::new(demands, &producers, context).for_library().judge(&requirement.need) {
+            let unmet = match Inquiry::new(demands, &is_matched, context).for_library().judge(&requirement.need) {
                 // A tenant often names a shared Gateway or source that it may not read, and can do nothing about that.
                 Err(unknown) if unknown.is_refusal() && context.request.is_admission => None,
                 judgement => judgement?,

@@ -1,6 +1,6 @@
 use super::declared::{Author, Declared, Demands};
 use super::format::{Need, Requirement, Severity};
-use super::judge::{self, Inquiry, LazyProducers};
+use super::judge::{self, Inquiry};
 use super::reach;
 use crate::finding::{Finding, Mode};
 use crate::formats::wording::{one_line, shortened};
@@ -47,14 +47,13 @@ const DOCS: Docs = Docs {
 fn check(declared: &Declared, context: &mut Context<'_>) -> Outcome {
     let declarations = &context.settings.preconditions;
     let is_matched = |key: &ObjectKey| declarations.iter().any(|declaration| declaration.matches_object(key));
-    let producers = LazyProducers::new(context.install, &is_matched);
     declared.each(context, |demands, context| {
         context.each(&demands.unknowns, |unknown, _| Err(unknown.clone()))?;
         context.each(&demands.requirements, |(path, requirement), context| {
             if reach::overreach(&requirement.need, demands, context)?.is_some() {
                 return Ok(());
             }
-            let inquiry = Inquiry::new(demands, &producers, context);
+            let inquiry = Inquiry::new(demands, &is_matched, context);
             let Some(unmet) = inquiry.judge(&requirement.need)? else { return Ok(()) };
             let only_warns = match requirement.severity {
                 Some(severity) => severity == Severity::Warn,

@@ -121,7 +121,7 @@ fn taken(path: Path, address: Address, holder: &Object, install: &Install) -> Op
     };
     let finding = Finding::new(path, format!("{address} is already allocated to {}.", holder.key()), remedy);
     // Argo CD may prune the holder before it applies these files.
-    let may_be_pruned = install.is_in_files() && holder["isFromArgoCd"] == true;
+    let may_be_pruned = install.is_in_files && holder["isFromArgoCd"] == true;
     Some(finding.doubt_if(may_be_pruned || holder["isTerminating"] == true))
 }
 

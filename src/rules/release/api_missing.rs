@@ -3,7 +3,8 @@ use super::writes::PlannedWrite;
 use crate::finding::{Finding, Mode};
 use crate::formats::json::Json;
 use crate::formats::wording::quote;
-use crate::k8s::{Kind, ObjectKey, kind};
+use crate::k8s::{Kind, kind};
+use crate::model::producers::operators;
 use crate::rules::{Context, Docs, Outcome, Rule};
 use crate::unknown::Unknown;
 use crate::world::{FactSource, Read, World};
@@ -34,18 +35,9 @@ const DOCS: Docs = Docs {
 
 /// The groups that took over the kinds of the group `extensions`.
 const HEIRS_OF_EXTENSIONS: [&str; 2] = ["networking.k8s.io", "apps"];
-/// The kinds whose controllers install other software, with its CRDs.
-const INSTALLERS: [&Kind; 6] = [
-    &Kind::new("argoproj.io/v1alpha1", "Application", "applications"),
-    &Kind::new("argoproj.io/v1alpha1", "ApplicationSet", "applicationsets"),
-    &Kind::new("helm.toolkit.fluxcd.io/v2", "HelmRelease", "helmreleases"),
-    &Kind::new("kustomize.toolkit.fluxcd.io/v1", "Kustomization", "kustomizations"),
-    &Kind::new("operators.coreos.com/v1alpha1", "Subscription", "subscriptions"),
-    &Kind::new("pkg.crossplane.io/v1", "Provider", "providers"),
-];
 
 fn check(writes: &Writes, context: &mut Context<'_>) -> Outcome {
-    if !context.install.is_in_files() || context.request.fact_source != FactSource::Cluster {
+    if !context.install.is_in_files || context.request.fact_source != FactSource::Cluster {
         return Ok(());
     }
     writes.each(context, |write, context| {
@@ -98,11 +90,5 @@ fn may_be_installed(writes: &Writes, write: &PlannedWrite<'_>, context: &Context
     let sync_options = write.member.annotation("argocd.argoproj.io/sync-options").unwrap_or_default();
     writes.follows_a_task(write)
         || sync_options.contains("SkipDryRunOnMissingResource=true")
-        || brings_installer(context.world, Some(&write.member.key))
-}
-
-/// Whether the install has an object that installs other software, of another kind than `besides`.
-pub fn brings_installer(world: World<'_>, besides: Option<&ObjectKey>) -> bool {
-    let mut kinds = INSTALLERS.iter().filter(|kind| !besides.is_some_and(|key| key.is(kind)));
-    kinds.any(|kind| world.incoming_of_kind(kind, "").next().is_some())
+        || operators::has_installer(context.install, Some(&write.member.key))
 }

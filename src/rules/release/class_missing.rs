@@ -9,8 +9,9 @@ use crate::formats::wording::{list, quote};
 use crate::k8s::selector::Selector;
 use crate::k8s::{Kind, Object, kind};
 use crate::model::pod_count;
-use crate::model::producers::Wanted;
+use crate::model::producers::{Producers, Wanted};
 use crate::rules::{Context, Docs, Outcome, Rule};
+use crate::unknown::Unknown;
 use crate::world::Read;
 
 pub fn rule() -> Rule {
@@ -69,25 +70,16 @@ fn check(consumers: &Consumers, context: &mut Context<'_>) -> Outcome {
                 "no pod can be created"
             };
             let class = Class { kind: need.kind, name: &need.name, path: need.path.clone(), effect: effect.to_owned() };
-            if !all.found.iter().any(|other| other.name() == need.name)
-                && !may_be_made(&class, consumer, consumers, context)
-            {
+            if !all.found.iter().any(|other| other.name() == need.name) && !may_be_made(&class, consumer, context)? {
                 report(class, &all.complete()?, context);
             }
             Ok(())
         })?;
-        context.each(WaitingClaims::of(consumer, context)?, |claims, context| {
-            judge_claims(&claims, consumer, consumers, context)
-        })
+        context.each(WaitingClaims::of(consumer, context)?, |claims, context| judge_claims(&claims, consumer, context))
     })
 }
 
-fn judge_claims(
-    claims: &WaitingClaims,
-    consumer: &Consumer,
-    consumers: &Consumers,
-    context: &mut Context<'_>,
-) -> Outcome {
+fn judge_claims(claims: &WaitingClaims, consumer: &Consumer, context: &mut Context<'_>) -> Outcome {
     if !claims.lack_class(context.world)? {
         return Ok(());
     }
@@ -101,15 +93,15 @@ fn judge_claims(
         class.path = claims.path.clone();
         class.effect = format!("the existing claim {} stays Pending", quote(claims.claim.name()));
     }
-    if !may_be_made(&class, consumer, consumers, context) {
+    if !may_be_made(&class, consumer, context)? {
         report(class, &context.world.look_up(&storage::CLASSES, None, usize::MAX).complete()?, context);
     }
     Ok(())
 }
 
-fn may_be_made(class: &Class<'_>, consumer: &Consumer, consumers: &Consumers, context: &Context<'_>) -> bool {
+fn may_be_made(class: &Class<'_>, consumer: &Consumer, context: &Context<'_>) -> Result<bool, Unknown> {
     let wanted = Wanted { kind: class.kind, namespace: "", name: class.name, by: &consumer.needs_by, exists: false };
-    consumers.may_make(&wanted, context.install)
+    Producers::of(context.install).may_bring(&wanted)
 }
 
 /// `all` are the classes of that kind which the cluster has.

@@ -1,14 +1,11 @@
 //! The view of an install as a whole: the workloads, claims and Ingresses in it, and all that they name.
 
-use std::sync::OnceLock;
-
 use crate::finding::{Basis, Finding};
 use crate::formats::json::Json;
 use crate::install::{Extent, Install, Member, OldObjects, Step};
 use crate::k8s::{Kind, Object, Workload, kind};
 use crate::model::pod::needs::{self, Effect, Need};
 use crate::model::pod_count;
-use crate::model::producers::{Producers, Wanted};
 use crate::rules::arc::{RUNNER_SET, runner_pods};
 use crate::rules::{Context, Input, Objects, Outcome, Trigger, View};
 use crate::unknown::Unknown;
@@ -16,8 +13,6 @@ use crate::world::{FactSource, Read, World};
 
 pub struct Consumers {
     all: Vec<Consumer>,
-    /// Worked out only if something is missing.
-    producers: OnceLock<Producers>,
 }
 
 /// A member that needs other objects. All paths are from its root.
@@ -71,7 +66,7 @@ impl View for Consumers {
         let members = context.install.members.applied();
         let consumers = members.filter(|(_, member)| kinds().any(|kind| member.key.is(kind)));
         let all = consumers.filter_map(|(position, member)| Consumer::of(position, member, context.world)).collect();
-        Ok(vec![Self { all, producers: OnceLock::new() }])
+        Ok(vec![Self { all }])
     }
 }
 
@@ -101,11 +96,6 @@ impl Consumers {
             context.about_member(consumer.position, |context| check(consumer, context));
         }
         Ok(())
-    }
-
-    /// Whether something else in the install may create, or fill in, the object in time.
-    pub fn may_make(&self, wanted: &Wanted<'_>, install: &Install) -> bool {
-        self.producers.get_or_init(|| Producers::of(install)).may_make(wanted)
     }
 }
 

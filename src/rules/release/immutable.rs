@@ -2,11 +2,11 @@ use std::sync::Arc;
 
 use super::Writes;
 use super::writes::PlannedWrite;
-use crate::finding::Mode;
+use crate::finding::{Finding, Mode};
 use crate::formats::json::Json;
 use crate::formats::json::tree::{self, Budget};
 use crate::install::release::KEEP_ANNOTATION;
-use crate::install::{Install, Member};
+use crate::install::{self, Install, Member};
 use crate::k8s::{Object, kind};
 use crate::model::immutability::{self, Update};
 use crate::model::validation::{self, Holds, unfilled};
@@ -29,7 +29,8 @@ const DOCS: Docs = Docs {
         Job's template, a Service's cluster IP, most of a claim. `helm upgrade --force` does not get round that.",
     applies_to: "Helm releases, and `check --cluster`, for built-in kinds. An upgrade is compared with the live object \
         where it differs from the previous revision; of the objects that a release may adopt, the first 20 are. Hooks \
-        that are deleted first, and files with Flux's or Argo CD's force annotation, pass. The rule only warns if a \
+        that are deleted first pass, and so does what Flux or Argo CD replace by force or leave alone, except that a \
+        claim, volume or CRD which would be deleted warns. The rule only warns if a \
         hook Job runs first, or if another mutating webhook or policy may change the object.",
     remedy: "Keep the live value, give the object a new name, or delete it before the upgrade.",
     example: "
@@ -60,10 +61,10 @@ fn check(writes: &Writes, context: &mut Context<'_>) -> Outcome {
         let install = context.install;
         let Some(kind) = immutability::kinds().find(|kind| write.member.key.is(kind)) else { return Ok(()) };
         let new = write.member.read();
-        if new["apiVersion"] != *kind.api_version || is_replaced(write.member, &new, install) {
+        if new["apiVersion"] != *kind.api_version || !can_be_refused(write.member, &new, install) {
             return Ok(());
         }
-        let is_file = install.is_in_files();
+        let is_file = install.is_in_files;
         let previous = in_previous_revision(write.member, install);
         if !immutability::may_change(&new, previous.as_deref(), is_file) || (is_file && unfilled::is_encrypted(&new)) {
             return Ok(());
@@ -84,35 +85,40 @@ fn check(writes: &Writes, context: &mut Context<'_>) -> Outcome {
         let Some(live) = live.filter(|live| !live.is_terminating()) else { return Ok(()) };
         let previous = if is_file { last_applied(&live).filter(|_| is_whole(&new)) } else { previous };
         let update = Update { new: &new, previous: previous.as_deref(), live: &live, is_file };
-        for finding in update.refusals(context.world)? {
-            let may_differ = writes.follows_a_task(write) || write.may_be_mutated(context)?;
-            context.report(finding.doubt_if(may_differ));
+        let way = install.update_of(write.member, &[&new, &live]);
+        let refusals = update.refusals(context.world)?.into_iter().filter(|_| way != install::Update::Skipped);
+        for finding in refusals.filter(|it| !install.options.ignores(&write.member.key, &it.location.path)) {
+            if way == install::Update::InPlace {
+                let may_differ = writes.follows_a_task(write) || write.may_be_mutated(context)?;
+                context.report(finding.doubt_if(may_differ));
+            } else if holds_data(write.member) {
+                context.report(as_deletion(finding, write.member));
+            }
         }
         Ok(())
     })
 }
 
-/// Whether the installer deletes the live object first, or leaves it alone.
-fn is_replaced(member: &Member, object: &Object, install: &Install) -> bool {
-    let says = |name: &str, word: &str| {
-        let words = object.annotation(name).split(',').chain([object.label(name)]);
-        words.map(str::trim).any(|listed| listed.eq_ignore_ascii_case(word))
-    };
-    let deletes_first = |hook: &str, word: &str| {
-        let policy = format!("{hook}-delete-policy");
-        !object.annotation(hook).is_empty() && (object.annotation(&policy).is_empty() || says(&policy, word))
-    };
-    let has_hook_namesake = install.members.with_key(&member.key).any(|other| other.timing != member.timing);
-    if has_hook_namesake || deletes_first("helm.sh/hook", "before-hook-creation") {
-        return true;
+/// What is replaced by force is still compared if its deletion would lose data.
+fn can_be_refused(member: &Member, object: &Object, install: &Install) -> bool {
+    match install.update_of(member, &[object]) {
+        install::Update::InPlace => true,
+        install::Update::Recreated => holds_data(member) && !member.timing.is_hook() && install.is_in_files,
+        install::Update::Skipped => false,
     }
-    install.is_in_files()
-        && (deletes_first("argocd.argoproj.io/hook", "BeforeHookCreation")
-            || says("argocd.argoproj.io/sync-options", "Force=true")
-            || says("kustomize.toolkit.fluxcd.io/force", "enabled")
-            || says("kustomize.toolkit.fluxcd.io/ssa", "IfNotPresent")
-            || says("kustomize.toolkit.fluxcd.io/ssa", "Ignore")
-            || !object.annotation("kapp.k14s.io/update-strategy").is_empty())
+}
+
+fn holds_data(member: &Member) -> bool {
+    [kind::CLAIM, kind::VOLUME, kind::CRD].iter().any(|kind| member.key.is(kind))
+}
+
+fn as_deletion(refusal: Finding, member: &Member) -> Finding {
+    let message = format!(
+        "{} The update is forced, so the deployer will delete this {} and create it again.",
+        refusal.message, member.key.kind
+    );
+    let remedy = "That may lose its data. Keep the live value, or give the object a new name.".to_owned();
+    Finding { message, remedy, ..refusal }.doubt()
 }
 
 fn in_previous_revision(member: &Member, install: &Install) -> Option<Arc<Object>> {

@@ -7,6 +7,7 @@ use super::addresses::{self, Allocations};
 use super::writes::PlannedWrite;
 use crate::finding::{Basis, Finding, Mode};
 use crate::formats::json::Json;
+use crate::install::Update;
 use crate::k8s::{Kind, Object, Workload, kind};
 use crate::model::validation::{self, Fault, Holds, unfilled};
 use crate::model::webhooks::Operation;
@@ -110,7 +111,7 @@ fn weighed(
     context: &Context<'_>,
 ) -> Result<Vec<Finding>, Unknown> {
     // A key that Helm no longer sends in a Secret's stringData stays in its data.
-    let may_inherit = context.install.is_in_files() || object.is(kind::SECRET);
+    let may_inherit = context.install.is_in_files || object.is(kind::SECRET);
     let is_unchanged = write.is_unchanged(context.install);
     let needs_creation = |fault: &Fault| {
         is_unchanged || fault.holds == Holds::OnCreate || (may_inherit && fault.holds == Holds::IfWhole)
@@ -133,7 +134,10 @@ fn weighed(
 }
 
 fn stored(write: &PlannedWrite<'_>, object: &Object, context: &Context<'_>) -> Result<Stored, Unknown> {
-    let is_new = write.operations(context.install) == [Operation::Create];
+    // A forced write that is refused as an update is tried again as a create, after the live object is gone.
+    let is_forced =
+        context.install.is_in_files && context.install.update_of(write.member, &[object]) == Update::Recreated;
+    let is_new = write.operations(context.install) == [Operation::Create] || (is_forced && !may_be_patch(object));
     if is_new || context.request.fact_source == FactSource::CompleteFiles {
         return Ok(Stored::No);
     }

@@ -19,7 +19,7 @@ mod unschedulable;
 mod webhook_down;
 mod writes;
 
-pub use self::api_missing::{brings_api_service, brings_installer};
+pub use self::api_missing::brings_api_service;
 use self::consumers::Consumers;
 pub use self::consumers::workload_of;
 pub use self::reference_missing::is_filled_later;

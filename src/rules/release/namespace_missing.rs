@@ -1,9 +1,11 @@
 use super::Writes;
 use super::writes::PlannedWrite;
-use crate::finding::{Finding, Mode};
+use crate::finding::{Basis, Finding, Mode};
 use crate::formats::placeholder;
-use crate::formats::wording::quote;
+use crate::formats::wording::{did_you_mean, quote};
+use crate::install::{Member, Part, Tool, UNRENDERED};
 use crate::k8s::{kind, names};
+use crate::model::producers::{Producers, Wanted};
 use crate::model::webhooks::Operation;
 use crate::rules::{Context, Docs, Outcome, Rule};
 use crate::unknown::Unknown;
@@ -56,7 +58,7 @@ enum Problem {
 fn judge(write: &PlannedWrite<'_>, context: &Context<'_>) -> Result<Option<(Problem, Finding)>, Unknown> {
     let install = context.install;
     let namespace = write.member.key.namespace.as_str();
-    let is_command_line_default = install.is_in_files() && namespace == context.request.namespace;
+    let is_command_line_default = install.is_in_files && namespace == context.request.namespace;
     let is_taken_for_granted = is_command_line_default && context.request.fact_source == FactSource::CompleteFiles;
     if namespace.is_empty() || names::BUILT_IN_NAMESPACES.contains(&namespace) || is_taken_for_granted {
         return Ok(None);
@@ -73,12 +75,18 @@ fn judge(write: &PlannedWrite<'_>, context: &Context<'_>) -> Result<Option<(Prob
         return Ok(Some((Problem::Terminating, finding(message, remedy))));
     }
 
-    let copies: Vec<_> =
-        install.object_sets().flat_map(|objects| objects.named(kind::NAMESPACE, "", namespace)).collect();
-    // A companion is there from the start, and a file's hooks may be for a tool that creates namespaces first.
-    let is_in_time = copies.iter().any(|copy| install.is_in_files() || copy.timing.exists_at(write.step));
-    if is_in_time {
+    let copies = install.copies(kind::NAMESPACE, "", namespace);
+    // Only Helm sends a hook before the namespace that it is in.
+    let is_there =
+        |copy: &&Member| copy.timing.exists_at(write.step) || (install.is_in_files && install.owner.tool != Tool::Helm);
+    if copies.iter().any(|copy| is_there(copy) && install.later_owner(copy).is_none()) {
         return Ok(None);
+    }
+    if let Some(owner) = copies.iter().find_map(|copy| install.later_owner(copy)) {
+        let message =
+            format!("namespace {namespace} comes only with {owner}, which waits for this install to be ready.");
+        let remedy = "Move the Namespace into this install, or into one that it depends on.";
+        return Ok(Some((Problem::Late, finding(message, remedy).doubt())));
     }
     if !copies.is_empty() {
         let message = format!("the release has namespace {namespace}, but not at the step that creates this object.");
@@ -93,8 +101,15 @@ fn judge(write: &PlannedWrite<'_>, context: &Context<'_>) -> Result<Option<(Prob
         "Correct the name.".to_owned()
     };
     let is_unfilled = install.may_hold_placeholders() && placeholder::is_in_text(namespace);
-    let finding = finding(format!("there is no namespace {}.", quote(namespace)), &remedy).absence();
-    Ok(Some((Problem::Missing, finding.doubt_if(is_command_line_default || is_unfilled))))
+    let wanted = Wanted { kind: kind::NAMESPACE, namespace: "", name: namespace, by: write.step, exists: false };
+    let producers = Producers::of(install);
+    let hint = did_you_mean(namespace, producers.near_miss(&wanted).as_deref());
+    // A chart seldom brings a Namespace, so this still warns.
+    let may_come = producers.require_rendered(&wanted).is_err()
+        && install.doubt(Part::Member(write.position), Basis::Absence).is_none();
+    let remedy = if may_come { format!("{remedy} {UNRENDERED}") } else { remedy };
+    let finding = finding(format!("there is no namespace {}.{hint}", quote(namespace)), &remedy).absence();
+    Ok(Some((Problem::Missing, finding.doubt_if(is_command_line_default || is_unfilled || may_come))))
 }
 
 /// The API server ignores a namespace on a cluster-scoped object.

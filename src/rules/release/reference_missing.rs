@@ -3,10 +3,10 @@ use super::consumers::{Consumer, missing};
 use crate::finding::{Finding, Mode};
 use crate::formats::json::Json;
 use crate::formats::wording::{did_you_mean, quote};
-use crate::install::{Member, Phase, Step};
+use crate::install::{Install, Member, Phase, Step, Tool};
 use crate::k8s::{Object, kind};
 use crate::model::pod::needs::{Effect, Need};
-use crate::model::producers::Wanted;
+use crate::model::producers::{Producers, Wanted};
 use crate::model::secrets::Found;
 use crate::rules::{Context, Docs, Outcome, Rule};
 use crate::unknown::Unknown;
@@ -66,8 +66,9 @@ const MAX_HINTS: usize = 10;
 
 /// One object that one consumer needs.
 struct Reference<'a> {
-    consumers: &'a Consumers,
     consumer: &'a Consumer,
+    /// The step by which it is needed.
+    by: &'a Step,
     need: &'a Need,
     /// Empty for a class.
     namespace: &'a str,
@@ -75,59 +76,103 @@ struct Reference<'a> {
 
 fn check(consumers: &Consumers, context: &mut Context<'_>) -> Outcome {
     consumers.each(context, |consumer, context| {
+        // Argo CD starts no PostSync hook before all is healthy.
+        let holds_up_hooks = context.install.owner.tool == Tool::ArgoCd && must_start(consumer, context.install);
+        let by = if holds_up_hooks && consumer.step == Step::Main { &Step::Main } else { &consumer.needs_by };
         let needs = consumer.needs.iter().filter(|need| !BUILT_IN.contains(&(&need.kind.name, &need.name)));
         context.each(needs, |need, context| {
             let namespace = if need.kind.is_cluster_scoped() { "" } else { &consumer.namespace };
-            Reference { consumers, consumer, need, namespace }.judge(context)
+            Reference { consumer, by, need, namespace }.judge(context)
         })
     })
 }
 
+/// Whether a deployer in files takes the consumer for healthy only once its pods have started.
+fn must_start(consumer: &Consumer, install: &Install) -> bool {
+    let key = &install.members[consumer.position].key;
+    install.is_in_files && consumer.is_workload && !key.is(kind::CRON_JOB) && !kind::is_custom_group(&key.group)
+}
+
 impl Reference<'_> {
     fn judge(&self, context: &mut Context<'_>) -> Outcome {
-        let Self { need, namespace, .. } = *self;
-        let by = &self.consumer.needs_by;
-        let world = context.world;
-        let object_sets = context.install.object_sets();
-        let copies: Vec<&Member> =
-            object_sets.flat_map(|objects| objects.named(need.kind, namespace, &need.name)).collect();
+        let Self { need, namespace, by, .. } = *self;
+        let (world, install) = (context.world, context.install);
+        let copies = install.copies(need.kind, namespace, &need.name);
         let mut producers = Vec::new();
         if need.kind == kind::SECRET {
-            producers.extend(world.secret_producers(namespace, &need.name));
+            producers.extend(world.secret_producers(namespace, &need.name).filter(|it| !install.repeats(it)));
         }
-        if producers.iter().any(|producer| producer.timing.is_created_by(by)) {
+        let is_in_time = |member: &&&Member| self.lateness(member, install).is_none();
+        if producers.iter().any(|producer| is_in_time(&producer)) {
             return Ok(());
         }
-        if let Some(copy) = copies.iter().find(|copy| copy.timing.exists_at(by)) {
+        if let Some(copy) = copies.iter().filter(is_in_time).find(|copy| copy.timing.exists_at(by)) {
             return self.judge_copy(copy, context);
         }
-        if copies.iter().any(|copy| copy.timing.is_created_by(by)) {
+        if copies.iter().any(|copy| is_in_time(&copy)) {
             let problem = "is a hook that Helm deletes once the hooks have succeeded";
-            self.report_untimely(problem, "Remove hook-succeeded from its helm.sh/hook-delete-policy.", context);
-            return Ok(());
+            return self.report_untimely(
+                problem,
+                "Remove hook-succeeded from its helm.sh/hook-delete-policy.",
+                context,
+            );
         }
-        let later = copies.iter().chain(&producers).map(|member| member.timing.is_applied()).max();
+        let latest = copies.iter().chain(&producers).max_by_key(|member| member.timing.is_applied());
+        let lateness = latest.and_then(|member| self.lateness(member, install));
         // Another rule reports a class that the install does not bring.
-        if later.is_none() && need.kind.is_cluster_scoped() {
+        if lateness.is_none() && need.kind.is_cluster_scoped() {
             return Ok(());
         }
         // An early hook runs before the upgrade has changed or deleted anything.
-        let is_before_main = *by < Step::Main || later.is_some();
-        match (self.find(if is_before_main { world.stored() } else { world })?, later) {
-            (Found::Promised, _) => {}
+        let is_before_main = *by < Step::Main || lateness.is_some();
+        match (self.find(if is_before_main { world.stored() } else { world })?, lateness) {
+            (Found::Promised, _) => Ok(()),
             (Found::Present(object), _) => self.judge_keys(&object, context),
             (Found::Missing, None) => self.report_missing(context),
-            (Found::Missing, Some(true)) => self.report_untimely(
+            (Found::Missing, Some((problem, remedy))) => self.report_untimely(&problem, &remedy, context),
+        }
+    }
+
+    /// Why the consumer would wait in vain for `member`, and the remedy. The first completes "Secret NAME ...".
+    fn lateness(&self, member: &Member, install: &Install) -> Option<(String, String)> {
+        let must_start = must_start(self.consumer, install);
+        let is_argo_cd = install.owner.tool == Tool::ArgoCd;
+        let own_wave = install.members[self.consumer.position].timing.wave;
+        let timing = &member.timing;
+        let holds_up_install = self.consumer.is_awaited() || (must_start && install.options.waits);
+        if let Some(owner) = install.later_owner(member).filter(|_| holds_up_install) {
+            let problem = format!("comes with {owner}, which waits for this install to be ready");
+            return Some((problem, "Move it into this install, or turn the dependsOn round.".to_owned()));
+        }
+        if must_start
+            && *self.by == Step::Main
+            && !timing.is_hook()
+            && member.neighbour.is_none()
+            && timing.wave > own_wave
+        {
+            let problem =
+                format!("is in sync wave {}, which Argo CD starts only once wave {own_wave} is healthy", timing.wave);
+            return Some((problem, format!("Give it an argocd.argoproj.io/sync-wave of {own_wave} or lower.")));
+        }
+        let (problem, remedy) = match (timing.is_applied(), self.consumer.is_awaited()) {
+            _ if timing.is_created_by(self.by) => return None,
+            (false, _) if install.owner.tool == Tool::Flux => {
+                ("is in a file that Flux does not apply", "Have it applied, or create it beforehand.")
+            }
+            (false, _) => ("is a hook that does not run now", "Have it created now too, or create it beforehand."),
+            (true, false) => {
+                ("is a PostSync hook, which Argo CD runs only once all is healthy", "Make it a plain object.")
+            }
+            (true, true) if is_argo_cd => (
+                "is created only after this hook has finished",
+                "Make that a PreSync hook of the same or a lower argocd.argoproj.io/sync-wave, or create it beforehand.",
+            ),
+            (true, true) => (
                 "is created only after this hook has finished",
                 "Make that a hook with a lower helm.sh/hook-weight, or create it beforehand.",
-                context,
             ),
-            (Found::Missing, Some(false)) => {
-                let remedy = "Have it created now too, or create it beforehand.";
-                self.report_untimely("is a hook that does not run now", remedy, context);
-            }
-        }
-        Ok(())
+        };
+        Some((problem.to_owned(), remedy.to_owned()))
     }
 
     /// The install brings the object in time, so only its keys are in question.
@@ -136,18 +181,22 @@ impl Reference<'_> {
             return Ok(());
         }
         // The world has the last version of the object, which an early hook does not see yet.
-        if self.consumer.needs_by < Step::Main && !context.world.may_hold_placeholders() {
-            self.judge_keys(&copy.keep(), context);
-        } else if let Found::Present(object) = self.find(context.world)? {
-            self.judge_keys(&object, context);
+        if *self.by < Step::Main && !context.world.may_hold_placeholders() {
+            return self.judge_keys(&copy.keep(), context);
         }
-        Ok(())
+        match self.find(context.world)? {
+            Found::Present(object) => self.judge_keys(&object, context),
+            Found::Promised | Found::Missing => Ok(()),
+        }
     }
 
-    fn judge_keys(&self, object: &Object, context: &mut Context<'_>) {
+    fn judge_keys(&self, object: &Object, context: &mut Context<'_>) -> Outcome {
         let mut absent = self.need.keys.iter().filter(|key| !object.has_data(key)).peekable();
-        if absent.peek().is_none() || is_filled_later(object) || self.may_be_made(true, context) {
-            return;
+        if absent.peek().is_none()
+            || is_filled_later(object)
+            || Producers::of(context.install).may_make(&self.wanted(true))
+        {
+            return Ok(());
         }
         let may_show = context.world.may_show_keys(self.need.kind, self.namespace, &self.need.name);
         for (index, key) in absent.enumerate() {
@@ -155,35 +204,41 @@ impl Reference<'_> {
             let message = format!("{} has no key {}, {}.{suggestion}", self.title(), quote(key), self.effect());
             self.report(key, message, "Add the key, or correct the reference.", context);
         }
+        Ok(())
     }
 
-    fn report_missing(&self, context: &mut Context<'_>) {
+    fn report_missing(&self, context: &mut Context<'_>) -> Outcome {
         let Self { need, namespace, .. } = *self;
-        if self.may_be_made(false, context) {
-            return;
+        let install = context.install;
+        let producers = Producers::of(install);
+        if producers.may_bring(&self.wanted(false))? {
+            return Ok(());
         }
         if context.world.is_removed(need.kind, namespace, &need.name) {
-            let message =
-                format!("this upgrade deletes {}, which the chart no longer renders, {}.", self.title(), self.effect());
+            let message = format!("{}, {}.", install.removal(&self.title()), self.effect());
             self.report("", message, "Render it again, or create it under another name and refer to that.", context);
-            return;
+            return Ok(());
         }
-        let or_install = if context.install.release.is_some() && context.install.phase != Phase::Running {
+        let or_install = if install.release.is_some() && install.phase != Phase::Running {
             " or in the release"
-        } else if context.install.is_in_files() {
+        } else if install.is_in_files {
             " or in the input"
         } else {
             ""
         };
-        let message = format!("there is no {} in namespace {namespace}{or_install}, {}.", self.title(), self.effect());
+        let hint = did_you_mean(&need.name, producers.near_miss(&self.wanted(false)).as_deref());
+        let message =
+            format!("there is no {} in namespace {namespace}{or_install}, {}.{hint}", self.title(), self.effect());
         self.report("", message, "Create it, or correct the name.", context);
+        Ok(())
     }
 
     /// The install has the object, but not when the consumer needs it. `problem` completes "Secret NAME ...".
-    fn report_untimely(&self, problem: &str, remedy: &str, context: &mut Context<'_>) {
-        if self.need.effect != Effect::PullMayFail && !self.may_be_made(false, context) {
+    fn report_untimely(&self, problem: &str, remedy: &str, context: &mut Context<'_>) -> Outcome {
+        if self.need.effect != Effect::PullMayFail && !Producers::of(context.install).may_make(&self.wanted(false)) {
             self.report("", format!("{} {problem}, {}.", self.title(), self.effect()), remedy, context);
         }
+        Ok(())
     }
 
     fn report(&self, key: &str, message: String, remedy: &str, context: &mut Context<'_>) {
@@ -204,10 +259,8 @@ impl Reference<'_> {
         Ok(world.get_in(Detail::Keys, kind, self.namespace, name)?.map_or(Found::Missing, Found::Present))
     }
 
-    fn may_be_made(&self, exists: bool, context: &Context<'_>) -> bool {
-        let Self { need, namespace, consumer, consumers } = *self;
-        let wanted = Wanted { kind: need.kind, namespace, name: &need.name, by: &consumer.needs_by, exists };
-        consumers.may_make(&wanted, context.install)
+    fn wanted(&self, exists: bool) -> Wanted<'_> {
+        Wanted { kind: self.need.kind, namespace: self.namespace, name: &self.need.name, by: self.by, exists }
     }
 
     fn title(&self) -> String {

@@ -58,7 +58,7 @@ fn is_sent(member: &Member, install: &Install) -> bool {
             || member.key.group == LOCAL_GROUP
             || member.annotation(LOCAL_CONFIG).is_some_and(|value| value != "false")
     };
-    !install.is_in_files() || !is_local()
+    !install.is_in_files || !is_local()
 }
 
 impl Writes {

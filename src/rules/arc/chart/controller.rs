@@ -5,11 +5,11 @@ use std::fmt;
 
 use serde_json::Value;
 
-use super::release::{Chart, ChartRelease};
+use super::release::{Chart, is_experimental, require_unpatched};
 use super::{CONTROLLER_CHART, CONTROLLER_VALUES};
 use crate::deploy::flux::HelmRelease;
 use crate::formats::json::{Json, Path};
-use crate::install::Phase;
+use crate::install::{ChartRelease, Phase};
 use crate::k8s::{Image, kind};
 use crate::rules::arc::runner_set::{ACCEPT_DELETION, VERSION_LABEL};
 use crate::rules::arc::{Build, RUNNER_SET, RUNNER_SETS};
@@ -20,7 +20,8 @@ use crate::world::Read;
 pub const CHART: Chart =
     Chart { name: CONTROLLER_CHART, values_title: CONTROLLER_VALUES, recognises: is_controller_values };
 
-pub struct ControllerChart(pub ChartRelease);
+/// With the name of its values file, if it has no holder.
+pub struct ControllerChart(pub ChartRelease, String);
 
 fn is_controller_values(values: &Value) -> bool {
     const OWN_FLAGS: [&str; 3] =
@@ -42,14 +43,12 @@ impl View for ControllerChart {
     }
 
     fn of(input: Input<'_>, context: &Context<'_>) -> Result<Vec<Self>, Unknown> {
-        let releases = match input {
-            // An audit judges each set by the controller that runs.
-            _ if context.install.phase == Phase::Running => Vec::new(),
-            Input::Object(object) => CHART.in_object(object, context.world)?,
-            Input::Document(document) => CHART.in_values_file(document).into_iter().collect(),
-            Input::Chart(_) | Input::Whole => Vec::new(),
-        };
-        Ok(releases.into_iter().map(Self).collect())
+        // An audit judges each set by the controller that runs.
+        if context.install.phase == Phase::Running {
+            return Ok(Vec::new());
+        }
+        let file = if let Input::Document(document) = input { document.file.as_str() } else { "" };
+        Ok(CHART.releases(input, context).into_iter().map(|release| Self(release, file.to_owned())).collect())
     }
 
     fn skipped_rules(&self) -> &Value {
@@ -65,16 +64,16 @@ impl ControllerChart {
     /// The build that it installs: that of the image's tag if the values give one, and else the chart's.
     pub fn build(&self) -> Result<Build, Unknown> {
         let release = &self.0;
-        release.require_unpatched(kind::DEPLOYMENT)?;
+        require_unpatched(release, kind::DEPLOYMENT)?;
         if release.helm_release().is_some_and(|release| release.replaces_images()) {
             return Err(Unknown::because("a post-renderer may change the controller's image"));
         }
-        let image = release.overrides.get(self.image_key())?.printed();
+        let image = release.values.get(self.image_key())?.printed();
         let build = if image.is_empty() {
             release.version.map(Build::published)
         } else if release.secret_words.occur_in(&image) {
             None
-        } else if release.is_experimental {
+        } else if is_experimental(release) {
             Image::parse(&image).tag.and_then(Build::of_official_tag)
         } else {
             image.split('@').next().and_then(Build::of_official_tag)
@@ -84,34 +83,34 @@ impl ControllerChart {
 
     /// Its chart's build, if only values that cannot be seen could give it another one. They seldom do.
     pub fn likely_build(&self) -> Option<Build> {
-        let is_hidden = self.0.overrides.get(self.image_key()).is_err() && self.0.shown(self.image_key()).is_null();
+        let is_hidden = self.0.values.get(self.image_key()).is_err() && self.0.shown(self.image_key()).is_null();
         self.0.version.filter(|_| is_hidden).map(Build::published)
     }
 
     /// The field that decides its build.
     pub fn version_field(&self) -> Path {
         if self.0.shown(self.image_key()).is_truthy() {
-            return self.0.overrides.within.join(self.image_key());
+            return self.0.values.within.join(self.image_key());
         }
         self.0.version_field.clone()
     }
 
     /// The one namespace whose sets it acts on. It is empty for all.
     pub fn scope(&self) -> Result<&str, Unknown> {
-        Ok(self.0.overrides.get(self.scope_key())?.text())
+        Ok(self.0.values.get(self.scope_key())?.text())
     }
 
     /// Whether values that may yet come could give it another build or scope.
     pub fn may_change(&self) -> bool {
         match self.0.holder {
-            Some(_) => [self.image_key(), self.scope_key()].iter().any(|key| self.0.overrides.may_change(key)),
+            Some(_) => [self.image_key(), self.scope_key()].iter().any(|key| self.0.values.may_change(key)),
             // Only `--chart-version` says that a values file is meant for this install.
             None => self.0.version.is_none(),
         }
     }
 
     pub fn accepts_deletion(&self, build: &Build) -> bool {
-        let key = if self.0.is_experimental { "controller.pod.metadata.annotations" } else { "podAnnotations" };
+        let key = if is_experimental(&self.0) { "controller.pod.metadata.annotations" } else { "podAnnotations" };
         self.0.shown(key)[ACCEPT_DELETION].text() == build.version
     }
 
@@ -124,7 +123,7 @@ impl ControllerChart {
         let in_scope = sets.found.iter().filter(|set| scope.is_empty() || scope == set.namespace());
         let doomed: BTreeSet<String> = in_scope
             .filter(|set| !build.keeps(set.label(VERSION_LABEL)))
-            .filter(|set| !context.install.members.creates(RUNNER_SET, set.namespace(), set.name()))
+            .filter(|set| context.install.copies(RUNNER_SET, set.namespace(), set.name()).is_empty())
             .map(|set| {
                 format!("{}/{} ({})", set.namespace(), set.name(), set.labels()[VERSION_LABEL].text_or("no label"))
             })
@@ -138,11 +137,11 @@ impl ControllerChart {
     }
 
     fn image_key(&self) -> &'static str {
-        if self.0.is_experimental { "controller.manager.container.image" } else { "image.tag" }
+        if is_experimental(&self.0) { "controller.manager.container.image" } else { "image.tag" }
     }
 
     fn scope_key(&self) -> &'static str {
-        if self.0.is_experimental {
+        if is_experimental(&self.0) {
             "controller.manager.config.watchSingleNamespace"
         } else {
             "flags.watchSingleNamespace"
@@ -154,7 +153,7 @@ impl fmt::Display for ControllerChart {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         match &self.0.holder {
             Some(holder) => holder.key().fmt(formatter),
-            None => formatter.write_str(&self.0.file),
+            None => formatter.write_str(&self.1),
         }
     }
 }

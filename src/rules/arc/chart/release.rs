@@ -1,4 +1,4 @@
-//! One use of a chart, as an Application, a HelmRelease or a values file describes it.
+//! Finds the releases of one of ARC's charts.
 
 use std::sync::Arc;
 
@@ -6,18 +6,13 @@ use serde_json::Value;
 
 use crate::deploy::argocd::{APPLICATION, Application};
 use crate::deploy::flux::{HELM_RELEASE, HelmRelease};
-use crate::deploy::secret_words::SecretWords;
-use crate::deploy::values::Overrides;
 use crate::formats::Version;
 use crate::formats::json::{Json, Path};
-use crate::install::{Content, Document};
+use crate::install::{ChartRelease, Content, Document, Values};
 use crate::k8s::{Kind, Object, names};
-use crate::rules::{Objects, Trigger};
+use crate::rules::{Context, Input, Objects, Trigger};
 use crate::unknown::Unknown;
-use crate::world::World;
 
-/// The name of the cluster that the install itself goes to.
-pub const LOCAL: &str = "";
 const EXPERIMENTAL: &str = "-experimental";
 const NAMESPACE_OVERRIDE_SINCE: Version = Version(0, 11, 0);
 
@@ -26,25 +21,6 @@ pub struct Chart {
     pub name: &'static str,
     pub values_title: &'static str,
     pub recognises: fn(&Value) -> bool,
-}
-
-pub struct ChartRelease {
-    /// The Application or HelmRelease. `None` for a values file.
-    pub holder: Option<Arc<Object>>,
-    /// The name of the values file, if it is one.
-    pub file: String,
-    /// It is empty if only the command line will tell.
-    pub name: String,
-    /// Releases that agree in this go to one cluster. `None` if nothing can be said to share its cluster.
-    pub cluster: Option<String>,
-    namespace: String,
-    /// The experimental charts have the same versions, but other values.
-    pub is_experimental: bool,
-    pub version: Option<Version>,
-    /// The field of the holder that gives the version, or that names the object which does.
-    pub version_field: Path,
-    pub overrides: Overrides,
-    pub secret_words: SecretWords,
 }
 
 impl Chart {
@@ -56,59 +32,24 @@ impl Chart {
         ]
     }
 
-    pub fn in_object(&self, object: &Arc<Object>, world: World<'_>) -> Result<Vec<ChartRelease>, Unknown> {
-        if object.is(APPLICATION) {
-            return self.in_application(&Application(object.clone()));
+    pub fn releases(&self, input: Input<'_>, context: &Context<'_>) -> Vec<ChartRelease> {
+        match input {
+            Input::Object(object) if object.is(APPLICATION) => {
+                Application(object.clone()).releases(|chart| self.is_named(chart), context.install)
+            }
+            Input::Object(object) => self.in_helm_release(object, context).into_iter().collect(),
+            Input::Document(Document { content: Content::Values(release), .. }) => vec![as_one_of_several(release)],
+            Input::Document(_) | Input::Chart(_) | Input::Whole => Vec::new(),
         }
-        Ok(self.in_helm_release(object, world).into_iter().collect())
-    }
-
-    pub fn in_values_file(&self, document: &Document) -> Option<ChartRelease> {
-        let Content::Values { values, namespace, chart_version } = &document.content else { return None };
-        let mut overrides = Overrides::new(Path::default());
-        // The file may be one of several.
-        overrides.unsettle();
-        overrides.merge(values.clone());
-        Some(ChartRelease {
-            holder: None,
-            file: document.file.clone(),
-            name: String::new(),
-            cluster: Some(LOCAL.to_owned()),
-            namespace: namespace.clone(),
-            is_experimental: false,
-            version: *chart_version,
-            version_field: Path::default(),
-            overrides,
-            secret_words: SecretWords::default(),
-        })
     }
 
     fn is_named(&self, name: &str) -> bool {
         name.trim_end_matches(EXPERIMENTAL) == self.name
     }
 
-    fn in_application(&self, application: &Application) -> Result<Vec<ChartRelease>, Unknown> {
-        let sources = application.sources();
-        let releases = sources.iter().filter(|source| self.is_named(source.chart())).map(|source| {
-            Ok(ChartRelease {
-                holder: Some(application.0.clone()),
-                file: String::new(),
-                name: source.helm()["releaseName"].text_or(application.name()).to_owned(),
-                cluster: if application.is_local() { Some(LOCAL.to_owned()) } else { application.remote_cluster() },
-                namespace: source.helm()["namespace"].text_or(application.destination_namespace()).to_owned(),
-                is_experimental: source.chart().ends_with(EXPERIMENTAL),
-                version: source.version(),
-                version_field: source.path.key("targetRevision"),
-                overrides: source.overrides()?,
-                secret_words: SecretWords::default(),
-            })
-        });
-        releases.collect()
-    }
-
-    fn in_helm_release(&self, object: &Arc<Object>, world: World<'_>) -> Option<ChartRelease> {
+    fn in_helm_release(&self, object: &Arc<Object>, context: &Context<'_>) -> Option<ChartRelease> {
         let release = HelmRelease(object);
-        let chart = release.resolved_chart(world);
+        let chart = release.resolved_chart(context.world);
         // Without its source, a chart can only be told by the source's name and by its values.
         let is_this_chart = match release.chart_ref() {
             Some(source) if chart.name.is_empty() => {
@@ -116,69 +57,47 @@ impl Chart {
             }
             _ => self.is_named(&chart.name),
         };
-        if !is_this_chart {
-            return None;
-        }
-        let values = release.values_over(chart.has_published_defaults, world);
-        let version_field = if release.chart_ref().is_some() { "spec.chartRef" } else { "spec.chart.spec.version" };
-        Some(ChartRelease {
-            holder: Some(object.clone()),
-            file: String::new(),
-            name: release.release_name(),
-            cluster: release.is_local().then(|| LOCAL.to_owned()),
-            namespace: release.target_namespace().to_owned(),
-            is_experimental: chart.name.ends_with(EXPERIMENTAL),
-            version: chart.version,
-            version_field: version_field.into(),
-            overrides: values.overrides,
-            secret_words: values.secret_words,
-        })
+        is_this_chart.then(|| release.release_in(chart, context.world))
     }
 }
 
-impl ChartRelease {
-    pub fn is_local(&self) -> bool {
-        self.cluster.as_deref() == Some(LOCAL)
+/// A values file may be one of several.
+fn as_one_of_several(release: &ChartRelease) -> ChartRelease {
+    if release.holder.is_some() {
+        return release.clone();
     }
+    let mut values = Values::new(Path::default());
+    values.unsettle();
+    values.merge(release.values.shown.clone());
+    ChartRelease { values, ..release.clone() }
+}
 
-    pub fn application(&self) -> Option<Application> {
-        self.holder.clone().filter(|holder| holder.is(APPLICATION)).map(Application)
-    }
+/// The experimental charts have the same versions, but other values.
+pub fn is_experimental(release: &ChartRelease) -> bool {
+    release.chart.ends_with(EXPERIMENTAL)
+}
 
-    pub fn helm_release(&self) -> Option<HelmRelease<'_>> {
-        self.holder.as_deref().filter(|holder| holder.is(HELM_RELEASE)).map(HelmRelease)
-    }
+/// Whether the chart is known to be older than `version`.
+pub fn is_before(release: &ChartRelease, version: Version) -> bool {
+    release.version.is_some_and(|own| own < version)
+}
 
-    pub fn shown(&self, key: &str) -> &Value {
-        self.overrides.shown.at(key)
+/// The namespace of the chart's objects.
+pub fn namespace_of(release: &ChartRelease) -> Result<&str, Unknown> {
+    let mut namespace = release.namespace.as_str();
+    if !is_before(release, NAMESPACE_OVERRIDE_SINCE) {
+        namespace = release.values.get("namespaceOverride")?.text_or(namespace);
     }
+    if !names::is_dns_label(namespace) {
+        return Err(Unknown::because("the namespace of the chart's objects is not given"));
+    }
+    Ok(namespace)
+}
 
-    /// Whether the chart is known to be older than `version`.
-    pub fn is_before(&self, version: Version) -> bool {
-        self.version.is_some_and(|own| own < version)
+/// Fails if the objects of that kind may not be applied as the chart renders them.
+pub fn require_unpatched(release: &ChartRelease, kind: &Kind) -> Result<(), Unknown> {
+    if release.helm_release().is_some_and(|release| release.may_patch(kind)) {
+        return Err(Unknown::because(format!("a post-renderer may change the chart's {}", kind.name)));
     }
-
-    /// The namespace of the chart's objects.
-    pub fn namespace(&self) -> Result<&str, Unknown> {
-        let mut namespace = self.namespace.as_str();
-        if !self.is_before(NAMESPACE_OVERRIDE_SINCE) {
-            namespace = self.overrides.get("namespaceOverride")?.text_or(namespace);
-        }
-        if !names::is_dns_label(namespace) {
-            return Err(Unknown::because("the namespace of the chart's objects is not given"));
-        }
-        Ok(namespace)
-    }
-
-    /// Fails if the objects of that kind may not be applied as the chart renders them.
-    pub fn require_unpatched(&self, kind: &Kind) -> Result<(), Unknown> {
-        if self.helm_release().is_some_and(|release| release.may_patch(kind)) {
-            return Err(Unknown::because(format!("a post-renderer may change the chart's {}", kind.name)));
-        }
-        Ok(())
-    }
-
-    pub fn masked(&self, unknown: Unknown) -> Unknown {
-        Unknown { reason: self.secret_words.mask(&unknown.reason), ..unknown }
-    }
+    Ok(())
 }

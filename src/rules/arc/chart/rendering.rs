@@ -4,9 +4,10 @@
 
 use serde_json::{Value, json};
 
-use super::release::ChartRelease;
+use super::release::{is_before, namespace_of};
 use crate::formats::Version;
 use crate::formats::json::{Json, Path, Segment};
+use crate::install::ChartRelease;
 use crate::k8s::Object;
 use crate::rules::arc::runner_set::VERSION_LABEL;
 
@@ -25,10 +26,10 @@ const VAULT_SINCE: Version = Version(0, 12, 0);
 
 /// A set that goes to another cluster, or to an unknown namespace, is in no namespace.
 pub fn runner_set(release: &ChartRelease) -> Object {
-    let values = &release.overrides.shown;
+    let values = &release.values.shown;
     let name = values["runnerScaleSetName"].text_or(&release.name).replace('_', "-");
     let name = if name.is_empty() { "release".to_owned() } else { name };
-    let namespace = release.namespace().ok().filter(|_| release.is_local());
+    let namespace = namespace_of(release).ok().filter(|_| release.is_local());
     let mut spec = json!({"template": {"metadata": values.at("template.metadata"), "spec": pod(release)}});
     for key in COPIED.into_iter().filter(|key| values[key].is_truthy() || values[key].is_number()) {
         spec[key] = values[key].clone();
@@ -37,7 +38,7 @@ pub fn runner_set(release: &ChartRelease) -> Object {
         Value::Object(_) => format!("{name}-gha-rs-github-secret").into(),
         secret_name => secret_name.clone(),
     };
-    if values.at("keyVault.type").is_truthy() && !release.is_before(VAULT_SINCE) {
+    if values.at("keyVault.type").is_truthy() && !is_before(release, VAULT_SINCE) {
         spec["vaultConfig"] = values["keyVault"].clone();
     }
     let labels = json!({VERSION_LABEL: release.version.map(|version| version.to_string())});
@@ -59,7 +60,7 @@ pub fn values_path(field: &Path) -> Path {
 }
 
 fn annotations(release: &ChartRelease) -> Value {
-    if release.is_before(ANNOTATIONS_SINCE) {
+    if is_before(release, ANNOTATIONS_SINCE) {
         return Value::Null;
     }
     let maps = ["annotations", "resourceMeta.autoscalingRunnerSet.annotations"].map(|key| release.shown(key));
@@ -77,7 +78,7 @@ fn pod(release: &ChartRelease) -> Value {
     match release.shown("containerMode.type").text() {
         "dind" => {
             added_volumes.extend(["work", "dind-sock", "dind-externals"]);
-            if release.is_before(Version(0, 6, 1)) {
+            if is_before(release, Version(0, 6, 1)) {
                 added_volumes.push("dind-cert");
             }
             add_dind(&mut pod);

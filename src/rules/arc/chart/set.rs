@@ -4,13 +4,13 @@ use std::sync::Arc;
 
 use serde_json::{Value, json};
 
-use super::release::{Chart, ChartRelease};
+use super::release::{Chart, is_experimental, require_unpatched};
 use super::{SET_CHART, SET_VALUES, rendering};
 use crate::deploy::flux::HelmRelease;
 use crate::finding::{Basis, Finding, Key};
 use crate::formats::json::{Json, Path, Segment};
 use crate::formats::placeholder;
-use crate::install::Phase;
+use crate::install::{ChartRelease, Phase};
 use crate::rules::arc::{RUNNER_SET, RunnerSet};
 use crate::rules::{Context, Input, Outcome, Trigger, View};
 use crate::unknown::Unknown;
@@ -48,15 +48,10 @@ impl View for SetChart {
     }
 
     fn of(input: Input<'_>, context: &Context<'_>) -> Result<Vec<Self>, Unknown> {
-        let releases = match input {
-            Input::Object(object) => CHART.in_object(object, context.world)?,
-            Input::Document(document) => CHART.in_values_file(document).into_iter().collect(),
-            Input::Chart(_) | Input::Whole => Vec::new(),
-        };
         let mut charts = Vec::new();
-        for chart in releases.into_iter().map(Self::new) {
+        for chart in CHART.releases(input, context).into_iter().map(Self::new) {
             if !chart.is_rendered(context) {
-                chart.release.require_unpatched(RUNNER_SET)?;
+                require_unpatched(&chart.release, RUNNER_SET)?;
                 charts.push(chart);
             }
         }
@@ -90,7 +85,7 @@ impl SetChart {
             for key in OFTEN_APART {
                 if !release.shown(key).is_truthy() {
                     let unknown = Unknown::because("the URL or the credentials may be in another values file");
-                    release.overrides.hide_because(key, unknown);
+                    release.values.hide_because(key, unknown);
                 }
             }
         }
@@ -110,8 +105,8 @@ impl SetChart {
         if context.install.phase == Phase::Running {
             return matches!(context.world.get(RUNNER_SET, namespace, name), Ok(Some(_)));
         }
-        let mut namesakes = context.install.members.named(RUNNER_SET, namespace, name);
-        namesakes.any(|member| RunnerSet::new(member.read()).is_from_chart())
+        let namesakes = context.install.copies(RUNNER_SET, namespace, name);
+        namesakes.iter().any(|member| RunnerSet::new(member.read()).is_from_chart())
     }
 
     /// Runs `check` on the rendered set, and reports its findings at the keys of the values.
@@ -121,11 +116,11 @@ impl SetChart {
         check: impl FnOnce(&RunnerSet, &mut Context<'_>) -> Outcome,
         context: &mut Context<'_>,
     ) -> Outcome {
-        if self.release.is_experimental {
+        if is_experimental(&self.release) {
             return Ok(());
         }
         for key in keys {
-            self.release.overrides.get(key)?;
+            self.release.values.get(key)?;
         }
         for finding in context.withheld(|context| check(&self.set, context)) {
             let finding = context.known(self.in_values(finding));
@@ -135,16 +130,16 @@ impl SetChart {
     }
 
     fn in_values(&self, mut finding: Finding) -> Result<Finding, Unknown> {
-        let overrides = &self.release.overrides;
+        let values = &self.release.values;
         let rendered = finding.location.path.value_in(&self.set);
         let path = rendering::values_path(&finding.location.path);
         let own_key = path.segments().iter().map_while(Segment::as_key).collect::<Vec<_>>().join(".");
         let mut holds_placeholder = is_placeholder(rendered);
         let mut is_in_doubt = finding.basis == Basis::Absence;
         for key in other_grounds(&path).iter().copied().chain([own_key.as_str()]) {
-            let value = overrides.get(key)?;
+            let value = values.get(key)?;
             holds_placeholder |= value.items().iter().any(|item| is_placeholder(&item["name"]));
-            is_in_doubt |= overrides.may_change(key);
+            is_in_doubt |= values.may_change(key);
         }
         if holds_placeholder {
             return Err(Unknown::because(format!("{path} holds a placeholder")));
@@ -157,7 +152,7 @@ impl SetChart {
         finding.message = self.release.secret_words.mask(&finding.message);
         finding.remedy = self.release.secret_words.mask(&finding.remedy);
         finding.repair = None;
-        Ok(finding.within(overrides.within.clone()).doubt_if(is_in_doubt))
+        Ok(finding.within(values.within.clone()).doubt_if(is_in_doubt))
     }
 
     fn keeps_listener_template(&self) -> bool {

@@ -1,22 +1,21 @@
 //! Compares a set's version with its controller's, where one of them is a chart. The finding is the set's.
 
 use std::collections::HashMap;
-use std::sync::Arc;
 
 use super::controller::{CHART, ControllerChart};
-use super::release::LOCAL;
+use super::release::namespace_of;
 use super::{CONTROLLER_CHART, SetChart};
 use crate::deploy::argocd::APPLICATION;
 use crate::deploy::flux::{HELM_RELEASE, HelmRelease};
 use crate::finding::Finding;
 use crate::formats::json::Path;
 use crate::formats::wording::quote;
-use crate::install::{Document, Extent, ObjectSet, Phase};
+use crate::install::{Extent, LOCAL, Phase};
 use crate::rules::arc::runner_set::{ACCEPT_DELETION, VERSION_LABEL};
 use crate::rules::arc::{Build, Controller, RunnerSet};
-use crate::rules::{Context, Outcome};
+use crate::rules::{Context, Input, Outcome, View};
 use crate::unknown::{Cause, Unknown};
-use crate::world::{Read, World};
+use crate::world::Read;
 
 /// A controller that will judge a set.
 #[derive(Clone)]
@@ -39,24 +38,20 @@ struct Index(HashMap<(String, String), Vec<Judge>>);
 pub struct ChartControllers(Vec<Judge>);
 
 impl Index {
-    fn of_objects(objects: &ObjectSet, world: World<'_>) -> Self {
+    fn of(context: &Context<'_>) -> Self {
         let mut index = Self::default();
-        let applications = objects.of_kind(APPLICATION, "").filter(|member| member.may_mention(CONTROLLER_CHART));
-        for member in applications.chain(objects.of_kind(HELM_RELEASE, "")) {
-            // A holder whose values cannot be read says so when it is judged.
-            for release in CHART.in_object(&member.read(), world).unwrap_or_default() {
-                index.add(&ControllerChart(release));
+        let install = context.install;
+        let charts = |input: Input<'_>| ControllerChart::of(input, context).unwrap_or_default();
+        for objects in install.object_sets() {
+            let applications = objects.of_kind(APPLICATION, "");
+            let applications = applications.filter(|it| it.charts.is_some() || it.may_mention(CONTROLLER_CHART));
+            for member in applications.chain(objects.of_kind(HELM_RELEASE, "")).filter(|it| !install.repeats(it)) {
+                charts(Input::Object(&member.keep())).iter().for_each(|chart| index.add(chart));
             }
         }
-        index
-    }
-
-    fn of_documents(documents: &[Document]) -> Self {
-        let mut index = Self::default();
-        let files = documents.iter().filter(|document| document.title == CHART.values_title);
-        let charts = files.filter_map(|file| CHART.in_values_file(file)).map(ControllerChart);
-        for chart in charts.filter(|chart| chart.build().is_ok()) {
-            index.add(&chart);
+        for file in install.documents.iter().filter(|document| document.title == CHART.values_title) {
+            let is_stated = |chart: &ControllerChart| chart.0.holder.is_some() || chart.build().is_ok();
+            charts(Input::Document(file)).into_iter().filter(is_stated).for_each(|chart| index.add(&chart));
         }
         index
     }
@@ -89,7 +84,7 @@ impl ChartControllers {
 
     pub fn of_chart(chart: &SetChart, context: &Context<'_>) -> Self {
         let Some(cluster) = &chart.release.cluster else { return Self(Vec::new()) };
-        Self::covering(cluster, chart.release.namespace().unwrap_or_default(), context)
+        Self::covering(cluster, namespace_of(&chart.release).unwrap_or_default(), context)
     }
 
     pub fn is_empty(&self) -> bool {
@@ -102,23 +97,12 @@ impl ChartControllers {
         if install.extent == Extent::Partial || install.phase == Phase::Running {
             return Self(Vec::new());
         }
-        let of_objects = |objects: &Arc<ObjectSet>| {
-            context
-                .world
-                .summary_with_lookups(objects, "ARC controller charts", || Index::of_objects(objects, context.world))
-        };
-        let mut indexes: Vec<Arc<Index>> = install.object_sets().map(of_objects).collect();
-        indexes.push(install.members.summary("ARC controller values", || Index::of_documents(&install.documents)));
+        let index =
+            context.world.summary_with_lookups(&install.members, "ARC controller charts", || Index::of(context));
         let mut scopes = vec!["", namespace];
         scopes.dedup();
-        let mut judges: Vec<Judge> = Vec::new();
-        for index in indexes {
-            let found = scopes.iter().filter_map(|scope| index.0.get(&(cluster.to_owned(), (*scope).to_owned())));
-            let is_new = |judge: &&Judge| judges.iter().all(|earlier| earlier.title != judge.title);
-            let new: Vec<Judge> = found.flatten().filter(is_new).cloned().collect();
-            judges.extend(new);
-        }
-        Self(judges)
+        let found = scopes.iter().filter_map(|scope| index.0.get(&(cluster.to_owned(), (*scope).to_owned())));
+        Self(found.flatten().cloned().collect())
     }
 }
 
@@ -144,7 +128,7 @@ pub fn set_chart_skew(chart: &SetChart, context: &mut Context<'_>) -> Outcome {
         return if judges.is_empty() { Ok(()) } else { Err(unknown) };
     }
     if judges.is_empty() && release.is_local() {
-        let namespace = release.namespace().unwrap_or_default();
+        let namespace = namespace_of(release).unwrap_or_default();
         for controller in Controller::covering(namespace, context)? {
             let is_in_input = controller.is_in(context.install);
             // argocd-arc-application compares an Application with the controller that runs.
@@ -159,7 +143,7 @@ pub fn set_chart_skew(chart: &SetChart, context: &mut Context<'_>) -> Outcome {
     }
     if let Some(cluster) = release.cluster.as_ref().filter(|_| !release.is_local())
         && judges.is_empty()
-        && context.install.is_in_files()
+        && context.install.is_in_files
     {
         return Err(Unknown::because(format!("the input has no controller chart for the destination {cluster}")));
     }
@@ -208,7 +192,7 @@ fn skew(
     let remedy = "Bring the controller and the set to one version; `forecheck explain arc-controller-upgrade` has \
         the steps for an upgrade.";
     // In a cluster, the other half of an upgrade may be the next write.
-    let is_in_files = context.install.is_in_files();
+    let is_in_files = context.install.is_in_files;
     let is_accepted = set.annotation(ACCEPT_DELETION) == set.version();
     let is_proven = is_in_files && is_unanimous && judge.is_certain && !is_accepted;
     Ok(Some(Finding::new(path, message, remedy).keyed((set.version(), &build.version)).doubt_if(!is_proven)))

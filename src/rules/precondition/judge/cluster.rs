@@ -6,8 +6,9 @@ use crate::formats::json::Json;
 use crate::formats::wording::{did_you_mean, list, quote};
 use crate::formats::{Version, VersionRange};
 use crate::k8s::{Kind, Object, kind};
+use crate::model::producers::operators;
 use crate::rules::precondition::format::{Api, Crd};
-use crate::rules::release::{brings_api_service, brings_installer};
+use crate::rules::release::brings_api_service;
 use crate::unknown::{Cause, Unknown};
 use crate::world::{Detail, FactSource};
 
@@ -87,7 +88,7 @@ impl Inquiry<'_> {
     }
 
     fn may_bring_crd(&self, name: &str) -> bool {
-        brings_installer(self.world, None) || self.may_be_made(kind::CRD, "", name, false)
+        operators::has_installer(self.install, None) || self.may_be_made(kind::CRD, "", name, false).unwrap_or(true)
     }
 }
 

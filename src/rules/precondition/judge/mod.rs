@@ -5,8 +5,6 @@ mod cluster;
 mod nodes;
 mod objects;
 
-use std::cell::OnceCell;
-
 pub use self::objects::Target;
 use super::declared::{Author, Demands};
 use super::format::{Need, Requirement};
@@ -28,11 +26,10 @@ type Judgement = Result<Option<Unmet>, Unknown>;
 
 pub struct Inquiry<'a> {
     world: World<'a>,
-    producers: &'a LazyProducers<'a>,
+    install: &'a Install,
+    producers: Producers<'a>,
     /// The namespace of what a requirement names, unless it gives another.
     namespace: &'a str,
-    /// The object that the requirement is for, if it is for one.
-    asker: Option<&'a ObjectKey>,
     is_library: bool,
 }
 
@@ -52,14 +49,6 @@ pub struct Unmet {
     pub is_about_detail: bool,
 }
 
-/// Worked out only if something is missing.
-pub struct LazyProducers<'a> {
-    install: &'a Install,
-    /// An object that names what it needs does not make it.
-    is_consumer: &'a dyn Fn(&ObjectKey) -> bool,
-    producers: OnceCell<Producers>,
-}
-
 /// What is looked up for the requirements other than `object`.
 pub fn reads() -> Vec<Read> {
     let named = [kind::SECRET, kind::CONFIG_MAP, kind::SERVICE];
@@ -71,15 +60,17 @@ pub fn reads() -> Vec<Read> {
 }
 
 impl<'a> Inquiry<'a> {
-    pub fn new(demands: &'a Demands, producers: &'a LazyProducers<'a>, context: &Context<'a>) -> Self {
+    /// `is_consumer` tells the objects that have requirements, and so make nothing which they name.
+    pub fn new(demands: &'a Demands, is_consumer: &'a dyn Fn(&ObjectKey) -> bool, context: &Context<'a>) -> Self {
+        let asker = demands.member.map(|position| &context.install.members[position].key);
         Self {
             world: match demands.author {
                 Author::Chart => context.world,
                 Author::Operator(_) => context.world.telling(PublicFact::Configured),
             },
-            producers,
+            install: context.install,
+            producers: Producers::of(context.install).without(is_consumer, asker),
             namespace: &demands.namespace,
-            asker: demands.member.map(|position| &context.install.members[position].key),
             is_library: false,
         }
     }
@@ -104,21 +95,13 @@ impl<'a> Inquiry<'a> {
     }
 
     /// Whether a Job or a controller of the install may create the object or, if it `exists`, fill it in.
-    fn may_be_made(&self, kind: &Kind, namespace: &str, name: &str, exists: bool) -> bool {
-        let LazyProducers { install, is_consumer, producers } = self.producers;
-        let producers = producers.get_or_init(|| Producers::without(install, is_consumer));
+    fn may_be_made(&self, kind: &Kind, namespace: &str, name: &str, exists: bool) -> Result<bool, Unknown> {
         let wanted = Wanted { kind, namespace, name, by: &Step::Done, exists };
-        if (kind == kind::SECRET || kind == kind::SERVICE) && producers.is_named_after_consumer(&wanted, self.asker) {
-            return true;
-        }
         // A Job that has the name of a Service in its environment is far more likely to call it than to create it.
-        if kind == kind::SECRET { producers.may_make(&wanted) } else { producers.is_able_to_make(&wanted) }
-    }
-}
-
-impl<'a> LazyProducers<'a> {
-    pub fn new(install: &'a Install, is_consumer: &'a dyn Fn(&ObjectKey) -> bool) -> Self {
-        Self { install, is_consumer, producers: OnceCell::new() }
+        let producers = &self.producers;
+        let is_likely =
+            if kind == kind::SECRET { producers.may_make(&wanted) } else { producers.is_able_to_make(&wanted) };
+        if is_likely { Ok(true) } else { producers.require_rendered(&wanted).map(|()| false) }
     }
 }
 

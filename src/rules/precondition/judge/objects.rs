@@ -74,7 +74,7 @@ impl Inquiry<'_> {
         let object = match self.find(&target, Detail::Keys)? {
             Found::Present(object) => object,
             Found::Promised => return Ok(None),
-            Found::Missing => return Ok(Some(self.missing(&target))),
+            Found::Missing => return self.missing(&target).map(Some),
         };
         let mut absent: Vec<&str> =
             wanted.keys.iter().flatten().map(|key| &**key).filter(|key| !object.has_data(key)).collect();
@@ -90,8 +90,8 @@ impl Inquiry<'_> {
             message += &did_you_mean(first, object.data_keys());
         }
         let unmet = target.unmet(&absent.join(" "), message, "Add the key.");
-        let may_come =
-            (is_incoming && is_filled_later(&object)) || self.may_be_made(kind, target.namespace, target.name, true);
+        let may_come = (is_incoming && is_filled_later(&object))
+            || self.may_be_made(kind, target.namespace, target.name, true).unwrap_or(true);
         Ok(Some(Unmet { is_about_detail: true, may_come, ..unmet }))
     }
 
@@ -101,7 +101,7 @@ impl Inquiry<'_> {
             return Ok(["token", "ca.crt", "namespace"].map(str::to_owned).into());
         }
         let Target { kind, namespace, name } = target;
-        let install = self.producers.install;
+        let install = self.install;
         let is_hook = install.members.named(kind, namespace, name).any(|member| member.timing.is_hook());
         // Helm deletes a hook before it creates it again.
         if self.world.request.fact_source != FactSource::Cluster || is_hook {
@@ -119,7 +119,7 @@ impl Inquiry<'_> {
     pub(super) fn service(&self, wanted: &Service) -> Judgement {
         let target = Target::new(kind::SERVICE, &wanted.name, wanted.namespace.as_deref(), self.namespace);
         let Found::Present(service) = self.find(&target, Detail::Whole)? else {
-            return Ok(Some(self.missing(&target)));
+            return self.missing(&target).map(Some);
         };
         // An ExternalName Service is only a DNS name, so any port may answer.
         let Some(port) = wanted.port.as_ref().filter(|_| service.at("spec.type") != "ExternalName") else {
@@ -153,11 +153,11 @@ impl Inquiry<'_> {
         let object = match self.find(&target, detail)? {
             Found::Present(object) => object,
             Found::Promised => return Ok(None),
-            Found::Missing => return Ok(Some(self.missing(&target))),
+            Found::Missing => return self.missing(&target).map(Some),
         };
         let Some(condition) = wanted.condition.as_deref() else { return Ok(None) };
         // What the install has yet to apply cannot have a status.
-        let is_pending = self.producers.install.phase != Phase::Running && object.at("status.conditions").is_null();
+        let is_pending = self.install.phase != Phase::Running && object.at("status.conditions").is_null();
         if is_pending && self.incoming(&target)?.is_some() {
             return Ok(None);
         }
@@ -212,20 +212,20 @@ impl Inquiry<'_> {
         Ok(all.find(|member| member.key.name == *name && member.timing.is_applied()).map(|member| member.keep()))
     }
 
-    fn missing(&self, target: &Target<'_>) -> Unmet {
+    fn missing(&self, target: &Target<'_>) -> Result<Unmet, Unknown> {
         let Target { kind, namespace, name } = target;
         if self.world.is_removed(kind, namespace, name) {
-            let message = format!("this upgrade deletes {}, which the chart no longer renders.", target.title());
-            return target.unmet("", message, "Render it again, or create it under another name and require that.");
+            let message = format!("{}.", self.install.removal(&target.title()));
+            return Ok(target.unmet("", message, "Render it again, or create it under another name and require that."));
         }
         let message = match *namespace {
             "" => format!("there is no {}.{}", target.title(), self.near_miss(target)),
             ANY_NAMESPACE => format!("there is no {} in any namespace.{}", target.title(), self.near_miss(target)),
             _ => format!("there is no {} in namespace {namespace}.{}", target.title(), self.near_miss(target)),
         };
-        target
-            .unmet("", message, "Create it, or correct the name.")
-            .may_come_if(self.may_be_made(kind, namespace, name, false))
+        let may_come =
+            self.may_be_made(kind, if *namespace == ANY_NAMESPACE { self.namespace } else { namespace }, name, false)?;
+        Ok(target.unmet("", message, "Create it, or correct the name.").may_come_if(may_come))
     }
 
     fn near_miss(&self, target: &Target<'_>) -> String {

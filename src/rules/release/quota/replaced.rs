@@ -43,7 +43,7 @@ pub fn stored(object: &Arc<Object>, precision: Precision, context: &Context<'_>)
         _ => {}
     }
     let kind = kind_of(object);
-    if install.is_in_files() || READABLE.iter().any(|readable| object.is(readable)) {
+    if install.is_in_files || READABLE.iter().any(|readable| object.is(readable)) {
         let detail = if object.is(kind::SECRET) || object.is(kind::CONFIG_MAP) { Detail::Keys } else { Detail::Whole };
         return context.world.stored().get_in(detail, &kind, object.namespace(), object.name());
     }

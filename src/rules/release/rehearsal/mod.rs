@@ -8,11 +8,11 @@ use serde_json::Value;
 use self::refusal::Refusal;
 use super::Writes;
 use super::consumers::workload_of;
-use super::writes::PlannedWrite;
 use crate::finding::{Finding, Mode};
 use crate::formats::json::{Json, Path};
+use crate::install::Update;
 use crate::k8s::{Kind, Object, Workload, kind};
-use crate::model::producers::operators;
+use crate::model::producers::Producers;
 use crate::rules::{Context, Docs, Outcome, Rule};
 use crate::unknown::Unknown;
 use crate::world::{DryRun, DryRunResult, Read, World};
@@ -90,21 +90,15 @@ struct Rehearsal<'a> {
 
 fn check(writes: &Writes, context: &mut Context<'_>) -> Outcome {
     // A Helm release that is stored in the input is a record, and not about to be applied.
-    if !context.request.is_rehearsal || !context.install.is_in_files() {
+    if !context.request.is_rehearsal || !context.install.is_in_files {
         return Ok(());
     }
     writes.each(context, |write, context| {
         let object = write.member.read();
-        let is_recreated = is_recreated(write, &object);
+        let update = context.install.update_of(write.member, &[&object]);
+        let is_recreated = update != Update::InPlace || write.member.timing.is_hook();
         Rehearsal { object: &object, is_recreated, follows_a_task: writes.follows_a_task(write) }.run(context)
     })
-}
-
-fn is_recreated(write: &PlannedWrite<'_>, object: &Object) -> bool {
-    write.member.timing.is_hook()
-        || !object.annotation("argocd.argoproj.io/hook").is_empty()
-        || object.annotation("argocd.argoproj.io/sync-options").contains("Force=true")
-        || object.annotation("kustomize.toolkit.fluxcd.io/force").eq_ignore_ascii_case("enabled")
 }
 
 impl Rehearsal<'_> {
@@ -201,9 +195,9 @@ impl Rehearsal<'_> {
         if let Some(excuse) = refusal.excuse(context)? {
             return Err(Unknown::because(excuse));
         }
-        let may_come_later = PREREQUISITES.iter().any(|wanted| {
-            refusal.says(wanted.complaint) && operators::may_write(context.install, &[&wanted.kind.plural])
-        });
+        let may_come_later = PREREQUISITES
+            .iter()
+            .any(|wanted| refusal.says(wanted.complaint) && Producers::of(context.install).may_write(wanted.kind));
         let message = format!("the cluster refuses {subject} in a dry run: {}.", refusal.shown());
         let remedy = if self.object.is(kind::SECRET) {
             "Run `kubectl apply --dry-run=server` on it to see the message."

@@ -6,7 +6,7 @@ use crate::formats::json::Json;
 use crate::install::Step;
 use crate::k8s::kind;
 use crate::model::pod_count;
-use crate::model::producers::Wanted;
+use crate::model::producers::{Producers, Wanted};
 use crate::model::storage::volumes::VOLUMES;
 use crate::rules::release::Consumers;
 use crate::rules::release::consumers::missing;
@@ -71,7 +71,7 @@ fn check(consumers: &Consumers, context: &mut Context<'_>) -> Outcome {
     for (claims, finding) in binding::unserved(&waiting, context)? {
         let name = claims.spec()["volumeName"].text();
         let volume = Wanted { kind: kind::VOLUME, namespace: "", name, by: &Step::Done, exists: false };
-        if !consumers.may_make(&volume, context.install) {
+        if !Producers::of(context.install).may_make(&volume) {
             context.about_member(claims.position, |context| {
                 context.report(missing(finding, context.install));
                 Ok(())

@@ -4,7 +4,7 @@ use crate::finding::Finding;
 use crate::formats::json::Json;
 use crate::formats::wording::{did_you_mean, quote};
 use crate::k8s::{Kind, Object, kind};
-use crate::model::producers::operators;
+use crate::model::producers::Producers;
 use crate::rules::release::consumers::missing;
 use crate::rules::{Context, Outcome};
 
@@ -20,7 +20,9 @@ pub fn judge(autoscaler: &Object, context: &mut Context<'_>) -> Outcome {
     let namespace = autoscaler.namespace();
     let name = reference["name"].text();
     let world = context.world;
-    if world.get(kind, namespace, name)?.is_some() || operators::may_write(context.install, &[&kind.plural]) {
+    if world.get(kind, namespace, name)?.is_some()
+        || Producers::of(context.install).may_bring_target(kind, namespace, name)?
+    {
         return Ok(());
     }
     let has_namesake = |other: &&Kind| world.incoming_of_kind(other, namespace).any(|member| member.key.name == name);

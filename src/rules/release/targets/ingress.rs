@@ -7,7 +7,7 @@ use crate::formats::json::{Json, Path};
 use crate::formats::placeholder;
 use crate::formats::wording::{did_you_mean, list, quote};
 use crate::k8s::{Object, kind};
-use crate::model::producers::operators;
+use crate::model::producers::Producers;
 use crate::rules::release::consumers::missing;
 use crate::rules::{Context, Outcome};
 
@@ -38,7 +38,7 @@ fn judge_backend(ingress: &Object, path: &Path, context: &mut Context<'_>) -> Ou
         return Ok(());
     }
     let Some(service) = context.world.get(kind::SERVICE, namespace, name)? else {
-        if !operators::may_write(context.install, &["services"]) {
+        if !Producers::of(context.install).may_bring_target(kind::SERVICE, namespace, name)? {
             let others = context.world.incoming_of_kind(kind::SERVICE, namespace);
             let hint = did_you_mean(name, others.map(|member| member.key.name.as_str()));
             let message = format!("there is no backend Service {} in namespace {namespace}.{hint}", quote(name));

@@ -9,12 +9,10 @@ use crate::finding::Finding;
 use crate::formats::json::{Json, Path};
 use crate::formats::wording::{list, nearest, quote};
 use crate::install::Phase;
-use crate::k8s::{Object, kind, names};
-use crate::model::producers::operators;
+use crate::k8s::{Object, Workload, kind, names};
+use crate::model::producers::{Producers, operators};
 use crate::rules::{Context, Outcome};
 
-/// Whoever may write these can make pods, or give a leader its label.
-const POD_RESOURCES: [&str; 6] = ["pods", "deployments", "statefulsets", "daemonsets", "replicasets", "jobs"];
 const RELEASE_LABELS: [&str; 2] = ["app.kubernetes.io/instance", "release"];
 /// Words in the names of the ports of sidecars that a whole namespace gets.
 const MESH_PORTS: [&str; 3] = ["envoy", "istio", "linkerd"];
@@ -56,7 +54,7 @@ fn judge_selector(
     let wanted = service.at("spec.selector");
     if incoming.has_placeholder
         || is_for_control_plane(service)
-        || operators::may_write(context.install, &POD_RESOURCES)
+        || Workload::kinds().any(|kind| Producers::of(context.install).may_write(kind))
     {
         return Ok(());
     }
@@ -66,6 +64,12 @@ fn judge_selector(
         return Ok(());
     };
     if !in_cluster.selected_by(service, context.world)?.is_empty() {
+        return Ok(());
+    }
+    // A selector that differs from these pods in every term may be for those of a chart.
+    let shares_term = pods::written_terms(wanted).any(|(label, value)| meant.has_label(label, value));
+    if context.install.neighbours.unrendered.contains_key(namespace) && !shares_term && meant.key.name != service.name()
+    {
         return Ok(());
     }
     let term = |label: &str, value: &Value| quote(&format!("{label}={}", value.printed()));

@@ -13,10 +13,15 @@ const MAX_INDEX: usize = 100;
 const MAX_SET_NODES: usize = 10_000;
 const OUT_OF_SIGHT: &str = "some of the chart's values are in files that cannot be seen from here";
 
-pub struct Overrides {
+#[derive(Clone)]
+pub struct Values {
     pub shown: Value,
     /// The field of the object that holds the values.
     pub within: Path,
+    /// The keys that [`Self::set`] has given a whole number. In any file, Helm would read that as a float.
+    pub integers: Vec<(String, i64)>,
+    /// What was shown before values that cannot be seen were laid over it.
+    covered: Value,
     /// Why more values, of lower precedence, cannot be seen, if there are any.
     hidden_base: Option<Unknown>,
     /// Keys whose value is unknown, each with the reason.
@@ -29,17 +34,26 @@ pub struct Overrides {
     set_nodes: usize,
 }
 
-impl Overrides {
+impl Values {
     pub fn new(within: Path) -> Self {
         Self {
             shown: json!({}),
             within,
+            integers: Vec::new(),
+            covered: json!({}),
             hidden_base: None,
             hidden_keys: Vec::new(),
             is_final: false,
             settled: None,
             set_nodes: 0,
         }
+    }
+
+    /// Values as their author has written them.
+    pub fn written(values: Value) -> Self {
+        let mut written = Self::new(Path::default());
+        written.merge(values);
+        written
     }
 
     /// The values that Helm renders with.
@@ -70,6 +84,7 @@ impl Overrides {
         if let Some(settled) = &mut self.settled {
             overlay(settled, values.clone());
         }
+        self.integers.retain(|(key, _)| values.at(&map_keys(key).join(".")).is_null());
         overlay(&mut self.shown, values);
     }
 
@@ -98,8 +113,25 @@ impl Overrides {
     }
 
     pub fn hide_all_because(&mut self, unknown: Unknown) {
-        self.shown = json!({});
+        overlay(&mut self.covered, std::mem::replace(&mut self.shown, json!({})));
         self.hidden_base = Some(unknown);
+    }
+
+    /// All values that were seen, as if those that cannot be seen changed nothing.
+    pub fn likely(&self) -> Value {
+        let mut likely = self.covered.clone();
+        overlay(&mut likely, self.shown.clone());
+        likely
+    }
+
+    /// What a subchart gets: the values under its alias, and the global ones.
+    pub fn of_subchart(&self, alias: &str) -> Self {
+        let mut own = Self::new(self.within.key(alias));
+        own.merge(self.shown[alias].clone());
+        if self.shown["global"].is_object() {
+            own.merge(json!({"global": self.shown["global"]}));
+        }
+        own
     }
 
     /// Makes a key unknown. It is written as for [`Self::set`], and an item of a list hides the whole list.
@@ -120,6 +152,8 @@ impl Overrides {
         if self.hidden_base.is_some() && key.contains('[') && self.shown.at(&map_keys(key).join(".")).is_null() {
             self.hide(key);
         }
+        self.integers.retain(|(other, _)| other != key);
+        self.integers.extend(value.as_i64().map(|integer| (key.to_owned(), integer)));
         let mut node = &mut self.shown;
         for segment in key.replace("\\.", "\0").split('.').take(MAX_DEPTH / 2) {
             let (name, index) =

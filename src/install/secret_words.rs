@@ -10,7 +10,7 @@ use crate::formats::json::Json;
 const LONG_WORD: usize = 20;
 
 /// The words of those values, in lower case. Words are kept, because rules take values apart before they quote them.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct SecretWords(HashSet<String>);
 
 impl SecretWords {

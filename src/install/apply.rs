@@ -1,0 +1,88 @@
+//! How a deployer sends an object that the cluster has already.
+
+use super::{Install, Member, Tool};
+use crate::formats::json::{Path, Segment};
+use crate::k8s::{Object, ObjectKey, kind};
+
+/// What a Flux Kustomization, a HelmRelease or an Application asks for.
+#[derive(Clone, Default)]
+pub struct ApplyOptions {
+    /// Whether an object is deleted and created again if its update is refused.
+    pub forces: bool,
+    /// Whether bindings go through `kubectl auth reconcile`, which replaces one whose role has changed.
+    pub reconciles_rbac: bool,
+    /// Whether the install is ready only once its workloads are.
+    pub waits: bool,
+    /// Whether what it no longer has is deleted.
+    pub prunes: bool,
+    pub ignored: Vec<IgnoredFields>,
+}
+
+/// Fields that keep their live values. An empty part of `objects` matches any.
+#[derive(Clone)]
+pub struct IgnoredFields {
+    pub objects: ObjectKey,
+    /// The keys that lead to each field, without the indexes of lists.
+    pub fields: Vec<Vec<String>>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Update {
+    InPlace,
+    /// The live object is left as it is.
+    Skipped,
+    /// The live object is deleted and created again: always, as a hook is, or if it cannot be updated.
+    Recreated,
+}
+
+impl ApplyOptions {
+    /// Whether the field at `path`, or one above or below it, keeps its live value.
+    pub fn ignores(&self, key: &ObjectKey, path: &Path) -> bool {
+        let matches = |pattern: &str, own: &str| pattern.is_empty() || pattern == own;
+        let is_selected = |IgnoredFields { objects, .. }: &&IgnoredFields| {
+            matches(&objects.group, &key.group)
+                && matches(&objects.kind, &key.kind)
+                && matches(&objects.namespace, &key.namespace)
+                && matches(&objects.name, &key.name)
+        };
+        let mut fields = self.ignored.iter().filter(is_selected).flat_map(|ignored| &ignored.fields);
+        fields.any(|field| path.segments().iter().filter_map(Segment::as_key).zip(field).all(|(own, key)| own == key))
+    }
+}
+
+impl Install {
+    /// `versions` are the member as it is sent, and the live object if that is known. Deployers read both.
+    pub fn update_of(&self, member: &Member, versions: &[&Object]) -> Update {
+        // Nothing tells which tool will apply a plain file, so every tool's annotations count there.
+        let is_for = |tool| self.is_in_files && (self.owner.tool == tool || self.owner.tool == Tool::Files);
+        let says =
+            |tool, name: &str, word: &str| is_for(tool) && versions.iter().any(|object| lists(object, name, word));
+        let deletes_first = |hook: &str, word: &str| {
+            let policy = format!("{hook}-delete-policy");
+            let mut sent = versions.iter().take(1).filter(|object| !object.annotation(hook).is_empty());
+            sent.any(|object| object.annotation(&policy).is_empty() || lists(object, &policy, word))
+        };
+        let is_binding = member.key.is(kind::ROLE_BINDING) || member.key.is(kind::CLUSTER_ROLE_BINDING);
+        let is_argo_cd = |option| says(Tool::ArgoCd, "argocd.argoproj.io/sync-options", option);
+        let is_flux = |name: &str, word| says(Tool::Flux, &format!("kustomize.toolkit.fluxcd.io/{name}"), word);
+        if is_flux("ssa", "IfNotPresent") || is_flux("ssa", "Ignore") || is_flux("reconcile", "disabled") {
+            return Update::Skipped;
+        }
+        let is_recreated = self.members.with_key(&member.key).any(|other| other.timing != member.timing)
+            || (self.owner.tool != Tool::Flux && deletes_first("helm.sh/hook", "before-hook-creation"))
+            || (is_for(Tool::ArgoCd) && deletes_first("argocd.argoproj.io/hook", "BeforeHookCreation"))
+            || (self.options.forces || is_flux("force", "enabled") || is_argo_cd("Force=true"))
+            || (is_binding
+                && self.options.reconciles_rbac
+                && !is_argo_cd("ServerSideApply=true")
+                && !is_argo_cd("Replace=true"))
+            || (is_for(Tool::Files)
+                && versions.iter().any(|it| !it.annotation("kapp.k14s.io/update-strategy").is_empty()));
+        if is_recreated { Update::Recreated } else { Update::InPlace }
+    }
+}
+
+fn lists(object: &Object, name: &str, word: &str) -> bool {
+    let words = object.annotation(name).split(',').chain([object.label(name)]);
+    words.map(str::trim).any(|listed| listed.eq_ignore_ascii_case(word))
+}
