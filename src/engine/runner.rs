@@ -9,7 +9,7 @@ use crate::formats::json::Json;
 use crate::formats::placeholder;
 use crate::install::{Content, Extent, Install, Member, OldObjects, Part};
 use crate::k8s::Object;
-use crate::rules::{Context, Group, Input, Observed, Parts, Rule, Trigger, View};
+use crate::rules::{Context, Group, Input, Observed, Parts, Rule, Trigger, View, WORKLOADS};
 use crate::unknown::Unknown;
 use crate::world::{Fact, Lookups, World};
 
@@ -46,7 +46,8 @@ struct PartsFor<'a> {
 
 impl<'a> Runner<'a> {
     pub fn new(engine: Engine<'a>, install: &'a Install, lookups: &'a Lookups<'a>, skips: &'a Skips) -> Self {
-        Self { engine, install, lookups, world: World::new(lookups, engine.request, install), skips }
+        let world = World::new(lookups, engine.request, install).with_workloads(WORKLOADS);
+        Self { engine, install, lookups, world, skips }
     }
 
     /// Builds the views of `part` for the groups that are `wanted`. `repaired` stands in for a member's own object.

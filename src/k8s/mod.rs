@@ -15,4 +15,4 @@ pub use image::Image;
 pub use kind::Kind;
 pub use object::{Object, ObjectKey};
 pub use user::User;
-pub use workload::Workload;
+pub use workload::{OnDemand, PodExtractor, Workload, WorkloadKinds};

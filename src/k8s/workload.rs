@@ -1,52 +1,95 @@
-//! The built-in kinds that make pods.
+//! The kinds that make pods: Kubernetes' own, and those that a family of rules registers.
 
 use serde_json::Value;
 
-use super::{Kind, Object, kind};
+use super::{Kind, Object, ObjectKey, kind};
 use crate::formats::json::{Json, Path};
 
-/// Each kind, with the path of its pod template.
-const KINDS: [(&Kind, &str); 8] = [
-    (kind::CRON_JOB, "spec.jobTemplate.spec.template"),
-    (kind::DAEMON_SET, "spec.template"),
-    (kind::DEPLOYMENT, "spec.template"),
-    (kind::JOB, "spec.template"),
-    (kind::POD, ""),
-    (kind::REPLICA_SET, "spec.template"),
-    (kind::REPLICATION_CONTROLLER, "spec.template"),
-    (kind::STATEFUL_SET, "spec.template"),
+static BUILT_IN: [PodExtractor; 8] = [
+    built_in(kind::CRON_JOB, "spec.jobTemplate.spec.template", |job| parallelism(job.at("spec.jobTemplate.spec"))),
+    built_in(kind::DAEMON_SET, "spec.template", replicas),
+    built_in(kind::DEPLOYMENT, "spec.template", replicas),
+    built_in(kind::JOB, "spec.template", |job| parallelism(&job["spec"])),
+    built_in(kind::POD, "", replicas),
+    built_in(kind::REPLICA_SET, "spec.template", replicas),
+    built_in(kind::REPLICATION_CONTROLLER, "spec.template", replicas),
+    built_in(kind::STATEFUL_SET, "spec.template", replicas),
 ];
+
+/// How the objects of one kind make pods.
+pub struct PodExtractor {
+    pub kind: &'static Kind,
+    pub template_path: &'static str,
+    /// How many pods have to be able to run at once.
+    pub replicas: fn(&Object) -> u32,
+    pub on_demand: Option<OnDemand>,
+    /// Whether the rules of its family report the pods' ServiceAccount and Pod Security level.
+    pub has_own_admission_rules: bool,
+}
+
+/// For pods that come and go with a queue of work, and are replaced when they finish. Each field is a path.
+pub struct OnDemand {
+    /// How many pods are kept while there is no work.
+    pub min_replicas: &'static str,
+    /// How many there are now.
+    pub current_replicas: &'static str,
+}
+
+/// The built-in kinds that make pods, with the custom ones that are registered.
+#[derive(Clone, Copy, Default)]
+pub struct WorkloadKinds {
+    pub custom: &'static [PodExtractor],
+}
 
 pub struct Workload<'a> {
     pub object: &'a Object,
     pub template: &'a Value,
     pub template_path: Path,
-    replicas: u32,
+    pub extractor: &'static PodExtractor,
+}
+
+const fn built_in(kind: &'static Kind, template_path: &'static str, replicas: fn(&Object) -> u32) -> PodExtractor {
+    PodExtractor { kind, template_path, replicas, on_demand: None, has_own_admission_rules: false }
+}
+
+fn count(number: &Value) -> Option<u32> {
+    number.as_u64().map(|count| count.try_into().unwrap_or(u32::MAX))
+}
+
+fn replicas(object: &Object) -> u32 {
+    count(object.at("spec.replicas")).unwrap_or(1)
+}
+
+/// A Job runs no more pods at once than it needs completions.
+fn parallelism(spec: &Value) -> u32 {
+    count(&spec["parallelism"]).unwrap_or(1).min(count(&spec["completions"]).unwrap_or(u32::MAX))
+}
+
+impl WorkloadKinds {
+    pub fn all(self) -> impl Iterator<Item = &'static Kind> {
+        BUILT_IN.iter().chain(self.custom).map(|extractor| extractor.kind)
+    }
+
+    pub fn include(self, key: &ObjectKey) -> bool {
+        self.all().any(|kind| key.is(kind))
+    }
+
+    pub fn of(self, object: &Object) -> Option<Workload<'_>> {
+        let extractor = BUILT_IN.iter().chain(self.custom).find(|extractor| object.is(extractor.kind))?;
+        let template_path = Path::from(extractor.template_path);
+        Some(Workload { object, template: template_path.value_in(object), template_path, extractor })
+    }
 }
 
 impl<'a> Workload<'a> {
+    /// The built-in kinds.
     pub fn kinds() -> impl Iterator<Item = &'static Kind> {
-        KINDS.into_iter().map(|(kind, _)| kind)
+        WorkloadKinds::default().all()
     }
 
+    /// `None` unless its kind is built in.
     pub fn of(object: &'a Object) -> Option<Self> {
-        let (_, path) = KINDS.iter().find(|(kind, _)| object.is(kind))?;
-        let count = |field: &str| object.at(field).as_u64().map(|count| u32::try_from(count).unwrap_or(u32::MAX));
-        let replicas = match path.strip_suffix(".template").filter(|_| object.group() == "batch") {
-            // A Job runs no more pods at once than it needs completions.
-            Some(job) => {
-                let parallelism = count(&format!("{job}.parallelism")).unwrap_or(1);
-                parallelism.min(count(&format!("{job}.completions")).unwrap_or(u32::MAX))
-            }
-            None => count("spec.replicas").unwrap_or(1),
-        };
-        Some(Self::new(object, path, replicas))
-    }
-
-    /// For a custom resource whose controller makes pods from the template at `path`.
-    pub fn new(object: &'a Object, path: &str, replicas: u32) -> Self {
-        let template_path = Path::from(path);
-        Self { object, template: template_path.value_in(object), template_path, replicas }
+        WorkloadKinds::default().of(object)
     }
 
     pub fn pod(&self) -> &'a Value {
@@ -62,7 +105,11 @@ impl<'a> Workload<'a> {
 
     /// How many pods it runs at once. For a DaemonSet that is so many on each of its nodes.
     pub fn replicas(&self) -> u32 {
-        self.replicas
+        (self.extractor.replicas)(self.object)
+    }
+
+    pub fn is_on_demand(&self) -> bool {
+        self.extractor.on_demand.is_some()
     }
 
     /// Whether it has pods to run: it is not scaled to zero, suspended or finished.

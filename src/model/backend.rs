@@ -5,7 +5,6 @@ use serde_json::Value;
 use crate::formats::json::Json;
 use crate::install::Install;
 use crate::k8s::{Workload, kind, names, selector};
-use crate::rules::workload_of;
 use crate::unknown::Unknown;
 use crate::world::{Read, World};
 
@@ -61,7 +60,7 @@ impl<'a> Backend<'a> {
             return Ok(true);
         }
         for member in Workload::kinds().flat_map(|kind| world.incoming_of_kind(kind, self.namespace)) {
-            if let Some(workload) = workload_of(&member.read())
+            if let Some(workload) = Workload::of(&member.read())
                 && self.is_served_by(&workload, world)?
             {
                 return Ok(true);

@@ -2,10 +2,12 @@
 
 pub mod backend;
 pub mod immutability;
+pub mod limit_range;
 pub mod nodes;
 pub mod pod;
 pub mod pod_count;
 pub mod producers;
+pub mod quota;
 pub mod scheduler;
 pub mod secrets;
 pub mod storage;

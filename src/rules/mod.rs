@@ -23,7 +23,10 @@ pub use self::api::trigger::{Objects, Trigger};
 pub use self::api::view::{Input, View};
 pub use self::arc::Settings as ArcSettings;
 pub use self::precondition::{Declaration, WrittenDeclaration, schema as preconditions_schema};
-pub use self::release::workload_of;
+use crate::k8s::{Object, Workload, WorkloadKinds};
+
+/// A family lists here how its kinds make pods, and the rules for any install then judge those pods too.
+pub const WORKLOADS: WorkloadKinds = WorkloadKinds { custom: &[arc::RUNNER_PODS] };
 
 /// What the operator tells the rules, since they cannot find it out.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -31,6 +34,11 @@ pub struct Settings {
     pub arc: ArcSettings,
     pub allowed_hosts: Vec<AllowedHost>,
     pub preconditions: Vec<Declaration>,
+}
+
+/// The pods that `object` makes, whether its kind is built in or not.
+pub fn workload_of(object: &Object) -> Option<Workload<'_>> {
+    WORKLOADS.of(object)
 }
 
 /// Whether rules judge the chart of that name from its values and version, so that it need not be rendered.

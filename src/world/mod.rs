@@ -34,7 +34,7 @@ pub use summaries::Section;
 use crate::install::release::KEEP_ANNOTATION;
 use crate::install::{Install, Listing, Member, ObjectSet, Phase, Step};
 use crate::k8s::selector::{self, Selector};
-use crate::k8s::{Kind, Object, ObjectKey, kind, names};
+use crate::k8s::{Kind, Object, ObjectKey, WorkloadKinds, kind, names};
 use crate::unknown::{Cause, Unknown};
 
 /// `Ok(None)` is absent, and `Err` is unknown.
@@ -45,6 +45,7 @@ pub type Fact = Result<Option<Arc<Object>>, Unknown>;
 pub struct World<'a> {
     lookups: &'a Lookups<'a>,
     pub request: &'a Request,
+    pub workloads: WorkloadKinds,
     /// `None` for the cluster as it is now.
     install: Option<&'a Install>,
     /// The members that repairs change, as they are afterwards.
@@ -61,12 +62,17 @@ impl<'a> World<'a> {
 
     /// The cluster as it is now, for lookups that belong to no rule.
     pub fn of_cluster(lookups: &'a Lookups<'a>, request: &'a Request) -> Self {
-        Self { lookups, request, install: None, repaired: None, reads: None, public_fact: None }
+        let workloads = WorkloadKinds::default();
+        Self { lookups, request, workloads, install: None, repaired: None, reads: None, public_fact: None }
     }
 
     /// The same world, in which what it takes to tell `fact` can be read whoever asks.
     pub fn telling(self, fact: PublicFact) -> Self {
         Self { public_fact: Some(fact), ..self }
+    }
+
+    pub fn with_workloads(self, workloads: WorkloadKinds) -> Self {
+        Self { workloads, ..self }
     }
 
     pub fn with_repaired(self, repaired: &'a ObjectSet) -> Self {

@@ -94,17 +94,17 @@ impl<'a> Placement<'a> {
         Listing { found: found.unwrap_or_default(), gap: self.inquiry.gap() }
     }
 
-    /// Runners are held against empty nodes, so room on those that are known settles it.
-    fn is_runner_set_with_room(&self, node_index: &NodeIndex) -> bool {
+    /// Pods on demand are held against empty nodes, so room on those that are known settles it.
+    fn is_on_demand_with_room(&self, node_index: &NodeIndex) -> bool {
         let [pods] = &self.workloads[..] else { return false };
-        pods.lifetime == Lifetime::Runner && !node_index.is_empty() && self.on(node_index).is_empty()
+        pods.lifetime == Lifetime::OnDemand && !node_index.is_empty() && self.on(node_index).is_empty()
     }
 
     fn incurable(&self) -> Option<Vec<Shortfall>> {
         let world = self.inquiry.world;
         let (node_index, gap) = NodeIndex::as_far_as_known(world);
         if let Some(unknown) = gap {
-            return if self.is_runner_set_with_room(&node_index) { None } else { self.inquiry.known(Err(unknown)) };
+            return if self.is_on_demand_with_room(&node_index) { None } else { self.inquiry.known(Err(unknown)) };
         }
         if node_index.is_empty() || node_index.is_made_to_measure {
             return None;

@@ -19,8 +19,8 @@ use crate::model::pod::scheduling::{self, tolerate, toleration};
 /// What else needs room at the same time as a workload's pods.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Lifetime {
-    /// Runners come and go, so they are held against empty nodes.
-    Runner,
+    /// Pods that come and go with their work are held against empty nodes.
+    OnDemand,
     /// A Job or a hook has to fit beside the running pods, but can go before the rest of the install.
     Brief,
     /// A DaemonSet has one pod on each of its nodes.
@@ -141,8 +141,8 @@ fn runs_to_completion(workload: &Workload<'_>) -> bool {
 }
 
 fn lifetime(workload: &Workload<'_>, step: &Step) -> Lifetime {
-    if kind::is_custom_group(workload.object.group()) {
-        Lifetime::Runner
+    if workload.is_on_demand() {
+        Lifetime::OnDemand
     } else if workload.object.is(kind::DAEMON_SET) {
         Lifetime::Daemon
     } else if *step != Step::Main || runs_to_completion(workload) {

@@ -11,7 +11,7 @@ const SAMPLE: usize = 4;
 /// Whether running pods could be shown to leave the workload no room. With more nodes than can be read, they cannot.
 pub fn can_be_crowded_out(demand: &Demand<'_>) -> bool {
     match demand.pods.lifetime {
-        Lifetime::Runner => false,
+        Lifetime::OnDemand => false,
         Lifetime::Daemon => demand.count > 0,
         Lifetime::Brief | Lifetime::Lasting => demand.candidates.len() <= MAX_NODES_READ,
     }

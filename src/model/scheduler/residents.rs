@@ -59,7 +59,7 @@ impl<'a> RunningPods<'a> {
     pub fn new(install: &'a Install, workloads: &'a [Pods], inquiry: &'a Inquiry<'a>) -> Self {
         let classes = inquiry.known(inquiry.world.list(kind::PRIORITY_CLASS, "", &Selector::default()).complete());
         let classes: Vec<&Object> = classes.iter().flatten().map(|class| &**class).collect();
-        let competing = workloads.iter().filter(|pods| pods.lifetime != Lifetime::Runner);
+        let competing = workloads.iter().filter(|pods| pods.lifetime != Lifetime::OnDemand);
         let preempts_below = competing.map(|pods| preempts_below(&pods.priority_class, &classes)).max();
         let visible = reached_namespaces(workloads).filter(|_| inquiry.world.request.limits_authors());
         for namespace in visible.clone().unwrap_or_else(|| BTreeSet::from([""])) {

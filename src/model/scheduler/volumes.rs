@@ -101,8 +101,6 @@ impl Supply {
 pub fn mounts(workload: &Workload<'_>, replicas: u64, inquiry: &Inquiry<'_>) -> Vec<Mount> {
     let namespace = workload.object.namespace();
     let templates: Vec<_> = workload.claim_templates().collect();
-    // A runner set is reviewed too often to list volumes for it.
-    let is_runner_set = kind::is_custom_group(workload.object.group());
     let mut mounts = Vec::new();
     for volume in workload.pod()["volumes"].items() {
         if templates.iter().any(|(_, template)| template["metadata"]["name"] == volume["name"]) {
@@ -110,7 +108,10 @@ pub fn mounts(workload: &Workload<'_>, replicas: u64, inquiry: &Inquiry<'_>) -> 
         }
         if let Some(name) = volume["persistentVolumeClaim"]["claimName"].as_str() {
             mounts.extend(shared_mount(namespace, name, inquiry));
-        } else if let Some(template) = volume["ephemeral"].get("volumeClaimTemplate").filter(|_| !is_runner_set) {
+        } else if let Some(template) = volume["ephemeral"].get("volumeClaimTemplate")
+            // A workload that scales on demand is reviewed too often to list volumes for it.
+            && !workload.is_on_demand()
+        {
             let supplies = for_unbound(template, namespace, replicas, inquiry);
             mounts.push(Mount {
                 claim: volume["name"].text().to_owned(),

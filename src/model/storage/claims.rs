@@ -6,8 +6,7 @@ use serde_json::{Value, json};
 
 use super::classes::named_class;
 use crate::formats::json::{Json, Path};
-use crate::k8s::{Object, kind};
-use crate::rules::workload_of;
+use crate::k8s::{Object, Workload, kind};
 use crate::unknown::Unknown;
 use crate::world::{Catalog, World};
 
@@ -56,7 +55,7 @@ pub enum ClaimNames {
 }
 
 impl<'a> ClaimSpec<'a> {
-    pub fn all_of(object: &'a Object) -> Vec<Self> {
+    pub fn all_of(object: &'a Object, world: World<'_>) -> Vec<Self> {
         if object.is(kind::CLAIM) {
             return vec![Self {
                 claim: object,
@@ -64,7 +63,11 @@ impl<'a> ClaimSpec<'a> {
                 names: ClaimNames::One(object.name().to_owned()),
             }];
         }
-        let Some(workload) = workload_of(object) else { return Vec::new() };
+        world.workloads.of(object).as_ref().map(Self::of_workload).unwrap_or_default()
+    }
+
+    pub fn of_workload(workload: &Workload<'a>) -> Vec<Self> {
+        let object = workload.object;
         let mut specs = Vec::new();
         let start = object.at("spec.ordinals.start").as_u64().unwrap_or(0);
         for (index, (stem, claim)) in workload.claim_templates().enumerate() {

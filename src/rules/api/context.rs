@@ -125,6 +125,14 @@ impl<'a> Context<'a> {
         self.observed.findings.drain(reported..).map(|(_, finding)| finding).collect()
     }
 
+    /// Reports a finding about one member, unless that skips the rule.
+    pub fn report_about(&mut self, position: usize, finding: Finding) {
+        self.about_member(position, |context| {
+            context.report(finding);
+            Ok(())
+        });
+    }
+
     /// Lets a rule on the whole install judge one member. `check` does not run if the member skips the rule.
     pub fn about_member(&mut self, position: usize, check: impl FnOnce(&mut Self) -> Outcome) {
         let member = Part::Member(position);

@@ -8,8 +8,8 @@ use crate::formats::json::Json;
 use crate::k8s::kind;
 use crate::model::pod::scheduling::Capacity;
 use crate::model::pod::{self, security};
+use crate::model::quota::{lone_pod_reads, lone_pod_refusal};
 use crate::rules::Context;
-use crate::rules::release::quota::{lone_pod_reads, lone_pod_refusal};
 use crate::unknown::Unknown;
 use crate::world::{Read, World};
 

@@ -36,7 +36,7 @@ pub use chart::{CONTROLLER_CHART, CONTROLLER_VALUES, ChartControllers, Controlle
 pub use controller::Controller;
 use controller::ControllerDeployment;
 use runner_set::RunnerSet;
-pub use runner_set::{RUNNER_SET, RUNNER_SETS, runner_pods};
+pub use runner_set::{RUNNER_PODS, RUNNER_SET, RUNNER_SETS};
 pub use settings::Settings;
 
 use super::Rule;

@@ -11,7 +11,7 @@ use crate::finding::Key;
 use crate::formats::Version;
 use crate::formats::json::Json;
 use crate::install::{Extent, Install, OldObjects, Tool};
-use crate::k8s::{Kind, Object, Workload};
+use crate::k8s::{Kind, Object, OnDemand, PodExtractor};
 use crate::rules::{Context, Input, Objects, Trigger, View};
 use crate::unknown::Unknown;
 use crate::world::{Catalog, World};
@@ -62,11 +62,18 @@ pub fn sets_deleted_by(
     sets.gap.filter(|_| doomed.is_empty()).map_or(Ok(doomed), Err)
 }
 
-/// The runner pods of a set. At least one has to be able to run, even if none is kept idle.
-pub fn runner_pods(set: &Object) -> Option<Workload<'_>> {
+pub const RUNNER_PODS: PodExtractor = PodExtractor {
+    kind: RUNNER_SET,
+    template_path: "spec.template",
+    replicas: least_runners,
+    on_demand: Some(OnDemand { min_replicas: "spec.minRunners", current_replicas: "status.currentRunners" }),
+    has_own_admission_rules: true,
+};
+
+/// At least one runner has to be able to run, even if none is kept idle.
+fn least_runners(set: &Object) -> u32 {
     let least = set.at("spec.minRunners").as_u64().and_then(|least| least.try_into().ok()).unwrap_or(0);
-    let replicas = if set.at("spec.maxRunners") == 0 { 0 } else { u32::max(least, 1) };
-    set.is(RUNNER_SET).then(|| Workload::new(set, "spec.template", replicas))
+    if set.at("spec.maxRunners") == 0 { 0 } else { u32::max(least, 1) }
 }
 
 pub struct RunnerSet {

@@ -5,7 +5,7 @@ use crate::finding::Mode;
 use crate::formats::json::Json;
 use crate::k8s::kind;
 use crate::model::pod::scheduling::Capacity;
-use crate::rules::release::quota;
+use crate::model::quota;
 use crate::rules::{Context, Docs, Outcome, Rule};
 use crate::unknown::Unknown;
 use crate::world::Read;

@@ -2,7 +2,6 @@ use std::sync::Arc;
 
 use super::Consumers;
 use super::consumers::{Consumer, missing};
-use super::storage::{self, WaitingClaims};
 use crate::finding::{Finding, Mode};
 use crate::formats::json::Path;
 use crate::formats::wording::{list, quote};
@@ -10,6 +9,7 @@ use crate::k8s::selector::Selector;
 use crate::k8s::{Kind, Object, kind};
 use crate::model::pod_count;
 use crate::model::producers::Wanted;
+use crate::model::storage::{self, WaitingClaims};
 use crate::rules::{Context, Docs, Outcome, Rule};
 use crate::world::Read;
 
@@ -76,7 +76,7 @@ fn check(consumers: &Consumers, context: &mut Context<'_>) -> Outcome {
             }
             Ok(())
         })?;
-        context.each(WaitingClaims::of(consumer, context)?, |claims, context| {
+        context.each(consumer.waiting_claims(context)?, |claims, context| {
             judge_claims(&claims, consumer, consumers, context)
         })
     })

@@ -9,8 +9,8 @@ use crate::k8s::{Kind, Object, Workload, kind};
 use crate::model::pod::needs::{self, Effect, Need};
 use crate::model::pod_count;
 use crate::model::producers::{Producers, Wanted};
-use crate::rules::arc::{RUNNER_SET, runner_pods};
-use crate::rules::{Context, Input, Objects, Outcome, Trigger, View};
+use crate::model::storage::WaitingClaims;
+use crate::rules::{Context, Input, Objects, Outcome, Trigger, View, WORKLOADS, workload_of};
 use crate::unknown::Unknown;
 use crate::world::{FactSource, Read, World};
 
@@ -26,8 +26,6 @@ pub struct Consumer {
     pub position: usize,
     pub namespace: String,
     pub is_workload: bool,
-    /// ARC's own rules report its ServiceAccount and its Pod Security level.
-    pub is_runner_set: bool,
     /// The step that creates it.
     pub step: Step,
     /// Helm waits for a hook Job or Pod, so that needs its objects at its own step. Anything else can wait to the end.
@@ -36,12 +34,7 @@ pub struct Consumer {
 }
 
 fn kinds() -> impl Iterator<Item = &'static Kind> {
-    Workload::kinds().chain([RUNNER_SET, kind::CLAIM, kind::INGRESS])
-}
-
-/// The pods that `object` makes, whether its kind is built in or not.
-pub fn workload_of(object: &Object) -> Option<Workload<'_>> {
-    Workload::of(object).or_else(|| runner_pods(object))
+    WORKLOADS.all().chain([kind::CLAIM, kind::INGRESS])
 }
 
 /// What a controller makes is judged at the object that it was made from.
@@ -123,7 +116,6 @@ impl Consumer {
             position,
             namespace: member.key.namespace.clone(),
             is_workload: false,
-            is_runner_set: object.is(RUNNER_SET),
             needs_by: if is_awaited { step.clone() } else { Step::Done },
             step,
             needs: Vec::new(),
@@ -144,6 +136,10 @@ impl Consumer {
     pub fn with_workload(&self, install: &Install, judge: impl FnOnce(&Workload<'_>) -> Outcome) -> Outcome {
         let object = install.members[self.position].read();
         workload_of(&object).map_or(Ok(()), |workload| judge(&workload))
+    }
+
+    pub fn waiting_claims(&self, context: &Context<'_>) -> Result<Vec<WaitingClaims>, Unknown> {
+        WaitingClaims::of(self.position, &self.needs, context.install, context.world)
     }
 
     /// Whether the install stops and waits if this consumer cannot start.
@@ -177,8 +173,8 @@ impl Consumer {
         for need in needs::of(workload.pod()) {
             let is_met =
                 (need.kind == kind::SECRET && syncs_secrets) || (need.kind == kind::CLAIM && is_replaced(&need.name));
-            let is_left_to_arc = self.is_runner_set && need.kind == kind::SERVICE_ACCOUNT;
-            if !is_met && !is_left_to_arc {
+            let is_left_to_family = workload.extractor.has_own_admission_rules && need.kind == kind::SERVICE_ACCOUNT;
+            if !is_met && !is_left_to_family {
                 self.needs.push(Need { path: root.join(need.path.clone()), ..need });
             }
         }

@@ -10,7 +10,7 @@ mod invalid;
 mod limit_range;
 mod namespace_missing;
 mod pod_security;
-pub mod quota;
+mod quota;
 mod reference_missing;
 mod rehearsal;
 mod storage;
@@ -21,7 +21,6 @@ mod writes;
 
 pub use self::api_missing::{brings_api_service, brings_installer};
 use self::consumers::Consumers;
-pub use self::consumers::workload_of;
 pub use self::reference_missing::is_filled_later;
 use self::writes::Writes;
 use super::Rule;

@@ -51,7 +51,7 @@ fn check(consumers: &Consumers, context: &mut Context<'_>) -> Outcome {
             if !conflicts.is_empty() {
                 context.report_under(&workload.template_path.key("spec"), conflicts);
             }
-            if consumer.is_runner_set || !security::is_enforced(namespace, context.world)? {
+            if workload.extractor.has_own_admission_rules || !security::is_enforced(namespace, context.world)? {
                 return Ok(());
             }
             if let Some(refusal) = security::refusal(workload.template, namespace, "its pods", context.world)? {

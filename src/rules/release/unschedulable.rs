@@ -67,10 +67,7 @@ fn check(consumers: &Consumers, context: &mut Context<'_>) -> Outcome {
         let message = format!("{} {}", shortfall.subject, shortfall.problem);
         let finding = Finding::new(shortfall.path, message, shortfall.cause.remedy());
         let finding = missing(finding.keyed(shortfall.cause).shared(shortfall.problem, 0), install);
-        context.about_member(shortfall.positions[0], |context| {
-            context.report(finding);
-            Ok(())
-        });
+        context.report_about(shortfall.positions[0], finding);
     }
     shortfalls.gap.map_or(Ok(()), Err)
 }

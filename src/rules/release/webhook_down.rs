@@ -1,17 +1,16 @@
 use serde_json::Value;
 
 use super::Writes;
-use super::consumers::{missing, workload_of};
+use super::consumers::missing;
 use super::writes::PlannedWrite;
 use crate::finding::{Finding, Mode};
 use crate::formats::json::{Json, Path};
 use crate::formats::wording::quote;
-use crate::install::{Member, Phase, Step};
-use crate::k8s::{Object, Workload, kind};
+use crate::install::{Phase, Step};
+use crate::k8s::{Object, kind};
 use crate::model::backend::Backend;
 use crate::model::webhooks::{self, Coverage, MUTATING, Operation, Request, VALIDATING, coverage};
-use crate::rules::arc::RUNNER_SET;
-use crate::rules::{Context, Docs, Outcome, Rule};
+use crate::rules::{Context, Docs, Outcome, Rule, WORKLOADS, workload_of};
 use crate::unknown::Unknown;
 use crate::world::{FactSource, PublicFact, Read};
 
@@ -99,9 +98,9 @@ fn guards<'a>(configuration: &'a Object, created_at: Option<(&'a Step, usize)>) 
 impl Guard<'_> {
     fn judge(&self, writes: &Writes, context: &mut Context<'_>) -> Outcome {
         writes.each(context, |write, context| self.judge_write(writes, write, context))?;
-        let is_workload = |member: &Member| Workload::kinds().chain([RUNNER_SET]).any(|kind| member.key.is(kind));
         if webhooks::names_group(self.webhook, kind::POD.group()) {
-            for (position, member) in context.install.members.applied().filter(|(_, member)| is_workload(member)) {
+            let members = context.install.members.applied();
+            for (position, member) in members.filter(|(_, member)| WORKLOADS.include(&member.key)) {
                 context.about_member(position, |context| self.judge_pods(&member.read(), context));
             }
         }
@@ -183,10 +182,7 @@ impl Guard<'_> {
             kind.name
         );
         let remedy = "Leave the release's namespace out with a namespaceSelector, or install with --wait.";
-        context.about_member(position, |context| {
-            context.report(Finding::new("webhooks", message, remedy).doubt());
-            Ok(())
-        });
+        context.report_about(position, Finding::new("webhooks", message, remedy).doubt());
         Ok(())
     }
 

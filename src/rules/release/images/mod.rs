@@ -7,7 +7,7 @@ use std::collections::BTreeSet;
 use serde_json::{Value, json};
 
 use self::registry::{Manifest, RemoteImage};
-use super::consumers::{Consumers, is_only_scaled, workload_of};
+use super::consumers::{Consumers, is_only_scaled};
 use crate::finding::{Finding, Mode};
 use crate::formats::json::Json;
 use crate::formats::wording::{list, quote};
@@ -15,8 +15,7 @@ use crate::k8s::{Workload, kind};
 use crate::model::nodes::{NODES, NodeIndex, NodeSet};
 use crate::model::pod::scheduling::NODE_TERMS;
 use crate::model::pod::{Container, containers};
-use crate::rules::arc::RUNNER_SET;
-use crate::rules::{Context, Docs, Input, Outcome, Rule, Trigger, View};
+use crate::rules::{Context, Docs, Input, Outcome, Rule, Trigger, View, WORKLOADS, workload_of};
 use crate::unknown::{Cause, Unknown};
 use crate::world::{FactSource, Read, World};
 
@@ -70,8 +69,7 @@ impl View for ImageUsers {
             return Ok(Vec::new());
         }
         let members = context.install.members.applied();
-        let workloads =
-            members.filter(|(_, member)| Workload::kinds().chain([RUNNER_SET]).any(|kind| member.key.is(kind)));
+        let workloads = members.filter(|(_, member)| WORKLOADS.include(&member.key));
         Ok(vec![Self(workloads.map(|(position, _)| position).collect())])
     }
 }

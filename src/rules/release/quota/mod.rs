@@ -1,72 +1,61 @@
-//! Whether a ResourceQuota would refuse a part of an install, counted as the admission plugin counts it.
-//!
-//! Each member makes [`Charge`]s. The ledger adds them up, step by step, and gives back what they replace.
-
-mod charge;
-mod ledger;
-mod object_charges;
-mod objects;
-mod pod_charges;
 mod pods;
-mod replaced;
-mod scopes;
-mod usage;
 
-use std::sync::Arc;
+use std::collections::BTreeSet;
 
-use serde_json::json;
-
-pub(super) use self::objects::rule;
 pub(super) use self::pods::{check_pods, pod_reads};
-pub use self::pods::{lone_pod_reads, lone_pod_refusal};
-use crate::formats::json::Json;
-use crate::install::Step;
-use crate::k8s::{Object, kind};
-use crate::unknown::{Cause, Unknown};
-use crate::world::{Catalog, World};
+use super::Writes;
+use super::consumers::missing;
+use crate::finding::{Finding, Mode};
+use crate::model::quota::{self, QUOTAS};
+use crate::model::{pod_count, storage};
+use crate::rules::{Context, Docs, Outcome, Rule, WORKLOADS};
+use crate::unknown::Unknown;
+use crate::world::Read;
 
-/// Each is held against each step of an install.
-const MAX_QUOTAS: usize = 50;
-
-static QUOTAS: Catalog =
-    Catalog { name: "ResourceQuotas", kind: kind::RESOURCE_QUOTA, selector: "", is_watched: true, entry };
-
-fn entry(quota: &Object) -> Option<(String, Object)> {
-    let kept = json!({
-        "metadata": {"name": quota.name(), "namespace": quota.namespace()},
-        "spec": quota["spec"],
-        "status": {"used": quota.at("status.used")},
-    });
-    Some((quota.namespace().to_owned(), Object::new(kept, "")))
+pub fn rule() -> Rule {
+    Rule::new("release-quota", Mode::Warn, &DOCS, check)
+        .reading([Read::Catalog(&QUOTAS), pod_count::read()])
+        .reading(quota::replaced_reads(WORKLOADS))
+        .reading(storage::claim_reads())
 }
 
-/// The quotas in force at `step`. One that the install rewrites keeps what its stored version has counted.
-fn quotas_at(world: World<'_>, namespace: &str, step: &Step) -> Result<Vec<Arc<Object>>, Unknown> {
-    let mut quotas = world.look_up_at(&QUOTAS, namespace, step)?;
-    if quotas.len() > MAX_QUOTAS {
-        return Err(Unknown::new(
-            Cause::TooLarge,
-            format!("namespace {namespace} has more than {MAX_QUOTAS} ResourceQuotas"),
-        ));
-    }
-    if world.incoming_of_kind(kind::RESOURCE_QUOTA, namespace).next().is_none() {
-        return Ok(quotas);
-    }
-    let stored = world.stored().look_up_in(&QUOTAS, namespace).complete()?;
-    for quota in &mut quotas {
-        let has_same_scopes =
-            |old: &Object| ["spec.scopes", "spec.scopeSelector"].iter().all(|field| old.at(field) == quota.at(field));
-        if let Some(old) = stored.iter().find(|old| old.name() == quota.name() && has_same_scopes(old)) {
-            let counted = json!({"metadata": quota["metadata"], "spec": quota["spec"], "status": old["status"]});
-            *quota = Arc::new(Object::new(counted, ""));
-        }
-    }
-    Ok(quotas)
+const DOCS: Docs = Docs {
+    summary: "A ResourceQuota on storage or on a count of objects would refuse a part of the install.",
+    symptom: "The install stops halfway with \"exceeded quota\", or a StatefulSet never gets all of its pods.",
+    cause: "The install's objects are added to what the quota has counted, with the claims, ReplicaSets and Jobs that \
+        controllers will make for them. An object that is there already counts once. Helm deletes what a chart no \
+        longer renders only after it has created the rest, so a renamed object needs room for both.",
+    applies_to: "Judged at a Helm release, at a workload that is written alone, in `audit`, and in `check` with \
+        `--cluster` or `--complete`. Quotas on pods belong to `release-unschedulable`.",
+    remedy: "Ask for less, delete what is no longer needed, or raise the quota.",
+    example: "
+ apiVersion: v1
+ kind: ResourceQuota
+ metadata: {name: team}
+ spec:
+   hard: {requests.storage: 10Gi}
+ ---
+ apiVersion: v1
+ kind: PersistentVolumeClaim
+ metadata: {name: data}
+ spec:
+   accessModes: [ReadWriteOnce]
+-  resources: {requests: {storage: 20Gi}}
++  resources: {requests: {storage: 10Gi}}
+",
+};
+
+fn check(_: &Writes, context: &mut Context<'_>) -> Outcome {
+    let members = context.install.members.applied();
+    let namespaces: BTreeSet<&str> = members.map(|(_, member)| member.key.namespace.as_str()).collect();
+    context.each(namespaces.into_iter().filter(|namespace| !namespace.is_empty()), |namespace, context| {
+        report_refusals(quota::object_refusals(namespace, context.install, context.world), context);
+        Ok(())
+    })
 }
 
-/// Each key that a quota of the namespace bounds, before or after the install.
-fn bounded_keys(world: World<'_>, namespace: &str) -> Result<Vec<String>, Unknown> {
-    let mut quotas = world.stored().look_up_in(&QUOTAS, namespace).complete()?;
-    quotas.extend(world.incoming_of_kind(kind::RESOURCE_QUOTA, namespace).map(|member| member.keep()));
-    Ok(quotas.iter().flat_map(|quota| quota.at("spec.hard").entries()).map(|(key, _)| key.clone()).collect())
+fn report_refusals(refusals: Result<Vec<(usize, Finding)>, Unknown>, context: &mut Context<'_>) {
+    for (position, finding) in context.known(refusals).into_iter().flatten() {
+        context.report_about(position, missing(finding, context.install));
+    }
 }

@@ -7,13 +7,12 @@ use serde_json::Value;
 
 use self::refusal::Refusal;
 use super::Writes;
-use super::consumers::workload_of;
 use super::writes::PlannedWrite;
 use crate::finding::{Finding, Mode};
 use crate::formats::json::{Json, Path};
 use crate::k8s::{Kind, Object, Workload, kind};
 use crate::model::producers::operators;
-use crate::rules::{Context, Docs, Outcome, Rule};
+use crate::rules::{Context, Docs, Outcome, Rule, workload_of};
 use crate::unknown::Unknown;
 use crate::world::{DryRun, DryRunResult, Read, World};
 

@@ -1,20 +1,80 @@
-//! The claims that an install needs, and whether anything could serve them.
-
-mod binding;
 mod sharing;
-mod unbound;
-pub mod volume_index;
-mod waiting;
 
-pub use self::unbound::rule;
-pub use self::waiting::WaitingClaims;
+use std::collections::HashSet;
+
+use crate::finding::Mode;
+use crate::formats::json::Json;
+use crate::install::Step;
 use crate::k8s::kind;
-pub use crate::model::storage::claims::{CLAIMS, ClaimNames, ClaimSpec};
-pub use crate::model::storage::classes::{CLASSES, class_name, named_class};
-pub use crate::model::storage::volumes::VOLUMES;
+use crate::model::pod_count;
+use crate::model::producers::Wanted;
+use crate::model::storage::{ClaimNames, VOLUMES, binding, claim_reads};
+use crate::rules::release::Consumers;
+use crate::rules::release::consumers::missing;
+use crate::rules::{Context, Docs, Outcome, Rule};
 use crate::world::Read;
 
-/// What [`class_name`] and [`ClaimNames::existing`] look up.
-pub fn claim_reads() -> [Read; 3] {
-    [Read::Catalog(&CLASSES), Read::Catalog(&CLAIMS), Read::get(kind::CLAIM)]
+pub fn rule() -> Rule {
+    Rule::new("release-volume-unbound", Mode::Warn, &DOCS, check).reading(claim_reads()).reading([
+        Read::Catalog(&VOLUMES),
+        Read::get(kind::CSI_DRIVER),
+        pod_count::read(),
+    ])
+}
+
+const DOCS: Docs = Docs {
+    summary: "No volume or provisioner could serve a claim, or its pods could not share it.",
+    symptom: "Pods stay Pending with \"pod has unbound immediate PersistentVolumeClaims\" or \"didn't find available \
+        persistent volumes to bind\", or stay in ContainerCreating with \"Multi-Attach error\".",
+    cause: "Where nothing provisions a volume, each claim needs a free PersistentVolume of its own, with the same class \
+        and volumeMode, enough room, its access modes and the labels of its selector. A claim that is in the cluster \
+        is used as it is, even if it is Pending or Lost. A ReadWriteOncePod claim serves one pod, and a ReadWriteOnce \
+        claim one node.",
+    applies_to: "Judged at a Helm release, at a workload that is written alone, in `audit`, and in `check` with \
+        `--cluster` or `--complete`. A provisioner is given five minutes for a claim. A class of which there is \
+        neither an object nor a volume belongs to `release-class-missing`.",
+    remedy: "Create a volume that suits each claim, use a class that provisions them, or delete the claim that is stuck.",
+    example: "
+ apiVersion: v1
+ kind: PersistentVolume
+ metadata: {name: disk}
+ spec:
+   storageClassName: manual
+   accessModes: [ReadWriteOnce]
+   capacity: {storage: 10Gi}
+   hostPath: {path: /mnt/disk}
+ ---
+ apiVersion: v1
+ kind: PersistentVolumeClaim
+ metadata: {name: data}
+ spec:
+   storageClassName: manual
+   accessModes: [ReadWriteOnce]
+-  resources: {requests: {storage: 20Gi}}
++  resources: {requests: {storage: 10Gi}}
+",
+};
+
+fn check(consumers: &Consumers, context: &mut Context<'_>) -> Outcome {
+    let outcome = sharing::check(consumers, context);
+    context.known(outcome);
+
+    let mut waiting = Vec::new();
+    for consumer in consumers.iter() {
+        waiting.extend(context.known(consumer.waiting_claims(context)).into_iter().flatten());
+    }
+    // A claim that several workloads mount needs one volume.
+    let mut seen = HashSet::new();
+    waiting.retain(|claims| match &claims.names {
+        ClaimNames::One(name) => seen.insert((claims.namespace.clone(), name.clone())),
+        _ => true,
+    });
+    for (claims, finding) in binding::unserved(&waiting, context.install, context.world)? {
+        let name = claims.spec()["volumeName"].text();
+        let volume = Wanted { kind: kind::VOLUME, namespace: "", name, by: &Step::Done, exists: false };
+        if !consumers.may_make(&volume, context.install) {
+            context.report_about(claims.position, missing(finding, context.install));
+        }
+    }
+    Ok(())
 }

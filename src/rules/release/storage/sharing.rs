@@ -9,14 +9,14 @@ use crate::finding::Finding;
 use crate::formats::json::{Json, Path};
 use crate::formats::wording::quote;
 use crate::install::Step;
-use crate::k8s::{Object, kind, selector};
+use crate::k8s::{Object, Workload, kind, selector};
 use crate::model::pod::containers;
 use crate::model::pod_count;
 use crate::model::storage::classes;
 use crate::model::storage::volumes::VOLUMES;
 use crate::rules::release::Consumers;
-use crate::rules::release::consumers::{missing, workload_of};
-use crate::rules::{Context, Outcome};
+use crate::rules::release::consumers::missing;
+use crate::rules::{Context, Outcome, workload_of};
 use crate::unknown::Unknown;
 use crate::world::World;
 
@@ -37,8 +37,9 @@ pub fn check(consumers: &Consumers, context: &mut Context<'_>) -> Outcome {
     for consumer in consumers.iter().filter(|consumer| consumer.step == Step::Main) {
         for need in consumer.needs.iter().filter(|need| need.kind == kind::CLAIM) {
             let object = context.install.members[consumer.position].read();
-            let stays = |pod: &Value| pod["restartPolicy"].text_or("Always") == "Always" || consumer.is_runner_set;
-            let Some(workload) = workload_of(&object).filter(|workload| stays(workload.pod())) else { continue };
+            let stays =
+                |it: &Workload<'_>| it.pod()["restartPolicy"].text_or("Always") == "Always" || it.is_on_demand();
+            let Some(workload) = workload_of(&object).filter(stays) else { continue };
             let pods = pod_count::of(&workload, context.world)?;
             let template_path = workload.template_path;
             let mounters = by_claim.entry((&consumer.namespace, &need.name)).or_default();
@@ -71,10 +72,7 @@ fn judge(namespace: &str, name: &str, mounters: &[Mounter<'_>], context: &mut Co
     };
     let remedy = "Use a ReadWriteMany claim, or give each pod a claim of its own, as a StatefulSet does.";
     let finding = Finding::new(mounter.path.clone(), message, remedy).keyed(("shared", name));
-    context.about_member(mounter.position, |context| {
-        context.report(missing(finding, context.install));
-        Ok(())
-    });
+    context.report_about(mounter.position, missing(finding, context.install));
     Ok(())
 }
 

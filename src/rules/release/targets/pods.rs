@@ -8,10 +8,9 @@ use crate::formats::json::Json;
 use crate::formats::placeholder;
 use crate::install::Install;
 use crate::install::release::KEEP_ANNOTATION;
-use crate::k8s::{Kind, Object, ObjectKey, Workload, kind};
+use crate::k8s::{Kind, Object, ObjectKey, kind};
 use crate::model::pod::containers;
-use crate::rules::arc::RUNNER_SET;
-use crate::rules::release::consumers::workload_of;
+use crate::rules::{WORKLOADS, workload_of};
 use crate::unknown::Unknown;
 use crate::world::{Catalog, World};
 
@@ -114,7 +113,7 @@ impl PodIndex {
     pub fn incoming(install: &Install) -> Self {
         let mut index = Self::default();
         for objects in install.object_sets() {
-            let members = Workload::kinds().chain([RUNNER_SET]).flat_map(|kind| objects.of_kind(kind, ""));
+            let members = WORKLOADS.all().flat_map(|kind| objects.of_kind(kind, ""));
             for pods in members.filter_map(|member| Pods::of(&member.read())) {
                 let holds_placeholder = || pods.labels.entries().any(|(_, value)| placeholder::is_in(value));
                 index.has_placeholder |= install.may_hold_placeholders() && holds_placeholder();

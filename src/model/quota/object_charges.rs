@@ -5,36 +5,49 @@ use std::sync::Arc;
 use serde_json::Value;
 
 use super::charge::{Batch, Charge, Renewal, Span};
-use super::ledger::Precision;
+use super::ledger::{self, Precision};
 use super::pod_charges::Turnover;
-use super::replaced;
-use super::usage::Usage;
+use super::usage::{Usage, is_object_key};
+use super::{bounded_keys, replaced};
+use crate::finding::Finding;
 use crate::formats::json::{Json, Path};
-use crate::install::{Extent, Phase, Timing, Tool};
-use crate::k8s::{Kind, Object, kind};
-use crate::rules::Context;
-use crate::rules::release::consumers::workload_of;
-use crate::rules::release::storage::{self, ClaimNames, ClaimSpec};
+use crate::install::{Extent, Install, Phase, Timing, Tool};
+use crate::k8s::{Kind, Object, Workload, kind};
+use crate::model::storage::{self, ClaimNames, ClaimSpec};
 use crate::unknown::Unknown;
+use crate::world::World;
 
 const CONTROLLER_REVISION: &Kind = &Kind::new("apps/v1", "ControllerRevision", "controllerrevisions");
 
+/// The positions of the members that a quota on storage or on a count of objects refuses, each with its finding.
+pub fn object_refusals(namespace: &str, install: &Install, world: World<'_>) -> Result<Vec<(usize, Finding)>, Unknown> {
+    let mut keys = bounded_keys(world, namespace)?;
+    keys.retain(|key| is_object_key(key));
+    if keys.is_empty() {
+        return Ok(Vec::new());
+    }
+    let charges = |precision| ObjectCharges { namespace, keys: &keys, precision, install, world }.all();
+    ledger::refused(namespace, world, charges)
+}
+
 /// Works out the charges of one namespace.
-pub struct ObjectCharges<'a> {
-    pub namespace: &'a str,
+struct ObjectCharges<'a> {
+    namespace: &'a str,
     /// The keys that the namespace's quotas bound. Nothing is looked up for any other.
-    pub keys: &'a [String],
-    pub precision: Precision,
-    pub context: &'a Context<'a>,
+    keys: &'a [String],
+    precision: Precision,
+    install: &'a Install,
+    world: World<'a>,
 }
 
 impl ObjectCharges<'_> {
-    pub fn all(&self) -> Result<Vec<Charge>, Unknown> {
-        let members =
-            self.context.install.members.applied().filter(|(_, member)| member.key.namespace == self.namespace);
+    fn all(&self) -> Result<Vec<Charge>, Unknown> {
+        let members = self.install.members.applied().filter(|(_, member)| member.key.namespace == self.namespace);
         // Every member is asked before the first failure counts, so that the lookups are made together.
         let mut results: Vec<_> = members.map(|(position, member)| self.of_member(position, &member.read())).collect();
-        for stored in replaced::removed(self.namespace, self.precision, self.context, |object| self.matters(object))? {
+        for stored in
+            replaced::removed(self.namespace, self.precision, self.install, self.world, |object| self.matters(object))?
+        {
             results.push(self.of_removed(&stored));
         }
         results.push(Ok(self.of_helm_record().into_iter().collect()));
@@ -43,7 +56,7 @@ impl ObjectCharges<'_> {
 
     fn matters(&self, object: &Object) -> bool {
         let made = made_kind(object).is_some_and(|kind| Usage::of_kind(kind).has_any(self.keys));
-        let has_claims = self.bounds_claims() && !ClaimSpec::all_of(object).is_empty();
+        let has_claims = self.bounds_claims() && !ClaimSpec::all_of(object, self.world).is_empty();
         made || has_claims || plain_usage(object).has_any(self.keys)
     }
 
@@ -55,8 +68,8 @@ impl ObjectCharges<'_> {
         if object.is_controlled() || !self.matters(object) {
             return Ok(Vec::new());
         }
-        let stored = replaced::stored(object, self.precision, self.context)?;
-        let turnover = Turnover::of_member(position, object, stored.as_deref(), self.context);
+        let stored = replaced::stored(object, self.precision, self.install, self.world)?;
+        let turnover = Turnover::of_member(position, object, stored.as_deref(), self.install, self.world);
         let mut own = blank(Some(position), turnover.timing.clone(), object.kind().to_owned());
         own.path = if object.is(kind::CLAIM) || object.is(kind::SERVICE) { "spec" } else { "metadata.name" }.into();
         own.wanted = Batch { usage: self.usage(object, stored.as_deref())?, count: 1 };
@@ -79,13 +92,13 @@ impl ObjectCharges<'_> {
             let history = stored.at("spec.revisionHistoryLimit").as_u64().unwrap_or(10);
             charges.push(held(Usage::of_kind(kind), history.saturating_add(1).try_into().unwrap_or(u32::MAX)));
         }
-        charges.extend(self.of_claims(&Turnover::of_removed(stored))?);
+        charges.extend(self.of_claims(&Turnover::of_removed(stored, self.world))?);
         Ok(charges)
     }
 
     /// The Secret or ConfigMap of the revision that is being judged is not counted yet.
     fn of_helm_record(&self) -> Option<Charge> {
-        let install = self.context.install;
+        let install = self.install;
         let record = &install.release.as_ref()?.storage;
         let is_new =
             install.owner.tool == Tool::Helm && install.extent == Extent::Whole && install.phase != Phase::Running;
@@ -104,14 +117,14 @@ impl ObjectCharges<'_> {
     }
 
     fn claim_usage(&self, claim: &Value) -> Result<Usage, Unknown> {
-        Ok(Usage::of_claim(&claim["spec"], &storage::class_name(claim, self.context.world)?))
+        Ok(Usage::of_claim(&claim["spec"], &storage::class_name(claim, self.world)?))
     }
 
     /// A new template gets a new ReplicaSet or ControllerRevision, and a CronJob makes one Job after another.
     fn of_made(&self, turnover: &Turnover<'_>) -> Option<Charge> {
         let new = turnover.new.as_ref()?;
         let kind = made_kind(new.object)?;
-        let install = self.context.install;
+        let install = self.install;
         let is_made = match &turnover.old {
             _ if new.object.at("spec.paused") == true || new.object.at("spec.suspend") == true => false,
             None => true,
@@ -133,8 +146,8 @@ impl ObjectCharges<'_> {
         if !self.bounds_claims() {
             return Ok(Vec::new());
         }
-        let new_specs = turnover.new.as_ref().map(|new| ClaimSpec::all_of(new.object)).unwrap_or_default();
-        let mut old_specs = turnover.old.as_ref().map(|old| ClaimSpec::all_of(old.object)).unwrap_or_default();
+        let new_specs = turnover.new.as_ref().map(ClaimSpec::of_workload).unwrap_or_default();
+        let mut old_specs = turnover.old.as_ref().map(ClaimSpec::of_workload).unwrap_or_default();
         let mut charges = Vec::new();
         for spec in &new_specs {
             let old =
@@ -158,14 +171,14 @@ impl ObjectCharges<'_> {
             |spec: Option<&ClaimSpec<'_>>| spec.map_or(Ok(Usage::default()), |spec| self.claim_usage(spec.claim));
         let path = new.map(|new| new.path.key("spec")).unwrap_or_default();
         if new.or(old).is_some_and(|spec| matches!(spec.names, ClaimNames::PerPod { .. })) {
-            return Ok(Charge { path, ..turnover.charge(NOUN, usage(new)?, usage(old)?, self.context)? });
+            return Ok(Charge { path, ..turnover.charge(NOUN, usage(new)?, usage(old)?, self.install, self.world)? });
         }
         let mut charge =
             Charge { path, is_retried: true, ..blank(turnover.position, turnover.timing.clone(), NOUN.to_owned()) };
         if let Some(new) = new {
             let existing = match self.precision {
                 Precision::Estimate => 0,
-                Precision::Exact => new.names.existing(self.namespace, self.context.world)?.len(),
+                Precision::Exact => new.names.existing(self.namespace, self.world)?.len(),
             };
             let count = new.names.count().saturating_sub(existing.try_into().unwrap_or(u32::MAX));
             charge.wanted = Batch { usage: usage(Some(new))?, count };
@@ -210,7 +223,7 @@ fn plain_usage(object: &Object) -> Usage {
 }
 
 fn made_kind(object: &Object) -> Option<&'static Kind> {
-    workload_of(object)?;
+    Workload::of(object)?;
     match object.kind() {
         "Deployment" => Some(kind::REPLICA_SET),
         "StatefulSet" | "DaemonSet" => Some(CONTROLLER_REVISION),

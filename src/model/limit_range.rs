@@ -1,5 +1,7 @@
 //! Holds a container, a pod or a claim against the bounds of a LimitRange.
 
+use std::sync::Arc;
+
 use serde_json::Value;
 
 use crate::finding::Finding;
@@ -8,7 +10,7 @@ use crate::formats::wording::quote;
 use crate::k8s::{Object, Workload, quantity};
 use crate::model::pod::containers;
 use crate::model::pod::resources::{self, Amounts};
-use crate::rules::release::storage::ClaimSpec;
+use crate::model::storage::ClaimSpec;
 
 const CLAIM_TYPE: &str = "PersistentVolumeClaim";
 
@@ -127,4 +129,40 @@ impl<'a> Measured<'a> {
         let origin = if self.is_defaulted(noun, resource) { "default " } else { "" };
         format!("a {origin}{noun} of {} for {resource}", quantity::display(resource, amount))
     }
+}
+
+/// Containers get their defaults even in a pod with resources of its own, and may then exceed those.
+pub fn outgrown_pod(workload: &Workload<'_>, spec: &Value, ranges: &[Arc<Object>]) -> Option<Finding> {
+    let without_defaults = resources::as_stored(workload.pod(), &[]).ok()?;
+    for (field, noun, default) in [("requests", "request", "defaultRequest"), ("limits", "limit", "default")] {
+        // Kubernetes takes only CPU, memory and huge pages here.
+        for (resource, own) in resources::amounts(&spec["resources"][field]).into_iter().take(8) {
+            // Requests add up, while each limit is compared by itself.
+            let demand = |spec: &Value| match field {
+                "requests" => resources::of_containers(spec, field).get(resource).copied(),
+                _ => spec["containers"]
+                    .items()
+                    .iter()
+                    .filter_map(|container| quantity::millis(&container["resources"][field][resource]))
+                    .max(),
+            };
+            let Some(demanded) = demand(spec).filter(|demanded| *demanded > own) else { continue };
+            let has_default = |range: &&Arc<Object>| {
+                range.at("spec.limits").items().iter().any(|item| item[default].get(resource).is_some())
+            };
+            let Some(range) = ranges.iter().find(has_default).filter(|_| demand(&without_defaults) <= Some(own)) else {
+                continue;
+            };
+            let [own, demanded] = [own, demanded].map(|amount| quantity::display(resource, amount));
+            let message = format!(
+                "its pod has a {noun} of {own} for {resource}, and the defaults of LimitRange {} give its containers {demanded}, which makes the pod invalid.",
+                quote(range.name()),
+            );
+            let remedy = "Give the containers resources of their own, or raise the pod's.";
+            return Some(
+                Finding::new(workload.template_path.join("spec.resources"), message, remedy).keyed((field, resource)),
+            );
+        }
+    }
+    None
 }

@@ -4,15 +4,14 @@ use std::sync::Arc;
 
 use serde_json::Value;
 
+use super::claims::{ClaimNames, ClaimSpec};
+use super::classes::{self, named_class};
+use super::volumes::VOLUMES;
 use crate::formats::json::{Json, Path};
-use crate::install::{Extent, Phase};
+use crate::install::{Extent, Install, Phase};
 use crate::k8s::{Object, Workload, kind};
+use crate::model::pod::needs::Need;
 use crate::model::pod_count;
-use crate::model::storage::claims::{ClaimNames, ClaimSpec};
-use crate::model::storage::classes::{self, named_class};
-use crate::model::storage::volumes::VOLUMES;
-use crate::rules::Context;
-use crate::rules::release::consumers::{Consumer, workload_of};
 use crate::unknown::Unknown;
 use crate::world::World;
 
@@ -30,19 +29,20 @@ pub struct WaitingClaims {
 }
 
 impl WaitingClaims {
-    pub fn of(consumer: &Consumer, context: &Context<'_>) -> Result<Vec<Self>, Unknown> {
-        let member = &context.install.members[consumer.position];
+    /// `needs` are those of the member at `position`.
+    pub fn of(position: usize, needs: &[Need], install: &Install, world: World<'_>) -> Result<Vec<Self>, Unknown> {
+        let member = &install.members[position];
         if !member.may_mention("Claim") {
             return Ok(Vec::new());
         }
         let object = member.read();
-        let specs = ClaimSpec::all_of(&object);
-        let named: Vec<_> = consumer.needs.iter().filter(|need| need.kind == kind::CLAIM).collect();
+        let specs = ClaimSpec::all_of(&object, world);
+        let named: Vec<_> = needs.iter().filter(|need| need.kind == kind::CLAIM).collect();
         if specs.is_empty() && named.is_empty() {
             return Ok(Vec::new());
         }
-        let workload = workload_of(&object);
-        let pods = workload.as_ref().map_or(Ok(1), |workload| pod_count::of(workload, context.world))?;
+        let workload = world.workloads.of(&object);
+        let pods = workload.as_ref().map_or(Ok(1), |workload| pod_count::of(workload, world))?;
         if pods == 0 {
             return Ok(Vec::new());
         }
@@ -50,11 +50,11 @@ impl WaitingClaims {
         let pods = if workload.as_ref().is_some_and(Workload::is_task) { 1 } else { pods };
         let mut waiting = Vec::new();
         for spec in specs {
-            waiting.extend(Self::of_spec(&spec, pods, consumer, context)?);
+            waiting.extend(Self::of_spec(&spec, pods, position, install, world)?);
         }
         for need in named {
-            let claims = ClaimNames::One(need.name.clone()).existing(&consumer.namespace, context.world)?;
-            waiting.extend(Self::of_others(claims, &need.path, consumer, context));
+            let claims = ClaimNames::One(need.name.clone()).existing(&member.key.namespace, world)?;
+            waiting.extend(Self::of_others(claims, &need.path, position, install));
         }
         Ok(waiting)
     }
@@ -62,14 +62,16 @@ impl WaitingClaims {
     fn of_spec(
         spec: &ClaimSpec<'_>,
         pods: u32,
-        consumer: &Consumer,
-        context: &Context<'_>,
+        position: usize,
+        install: &Install,
+        world: World<'_>,
     ) -> Result<Vec<Self>, Unknown> {
         let path = spec.path.key("spec");
+        let namespace = &install.members[position].key.namespace;
         let new = |count: u32| Self {
-            position: consumer.position,
+            position,
             path: path.clone(),
-            namespace: consumer.namespace.clone(),
+            namespace: namespace.to_owned(),
             names: spec.names.clone(),
             count,
             claim: Arc::new(Object::new(spec.claim.clone(), "")),
@@ -78,7 +80,7 @@ impl WaitingClaims {
         match &spec.names {
             ClaimNames::PerPod { .. } => Ok(vec![new(pods)]),
             ClaimNames::One(_) => {
-                let stored = spec.names.existing(&consumer.namespace, context.world.stored())?.pop();
+                let stored = spec.names.existing(namespace, world.stored())?.pop();
                 // A claim that is Pending may still be given the class or the volume that it lacked.
                 let is_mended = |stored: &Object| {
                     (named_class(stored).is_none() && named_class(spec.claim).is_some())
@@ -86,14 +88,14 @@ impl WaitingClaims {
                 };
                 Ok(match stored {
                     Some(stored) if is_bound(&stored) => Vec::new(),
-                    Some(stored) if !is_mended(&stored) => vec![Self::of_stored(stored, &path, consumer)],
+                    Some(stored) if !is_mended(&stored) => vec![Self::of_stored(stored, &path, position, namespace)],
                     _ => vec![new(1)],
                 })
             }
             ClaimNames::Ordinals { count, .. } => {
-                let existing = spec.names.existing(&consumer.namespace, context.world)?;
+                let existing = spec.names.existing(namespace, world)?;
                 let absent = count.saturating_sub(existing.len().try_into().unwrap_or(u32::MAX));
-                let mut waiting = Self::of_others(existing, &path, consumer, context);
+                let mut waiting = Self::of_others(existing, &path, position, install);
                 if absent > 0 {
                     waiting.push(new(absent));
                 }
@@ -103,22 +105,22 @@ impl WaitingClaims {
     }
 
     /// Of the existing claims that a workload uses, those that wait and are not judged by themselves.
-    fn of_others(claims: Vec<Arc<Object>>, path: &Path, consumer: &Consumer, context: &Context<'_>) -> Vec<Self> {
-        let install = context.install;
+    fn of_others(claims: Vec<Arc<Object>>, path: &Path, position: usize, install: &Install) -> Vec<Self> {
+        let namespace = &install.members[position].key.namespace;
         let is_audit = install.phase == Phase::Running && install.extent == Extent::Whole;
         let is_judged_itself = |claim: &Object| {
             (is_audit && !claim.is_controlled())
-                || install.object_sets().any(|objects| objects.creates(kind::CLAIM, &consumer.namespace, claim.name()))
+                || install.object_sets().any(|objects| objects.creates(kind::CLAIM, namespace, claim.name()))
         };
         let waiting = claims.into_iter().filter(|claim| !is_bound(claim) && !is_judged_itself(claim));
-        waiting.map(|claim| Self::of_stored(claim, path, consumer)).collect()
+        waiting.map(|claim| Self::of_stored(claim, path, position, namespace)).collect()
     }
 
-    fn of_stored(claim: Arc<Object>, path: &Path, consumer: &Consumer) -> Self {
+    fn of_stored(claim: Arc<Object>, path: &Path, position: usize, namespace: &str) -> Self {
         Self {
-            position: consumer.position,
+            position,
             path: path.clone(),
-            namespace: consumer.namespace.clone(),
+            namespace: namespace.to_owned(),
             names: ClaimNames::One(claim.name().to_owned()),
             count: 1,
             claim,

@@ -5,17 +5,18 @@ use std::collections::{BTreeMap, HashMap};
 use time::format_description::well_known::Rfc3339;
 use time::{Duration, OffsetDateTime};
 
+use super::classes::{self, named_class};
+use super::matching::{self, Demand};
 use super::volume_index::VolumeIndex;
+use super::volumes::{self, VOLUMES};
 use super::{ClaimNames, WaitingClaims};
 use crate::finding::Finding;
 use crate::formats::json::Json;
 use crate::formats::wording::{count, quote};
+use crate::install::Install;
 use crate::k8s::{Object, kind};
-use crate::model::storage::classes::{self, named_class};
-use crate::model::storage::matching::{self, Demand};
-use crate::model::storage::volumes::{self, VOLUMES};
-use crate::rules::Context;
 use crate::unknown::Unknown;
+use crate::world::World;
 
 /// How long a provisioner may take before its claim counts as stuck.
 const PATIENCE: Duration = Duration::minutes(5);
@@ -33,7 +34,8 @@ struct StaticClaims<'a> {
 /// The claims that stay unbound, each with its finding.
 pub fn unserved<'a>(
     waiting: &'a [WaitingClaims],
-    context: &Context<'_>,
+    install: &Install,
+    world: World<'_>,
 ) -> Result<Vec<(&'a WaitingClaims, Finding)>, Unknown> {
     let mut unserved = Vec::new();
     let mut statics = Vec::new();
@@ -47,26 +49,28 @@ pub fn unserved<'a>(
             ));
             continue;
         }
-        if claims.lack_class(context.world)? {
+        if claims.lack_class(world)? {
             continue;
         }
-        let name = classes::class_name(&claims.claim, context.world)?;
-        let class = classes::class_named(&name, context.world)?;
+        let name = classes::class_name(&claims.claim, world)?;
+        let class = classes::class_named(&name, world)?;
         match (why_static(claims, &name, class.as_deref()), class) {
             (Some(reason), _) => statics.push(StaticClaims { claims, class: name, reason }),
-            (None, Some(class)) => unserved.extend(overdue(claims, &class, context).map(|finding| (claims, finding))),
+            (None, Some(class)) => {
+                unserved.extend(overdue(claims, &class, install, world).map(|finding| (claims, finding)))
+            }
             (None, None) => {}
         }
     }
     if statics.is_empty() {
         return Ok(unserved);
     }
-    let volumes = context.world.look_up(&VOLUMES, None, usize::MAX).complete()?;
+    let volumes = world.look_up(&VOLUMES, None, usize::MAX).complete()?;
     let volume_index = VolumeIndex::of(&volumes);
     let groups = alike(&statics, &volume_index);
     let mut demands = Vec::new();
     for group in &groups {
-        context.world.in_time()?;
+        world.in_time()?;
         let count = group.iter().map(|claims| claims.claims.count as usize).sum();
         demands.push(group[0].demand(count, &volume_index));
     }
@@ -76,7 +80,7 @@ pub fn unserved<'a>(
             let own = served.min(claims.claims.count as usize);
             served -= own;
             if own < claims.claims.count as usize {
-                context.world.in_time()?;
+                world.in_time()?;
                 let obstacles = obstacles.get_or_insert_with(|| claims.obstacles(&volume_index));
                 unserved.push((claims.claims, claims.finding(own, obstacles)));
             }
@@ -116,15 +120,15 @@ fn why_static(claims: &WaitingClaims, name: &str, class: Option<&Object>) -> Opt
 }
 
 /// A claim that waits for its first pod is not late, and neither is one that is being filled from a snapshot.
-fn overdue(claims: &WaitingClaims, class: &Object, context: &Context<'_>) -> Option<Finding> {
+fn overdue(claims: &WaitingClaims, class: &Object, install: &Install, world: World<'_>) -> Option<Finding> {
     let created = OffsetDateTime::parse(claims.claim.at("metadata.creationTimestamp").text(), &Rfc3339).ok()?;
     let has_source = claims.spec()["dataSource"].is_truthy() || claims.spec()["dataSourceRef"].is_truthy();
     // A claim that had no class may have been given one only now.
     let is_due = claims.is_stored
         && named_class(&claims.claim).is_some()
         && class["volumeBindingMode"] != "WaitForFirstConsumer";
-    let is_class_new = context.install.members.creates(kind::STORAGE_CLASS, "", class.name());
-    if !is_due || has_source || is_class_new || context.request.now - created < PATIENCE {
+    let is_class_new = install.members.creates(kind::STORAGE_CLASS, "", class.name());
+    if !is_due || has_source || is_class_new || world.request.now - created < PATIENCE {
         return None;
     }
     let message = format!(

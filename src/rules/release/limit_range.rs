@@ -1,21 +1,16 @@
-mod bounds;
-
-use std::sync::Arc;
-
 use serde_json::Value;
 
-use self::bounds::{Measured, parts};
 use super::Consumers;
-use super::consumers::{Consumer, missing, workload_of};
-use super::storage::{self, ClaimNames, ClaimSpec};
-use crate::finding::{Finding, Mode};
+use super::consumers::{Consumer, missing};
+use crate::finding::Mode;
 use crate::formats::json::Json;
-use crate::formats::wording::quote;
 use crate::install::Phase;
-use crate::k8s::{Object, Workload, kind, quantity};
+use crate::k8s::{kind, quantity};
+use crate::model::limit_range::{Measured, outgrown_pod, parts};
 use crate::model::pod::resources::{self, LIMIT_RANGES};
 use crate::model::pod_count;
-use crate::rules::{Context, Docs, Outcome, Rule};
+use crate::model::storage::{self, ClaimNames, ClaimSpec};
+use crate::rules::{Context, Docs, Outcome, Rule, workload_of};
 use crate::unknown::Unknown;
 use crate::world::Read;
 
@@ -76,7 +71,7 @@ fn check(consumers: &Consumers, context: &mut Context<'_>) -> Outcome {
             }
             findings.extend(outgrown_pod(workload, &spec, &ranges));
         }
-        for spec in ClaimSpec::all_of(&object) {
+        for spec in ClaimSpec::all_of(&object, context.world) {
             let measured = Measured::of_claim(&spec);
             if let Some(finding) = ranges.iter().find_map(|range| measured.breach(range))
                 && is_written(&spec, consumer, context)?
@@ -99,40 +94,4 @@ fn is_written(spec: &ClaimSpec<'_>, consumer: &Consumer, context: &Context<'_>) 
     let is_resized =
         matches!(spec.names, ClaimNames::One(_)) && existing.iter().any(|claim| size(claim) != size(spec.claim));
     Ok(is_resized || u32::try_from(existing.len()).is_ok_and(|existing| existing < spec.names.count()))
-}
-
-/// Containers get their defaults even in a pod with resources of its own, and may then exceed those.
-fn outgrown_pod(workload: &Workload<'_>, spec: &Value, ranges: &[Arc<Object>]) -> Option<Finding> {
-    let without_defaults = resources::as_stored(workload.pod(), &[]).ok()?;
-    for (field, noun, default) in [("requests", "request", "defaultRequest"), ("limits", "limit", "default")] {
-        // Kubernetes takes only CPU, memory and huge pages here.
-        for (resource, own) in resources::amounts(&spec["resources"][field]).into_iter().take(8) {
-            // Requests add up, while each limit is compared by itself.
-            let demand = |spec: &Value| match field {
-                "requests" => resources::of_containers(spec, field).get(resource).copied(),
-                _ => spec["containers"]
-                    .items()
-                    .iter()
-                    .filter_map(|container| quantity::millis(&container["resources"][field][resource]))
-                    .max(),
-            };
-            let Some(demanded) = demand(spec).filter(|demanded| *demanded > own) else { continue };
-            let has_default = |range: &&Arc<Object>| {
-                range.at("spec.limits").items().iter().any(|item| item[default].get(resource).is_some())
-            };
-            let Some(range) = ranges.iter().find(has_default).filter(|_| demand(&without_defaults) <= Some(own)) else {
-                continue;
-            };
-            let [own, demanded] = [own, demanded].map(|amount| quantity::display(resource, amount));
-            let message = format!(
-                "its pod has a {noun} of {own} for {resource}, and the defaults of LimitRange {} give its containers {demanded}, which makes the pod invalid.",
-                quote(range.name()),
-            );
-            let remedy = "Give the containers resources of their own, or raise the pod's.";
-            return Some(
-                Finding::new(workload.template_path.join("spec.resources"), message, remedy).keyed((field, resource)),
-            );
-        }
-    }
-    None
 }

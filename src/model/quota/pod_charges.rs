@@ -1,21 +1,17 @@
 //! The charges of a workload's pods: how many there will be, how many there are, and how the ones replace the others.
 
-use std::borrow::Cow;
-
 use serde_json::Value;
 
 use super::charge::{Batch, Charge, Renewal, Span};
+use super::ledger::{self, Precision};
+use super::pod::admitted;
 use super::replaced;
 use super::usage::Usage;
+use crate::finding::Finding;
 use crate::formats::json::Json;
-use crate::install::{Phase, Step, Timing};
-use crate::k8s::selector::Selector;
+use crate::install::{Install, Phase, Timing};
 use crate::k8s::{Object, Workload, kind};
-use crate::model::pod::resources;
 use crate::model::pod_count;
-use crate::rules::Context;
-use crate::rules::arc::RUNNER_SET;
-use crate::rules::release::consumers::workload_of;
 use crate::unknown::Unknown;
 use crate::world::World;
 
@@ -30,25 +26,68 @@ pub struct Turnover<'a> {
     pub old: Option<Workload<'a>>,
 }
 
+/// The positions of the workloads for whose pods a quota of `namespace` has no room, each with its finding.
+pub fn pod_refusals(namespace: &str, install: &Install, world: World<'_>) -> Result<Vec<(usize, Finding)>, Unknown> {
+    ledger::refused(namespace, world, |precision| charges(namespace, precision, install, world))
+}
+
+/// A workload that is scaled to zero is charged too, since it gives back its pods.
+fn charges(namespace: &str, precision: Precision, install: &Install, world: World<'_>) -> Result<Vec<Charge>, Unknown> {
+    let mut results = Vec::new();
+    for (position, member) in install.members.applied() {
+        if member.key.namespace != namespace || !world.workloads.include(&member.key) {
+            continue;
+        }
+        let object = member.read();
+        if !object.is_controlled() {
+            results.push(replaced::stored(&object, precision, install, world).and_then(|stored| {
+                Turnover::of_member(position, &object, stored.as_deref(), install, world).pod_charges(install, world)
+            }));
+        }
+    }
+    for stored in replaced::removed(namespace, precision, install, world, |it| world.workloads.of(it).is_some())? {
+        results.push(Turnover::of_removed(&stored, world).pod_charges(install, world));
+    }
+    Ok(results.into_iter().collect::<Result<Vec<_>, _>>()?.concat())
+}
+
 impl<'a> Turnover<'a> {
-    pub fn of_member(position: usize, object: &'a Object, stored: Option<&'a Object>, context: &Context<'_>) -> Self {
-        let timing = context.install.members[position].timing.clone();
-        Self { position: Some(position), timing, new: workload_of(object), old: stored.and_then(workload_of) }
+    pub fn of_member(
+        position: usize,
+        object: &'a Object,
+        stored: Option<&'a Object>,
+        install: &Install,
+        world: World<'_>,
+    ) -> Self {
+        let timing = install.members[position].timing.clone();
+        Self {
+            position: Some(position),
+            timing,
+            new: world.workloads.of(object),
+            old: stored.and_then(|stored| world.workloads.of(stored)),
+        }
     }
 
-    pub fn of_removed(stored: &'a Object) -> Self {
-        Self { position: None, timing: Timing::main(), new: None, old: workload_of(stored) }
+    pub fn of_removed(stored: &'a Object, world: World<'_>) -> Self {
+        Self { position: None, timing: Timing::main(), new: None, old: world.workloads.of(stored) }
     }
 
     /// The charge for something of which each pod has one: `wanted` for a new pod, and `held` for an old one.
-    pub fn charge(&self, noun: &str, wanted: Usage, held: Usage, context: &Context<'_>) -> Result<Charge, Unknown> {
+    pub fn charge(
+        &self,
+        noun: &str,
+        wanted: Usage,
+        held: Usage,
+        install: &Install,
+        world: World<'_>,
+    ) -> Result<Charge, Unknown> {
         let mut charge = Charge {
             position: self.position,
             timing: self.timing.clone(),
             path: self.new.as_ref().map(|new| new.template_path.key("spec")).unwrap_or_default(),
             noun: noun.to_owned(),
             wanted: Batch { usage: wanted, count: 0 },
-            held: Batch { usage: held, count: self.old.as_ref().map_or(Ok(0), |old| running(old, context.world))? },
+            held: Batch { usage: held, count: self.old.as_ref().map_or(Ok(0), |old| running(old, world))? },
             span: Span::Lasting,
             renewal: Renewal::None,
             is_retried: true,
@@ -60,17 +99,17 @@ impl<'a> Turnover<'a> {
             return Ok(charge);
         };
         charge.span = span(new);
-        charge.wanted.count = pod_count::of(new, context.world)?;
+        charge.wanted.count = pod_count::of(new, world)?;
         if charge.span != Span::Lasting {
             charge.wanted.count = charge.wanted.count.min(1);
         }
         if let Some(old) = &self.old {
-            self.replace(&mut charge, new, old, context);
+            self.replace(&mut charge, new, old, install);
         }
         Ok(charge)
     }
 
-    fn replace(&self, charge: &mut Charge, new: &Workload<'_>, old: &Workload<'_>, context: &Context<'_>) {
+    fn replace(&self, charge: &mut Charge, new: &Workload<'_>, old: &Workload<'_>, install: &Install) {
         let object = new.object;
         if self.timing.is_hook() {
             charge.renewal = Renewal::Replace;
@@ -87,14 +126,13 @@ impl<'a> Turnover<'a> {
         }
         let rolls = !matches!(object.kind(), "ReplicaSet" | "ReplicationController")
             && object.at("spec.updateStrategy.type") != "OnDelete";
-        let is_changed =
-            charge.wanted.usage != charge.held.usage || replaced::changes_template(new, old, context.install);
+        let is_changed = charge.wanted.usage != charge.held.usage || replaced::changes_template(new, old, install);
         if is_changed && rolls {
             let surges = (1..UNTOLD).contains(&charge.held.count) && has_to_surge(object, charge.wanted.count);
             charge.renewal = if surges { Renewal::Surge } else { Renewal::Replace };
         } else if is_changed && charge.wanted.count <= charge.held.count {
             charge.wanted.usage = charge.held.usage.clone();
-        } else if charge.held.count == UNTOLD && context.install.phase == Phase::Running && is_refused_pods(object) {
+        } else if charge.held.count == UNTOLD && install.phase == Phase::Running && is_refused_pods(object) {
             // The rollout is stuck, and its next pod has to fit beside all that are there.
             charge.wanted.count = 1;
             charge.held.count = 0;
@@ -102,17 +140,16 @@ impl<'a> Turnover<'a> {
     }
 
     /// The charges for the pods themselves.
-    pub fn pod_charges(&self, context: &Context<'_>) -> Result<Vec<Charge>, Unknown> {
+    fn pod_charges(&self, install: &Install, world: World<'_>) -> Result<Vec<Charge>, Unknown> {
         let usage = |workload: &Option<Workload<'_>>, world: World<'_>| match workload {
             Some(workload) => admitted(workload.pod(), workload.object.namespace(), &self.timing.steps[0], world)
                 .map(|(_, usage)| usage),
             None => Ok(Usage::default()),
         };
         // Both get today's defaults, so that a new LimitRange does not make an unchanged workload look changed.
-        let mut charge =
-            self.charge("pod", usage(&self.new, context.world)?, usage(&self.old, context.world)?, context)?;
+        let mut charge = self.charge("pod", usage(&self.new, world)?, usage(&self.old, world)?, install, world)?;
         if charge.renewal != Renewal::None {
-            charge.held.usage = usage(&self.old, context.world.stored())?;
+            charge.held.usage = usage(&self.old, world.stored())?;
         }
         let Some(job) = self.new.as_ref().map(|new| new.object).filter(|object| object.is(kind::JOB)) else {
             return Ok(vec![charge]);
@@ -135,53 +172,23 @@ impl<'a> Turnover<'a> {
     }
 }
 
-/// The pod as the quota's plugin sees it, after those for LimitRanges, runtime classes and priorities.
-pub fn admitted<'a>(
-    spec: &'a Value,
-    namespace: &str,
-    step: &Step,
-    world: World<'_>,
-) -> Result<(Cow<'a, Value>, Usage), Unknown> {
-    let mut stored = resources::as_stored(spec, &resources::limit_ranges(world, namespace, step)?)?;
-    if let Some(class) = spec["runtimeClassName"].as_str().filter(|_| spec["overhead"].is_null())
-        && let Some(class) = world.get(kind::RUNTIME_CLASS, "", class)?
-    {
-        stored.to_mut()["overhead"] = class.at("overhead.podFixed").clone();
-    }
-    let usage = match spec["priorityClassName"].text() {
-        "" => Usage::of_pod(&stored, &default_priority_class(namespace, step, world)?),
-        class => Usage::of_pod(&stored, class),
-    };
-    Ok((stored, usage))
-}
-
-/// Empty if there is none, or if no quota asks.
-fn default_priority_class(namespace: &str, step: &Step, world: World<'_>) -> Result<String, Unknown> {
-    let asks = |quota: &Object| {
-        quota.at("spec.scopeSelector").is_truthy()
-            || quota.at("spec.scopes").items().iter().any(|scope| scope == "PriorityClass")
-    };
-    if !super::quotas_at(world, namespace, step)?.iter().any(|quota| asks(quota)) {
-        return Ok(String::new());
-    }
-    let classes = world.list(kind::PRIORITY_CLASS, "", &Selector::default()).complete()?;
-    let default =
-        classes.iter().filter(|class| class["globalDefault"] == true).min_by_key(|class| class["value"].as_i64());
-    Ok(default.map(|class| class.name().to_owned()).unwrap_or_default())
-}
-
 fn span(workload: &Workload<'_>) -> Span {
+    let on_demand = workload.extractor.on_demand.as_ref();
     match workload.object.kind() {
         "Job" => Span::Brief,
         "CronJob" => Span::Recurring,
         "Pod" if workload.pod()["restartPolicy"].text_or("Always") != "Always" => Span::Brief,
-        _ if workload.object.is(RUNNER_SET) && !workload.object.at("spec.minRunners").is_truthy() => Span::Queued,
+        _ if on_demand.is_some_and(|fields| !workload.object.at(fields.min_replicas).is_truthy()) => Span::Queued,
         _ => Span::Lasting,
     }
 }
 
 /// How many pods a stored workload has. Until its controller has reported, that is taken to be all that it wants.
 fn running(old: &Workload<'_>, world: World<'_>) -> Result<u32, Unknown> {
+    let on_demand = old.extractor.on_demand.as_ref();
+    if let Some(current) = on_demand.and_then(|fields| old.object.at(fields.current_replicas).as_u64()) {
+        return Ok(current.try_into().unwrap_or(UNTOLD));
+    }
     let status = &old.object["status"];
     let number = |field: &str| status[field].as_u64().map_or(0, |count| count.try_into().unwrap_or(UNTOLD));
     // In the middle of a rollout, some pods come from a template that is no longer known.
@@ -189,7 +196,6 @@ fn running(old: &Workload<'_>, world: World<'_>) -> Result<u32, Unknown> {
     Ok(match old.object.kind() {
         "Job" if status.is_truthy() => number("active"),
         "CronJob" => status["active"].items().len().try_into().unwrap_or(UNTOLD),
-        _ if old.object.is(RUNNER_SET) && status["currentRunners"].is_u64() => number("currentRunners"),
         _ if status["observedGeneration"].is_null() => pod_count::of(old, world)?,
         "Deployment" | "StatefulSet" => all_of("replicas", "updatedReplicas"),
         "DaemonSet" => all_of("currentNumberScheduled", "updatedNumberScheduled"),

@@ -7,11 +7,9 @@ use super::quotas_at;
 use crate::finding::{Finding, Key};
 use crate::formats::json::Json;
 use crate::formats::wording::quote;
-use crate::install::{Install, Step};
+use crate::install::Step;
 use crate::k8s::{Object, kind, quantity};
 use crate::model::pod::resources;
-use crate::rules::Context;
-use crate::rules::release::consumers::missing;
 use crate::unknown::Unknown;
 use crate::world::World;
 
@@ -32,34 +30,21 @@ struct Account<'a> {
     charges: &'a [Charge],
 }
 
-/// Reports the members for which a quota of `namespace` has no room.
-pub fn report(
-    namespace: &str,
-    context: &mut Context<'_>,
-    charges: impl Fn(Precision, &Context<'_>) -> Result<Vec<Charge>, Unknown>,
-) -> Result<(), Unknown> {
-    // A quota that has counted nothing yet does not show the old pods that a rolling update runs beside.
-    let brings_quota = context.world.incoming_of_kind(kind::RESOURCE_QUOTA, namespace).next().is_some();
-    let estimate = || charges(Precision::Estimate, context);
-    if !brings_quota && refusals(&estimate()?, namespace, context.world, context.install)?.is_empty() {
-        return Ok(());
-    }
-    let exact = charges(Precision::Exact, context)?;
-    for (position, finding) in refusals(&exact, namespace, context.world, context.install)? {
-        context.about_member(position, |context| {
-            context.report(finding);
-            Ok(())
-        });
-    }
-    Ok(())
-}
-
-fn refusals(
-    charges: &[Charge],
+/// The positions of the members for which a quota of `namespace` has no room, each with its finding.
+pub fn refused(
     namespace: &str,
     world: World<'_>,
-    install: &Install,
+    charges: impl Fn(Precision) -> Result<Vec<Charge>, Unknown>,
 ) -> Result<Vec<(usize, Finding)>, Unknown> {
+    // A quota that has counted nothing yet does not show the old pods that a rolling update runs beside.
+    let brings_quota = world.incoming_of_kind(kind::RESOURCE_QUOTA, namespace).next().is_some();
+    if !brings_quota && refusals(&charges(Precision::Estimate)?, namespace, world)?.is_empty() {
+        return Ok(Vec::new());
+    }
+    refusals(&charges(Precision::Exact)?, namespace, world)
+}
+
+fn refusals(charges: &[Charge], namespace: &str, world: World<'_>) -> Result<Vec<(usize, Finding)>, Unknown> {
     let steps: BTreeSet<&Step> = charges.iter().flat_map(|charge| &charge.timing.steps).collect();
     let mut refusals = Vec::new();
     let mut is_ample = HashMap::new();
@@ -75,7 +60,7 @@ fn refusals(
                 for (charge, message, remedy) in account.refusals() {
                     let Some(position) = charge.position else { continue };
                     let finding = Finding::new(charge.path.clone(), message, remedy);
-                    refusals.push((position, missing(finding.shared((namespace, quota.name(), key), 0), install)));
+                    refusals.push((position, finding.shared((namespace, quota.name(), key), 0)));
                 }
             }
         }

@@ -5,14 +5,11 @@ use std::sync::Arc;
 use super::ledger::Precision;
 use crate::formats::json::Json;
 use crate::install::{Extent, Install, Member, OldObjects, Phase};
-use crate::k8s::{Kind, Object, Workload, is_stored_as, kind};
-use crate::rules::Context;
-use crate::rules::arc::RUNNER_SET;
+use crate::k8s::{Kind, Object, Workload, WorkloadKinds, is_stored_as, kind};
 use crate::unknown::Unknown;
-use crate::world::{Detail, Fact, Read};
+use crate::world::{Detail, Fact, Read, World};
 
-/// The kinds that the webhook may read. For any other, Helm's previous revision stands in for the cluster.
-const READABLE: [&Kind; 9] = [
+const READABLE: [&Kind; 8] = [
     kind::CLAIM,
     kind::CRON_JOB,
     kind::DAEMON_SET,
@@ -21,11 +18,15 @@ const READABLE: [&Kind; 9] = [
     kind::REPLICA_SET,
     kind::SERVICE,
     kind::STATEFUL_SET,
-    RUNNER_SET,
 ];
 
-pub fn reads() -> impl Iterator<Item = Read> {
-    READABLE.into_iter().map(Read::get).chain([Read::AnyObject])
+/// The kinds that the webhook may read. For any other, Helm's previous revision stands in for the cluster.
+fn readable(workloads: WorkloadKinds) -> impl Iterator<Item = &'static Kind> {
+    READABLE.into_iter().chain(workloads.custom.iter().map(|extractor| extractor.kind))
+}
+
+pub fn reads(workloads: WorkloadKinds) -> impl Iterator<Item = Read> {
+    readable(workloads).map(Read::get).chain([Read::AnyObject])
 }
 
 pub fn kind_of(object: &Object) -> Kind {
@@ -33,8 +34,7 @@ pub fn kind_of(object: &Object) -> Kind {
 }
 
 /// The version of `object` that the cluster has now.
-pub fn stored(object: &Arc<Object>, precision: Precision, context: &Context<'_>) -> Fact {
-    let install = context.install;
+pub fn stored(object: &Arc<Object>, precision: Precision, install: &Install, world: World<'_>) -> Fact {
     match &install.previous.objects {
         _ if install.phase == Phase::Running => return Ok(Some(object.clone())),
         OldObjects::Given(old) => return Ok(Some(old.clone())),
@@ -43,9 +43,9 @@ pub fn stored(object: &Arc<Object>, precision: Precision, context: &Context<'_>)
         _ => {}
     }
     let kind = kind_of(object);
-    if install.is_in_files() || READABLE.iter().any(|readable| object.is(readable)) {
+    if install.is_in_files() || readable(world.workloads).any(|kind| object.is(kind)) {
         let detail = if object.is(kind::SECRET) || object.is(kind::CONFIG_MAP) { Detail::Keys } else { Detail::Whole };
-        return context.world.stored().get_in(detail, &kind, object.namespace(), object.name());
+        return world.stored().get_in(detail, &kind, object.namespace(), object.name());
     }
     Ok(install
         .previous
@@ -58,14 +58,15 @@ pub fn stored(object: &Arc<Object>, precision: Precision, context: &Context<'_>)
 pub fn removed(
     namespace: &str,
     precision: Precision,
-    context: &Context<'_>,
+    install: &Install,
+    world: World<'_>,
     matters: impl Fn(&Arc<Object>) -> bool,
 ) -> Result<Vec<Arc<Object>>, Unknown> {
-    let previous = &context.install.previous;
+    let previous = &install.previous;
     let (Precision::Exact, Ok(Some(release))) = (precision, &previous.release) else { return Ok(Vec::new()) };
     let keys = previous.removed.iter().filter(|key| key.namespace == namespace);
     let objects = keys.filter_map(|key| release.objects.with_key(key).next()).map(Member::read).filter(matters);
-    let facts: Vec<Fact> = objects.map(|object| stored(&object, precision, context)).collect();
+    let facts: Vec<Fact> = objects.map(|object| stored(&object, precision, install, world)).collect();
     facts.into_iter().filter_map(Result::transpose).collect()
 }
 
