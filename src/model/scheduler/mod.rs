@@ -33,7 +33,7 @@ use self::room::{Residents, Room, Scene};
 pub use self::shortfall::Shortfall;
 use super::nodes::{NODES, NodeIndex};
 use super::pod::scheduling::Capacity;
-use super::storage::volumes::VOLUMES;
+use super::storage::{CLASSES, VOLUMES};
 use crate::install::{Install, Listing, Phase, Step};
 use crate::k8s::{Workload, kind};
 use crate::world::{Read, World};
@@ -45,10 +45,10 @@ const MAX_NODES_READ: usize = 50;
 const WIDTHS: [usize; 5] = [1, 4, 16, MAX_NODES_READ, MAX_NODES_READ];
 
 pub fn reads() -> Vec<Read> {
-    let mut reads = vec![Read::Catalog(&residents::PODS), Read::Catalog(&VOLUMES)];
+    let mut reads = vec![Read::Catalog(&residents::PODS), Read::Catalog(&CLASSES), Read::Catalog(&VOLUMES)];
     reads.extend(Capacity::reads());
     reads.extend(autoscalers::reads());
-    reads.extend([kind::PRIORITY_CLASS, kind::STORAGE_CLASS].map(Read::list));
+    reads.push(Read::list(kind::PRIORITY_CLASS));
     reads.extend([kind::CLAIM, kind::NAMESPACE, kind::RUNTIME_CLASS, kind::VOLUME].map(Read::get));
     reads.extend(Workload::kinds().map(Read::get));
     reads

@@ -1,16 +1,12 @@
 //! Which nodes can reach a pod's volumes. Whether a claim can be bound at all is another rule's business.
 
-use std::sync::Arc;
-
 use serde_json::{Value, json};
 
 use super::inquiry::Inquiry;
 use crate::formats::json::Json;
-use crate::k8s::selector::{self, Selector};
-use crate::k8s::{Object, Workload, kind, quantity};
+use crate::k8s::{Object, Workload, kind};
 use crate::model::nodes::{NodeIndex, NodeSet};
-use crate::model::storage::classes::named_class;
-use crate::model::storage::volumes::VOLUMES;
+use crate::model::storage::{VOLUMES, classes, volumes};
 
 /// How many of a StatefulSet's claims are read for each template. A larger set's volumes are not judged.
 const MAX_ORDINALS: u64 = 32;
@@ -187,11 +183,10 @@ fn for_unbound(claim: &Value, namespace: &str, claims: u64, inquiry: &Inquiry<'_
 }
 
 fn confined_supplies(claim: &Value, namespace: &str, claims: u64, inquiry: &Inquiry<'_>) -> Option<Vec<Supply>> {
-    let classes = inquiry.known(inquiry.world.list(kind::STORAGE_CLASS, "", &Selector::default()).complete())?;
-    let name = named_class(claim).or_else(|| default_class(&classes))?;
-    let class = classes.iter().find(|class| class.name() == name);
+    let name = inquiry.known(classes::class_name(claim, inquiry.world))?;
+    let class = inquiry.known(classes::class_named(&name, inquiry.world))?;
     let mut supplies = Vec::new();
-    if let Some(class) = class.filter(|class| class["provisioner"] != "kubernetes.io/no-provisioner") {
+    if let Some(class) = class.filter(|class| classes::provisions(class)) {
         // With immediate binding it is the driver, not the scheduler, that heeds allowedTopologies or not.
         if class["volumeBindingMode"] != "WaitForFirstConsumer" || !class["allowedTopologies"].is_truthy() {
             return None;
@@ -199,21 +194,10 @@ fn confined_supplies(claim: &Value, namespace: &str, claims: u64, inquiry: &Inqu
         let terms = class["allowedTopologies"].items().iter().map(as_node_term).collect();
         supplies.push(Supply { terms, ..Supply::anywhere(claims) });
     }
-    let volumes = inquiry.known(inquiry.world.look_up(&VOLUMES, Some(name), usize::MAX).complete())?;
+    let volumes = inquiry.known(inquiry.world.look_up(&VOLUMES, Some(&name), usize::MAX).complete())?;
     let serving = volumes.iter().filter(|volume| may_serve(volume, claim, namespace));
     supplies.extend(serving.take(MAX_VOLUMES + 1).map(|volume| Supply::of(volume)));
     Some(supplies)
-}
-
-/// The name of the default class, which is empty if there is none. `None` if there are several.
-fn default_class(classes: &[Arc<Object>]) -> Option<&str> {
-    let is_default = |class: &&Arc<Object>| {
-        let mut annotations = class["metadata"]["annotations"].entries();
-        annotations.any(|(name, value)| name.ends_with("kubernetes.io/is-default-class") && value == "true")
-    };
-    let mut defaults = classes.iter().filter(is_default);
-    let name = defaults.next().map_or("", |class| class.name());
-    defaults.next().is_none().then_some(name)
 }
 
 fn as_node_term(topology: &Value) -> Value {
@@ -225,13 +209,9 @@ fn as_node_term(topology: &Value) -> Value {
 
 fn may_serve(volume: &Object, claim: &Value, namespace: &str) -> bool {
     let holder = &volume["spec"]["claimRef"];
-    if holder.is_truthy() {
-        // The claims of a template have its name as their start.
-        return holder["namespace"] == namespace && holder["name"].text().starts_with(claim["metadata"]["name"].text());
-    }
-    let modes = volume["spec"]["accessModes"].items();
-    quantity::millis(volume.at("spec.capacity.storage"))
-        >= quantity::millis(claim.at("spec.resources.requests.storage"))
-        && claim["spec"]["accessModes"].items().iter().all(|mode| modes.contains(mode))
-        && selector::selects(&claim["spec"]["selector"], volume.labels(), |_| true)
+    // The claims of a template have its name as their start.
+    let is_reserved =
+        holder["namespace"] == namespace && holder["name"].text().starts_with(claim["metadata"]["name"].text());
+    let obstacle = if is_reserved { volumes::misfit(volume, claim) } else { volumes::obstacle(volume, claim) };
+    obstacle.is_none()
 }

@@ -27,6 +27,7 @@ fn entry(class: &Object) -> Option<(String, Object)> {
         "isDefault": DEFAULT_MARKS.iter().any(|mark| class.annotation(mark) == "true"),
         "provisioner": class["provisioner"],
         "volumeBindingMode": class["volumeBindingMode"],
+        "allowedTopologies": class["allowedTopologies"],
     });
     Some((class.name().to_owned(), Object::new(kept, "")))
 }
