@@ -50,10 +50,6 @@ impl HelmReleaseRef {
 }
 
 impl Owner {
-    /// The labels and annotations that [`Self::of`] reads.
-    pub const MARKS: [&str; 6] =
-        [HELM_NAME, HELM_NAMESPACE, ARGO_CD_TRACKING_ID, ARGO_CD_INSTANCE, FLUX_NAME, FLUX_NAMESPACE];
-
     pub fn new(tool: Tool, namespace: &str, name: &str) -> Self {
         Self { tool, namespace: namespace.to_owned(), name: name.to_owned() }
     }

@@ -23,7 +23,7 @@ const MUTATING_POLICY: &Kind =
 const OWN_DOMAIN: &str = ".forecheck.dev";
 
 /// A configuration without its CA bundles, which are most of its size.
-fn entry(configuration: &Object) -> Option<(String, Object)> {
+fn entry(configuration: &Object) -> Option<Object> {
     let mut webhooks = configuration["webhooks"].items().to_vec();
     webhooks.retain(|webhook| webhook.is_object() && !webhook["name"].text().ends_with(OWN_DOMAIN));
     for webhook in &mut webhooks {
@@ -36,7 +36,7 @@ fn entry(configuration: &Object) -> Option<(String, Object)> {
     let kept = json!({
         "apiVersion": configuration["apiVersion"], "kind": configuration.kind(), "metadata": metadata, "webhooks": webhooks,
     });
-    Some((String::new(), Object::new(kept, "")))
+    Some(Object::new(kept, ""))
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]

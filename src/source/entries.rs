@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use super::payload::Item;
-use crate::world::{Catalog, Entry, Index};
+use crate::world::{AnyCatalog, Entry, Index};
 
 /// The most that is kept of one namespace, and of all together.
 const MAX_NAMESPACE_BYTES: usize = 4 << 20;
@@ -44,7 +44,7 @@ impl Entries {
         }
     }
 
-    pub fn update(&mut self, catalog: &Catalog, item: &Item, exists: bool) {
+    pub fn update(&mut self, catalog: &AnyCatalog, item: &Item, exists: bool) {
         let object = item.object();
         let entry = item.entry_in(catalog).filter(|_| exists);
         let known = self.namespaces.get(object.namespace());
@@ -87,18 +87,24 @@ mod tests {
 
     use super::*;
     use crate::k8s::{Object, kind};
+    use crate::world::Catalog;
 
-    static WHOLE: Catalog = Catalog {
-        name: "pods",
-        kind: kind::POD,
-        selector: "",
-        is_watched: true,
-        entry: |pod| Some((String::new(), pod.clone())),
-    };
+    static WHOLE: Catalog =
+        Catalog { name: "pods", kind: kind::POD, selector: "", is_watched: true, entry: |pod| Some(pod.clone()) };
 
     fn pod(namespace: &str, name: usize, kibibytes: usize) -> Item {
         let pod = json!({"metadata": {"name": name.to_string()}, "spec": "x".repeat(kibibytes << 10)});
         Item::Whole(Object::new(pod, namespace))
+    }
+
+    #[test]
+    fn only_a_change_to_what_is_kept_makes_a_new_index() {
+        let mut state = Entries::default();
+        let [first, same, changed] = [1, 1, 2].map(|kibibytes| {
+            state.update(&WHOLE, &pod("modest", 0, kibibytes), true);
+            state.index()
+        });
+        assert!(Arc::ptr_eq(&first, &same) && !Arc::ptr_eq(&same, &changed));
     }
 
     #[test]
@@ -113,7 +119,7 @@ mod tests {
             assert!(state.bytes <= modest + MAX_NAMESPACE_BYTES);
         }
         assert!(state.has_overflowed && state.bytes == modest && !state.namespaces["modest"].has_overflowed);
-        assert_eq!(state.index().entries(None).count(), 1);
+        assert_eq!(state.index().rows(None).len(), 1);
         (0..2).for_each(|name| state.update(&WHOLE, &pod("modest", name, 1), false));
         assert_eq!(state.bytes, 0);
     }

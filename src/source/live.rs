@@ -14,7 +14,7 @@ use crate::formats::json::{Json, tree};
 use crate::k8s::{Kind, Object, User, kind};
 use crate::review::Fetched;
 use crate::unknown::{Cause, Unknown};
-use crate::world::{Access, Answer, Catalog, Entry, Permission, Query, Reading};
+use crate::world::{Access, Answer, AnyCatalog, Entry, Permission, Query, Reading};
 
 /// For one list of whole objects. Rules that need more ask for a catalog, which keeps only some fields.
 const MAX_LIST_BYTES: usize = 16 << 20;
@@ -143,7 +143,7 @@ async fn objects(
     Ok(objects)
 }
 
-async fn entries(mut pages: Pages<'_>, catalog: &Catalog, memory: &mut Memory<'_>) -> Result<Vec<Entry>, Error> {
+async fn entries(mut pages: Pages<'_>, catalog: &AnyCatalog, memory: &mut Memory<'_>) -> Result<Vec<Entry>, Error> {
     let mut entries = Vec::new();
     let mut keep = |item: Item| {
         let Some(entry) = item.entry_in(catalog) else { return Ok(()) };

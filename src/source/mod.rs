@@ -29,7 +29,7 @@ use crate::capacity::Pool;
 use crate::metrics::METRICS;
 use crate::review::{Fetch, FetchOptions, Fetched, RequestPool};
 use crate::unknown::Unknown;
-use crate::world::{Answer, Cache, Cached, Catalog, Query, Reply};
+use crate::world::{Answer, AnyCatalog, Cache, Cached, Query, Reply};
 
 const USER_AGENT: &str = concat!("forecheck/", env!("CARGO_PKG_VERSION"));
 /// How many answers a command keeps before it starts afresh.
@@ -68,7 +68,7 @@ struct Shares {
 
 impl Source {
     /// Keeps `catalogs` up to date in the background.
-    pub fn watching(api: Api, catalogs: &[&'static Catalog]) -> Self {
+    pub fn watching(api: Api, catalogs: &[&'static AnyCatalog]) -> Self {
         let api = api.sparing();
         let watches = catalogs.iter().map(|catalog| Watch::start(api.clone(), catalog)).collect();
         let request_pools =

@@ -11,7 +11,7 @@ use super::api::Error;
 use crate::capacity::{self, Pool, Reservation, Tenant};
 use crate::formats::json::tree::{self, Budget};
 use crate::k8s::{Kind, Object};
-use crate::world::{Catalog, Entry};
+use crate::world::{AnyCatalog, Entry};
 
 /// This much of an answer is covered by the bound on concurrent requests.
 const SMALL_BYTES: usize = 128 << 10;
@@ -90,7 +90,7 @@ impl Item {
         if let Self::Whole(object) = self { Ok(object) } else { Err(Error::TooLarge) }
     }
 
-    pub fn entry_in(&self, catalog: &Catalog) -> Option<Entry> {
+    pub fn entry_in(&self, catalog: &AnyCatalog) -> Option<Entry> {
         if let Self::Whole(object) = self { catalog.entry_of(object) } else { Some(Entry::TooLarge) }
     }
 

@@ -85,7 +85,7 @@ impl Recent {
                 (Query::Probe(_) | Query::Access(_) | Query::Reading(_), Ok(answer)) => answer.is_present(),
                 // A catalog stands in for a watch. What is found to be missing from it is confirmed.
                 (Query::Catalog(_) | Query::Excerpt { .. }, Ok(Answer::Index(index))) => {
-                    let is_long = index.entries(None).count() >= LONG_LIST;
+                    let is_long = index.rows(None).len() >= LONG_LIST;
                     slot.is_busy(if is_long { BUSY_LONG_LISTS_PER_SECOND } else { BUSY_PER_SECOND })
                 }
                 (_, Ok(answer)) => slot.is_busy(BUSY_PER_SECOND) && answer.is_present(),
@@ -141,7 +141,7 @@ mod tests {
     use super::*;
     use crate::capacity::Tenant;
     use crate::k8s::{Object, kind};
-    use crate::world::{Catalog, Detail, Entry, Reply};
+    use crate::world::{AnyCatalog, Catalog, Detail, Reply};
 
     fn query() -> Query {
         Query::Get {
@@ -200,12 +200,11 @@ mod tests {
     #[tokio::test(start_paused = true)]
     async fn a_few_writes_in_a_row_share_a_long_list_but_each_sees_a_short_one_live() {
         static PODS: Catalog =
-            Catalog { name: "pods", kind: kind::POD, selector: "", is_watched: false, entry: |_| None };
+            Catalog { name: "pods", kind: kind::POD, selector: "", is_watched: false, entry: |pod| Some(pod.clone()) };
         for (length, is_reused) in [(0, false), (LONG_LIST - 1, false), (LONG_LIST, true)] {
             let recent = Recent::default();
             let query = Query::Catalog(&PODS);
-            let object = Arc::new(Object::new(serde_json::json!({}), ""));
-            let pod = Entry::Kept { key: String::new(), object, bytes: 0 };
+            let pod = AnyCatalog::entry_of(&PODS, &Object::new(serde_json::json!({}), "")).unwrap();
             let list = Answer::Index(Arc::new(std::iter::repeat_n(pod, length).collect()));
             for _ in 0..10 {
                 share(&recent, &query, async { Ok(list.clone()) }).await;

@@ -16,7 +16,7 @@ use super::api::{Api, Error};
 use super::entries::Entries;
 use super::payload::{self, Item};
 use crate::formats::json::Json;
-use crate::world::{Catalog, Index};
+use crate::world::{AnyCatalog, Index};
 
 /// A quiet watch and a dead one look alike, so the API server is asked to end each watch after this long.
 const WATCH_SECONDS: u32 = 15;
@@ -29,7 +29,7 @@ const LONGEST_PAUSE: Duration = Duration::from_secs(6);
 const RETRY_OVERFLOW: Duration = Duration::from_secs(60);
 
 pub struct Watch {
-    pub catalog: &'static Catalog,
+    pub catalog: &'static AnyCatalog,
     /// `None` while the watch is not healthy; the catalog is then read live.
     state: Mutex<Option<Entries>>,
     has_tried: AtomicBool,
@@ -43,7 +43,7 @@ struct Event<'a> {
 }
 
 impl Watch {
-    pub fn start(api: Api, catalog: &'static Catalog) -> Arc<Self> {
+    pub fn start(api: Api, catalog: &'static AnyCatalog) -> Arc<Self> {
         let watch = Arc::new(Self {
             catalog,
             state: Mutex::default(),

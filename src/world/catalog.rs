@@ -1,11 +1,13 @@
 //! Cluster-wide lists that are cut down to the fields that rules need, so that they are cheap to keep and to watch.
 
 use std::any::Any;
-use std::collections::{BTreeMap, HashMap};
+use std::collections::HashMap;
+use std::fmt::Debug;
 use std::hash::{Hash, Hasher};
 use std::sync::{Arc, OnceLock};
 
-use crate::formats::json::{Json, tree};
+use crate::formats::json::tree;
+use crate::install::release::KEEP_ANNOTATION;
 use crate::install::{ObjectSet, Summaries};
 use crate::k8s::{Kind, Object};
 use crate::unknown::{Cause, Unknown};
@@ -13,8 +15,13 @@ use crate::unknown::{Cause, Unknown};
 /// The most that the entry of one stored object in a namespace may take. Any tenant can store such an object.
 const MAX_ENTRY_BYTES: usize = 256 << 10;
 
+/// A catalog that keeps a `T` of each object.
+pub type Catalog<T = Object> = Definition<fn(&Object) -> Option<T>>;
+/// Any `&Catalog<T>` coerces to this, for the code that lists and watches it.
+pub type AnyCatalog = Definition<dyn Extract>;
+
 #[derive(Debug)]
-pub struct Catalog {
+pub struct Definition<F: ?Sized> {
     /// Completes "the ..." in a message, and tells one catalog from another.
     pub name: &'static str,
     pub kind: &'static Kind,
@@ -22,29 +29,92 @@ pub struct Catalog {
     pub selector: &'static str,
     /// Whether the webhook keeps it up to date, since nearly every review of some kind asks for it.
     pub is_watched: bool,
-    /// The key to file an object under, and the fields of it to keep. `None` leaves the object out.
-    pub entry: fn(&Object) -> Option<(String, Object)>,
+    /// What to keep of an object. `None` leaves the object out.
+    pub entry: F,
 }
 
-/// What a catalog keeps of one stored object.
+/// What a catalog keeps of one object.
+pub trait Record: Any + Debug + Send + Sync {
+    /// The memory that it holds beyond its own size.
+    fn heap_bytes(&self) -> usize;
+
+    /// The keys under which it can be looked up.
+    fn keys(&self) -> Vec<String> {
+        Vec::new()
+    }
+}
+
+/// A cut-down object is found by its name.
+impl Record for Object {
+    fn heap_bytes(&self) -> usize {
+        tree::cost(self)
+    }
+
+    fn keys(&self) -> Vec<String> {
+        vec![self.name().to_owned()]
+    }
+}
+
+pub trait Extract: Debug + Sync {
+    fn row(&self, object: &Object) -> Option<Row>;
+}
+
+impl<T: Record + PartialEq> Extract for fn(&Object) -> Option<T> {
+    fn row(&self, object: &Object) -> Option<Row> {
+        Some(Row {
+            record: Arc::new(self(object)?),
+            equals: |one, other| one.downcast_ref::<T>() == other.downcast_ref::<T>(),
+            namespace: object.namespace().into(),
+            name: object.name().into(),
+            is_kept_by_helm: object["metadata"]["annotations"].get(KEEP_ANNOTATION).is_some(),
+        })
+    }
+}
+
+/// A record, with what tells whether an install replaces or deletes its object.
+#[derive(Debug)]
+pub struct Row {
+    record: Arc<dyn Record>,
+    equals: fn(&dyn Any, &dyn Any) -> bool,
+    pub(super) namespace: Box<str>,
+    pub(super) name: Box<str>,
+    pub(super) is_kept_by_helm: bool,
+}
+
 #[derive(Clone, PartialEq)]
 pub enum Entry {
-    Kept { key: String, object: Arc<Object>, bytes: usize },
+    Kept { row: Arc<Row>, bytes: usize },
     TooLarge,
 }
 
-/// A catalog's entries by key.
+/// The rows of a catalog, or of a part of it.
 #[derive(Debug, Default)]
 pub struct Index {
-    by_key: BTreeMap<String, Vec<Arc<Object>>>,
-    /// By each field under an entry's `keys`, and then by its text.
-    by_field: OnceLock<HashMap<String, ByText>>,
-    summaries: Summaries,
+    rows: Vec<Arc<Row>>,
+    by_key: OnceLock<HashMap<String, Vec<Arc<Row>>>>,
+    pub(super) summaries: Summaries,
     /// Whether an entry was too large to be kept.
     is_partial: bool,
 }
 
-type ByText = HashMap<String, Vec<Arc<Object>>>;
+impl Row {
+    pub(super) fn record<T: Record>(&self) -> Option<Arc<T>> {
+        let record: Arc<dyn Any + Send + Sync> = self.record.clone();
+        record.downcast().ok()
+    }
+
+    fn bytes(&self) -> usize {
+        let record = size_of_val(&*self.record) + self.record.heap_bytes();
+        tree::VALUE_COST + size_of::<Self>() + self.namespace.len() + self.name.len() + record
+    }
+}
+
+/// Only versions of one object are compared, so their names agree.
+impl PartialEq for Row {
+    fn eq(&self, other: &Self) -> bool {
+        self.is_kept_by_helm == other.is_kept_by_helm && (self.equals)(&*self.record, &*other.record)
+    }
+}
 
 impl Entry {
     pub fn bytes(&self) -> usize {
@@ -52,69 +122,42 @@ impl Entry {
     }
 }
 
-impl Catalog {
+impl AnyCatalog {
     /// `None` if the object does not belong in the catalog.
     pub fn entry_of(&self, stored: &Object) -> Option<Entry> {
-        let (key, object) = (self.entry)(stored)?;
-        let bytes = key.len() + tree::cost(&object);
+        let row = self.entry.row(stored)?;
+        let bytes = row.bytes();
         let is_too_large = bytes > MAX_ENTRY_BYTES && !self.kind.is_cluster_scoped();
-        Some(if is_too_large { Entry::TooLarge } else { Entry::Kept { key, object: Arc::new(object), bytes } })
+        Some(if is_too_large { Entry::TooLarge } else { Entry::Kept { row: Arc::new(row), bytes } })
     }
 
-    /// The entries of `objects`, and the reason if one is left out because its definitions disagree.
-    pub(super) fn index_of(&self, objects: &ObjectSet) -> Arc<(Arc<Index>, Option<Unknown>)> {
-        objects.summary(self.name, || self.index_in(objects, ""))
-    }
-
-    /// Like [`Self::index_of`] for one namespace, and not kept.
-    pub(super) fn index_in(&self, objects: &ObjectSet, namespace: &str) -> (Arc<Index>, Option<Unknown>) {
-        let listing = objects.list(self.kind, namespace, |member| (self.entry)(&member.read()));
-        let mut index = Index::default();
-        for (key, entry) in listing.found {
-            index.insert(key, Arc::new(entry));
-        }
-        (Arc::new(index), listing.gap)
+    /// The rows of `objects`, and the reason if one is left out because its definitions disagree.
+    ///
+    /// An empty `namespace` stands for all.
+    pub(super) fn index_of(&self, objects: &ObjectSet, namespace: &str) -> (Arc<Index>, Option<Unknown>) {
+        let listing = objects.list(self.kind, namespace, |member| self.entry.row(&member.read()).map(Arc::new));
+        (Arc::new(Index { rows: listing.found, ..Index::default() }), listing.gap)
     }
 }
 
 impl Index {
-    fn insert(&mut self, key: String, entry: Arc<Object>) {
-        self.by_key.entry(key).or_default().push(entry);
-    }
-
     /// Why an entry is missing, if one is.
-    pub(super) fn gap(&self, catalog: &Catalog) -> Option<Unknown> {
+    pub(super) fn gap(&self, catalog: &AnyCatalog) -> Option<Unknown> {
         let reason = || format!("the {}: some take more memory than the limit", catalog.name);
         self.is_partial.then(|| Unknown::new(Cause::TooLarge, reason()))
     }
 
-    /// The entries under `key`, or all.
-    pub fn entries(&self, key: Option<&str>) -> impl Iterator<Item = &Arc<Object>> {
-        let all = key.is_none().then(|| self.by_key.values()).into_iter().flatten();
-        key.and_then(|key| self.by_key.get(key)).into_iter().chain(all).flatten()
-    }
-
-    pub(super) fn is_empty(&self) -> bool {
-        self.by_key.is_empty()
-    }
-
-    pub(super) fn having(&self, field: &str, text: &str) -> &[Arc<Object>] {
-        let by_field = self.by_field.get_or_init(|| {
-            let mut by_field = HashMap::<String, ByText>::new();
-            for entry in self.entries(None) {
-                for (field, value) in entry["keys"].entries() {
-                    let by_text = by_field.entry(field.clone()).or_default();
-                    by_text.entry(value.text().to_owned()).or_default().push(entry.clone());
-                }
+    /// The rows under `key`, or all.
+    pub fn rows(&self, key: Option<&str>) -> &[Arc<Row>] {
+        let Some(key) = key else { return &self.rows };
+        let by_key = self.by_key.get_or_init(|| {
+            let mut by_key = HashMap::<_, Vec<_>>::new();
+            for row in &self.rows {
+                row.record.keys().into_iter().for_each(|key| by_key.entry(key).or_default().push(row.clone()));
             }
-            by_field
+            by_key
         });
-        by_field.get(field).and_then(|by_text| by_text.get(text)).map_or(&[], Vec::as_slice)
-    }
-
-    /// What `summarise` makes of the entries, worked out once for each type.
-    pub(super) fn summary<T: Any + Send + Sync>(&self, summarise: impl FnOnce() -> T) -> Arc<T> {
-        self.summaries.get("", summarise)
+        by_key.get(key).map_or(&[], Vec::as_slice)
     }
 }
 
@@ -123,7 +166,7 @@ impl FromIterator<Entry> for Index {
         let mut index = Self::default();
         for entry in entries {
             match entry {
-                Entry::Kept { key, object, .. } => index.insert(key, object),
+                Entry::Kept { row, .. } => index.rows.push(row),
                 Entry::TooLarge => index.is_partial = true,
             }
         }
@@ -131,15 +174,15 @@ impl FromIterator<Entry> for Index {
     }
 }
 
-impl PartialEq for Catalog {
+impl PartialEq for AnyCatalog {
     fn eq(&self, other: &Self) -> bool {
         self.name == other.name
     }
 }
 
-impl Eq for Catalog {}
+impl Eq for AnyCatalog {}
 
-impl Hash for Catalog {
+impl Hash for AnyCatalog {
     fn hash<H: Hasher>(&self, state: &mut H) {
         self.name.hash(state);
     }

@@ -12,30 +12,29 @@ mod query;
 mod read;
 mod rehearsal;
 mod request;
+mod section;
 mod stored;
-mod summaries;
 
-use std::collections::HashSet;
 use std::sync::Arc;
 
 use parking_lot::Mutex;
 use serde_json::json;
 
 pub use access::{Access, Permission, Permissions, PolicyRule, Reading, describe};
-pub use catalog::{Catalog, Entry, Index};
+pub use catalog::{AnyCatalog, Catalog, Entry, Index, Record};
 pub use lookups::{Cache, Cached, Lookups, PublicFact, Wanted, is_public};
 pub use probe::{Channel, Probe, Response};
 pub use query::{Answer, Detail, Query, Reply};
 pub use read::Read;
 pub use rehearsal::{DryRun, DryRunResult};
 pub use request::{Audience, FactSource, Request};
-pub use summaries::Section;
+pub use section::Section;
 
 use crate::install::release::KEEP_ANNOTATION;
-use crate::install::{Install, Listing, Member, ObjectSet, Phase, Step};
+use crate::install::{Install, Listing, Member, ObjectSet, Phase};
 use crate::k8s::selector::{self, Selector};
 use crate::k8s::{Kind, Object, ObjectKey, WorkloadKinds, kind, names};
-use crate::unknown::{Cause, Unknown};
+use crate::unknown::Unknown;
 
 /// `Ok(None)` is absent, and `Err` is unknown.
 pub type Fact = Result<Option<Arc<Object>>, Unknown>;
@@ -160,17 +159,19 @@ impl<'a> World<'a> {
     /// An empty `namespace` stands for all.
     pub fn list(&self, kind: &Kind, namespace: &str, labels: &Selector) -> Listing {
         self.assert_declared(|| Read::List(kind.clone()));
+        let is_hidden = |object: &Object, depth| self.hides(kind, object.namespace(), object.name(), depth);
+        let is_left = |stored: &Arc<Object>| !is_hidden(stored, usize::MAX) && !self.removes(kind, stored);
         let mut listing = Listing { found: Vec::new(), gap: None };
         for (depth, objects) in self.object_sets().enumerate() {
             let selected =
                 |member: &Member| Some(member.keep()).filter(|found| selector::matches(labels, found.labels()));
             let incoming = objects.list(kind, namespace, selected);
-            listing.found.extend(incoming.found.into_iter().filter(|object| !self.hides(kind, object, depth)));
+            listing.found.extend(incoming.found.into_iter().filter(|object| !is_hidden(object, depth)));
             listing.gap = listing.gap.or(incoming.gap);
         }
         let query = Query::List { kind: kind.clone(), namespace: namespace.to_owned(), selector: labels.to_string() };
         match self.stored_objects(namespace, query) {
-            Ok(stored) => listing.found.extend(stored.into_iter().filter(|object| self.leaves(kind, object))),
+            Ok(stored) => listing.found.extend(stored.into_iter().filter(is_left)),
             Err(unknown) => listing.gap = listing.gap.or(Some(unknown)),
         }
         listing
@@ -183,85 +184,6 @@ impl<'a> World<'a> {
             self.stored_objects(namespace, Query::Names { kind: kind.clone(), namespace: namespace.to_owned() })?;
         stored.retain(|object| !self.is_removed(kind, object.namespace(), object.name()));
         Ok(stored)
-    }
-
-    /// The entries that `catalog` files under `key`, or all. At most `limit` come from each object set and the cluster.
-    pub fn look_up(&self, catalog: &'static Catalog, key: Option<&str>, limit: usize) -> Listing {
-        let mut listing = self.incoming_entries(catalog, key, limit);
-        let stored = match self.index(catalog) {
-            // The request's own namespace may still be open to its audience.
-            Err(unknown) if unknown.cause == Cause::Withheld && !catalog.kind.is_cluster_scoped() => {
-                listing.gap = listing.gap.or(Some(unknown));
-                self.excerpt(catalog, &self.request.namespace, "")
-            }
-            stored => stored,
-        };
-        match stored {
-            Ok(index) => {
-                let left = index.entries(key).filter(|entry| self.leaves(catalog.kind, entry));
-                listing.found.extend(left.take(limit).cloned());
-                listing.gap = listing.gap.or(index.gap(catalog));
-            }
-            Err(unknown) => listing.gap = listing.gap.or(Some(unknown)),
-        }
-        listing
-    }
-
-    /// The entries of one namespace, for a catalog that files them under it. Only that namespace is read live.
-    pub fn look_up_in(&self, catalog: &'static Catalog, namespace: &str) -> Listing {
-        let mut listing = self.incoming_entries(catalog, Some(namespace), usize::MAX);
-        match self.excerpt(catalog, namespace, "") {
-            Ok(stored) => {
-                listing.found.extend(stored.entries(None).filter(|entry| self.leaves(catalog.kind, entry)).cloned())
-            }
-            Err(unknown) => listing.gap = listing.gap.or(Some(unknown)),
-        }
-        listing
-    }
-
-    /// Like [`Self::look_up_in`], at one step of the install. Until an object's turn comes, its stored version holds.
-    pub fn look_up_at(
-        &self,
-        catalog: &'static Catalog,
-        namespace: &str,
-        step: &Step,
-    ) -> Result<Vec<Arc<Object>>, Unknown> {
-        let mut entries = self.look_up_in(catalog, namespace).complete()?;
-        let incoming = self.incoming_of_kind(catalog.kind, namespace);
-        let absent: HashSet<&str> = incoming.filter(|it| !it.timing.exists_at(step)).map(|it| &*it.key.name).collect();
-        if absent.is_empty() && *step >= Step::Main {
-            return Ok(entries);
-        }
-        let is_absent = |entry: &Object| absent.contains(entry.name());
-        let is_removed_later = |entry: &Object| *step < Step::Main && self.removes(catalog.kind, entry);
-        entries.retain(|entry| !is_absent(entry));
-        let stored = self.excerpt(catalog, namespace, "")?;
-        entries.extend(stored.entries(None).filter(|entry| is_absent(entry) || is_removed_later(entry)).cloned());
-        Ok(entries)
-    }
-
-    /// The entries for the stored objects that match a field selector, such as the pods of one node.
-    pub fn look_up_stored(
-        &self,
-        catalog: &'static Catalog,
-        namespace: &str,
-        fields: &str,
-    ) -> Result<Vec<Arc<Object>>, Unknown> {
-        self.assert_declared(|| Read::Catalog(catalog));
-        Ok(self.excerpt(catalog, namespace, fields)?.entries(None).cloned().collect())
-    }
-
-    fn incoming_entries(&self, catalog: &'static Catalog, key: Option<&str>, limit: usize) -> Listing {
-        self.assert_declared(|| Read::Catalog(catalog));
-        let mut listing = Listing { found: Vec::new(), gap: None };
-        for (depth, objects) in self.object_sets().enumerate().filter(|(_, objects)| objects.has_kind(catalog.kind)) {
-            let incoming = catalog.index_of(objects);
-            let (index, ambiguity) = &*incoming;
-            let visible = index.entries(key).filter(|entry| !self.hides(catalog.kind, entry, depth));
-            listing.found.extend(visible.take(limit).cloned());
-            listing.gap = listing.gap.or(ambiguity.clone());
-        }
-        listing
     }
 
     /// Sends one request to an outside host. `rules::outside` decides which hosts may be called.
@@ -302,20 +224,15 @@ impl<'a> World<'a> {
         self.repaired.into_iter().chain(of_install.map(|objects| &**objects))
     }
 
-    /// Whether one of the first `depth` object sets has a namesake of `object`.
-    fn hides(&self, kind: &Kind, object: &Object, depth: usize) -> bool {
-        self.object_sets().take(depth).any(|objects| objects.creates(kind, object.namespace(), object.name()))
+    /// Whether one of the first `depth` object sets has an object of that name.
+    fn hides(&self, kind: &Kind, namespace: &str, name: &str, depth: usize) -> bool {
+        self.object_sets().take(depth).any(|objects| objects.creates(kind, namespace, name))
     }
 
     fn removes(&self, kind: &Kind, stored: &Object) -> bool {
         // Helm reads this annotation from the live object.
         self.is_removed(kind, stored.namespace(), stored.name())
             && stored["metadata"]["annotations"].get(KEEP_ANNOTATION).is_none()
-    }
-
-    /// Whether the install neither replaces nor deletes a stored object.
-    fn leaves(&self, kind: &Kind, stored: &Object) -> bool {
-        !self.hides(kind, stored, usize::MAX) && !self.removes(kind, stored)
     }
 
     /// The webhook's ClusterRole is held to what rules declare, so the tests must catch a lookup that is left out.

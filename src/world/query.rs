@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::fmt;
 use std::sync::Arc;
 
-use super::{Access, Catalog, DryRun, DryRunResult, Index, Permission, Probe, Reading, Response};
+use super::{Access, AnyCatalog, DryRun, DryRunResult, Index, Permission, Probe, Reading, Response};
 use crate::k8s::{Kind, Object};
 use crate::unknown::{Cause, Unknown};
 
@@ -33,10 +33,10 @@ pub enum Query {
         namespace: String,
         selector: String,
     },
-    Catalog(&'static Catalog),
+    Catalog(&'static AnyCatalog),
     /// The entries of a catalog that lie in one namespace, or that match a field selector.
     Excerpt {
-        catalog: &'static Catalog,
+        catalog: &'static AnyCatalog,
         namespace: String,
         fields: String,
     },

@@ -1,6 +1,6 @@
 //! What a rule declares that it reads. The webhook's permissions and watches follow from it.
 
-use super::Catalog;
+use super::AnyCatalog;
 use crate::k8s::Kind;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -9,7 +9,7 @@ pub enum Read {
     /// Objects of any kind. The shipped ClusterRole cannot cover that, so the answer may be a refusal.
     AnyObject,
     List(Kind),
-    Catalog(&'static Catalog),
+    Catalog(&'static AnyCatalog),
     /// Which kinds the cluster serves. Every authenticated user may ask that.
     Discovery,
     /// What some user may do, by a SubjectAccessReview.

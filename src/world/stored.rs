@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{Answer, Catalog, Detail, Fact, Index, Query, World};
+use super::{Answer, AnyCatalog, Detail, Fact, Index, Query, World};
 use crate::k8s::selector::Selector;
 use crate::k8s::{Kind, Object, kind, names};
 use crate::unknown::Unknown;
@@ -42,14 +42,14 @@ impl World<'_> {
         }
     }
 
-    pub(super) fn index(&self, catalog: &'static Catalog) -> Result<Arc<Index>, Unknown> {
+    pub(super) fn index(&self, catalog: &'static AnyCatalog) -> Result<Arc<Index>, Unknown> {
         self.index_for(Query::Catalog(catalog))
     }
 
     /// Unknown if an entry was too large to be kept.
     pub(super) fn excerpt(
         &self,
-        catalog: &'static Catalog,
+        catalog: &'static AnyCatalog,
         namespace: &str,
         fields: &str,
     ) -> Result<Arc<Index>, Unknown> {

@@ -35,11 +35,10 @@ pub async fn judge(
 /// The stored Deployment, if some rule keeps a watch on it. Any other costs no request, and never gets a warning.
 fn watched_deployment(scale: &Arc<Object>, engine: Engine<'_>, lookups: &Lookups<'_>) -> Option<Arc<Object>> {
     let world = World::of_cluster(lookups, engine.request);
-    let catalogs =
+    let mut catalogs =
         engine.config.rules.watched_catalogs().into_iter().filter(|catalog| catalog.kind == kind::DEPLOYMENT);
-    let mut watched = catalogs
-        .flat_map(|catalog| world.telling(PublicFact::ControllerVersion).look_up(catalog, None, usize::MAX).found);
-    if !watched.any(|entry| entry.namespace() == scale.namespace() && entry.name() == scale.name()) {
+    let telling = world.telling(PublicFact::ControllerVersion);
+    if !catalogs.any(|catalog| telling.is_listed(catalog, scale.namespace(), scale.name())) {
         return None;
     }
     let stored = lookups.live(|| world.get(kind::DEPLOYMENT, scale.namespace(), scale.name()));

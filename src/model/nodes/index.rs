@@ -1,14 +1,16 @@
 //! The nodes by label, taint and size. It is worked out once for each state of the catalog. A node goes by its position.
 
-use std::collections::HashMap;
+use std::borrow::Cow;
+use std::collections::{HashMap, HashSet};
 use std::sync::{Arc, OnceLock};
 
 use serde_json::Value;
 
+use super::node::Node;
 use super::taints::Taints;
-use super::{Allocatable, NODES, NodeFilter, NodeSet, Partition, entry};
+use super::{Allocatable, NODES, NodeFilter, NodeSet, Partition};
 use crate::formats::json::Json;
-use crate::k8s::{Object, quantity, selector};
+use crate::k8s::selector;
 use crate::model::pod::{resources, scheduling};
 use crate::unknown::Unknown;
 use crate::world::World;
@@ -17,7 +19,7 @@ use crate::world::World;
 const UNLIMITED: i128 = i128::MAX >> 24;
 
 pub struct NodeIndex {
-    entries: Vec<Arc<Object>>,
+    nodes: Vec<Arc<Node>>,
     pub all: NodeSet,
     /// The virtual kubelets, which run their pods elsewhere.
     pub virtual_nodes: NodeSet,
@@ -31,8 +33,6 @@ pub struct NodeIndex {
     names: OnceLock<Partition>,
     labels: OnceLock<HashMap<String, Partition>>,
     unlabelled: Partition,
-    /// Each `allocatable`, with the nodes that have it.
-    sizes: Vec<(Value, Vec<usize>)>,
     offers: HashMap<String, OnceLock<Allocatable>>,
     unreported_basic: OnceLock<Allocatable>,
     unreported_optional: OnceLock<Allocatable>,
@@ -49,59 +49,54 @@ impl NodeIndex {
         world.derived(&NODES, Self::new)
     }
 
-    fn new(entries: Vec<Arc<Object>>) -> Self {
-        let size = entries.len();
-        let marked = |mark: &str| NodeSet::of(size, (0..size).filter(|node| entries[*node][mark] == true));
-        let alike_in = |field: &str| -> Vec<(Value, Vec<usize>)> {
-            let alike = partition(&entries, |entry| entry[field].text());
-            let parsed = |nodes: &[usize]| serde_json::from_str(entries[nodes[0]][field].text()).unwrap_or_default();
-            alike.parts.into_iter().map(|nodes| (parsed(&nodes), nodes)).collect()
-        };
-        let sizes = alike_in("allocatable");
-        let resources = sizes.iter().flat_map(|(allocatable, _)| allocatable.entries());
+    fn new(nodes: Vec<Arc<Node>>) -> Self {
+        let size = nodes.len();
+        let marked = |has_mark: fn(&Node) -> bool| NodeSet::of(size, (0..size).filter(|node| has_mark(&nodes[*node])));
+        let alike_in_taints = partition(&nodes, |node| node.taints.to_string().into()).parts;
+        let resources: HashSet<&str> =
+            nodes.iter().flat_map(|node| &node.allocatable).map(|(name, _)| &**name).collect();
         Self {
             all: NodeSet::of(size, 0..size),
-            virtual_nodes: marked("isVirtual"),
-            is_made_to_measure: !marked("isMadeToMeasure").is_empty(),
-            is_autoscaled: !marked("isAutoscaled").is_empty(),
-            cordoned: marked("isCordoned"),
+            virtual_nodes: marked(|node| node.is_virtual),
+            is_made_to_measure: nodes.iter().any(|node| node.is_made_to_measure),
+            is_autoscaled: nodes.iter().any(|node| node.is_autoscaled),
+            cordoned: marked(|node| node.is_unschedulable),
             taints: Taints::new(
-                alike_in("taints").into_iter().map(|(taints, nodes)| (taints, NodeSet::of(size, nodes))),
+                alike_in_taints.into_iter().map(|alike| (nodes[alike[0]].taints.clone(), NodeSet::of(size, alike))),
             ),
             names: OnceLock::new(),
             labels: OnceLock::new(),
             unlabelled: Partition::default(),
-            offers: resources.map(|(resource, _)| (resource.clone(), OnceLock::new())).collect(),
+            offers: resources.into_iter().map(|resource| (resource.to_owned(), OnceLock::new())).collect(),
             unreported_basic: OnceLock::new(),
             unreported_optional: OnceLock::new(),
-            sizes,
-            entries,
+            nodes,
         }
     }
 
     pub fn is_empty(&self) -> bool {
-        self.entries.is_empty()
+        self.nodes.is_empty()
     }
 
     pub fn name(&self, node: usize) -> &str {
-        self.entries[node].name()
+        &self.nodes[node].name
     }
 
     pub fn set_of(&self, nodes: impl IntoIterator<Item = usize>) -> NodeSet {
-        NodeSet::of(self.entries.len(), nodes)
+        NodeSet::of(self.nodes.len(), nodes)
     }
 
     pub fn names(&self) -> &Partition {
-        self.names.get_or_init(|| partition(&self.entries, Object::name))
+        self.names.get_or_init(|| partition(&self.nodes, |node| node.name.as_str().into()))
     }
 
     /// The nodes by the value of a label.
     pub fn domains(&self, label: &str) -> &Partition {
         let labels = self.labels.get_or_init(|| {
             let mut labels = HashMap::<&str, Partition>::new();
-            for (node, entry) in self.entries.iter().enumerate() {
-                for (label, value) in entry::labels(entry) {
-                    labels.entry(label).or_default().insert(node, value);
+            for (position, node) in self.nodes.iter().enumerate() {
+                for (label, value) in &node.labels {
+                    labels.entry(label).or_default().insert(position, value);
                 }
             }
             labels.into_iter().map(|(label, domains)| (label.to_owned(), domains)).collect()
@@ -114,13 +109,12 @@ impl NodeIndex {
         let is_optional = resource.contains('/') || resources::is_huge_pages(resource);
         let unreported = if is_optional { &self.unreported_optional } else { &self.unreported_basic };
         self.offers.get(resource).unwrap_or(unreported).get_or_init(|| {
-            let mut by_node = vec![0; self.entries.len()];
-            for (allocatable, nodes) in &self.sizes {
-                let unreported = if is_optional && allocatable.is_truthy() { 0 } else { UNLIMITED };
-                let offer = quantity::millis(&allocatable[resource]).unwrap_or(unreported);
-                nodes.iter().for_each(|node| by_node[*node] = offer);
-            }
-            Allocatable::new(by_node)
+            let offer = |node: &Arc<Node>| {
+                let reported = node.allocatable.iter().find(|(name, _)| **name == *resource);
+                let unreported = if is_optional && !node.allocatable.is_empty() { 0 } else { UNLIMITED };
+                reported.and_then(|(_, amount)| *amount).unwrap_or(unreported)
+            };
+            Allocatable::new(self.nodes.iter().map(offer).collect())
         })
     }
 
@@ -186,10 +180,10 @@ impl NodeIndex {
     }
 }
 
-fn partition(entries: &[Arc<Object>], value: impl Fn(&Object) -> &str) -> Partition {
+fn partition(nodes: &[Arc<Node>], value: fn(&Node) -> Cow<'_, str>) -> Partition {
     let mut partition = Partition::default();
-    for (node, entry) in entries.iter().enumerate() {
-        partition.insert(node, value(entry));
+    for (position, node) in nodes.iter().enumerate() {
+        partition.insert(position, &value(node));
     }
     partition
 }

@@ -1,4 +1,4 @@
-//! Sets of nodes, with one bit for each node of the nodes.
+//! Sets of nodes, with one bit for each node.
 
 use fixedbitset::FixedBitSet;
 
@@ -6,8 +6,8 @@ use fixedbitset::FixedBitSet;
 pub struct NodeSet(FixedBitSet);
 
 impl NodeSet {
-    pub(super) fn of(fleet_size: usize, nodes: impl IntoIterator<Item = usize>) -> Self {
-        let mut set = Self(FixedBitSet::with_capacity(fleet_size));
+    pub(super) fn of(node_count: usize, nodes: impl IntoIterator<Item = usize>) -> Self {
+        let mut set = Self(FixedBitSet::with_capacity(node_count));
         set.extend(nodes);
         set
     }

@@ -24,7 +24,7 @@ pub static LIMIT_RANGES: Catalog =
     Catalog { name: "LimitRanges", kind: kind::LIMIT_RANGE, selector: "", is_watched: true, entry };
 
 /// A LimitRange from a file gets the defaults that the API server derives from its bounds.
-fn entry(range: &Object) -> Option<(String, Object)> {
+fn entry(range: &Object) -> Option<Object> {
     let mut items = range.at("spec.limits").items().to_vec();
     for item in items.iter_mut().filter(|item| item["type"] == "Container") {
         for (field, source) in [("default", "max"), ("defaultRequest", "default"), ("defaultRequest", "min")] {
@@ -33,7 +33,7 @@ fn entry(range: &Object) -> Option<(String, Object)> {
         }
     }
     let kept = json!({"metadata": {"name": range.name(), "namespace": range.namespace()}, "spec": {"limits": items}});
-    Some((range.namespace().to_owned(), Object::new(kept, "")))
+    Some(Object::new(kept, ""))
 }
 
 /// The LimitRanges that apply to a pod or claim which is created at `step`. The rule must read [`LIMIT_RANGES`].

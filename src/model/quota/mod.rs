@@ -32,13 +32,13 @@ const MAX_QUOTAS: usize = 50;
 pub static QUOTAS: Catalog =
     Catalog { name: "ResourceQuotas", kind: kind::RESOURCE_QUOTA, selector: "", is_watched: true, entry };
 
-fn entry(quota: &Object) -> Option<(String, Object)> {
+fn entry(quota: &Object) -> Option<Object> {
     let kept = json!({
         "metadata": {"name": quota.name(), "namespace": quota.namespace()},
         "spec": quota["spec"],
         "status": {"used": quota.at("status.used")},
     });
-    Some((quota.namespace().to_owned(), Object::new(kept, "")))
+    Some(Object::new(kept, ""))
 }
 
 /// The quotas in force at `step`. One that the install rewrites keeps what its stored version has counted.

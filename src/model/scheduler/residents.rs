@@ -17,7 +17,7 @@ use crate::world::{Catalog, PublicFact};
 
 pub static PODS: Catalog = Catalog { name: "pods of a node", kind: kind::POD, selector: "", is_watched: false, entry };
 
-fn entry(pod: &Object) -> Option<(String, Object)> {
+fn entry(pod: &Object) -> Option<Object> {
     let only = |value: &Value, fields: &[&str]| -> Value {
         fields.iter().filter_map(|field| Some((*field, value.get(field)?.clone()))).collect()
     };
@@ -35,7 +35,7 @@ fn entry(pod: &Object) -> Option<(String, Object)> {
     let claims = pod["spec"]["volumes"].items().iter().map(|volume| only(volume, &["persistentVolumeClaim"]));
     spec["volumes"] = claims.filter(Value::is_truthy).collect();
     let metadata = only(&pod["metadata"], &["name", "namespace", "labels", "ownerReferences", "deletionTimestamp"]);
-    Some((String::new(), Object::new(json!({"metadata": metadata, "spec": spec}), "")))
+    Some(Object::new(json!({"metadata": metadata, "spec": spec}), ""))
 }
 
 pub struct Resident {
@@ -74,7 +74,7 @@ impl<'a> RunningPods<'a> {
         let name = Some(node).filter(|name| names::is_dns_name(name))?;
         let fields = format!("spec.nodeName={name},status.phase!=Succeeded,status.phase!=Failed");
         let world = self.inquiry.world.telling(PublicFact::NodeCapacity);
-        let pods = self.inquiry.known(world.look_up_stored(&PODS, "", &fields))?;
+        let pods = self.inquiry.known(world.look_up_stored(&PODS, &fields))?;
         let resident = |pod: &Object| {
             let title = format!("pod {}", quote(pod.name()));
             let footprint = Footprint::of(title, pod.namespace(), pod.labels().clone(), &pod["spec"]);

@@ -6,7 +6,7 @@ use super::inquiry::Inquiry;
 use crate::formats::json::Json;
 use crate::k8s::{Object, Workload, kind};
 use crate::model::nodes::{NodeIndex, NodeSet};
-use crate::model::storage::{VOLUMES, classes, volumes};
+use crate::model::storage::{VOLUMES, Volume, classes};
 
 /// How many of a StatefulSet's claims are read for each template. A larger set's volumes are not judged.
 const MAX_ORDINALS: u64 = 32;
@@ -75,13 +75,9 @@ impl Supply {
         Self { terms: Value::Null, zones: Value::Null, count }
     }
 
-    fn of(volume: &Object) -> Self {
-        let zones = ZONE_LABELS.into_iter().filter_map(|label| Some((label, volume.labels().get(label)?.clone())));
-        Self {
-            terms: volume.at("spec.nodeAffinity.required.nodeSelectorTerms").clone(),
-            zones: zones.collect(),
-            count: 1,
-        }
+    fn of(volume: &Volume) -> Self {
+        let zones = ZONE_LABELS.into_iter().filter_map(|label| Some((label, volume.labels.get(label)?.clone())));
+        Self { terms: volume.node_selector_terms.clone(), zones: zones.collect(), count: 1 }
     }
 
     /// A node that names no zone is in every one.
@@ -170,7 +166,7 @@ fn for_claim(claim: &Object, inquiry: &Inquiry<'_>) -> Vec<Supply> {
     }
     let incoming = inquiry.known(inquiry.world.incoming(kind::VOLUME, "", name)).flatten();
     let volume = incoming.or_else(|| inquiry.stored(kind::VOLUME, "", name)?);
-    vec![volume.map_or(Supply::anywhere(1), |volume| Supply::of(&volume))]
+    vec![volume.map_or(Supply::anywhere(1), |volume| Supply::of(&Volume::of(&volume)))]
 }
 
 /// What could serve so many claims that have no volume yet.
@@ -207,11 +203,11 @@ fn as_node_term(topology: &Value) -> Value {
     json!({"matchExpressions": expressions.collect::<Value>()})
 }
 
-fn may_serve(volume: &Object, claim: &Value, namespace: &str) -> bool {
-    let holder = &volume["spec"]["claimRef"];
+fn may_serve(volume: &Volume, claim: &Value, namespace: &str) -> bool {
+    let holder = &volume.claim_ref;
     // The claims of a template have its name as their start.
     let is_reserved =
         holder["namespace"] == namespace && holder["name"].text().starts_with(claim["metadata"]["name"].text());
-    let obstacle = if is_reserved { volumes::misfit(volume, claim) } else { volumes::obstacle(volume, claim) };
+    let obstacle = if is_reserved { volume.misfit(claim) } else { volume.obstacle(claim) };
     obstacle.is_none()
 }

@@ -8,7 +8,7 @@ use time::{Duration, OffsetDateTime};
 use super::classes::{self, named_class};
 use super::matching::{self, Demand};
 use super::volume_index::VolumeIndex;
-use super::volumes::{self, VOLUMES};
+use super::volumes::{VOLUMES, Volume};
 use super::{ClaimNames, WaitingClaims};
 use crate::finding::Finding;
 use crate::formats::json::Json;
@@ -159,7 +159,7 @@ impl StaticClaims<'_> {
     /// How many of the candidates have each obstacle, or none.
     fn obstacles<'s>(&'s self, volume_index: &VolumeIndex<'s>) -> Obstacles {
         let mut obstacles = Obstacles::new();
-        let mut count = |volume: &Object| *obstacles.entry(self.obstacle(volume)).or_default() += 1;
+        let mut count = |volume: &Volume| *obstacles.entry(self.obstacle(volume)).or_default() += 1;
         if self.claims.spec()["volumeName"].is_truthy() {
             volume_index
                 .open_to(self.claims, &self.class)
@@ -171,25 +171,25 @@ impl StaticClaims<'_> {
         obstacles
     }
 
-    fn is_candidate(&self, volume: &Object) -> bool {
+    fn is_candidate(&self, volume: &Volume) -> bool {
         match self.claims.spec()["volumeName"].text() {
-            "" => volume.at("spec.storageClassName") == self.class.as_str() || self.claims.has_reserved(volume),
-            name => volume.name() == name,
+            "" => volume.class == self.class || self.claims.has_reserved(volume),
+            name => volume.name == name,
         }
     }
 
-    fn obstacle(&self, volume: &Object) -> Option<&'static str> {
+    fn obstacle(&self, volume: &Volume) -> Option<&'static str> {
         let claim = &self.claims.claim;
         let is_named = self.claims.spec()["volumeName"].is_truthy();
         if self.claims.has_reserved(volume) {
             // A claim and a volume that name each other are bound without any check.
-            volumes::misfit(volume, claim).filter(|_| !is_named)
-        } else if !is_named || volume.at("spec.claimRef.name").is_truthy() {
-            volumes::obstacle(volume, claim)
-        } else if volume.at("spec.storageClassName") != self.class.as_str() {
+            volume.misfit(claim).filter(|_| !is_named)
+        } else if !is_named || volume.claim_ref["name"].is_truthy() {
+            volume.obstacle(claim)
+        } else if volume.class != self.class {
             Some("has another storageClassName")
         } else {
-            volumes::misfit(volume, claim)
+            volume.misfit(claim)
         }
     }
 

@@ -18,7 +18,7 @@ pub static CLAIMS: Catalog = Catalog {
     entry,
 };
 
-fn entry(claim: &Object) -> Option<(String, Object)> {
+fn entry(claim: &Object) -> Option<Object> {
     let mut kept = json!({"metadata": {}, "spec": {}, "status": {"phase": claim.at("status.phase")}});
     for field in ["name", "namespace", "uid", "creationTimestamp", "deletionTimestamp", "ownerReferences"] {
         kept["metadata"][field] = claim["metadata"][field].clone();
@@ -27,7 +27,7 @@ fn entry(claim: &Object) -> Option<(String, Object)> {
         kept["spec"] = claim["spec"].clone();
     }
     kept["spec"]["storageClassName"] = named_class(claim).into();
-    Some((claim.namespace().to_owned(), Object::new(kept, "")))
+    Some(Object::new(kept, ""))
 }
 
 /// A claim, or a template for several.

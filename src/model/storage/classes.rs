@@ -21,15 +21,16 @@ pub static CLASSES: Catalog = Catalog {
     entry,
 };
 
-fn entry(class: &Object) -> Option<(String, Object)> {
+fn entry(class: &Object) -> Option<Object> {
+    let marks: Value = DEFAULT_MARKS.into_iter().map(|mark| (mark, class.annotation(mark))).collect();
+    let created = class.at("metadata.creationTimestamp");
     let kept = json!({
-        "metadata": {"name": class.name(), "creationTimestamp": class.at("metadata.creationTimestamp")},
-        "isDefault": DEFAULT_MARKS.iter().any(|mark| class.annotation(mark) == "true"),
+        "metadata": {"name": class.name(), "creationTimestamp": created, "annotations": marks},
         "provisioner": class["provisioner"],
         "volumeBindingMode": class["volumeBindingMode"],
         "allowedTopologies": class["allowedTopologies"],
     });
-    Some((class.name().to_owned(), Object::new(kept, "")))
+    Some(Object::new(kept, ""))
 }
 
 /// The class that a claim or volume names. A claim that names none gets the default, and one that names `""` does not.
@@ -45,7 +46,7 @@ pub fn class_name(claim: &Value, world: World<'_>) -> Result<String, Unknown> {
     let classes = world.look_up(&CLASSES, None, usize::MAX).complete()?;
     // The newest default wins, and of those the first by name. One that is not stored yet is the newest.
     let created = |class: &Object| class.at("metadata.creationTimestamp").text_or("9999").to_owned();
-    let defaults = classes.iter().filter(|class| class["isDefault"] == true);
+    let defaults = classes.iter().filter(|class| is_default(class));
     let newest = defaults.max_by_key(|class| (created(class), std::cmp::Reverse(class.name())));
     Ok(newest.map(|class| class.name().to_owned()).unwrap_or_default())
 }
@@ -56,6 +57,10 @@ pub fn class_named(name: &str, world: World<'_>) -> Result<Option<Arc<Object>>, 
         Some(class) => Ok(Some(class.clone())),
         None => listing.complete().map(|_| None),
     }
+}
+
+pub fn is_default(class: &Object) -> bool {
+    DEFAULT_MARKS.iter().any(|mark| class.annotation(mark) == "true")
 }
 
 pub fn provisions(class: &Object) -> bool {

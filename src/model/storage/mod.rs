@@ -10,7 +10,7 @@ mod waiting;
 
 pub use self::claims::{ClaimNames, ClaimSpec};
 pub use self::classes::{CLASSES, class_name, named_class};
-pub use self::volumes::VOLUMES;
+pub use self::volumes::{VOLUMES, Volume};
 pub use self::waiting::WaitingClaims;
 use crate::k8s::kind;
 use crate::world::Read;

@@ -3,13 +3,12 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use super::{ClaimNames, WaitingClaims};
+use super::{ClaimNames, Volume, WaitingClaims};
 use crate::formats::json::Json;
-use crate::k8s::Object;
 
 /// A volume goes by its position in `volumes`.
 pub struct VolumeIndex<'a> {
-    pub volumes: &'a [Arc<Object>],
+    pub volumes: &'a [Arc<Volume>],
     by_mark: HashMap<Mark<'a>, Vec<usize>>,
 }
 
@@ -24,17 +23,17 @@ enum Mark<'a> {
 }
 
 impl<'a> VolumeIndex<'a> {
-    pub fn of(volumes: &'a [Arc<Object>]) -> Self {
+    pub fn of(volumes: &'a [Arc<Volume>]) -> Self {
         let mut by_mark: HashMap<Mark<'a>, Vec<usize>> = HashMap::new();
         for (position, volume) in volumes.iter().enumerate() {
-            let [namespace, claim] = ["namespace", "name"].map(|field| volume.at("spec.claimRef")[field].text());
+            let [namespace, claim] = ["namespace", "name"].map(|field| volume.claim_ref[field].text());
             let marks = [
-                Mark::Name(volume.name()),
-                Mark::Class(volume.at("spec.storageClassName").text()),
+                Mark::Name(&volume.name),
+                Mark::Class(&volume.class),
                 Mark::ReservedIn(namespace),
                 Mark::ReservedFor(namespace, claim),
             ];
-            let labels = volume.labels().entries().map(|(label, value)| Mark::Label(label, value.text()));
+            let labels = volume.labels.entries().map(|(label, value)| Mark::Label(label, value.text()));
             marks.into_iter().chain(labels).for_each(|mark| by_mark.entry(mark).or_default().push(position));
         }
         Self { volumes, by_mark }

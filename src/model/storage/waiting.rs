@@ -6,7 +6,7 @@ use serde_json::Value;
 
 use super::claims::{ClaimNames, ClaimSpec};
 use super::classes::{self, named_class};
-use super::volumes::VOLUMES;
+use super::volumes::{VOLUMES, Volume};
 use crate::formats::json::{Json, Path};
 use crate::install::{Extent, Install, Phase};
 use crate::k8s::{Object, Workload, kind};
@@ -147,11 +147,11 @@ impl WaitingClaims {
     }
 
     /// Whether the volume's claimRef names one of these claims, and not an earlier claim of the same name.
-    pub fn has_reserved(&self, volume: &Object) -> bool {
-        let reference = volume.at("spec.claimRef");
+    pub fn has_reserved(&self, volume: &Volume) -> bool {
+        let reference = &volume.claim_ref;
         let is_same_claim = match self.names {
             // The pods that run now have claims that are not looked up.
-            ClaimNames::PerPod { .. } => volume.at("status.phase") != "Released",
+            ClaimNames::PerPod { .. } => volume.phase != "Released",
             _ => !reference["uid"].is_truthy() || reference["uid"] == *self.claim.at("metadata.uid"),
         };
         reference["namespace"] == self.namespace.as_str()

@@ -9,7 +9,7 @@ use super::view::ViewType;
 use crate::formats::wording::{did_you_mean, quote};
 use crate::k8s::{Kind, Object, ObjectKey};
 use crate::rules::{Declaration, Objects, Rule, Trigger};
-use crate::world::{Catalog, Read};
+use crate::world::{AnyCatalog, Read};
 
 pub struct RuleSet {
     /// In the order in which repairs are made and findings are reported.
@@ -134,7 +134,7 @@ impl RuleSet {
         groups.flat_map(|group| &group.view_type.reads).chain(rules.flat_map(|(_, rule)| &rule.reads))
     }
 
-    pub fn watched_catalogs(&self) -> Vec<&'static Catalog> {
+    pub fn watched_catalogs(&self) -> Vec<&'static AnyCatalog> {
         let mut catalogs = Vec::new();
         for read in self.reads() {
             if let Read::Catalog(catalog) = read

@@ -53,7 +53,7 @@ static UNLABELLED_CONTROLLERS: Catalog = Catalog {
     entry,
 };
 
-fn entry(deployment: &Object) -> Option<(String, Object)> {
+fn entry(deployment: &Object) -> Option<Object> {
     let manager = manager(deployment)?;
     let metadata = &deployment["metadata"];
     let pod = deployment.at("spec.template.spec");
@@ -78,7 +78,7 @@ fn entry(deployment: &Object) -> Option<(String, Object)> {
             "containers": [{"image": short(manager["image"].text()), "args": arguments, "env": variables}],
         }}},
     });
-    Some((String::new(), Object::new(kept, "")))
+    Some(Object::new(kept, ""))
 }
 
 fn manager(deployment: &Object) -> Option<&Value> {

@@ -66,7 +66,7 @@ fn check(set: &RunnerSet, context: &mut Context<'_>) -> Outcome {
         ));
     }
     let twins = context.world.look_up(&RUNNER_SETS, Some(&identity(set)), 2);
-    let twin = twins.found.iter().find(|other| other.namespace() != set.namespace() || other.name() != set.name());
+    let twin = twins.found.iter().find(|other| other.namespace != set.namespace() || other.name != set.name());
     let Some(twin) = twin else {
         // A tenant can do nothing about the sets that it may not see, and would be told so at every write.
         return twins.gap.filter(|unknown| unknown.cause != Cause::Withheld).map_or(Ok(()), Err);
@@ -74,8 +74,7 @@ fn check(set: &RunnerSet, context: &mut Context<'_>) -> Outcome {
     let name = quote(set["spec"]["runnerScaleSetName"].text_or(set.name()));
     let message = format!(
         "runner set {}/{} has the same URL, runner group and name {name}, so both would share one scale set.",
-        twin.namespace(),
-        twin.name()
+        twin.namespace, twin.name
     );
     let remedy = "Give this set another name or runner group.";
     context.report(Finding::new("spec.runnerScaleSetName", message, remedy).keyed(identity(set)));

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::ops::Deref;
 use std::sync::Arc;
 
-use serde_json::{Value, json};
+use serde_json::Value;
 
 use super::{Controller, command};
 use crate::finding::Key;
@@ -14,7 +14,7 @@ use crate::install::{Extent, Install, OldObjects, Tool};
 use crate::k8s::{Kind, Object, OnDemand, PodExtractor};
 use crate::rules::{Context, Input, Objects, Trigger, View};
 use crate::unknown::Unknown;
-use crate::world::{Catalog, World};
+use crate::world::{Catalog, Record, World};
 
 pub const RUNNER_SET: &Kind =
     &Kind::new("actions.github.com/v1alpha1", "AutoscalingRunnerSet", "autoscalingrunnersets");
@@ -24,14 +24,38 @@ pub const INJECTED_MARK: &str = "forecheck.dev/injected-version";
 /// Holds the version of an upgrade in which the user lets sets be deleted. It goes on a controller or on a set.
 pub const ACCEPT_DELETION: &str = "forecheck.dev/accept-deletion";
 
-/// Every set's name and version label, filed under its [`identity`].
-pub static RUNNER_SETS: Catalog =
+pub static RUNNER_SETS: Catalog<ListedSet> =
     Catalog { name: "runner sets", kind: RUNNER_SET, selector: "", is_watched: true, entry };
 
-fn entry(set: &Object) -> Option<(String, Object)> {
-    let metadata =
-        json!({"name": set.name(), "namespace": set.namespace(), "labels": {VERSION_LABEL: set.label(VERSION_LABEL)}});
-    (!set.is_terminating()).then(|| (identity(set), Object::new(json!({"metadata": metadata}), "")))
+/// A set's name and version label, found by its [`identity`].
+#[derive(Debug, PartialEq)]
+pub struct ListedSet {
+    pub namespace: String,
+    pub name: String,
+    pub version: String,
+    identity: String,
+}
+
+fn entry(set: &Object) -> Option<ListedSet> {
+    let [namespace, name, version] = [set.namespace(), set.name(), set.label(VERSION_LABEL)].map(str::to_owned);
+    (!set.is_terminating()).then(|| ListedSet { namespace, name, version, identity: identity(set) })
+}
+
+impl Record for ListedSet {
+    fn heap_bytes(&self) -> usize {
+        self.namespace.len() + self.name.len() + self.version.len() + self.identity.len()
+    }
+
+    fn keys(&self) -> Vec<String> {
+        vec![self.identity.clone()]
+    }
+}
+
+impl ListedSet {
+    pub fn title(&self) -> String {
+        let version = if self.version.is_empty() { "no label" } else { &self.version };
+        format!("{}/{} ({version})", self.namespace, self.name)
+    }
 }
 
 /// Sets that agree in this share one scale set on GitHub, which ignores case. It is a digest, to keep entries small.
@@ -55,10 +79,8 @@ pub fn sets_deleted_by(
     if as_stored {
         sets.found.extend(world.stored().look_up(&RUNNER_SETS, None, usize::MAX).found);
     }
-    let doomed = sets.found.iter().filter(|set| is_doomed(set.namespace(), set.label(VERSION_LABEL)));
-    let doomed: BTreeSet<_> = doomed
-        .map(|set| format!("{}/{} ({})", set.namespace(), set.name(), set.labels()[VERSION_LABEL].text_or("no label")))
-        .collect();
+    let doomed = sets.found.iter().filter(|set| is_doomed(&set.namespace, &set.version));
+    let doomed: BTreeSet<_> = doomed.map(|set| set.title()).collect();
     sets.gap.filter(|_| doomed.is_empty()).map_or(Ok(doomed), Err)
 }
 

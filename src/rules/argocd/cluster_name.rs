@@ -2,7 +2,6 @@ use super::ClusterSecret;
 use super::registrations::{CLUSTERS, INSTANCE_LABEL, Registration, Registrations};
 use crate::finding::{Finding, Mode};
 use crate::formats::wording::quote;
-use crate::install::Owner;
 use crate::k8s::{Object, kind};
 use crate::rules::{Context, Docs, Outcome, Rule};
 use crate::world::Read;
@@ -47,27 +46,26 @@ fn check(secret: &ClusterSecret, context: &mut Context<'_>) -> Outcome {
     }
     let server = secret.server();
     let clusters = Registrations::of(secret.0.namespace(), context.world);
-    let clashes = |other: Registration<'_>| other.server() != server;
+    let clashes = |other: &Registration| other.server != server;
     let Some(first) = clusters.find_other(secret, ("name", &name), clashes)? else { return Ok(()) };
-    let stays = |other: Registration<'_>| clashes(other) && !may_be_replaced(other.0, &secret.0, context);
+    let stays = |other: &Registration| clashes(other) && !may_be_replaced(other, &secret.0, context);
     let lasting = clusters.find_other(secret, ("name", &name), stays)?;
     let other = lasting.as_ref().unwrap_or(&first);
-    let message = format!("Secret {} gives the same cluster name to another server.", quote(other.0.name()));
+    let message = format!("Secret {} gives the same cluster name to another server.", quote(&other.secret));
     let remedy = "Choose another name, or remove that Secret.";
     context.report(Finding::new(secret.path("name"), message, remedy).keyed(&name).doubt_if(lasting.is_none()));
     Ok(())
 }
 
 /// Whether the tool that writes `secret` may delete or change `other` next. All of them create before they prune.
-fn may_be_replaced(other: &Object, secret: &Object, context: &Context<'_>) -> bool {
-    if matches!(context.world.incoming(kind::SECRET, other.namespace(), other.name()), Ok(Some(_))) {
+fn may_be_replaced(other: &Registration, secret: &Object, context: &Context<'_>) -> bool {
+    if matches!(context.world.incoming(kind::SECRET, secret.namespace(), &other.secret), Ok(Some(_))) {
         return false;
     }
-    let owner = Owner::of(other);
     let install = context.install;
     // Files do not say who applies them.
-    let may_share_owner = owner == install.owner || install.is_in_files();
-    let instance = other.label(INSTANCE_LABEL);
+    let may_share_owner = other.owner == install.owner || install.is_in_files();
+    let instance = &other.instance;
     let shares_instance = !instance.is_empty() && instance == secret.label(INSTANCE_LABEL);
-    (owner.is_named() && may_share_owner) || shares_instance
+    (other.owner.is_named() && may_share_owner) || shares_instance
 }

@@ -43,7 +43,7 @@ fn check(secret: &ClusterSecret, context: &mut Context<'_>) -> Outcome {
     let clusters = Registrations::of(secret.0.namespace(), context.world);
     if let Some(other) = clusters.find_other(secret, ("server", &server), |_| true)? {
         let message =
-            format!("Secret {} has the same server, and Argo CD uses only one of the two.", quote(other.0.name()));
+            format!("Secret {} has the same server, and Argo CD uses only one of the two.", quote(&other.secret));
         let remedy = "If this Secret replaces that one, remove that one.";
         context.report(Finding::new(secret.path("server"), message, remedy).keyed(("repeated", &server)));
     }

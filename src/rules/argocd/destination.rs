@@ -93,7 +93,7 @@ fn registration(application: &Application, field: &'static str, wanted: &str, co
     let path = Path::from("spec.destination").key(field);
     let home = application.namespace();
     let clusters = Registrations::of(home, context.world);
-    let matching: Vec<_> = clusters.having(field, wanted).take(if field == "name" { usize::MAX } else { 2 }).collect();
+    let matching = clusters.having(field, wanted, if field == "name" { usize::MAX } else { 2 });
     match matching.as_slice() {
         [] if registrations::is_promised(home, field, wanted, context.world) => {}
         [] => {
@@ -107,7 +107,7 @@ fn registration(application: &Application, field: &'static str, wanted: &str, co
             let remedy = "Register the cluster, as with `argocd cluster add`, or correct the destination.";
             context.report(Finding::new(path, message, remedy).absence());
         }
-        [cluster] => context.report_all(unmanaged_namespace(application, *cluster)),
+        [cluster] => context.report_all(unmanaged_namespace(application, cluster)),
         several if field == "name" => {
             let message =
                 format!("{} cluster Secrets have the name {}, so Argo CD uses none.", several.len(), quote(wanted));
@@ -120,7 +120,7 @@ fn registration(application: &Application, field: &'static str, wanted: &str, co
 }
 
 /// This is not proof, since each object of the Application may name a namespace of its own.
-fn unmanaged_namespace(application: &Application, cluster: Registration<'_>) -> Option<Finding> {
+fn unmanaged_namespace(application: &Application, cluster: &Registration) -> Option<Finding> {
     let namespace = application.destination_namespace();
     if namespace.is_empty() || cluster.manages(namespace) {
         return None;
@@ -128,7 +128,7 @@ fn unmanaged_namespace(application: &Application, cluster: Registration<'_>) -> 
     let message = format!(
         "namespace {} is not among the namespaces of cluster Secret {}.",
         quote(namespace),
-        quote(cluster.0.name())
+        quote(&cluster.secret)
     );
     Some(
         Finding::new("spec.destination.namespace", message, "Add it there, or deploy to a listed one.")

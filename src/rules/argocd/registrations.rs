@@ -1,20 +1,18 @@
 //! The clusters that are registered in one namespace, found by name or by server. No credential is kept.
 
 use std::collections::HashSet;
-
-use serde_json::{Value, json};
+use std::sync::Arc;
 
 use super::clusters::{ClusterSecret, TYPE_LABEL};
-use crate::formats::json::Json;
+use crate::formats::json::{Json, tree};
 use crate::formats::placeholder;
-use crate::install::release::KEEP_ANNOTATION;
 use crate::install::{ObjectSet, Owner};
 use crate::k8s::{Object, kind};
 use crate::model::secrets::{EXTERNAL_SECRET, SEALED_SECRET};
 use crate::unknown::Unknown;
-use crate::world::{Catalog, Section, World};
+use crate::world::{Catalog, Record, Section, World};
 
-pub static CLUSTERS: Catalog = Catalog {
+pub static CLUSTERS: Catalog<Registration> = Catalog {
     name: "secrets",
     kind: kind::SECRET,
     selector: "argocd.argoproj.io/secret-type=cluster",
@@ -28,78 +26,87 @@ pub const INSTANCE_LABEL: &str = "app.kubernetes.io/instance";
 /// What a destination can name its cluster by.
 const FIELDS: [&str; 2] = ["name", "server"];
 
-fn entry(object: &Object) -> Option<(String, Object)> {
-    if object.label(TYPE_LABEL) != "cluster" {
-        return None;
-    }
-    let metadata = &object["metadata"];
-    let marks = |field: &str| -> Value {
-        let names = Owner::MARKS.into_iter().chain([INSTANCE_LABEL, KEEP_ANNOTATION]);
-        names.filter_map(|name| Some((name, metadata[field].get(name)?.clone()))).collect()
-    };
-    let secret = ClusterSecret(object.clone().into());
-    let mut keys = json!({"name": secret.cluster_name(), "server": secret.server()});
-    for field in FIELDS.into_iter().filter(|field| placeholder::is_in_field(&object.data_text(field).into(), object)) {
-        keys[placeholder_key(field)] = "".into();
-    }
-    let kept = json!({
-        "metadata": {
-            "name": object.name(), "namespace": object.namespace(), "deletionTimestamp": metadata["deletionTimestamp"],
-            "labels": marks("labels"), "annotations": marks("annotations"),
-        },
-        "keys": keys,
-        "namespaces": secret.namespaces(),
-    });
-    Some((String::new(), Object::new(kept, "")))
-}
-
-fn placeholder_key(field: &str) -> String {
-    format!("{field} with a placeholder")
-}
-
 /// What is kept of one cluster Secret.
-#[derive(Clone, Copy)]
-pub struct Registration<'a>(pub &'a Object);
+#[derive(Debug, PartialEq)]
+pub struct Registration {
+    pub secret: String,
+    pub owner: Owner,
+    /// The value of [`INSTANCE_LABEL`].
+    pub instance: String,
+    pub server: String,
+    name: String,
+    namespaces: Vec<String>,
+    /// Those of [`FIELDS`] that have yet to be filled in.
+    unfilled: Vec<&'static str>,
+    is_terminating: bool,
+}
 
-impl<'a> Registration<'a> {
-    pub fn server(self) -> &'a str {
-        self.0["keys"]["server"].text()
+fn entry(object: &Object) -> Option<Registration> {
+    let secret = (object.label(TYPE_LABEL) == "cluster").then(|| ClusterSecret(object.clone().into()))?;
+    let is_unfilled = |field: &&str| placeholder::is_in_field(&object.data_text(field).into(), object);
+    Some(Registration {
+        secret: object.name().to_owned(),
+        owner: Owner::of(object),
+        instance: object.label(INSTANCE_LABEL).to_owned(),
+        server: secret.server(),
+        name: secret.cluster_name(),
+        namespaces: secret.namespaces(),
+        unfilled: FIELDS.into_iter().filter(is_unfilled).collect(),
+        is_terminating: object.is_terminating(),
+    })
+}
+
+impl Record for Registration {
+    fn heap_bytes(&self) -> usize {
+        let texts = [&self.secret, &self.owner.namespace, &self.owner.name, &self.instance, &self.server, &self.name];
+        texts.into_iter().chain(&self.namespaces).map(|text| tree::VALUE_COST + text.len()).sum()
     }
 
-    pub fn manages(self, namespace: &str) -> bool {
-        let managed = self.0["namespaces"].items();
-        managed.is_empty() || managed.iter().any(|listed| listed == namespace)
+    /// A field that holds a placeholder is also a key by itself.
+    fn keys(&self) -> Vec<String> {
+        let unfilled = self.unfilled.iter().map(|&field| field.to_owned());
+        unfilled.chain([key("name", &self.name), key("server", &self.server)]).collect()
     }
 }
 
-pub struct Registrations<'a>(Section<'a>);
+fn key(field: &str, value: &str) -> String {
+    format!("{field}={value}")
+}
+
+impl Registration {
+    pub fn manages(&self, namespace: &str) -> bool {
+        self.namespaces.is_empty() || self.namespaces.iter().any(|listed| listed == namespace)
+    }
+}
+
+pub struct Registrations<'a>(Section<'a, Registration>);
 
 impl<'a> Registrations<'a> {
     pub fn of(namespace: &str, world: World<'a>) -> Self {
         Self(world.section(&CLUSTERS, namespace))
     }
 
-    /// Those whose `name` or `server` is `wanted`.
-    pub fn having<'s>(&'s self, field: &'s str, wanted: &'s str) -> impl Iterator<Item = Registration<'s>> {
-        self.0.having(field, wanted).map(|entry| Registration(entry))
+    /// Up to `limit` of those whose `name` or `server` is `wanted`.
+    pub fn having(&self, field: &str, wanted: &str, limit: usize) -> Vec<Arc<Registration>> {
+        self.0.having(&key(field, wanted)).take(limit).collect()
     }
 
     /// The first beside `secret` that has `wanted` in its `field`, and for which `clashes` holds.
-    pub fn find_other<'s>(
-        &'s self,
+    pub fn find_other(
+        &self,
         secret: &ClusterSecret,
-        (field, wanted): (&'s str, &'s str),
-        clashes: impl Fn(Registration<'_>) -> bool,
-    ) -> Result<Option<Registration<'s>>, Unknown> {
-        let is_other = |other: &Object| other.name() != secret.0.name() && !other.is_terminating();
-        match self.having(field, wanted).find(|other| clashes(*other) && is_other(other.0)) {
+        (field, wanted): (&str, &str),
+        clashes: impl Fn(&Registration) -> bool,
+    ) -> Result<Option<Arc<Registration>>, Unknown> {
+        let is_other = |other: &Registration| other.secret != secret.0.name() && !other.is_terminating;
+        match self.0.having(&key(field, wanted)).find(|other| clashes(other) && is_other(other)) {
             None => self.0.gap.clone().map_or(Ok(None), Err),
             found => Ok(found),
         }
     }
 
     pub fn has_placeholder_in(&self, field: &str) -> bool {
-        self.0.having(&placeholder_key(field), "").next().is_some()
+        self.0.having(field).next().is_some()
     }
 
     /// It is unknown unless all could be read.

@@ -4,54 +4,63 @@ use std::collections::HashMap;
 use std::fmt;
 use std::net::IpAddr;
 use std::ops::RangeInclusive;
-use std::sync::Arc;
 
-use serde_json::{Value, json};
+use serde_json::Value;
 
 use super::writes::PlannedWrite;
 use crate::finding::Finding;
-use crate::formats::json::{Json, Path};
+use crate::formats::json::{Json, Path, tree};
 use crate::install::{Install, Owner, Tool};
-use crate::k8s::{Object, kind};
+use crate::k8s::{Object, ObjectKey, kind};
 use crate::rules::Context;
 use crate::unknown::Unknown;
-use crate::world::Catalog;
+use crate::world::{Catalog, Record};
 
-pub static HOLDERS: Catalog =
+pub static HOLDERS: Catalog<Holder> =
     Catalog { name: "addresses of Services", kind: kind::SERVICE, selector: "", is_watched: false, entry };
 
 const DEFAULT_NODE_PORTS: RangeInclusive<u64> = 30_000..=32_767;
+/// The key of the Services whose node ports show that the API server has another range.
+const UNUSUAL_PORT: &str = "unusual node port";
 
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 enum Address {
     /// It is held for every protocol.
     NodePort(u64),
     ClusterIp(IpAddr),
 }
 
-/// Who holds each address, worked out for the first Service that asks for one.
-#[derive(Default)]
-pub struct Allocations {
-    stored: Option<HashMap<Address, Arc<Object>>>,
-    has_custom_range: bool,
-    /// The position of the first member that asked for each address.
-    requested: HashMap<Address, usize>,
+/// A Service, found by each address that it holds.
+#[derive(Debug, PartialEq)]
+pub struct Holder {
+    key: ObjectKey,
+    addresses: Vec<Address>,
+    is_terminating: bool,
+    is_from_argo_cd: bool,
 }
 
-fn entry(service: &Object) -> Option<(String, Object)> {
-    let spec = &service["spec"];
-    let ports: Value = spec["ports"].items().iter().map(|port| json!({"nodePort": port["nodePort"]})).collect();
-    let kept = json!({
-        "apiVersion": "v1", "kind": "Service",
-        "metadata": {"name": service.name(), "namespace": service.namespace()},
-        "spec": {
-            "type": spec["type"], "ports": ports, "healthCheckNodePort": spec["healthCheckNodePort"],
-            "clusterIP": spec["clusterIP"], "clusterIPs": spec["clusterIPs"],
-        },
-        "isTerminating": service.is_terminating(),
-        "isFromArgoCd": Owner::of(service).tool == Tool::ArgoCd,
-    });
-    Some((String::new(), Object::new(kept, "")))
+/// The position of the first member that asked for each address.
+#[derive(Default)]
+pub struct Allocations(HashMap<Address, usize>);
+
+fn entry(service: &Object) -> Option<Holder> {
+    Some(Holder {
+        key: service.key(),
+        addresses: addresses(service).into_iter().map(|(_, address)| address).collect(),
+        is_terminating: service.is_terminating(),
+        is_from_argo_cd: Owner::of(service).tool == Tool::ArgoCd,
+    })
+}
+
+impl Record for Holder {
+    fn heap_bytes(&self) -> usize {
+        self.key.namespace.len() + self.key.name.len() + self.addresses.len() * tree::VALUE_COST
+    }
+
+    fn keys(&self) -> Vec<String> {
+        let unusual = self.addresses.iter().any(Address::is_unusual).then(|| UNUSUAL_PORT.to_owned());
+        self.addresses.iter().map(Address::to_string).chain(unusual).collect()
+    }
 }
 
 fn addresses(service: &Object) -> Vec<(Path, Address)> {
@@ -78,16 +87,17 @@ impl Allocations {
         service: &Object,
         context: &Context<'_>,
     ) -> Result<Vec<Finding>, Unknown> {
+        let holder = |key: &str| context.world.stored().look_up(&HOLDERS, Some(key), 1).complete();
         let mut findings = Vec::new();
         for (path, address) in addresses(service) {
-            let first = &context.install.members[*self.requested.entry(address).or_insert(write.position)];
+            let first = &context.install.members[*self.0.entry(address).or_insert(write.position)];
             let meet = first.timing.exists_at(write.step) || write.member.timing.exists_at(&first.timing.steps[0]);
             if first.key != write.member.key && meet {
                 let message = format!("{address} is already allocated: {} of this install asks for it too.", first.key);
                 findings.push(Finding::new(path, message, "Give each its own, or let Kubernetes choose."));
-            } else if let Some(holder) = self.holder(address, context)? {
-                findings.extend(taken(path, address, &holder, context.install));
-            } else if address.is_unusual() && !self.has_custom_range {
+            } else if let Some(holder) = holder(&address.to_string())?.first() {
+                findings.extend(taken(path, address, holder, context.install));
+            } else if address.is_unusual() && holder(UNUSUAL_PORT)?.is_empty() {
                 let message = format!("{address} is not in the default range of 30000-32767.");
                 let remedy = "Choose one in that range, unless the API server's --service-node-port-range allows it.";
                 findings.push(Finding::new(path, message, remedy).doubt());
@@ -95,34 +105,22 @@ impl Allocations {
         }
         Ok(findings)
     }
-
-    fn holder(&mut self, address: Address, context: &Context<'_>) -> Result<Option<Arc<Object>>, Unknown> {
-        if self.stored.is_none() {
-            let mut stored = HashMap::new();
-            for service in context.world.stored().look_up(&HOLDERS, None, usize::MAX).complete()? {
-                stored.extend(addresses(&service).into_iter().map(|(_, address)| (address, service.clone())));
-            }
-            self.has_custom_range = stored.keys().any(Address::is_unusual);
-            self.stored = Some(stored);
-        }
-        Ok(self.stored.as_ref().and_then(|stored| stored.get(&address)).cloned())
-    }
 }
 
-fn taken(path: Path, address: Address, holder: &Object, install: &Install) -> Option<Finding> {
+fn taken(path: Path, address: Address, holder: &Holder, install: &Install) -> Option<Finding> {
     // That is the Service itself, or one that the install may update first.
-    if install.object_sets().any(|objects| objects.creates(kind::SERVICE, holder.namespace(), holder.name())) {
+    if install.object_sets().any(|objects| objects.creates(kind::SERVICE, &holder.key.namespace, &holder.key.name)) {
         return None;
     }
-    let remedy = if install.previous.removed.contains(&holder.key()) {
+    let remedy = if install.previous.removed.contains(&holder.key) {
         "Helm deletes that Service only after it has created this one, so delete it first."
     } else {
         "Choose another, or remove the field to let Kubernetes choose."
     };
-    let finding = Finding::new(path, format!("{address} is already allocated to {}.", holder.key()), remedy);
+    let finding = Finding::new(path, format!("{address} is already allocated to {}.", holder.key), remedy);
     // Argo CD may prune the holder before it applies these files.
-    let may_be_pruned = install.is_in_files() && holder["isFromArgoCd"] == true;
-    Some(finding.doubt_if(may_be_pruned || holder["isTerminating"] == true))
+    let may_be_pruned = install.is_in_files() && holder.is_from_argo_cd;
+    Some(finding.doubt_if(may_be_pruned || holder.is_terminating))
 }
 
 impl Address {

@@ -79,7 +79,7 @@ fn check(writes: &Writes, context: &mut Context<'_>) -> Outcome {
         }
         for (position, member) in install.members.applied().filter(|(_, member)| member.key.is(catalog.kind)) {
             let is_new = stored.iter().all(|configuration| configuration.name() != member.key.name);
-            if let Some((_, configuration)) = (catalog.entry)(&member.read()).filter(|_| is_new) {
+            if let Some(configuration) = (catalog.entry)(&member.read()).filter(|_| is_new) {
                 let created_at = Some((&member.timing.steps[0], position));
                 context.each(guards(&configuration, created_at), |guard, context| guard.judge(writes, context))?;
             }

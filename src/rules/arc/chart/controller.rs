@@ -11,7 +11,7 @@ use crate::deploy::flux::HelmRelease;
 use crate::formats::json::{Json, Path};
 use crate::install::Phase;
 use crate::k8s::{Image, kind};
-use crate::rules::arc::runner_set::{ACCEPT_DELETION, VERSION_LABEL};
+use crate::rules::arc::runner_set::ACCEPT_DELETION;
 use crate::rules::arc::{Build, RUNNER_SET, RUNNER_SETS};
 use crate::rules::{Context, Input, Trigger, View};
 use crate::unknown::Unknown;
@@ -121,13 +121,11 @@ impl ControllerChart {
         let Some(build) = stated.ok().filter(|_| self.0.is_local()) else { return Ok(None) };
         let scope = self.0.shown(self.scope_key()).text();
         let sets = context.world.look_up(&RUNNER_SETS, None, usize::MAX);
-        let in_scope = sets.found.iter().filter(|set| scope.is_empty() || scope == set.namespace());
+        let in_scope = sets.found.iter().filter(|set| scope.is_empty() || scope == set.namespace);
         let doomed: BTreeSet<String> = in_scope
-            .filter(|set| !build.keeps(set.label(VERSION_LABEL)))
-            .filter(|set| !context.install.members.creates(RUNNER_SET, set.namespace(), set.name()))
-            .map(|set| {
-                format!("{}/{} ({})", set.namespace(), set.name(), set.labels()[VERSION_LABEL].text_or("no label"))
-            })
+            .filter(|set| !build.keeps(&set.version))
+            .filter(|set| !context.install.members.creates(RUNNER_SET, &set.namespace, &set.name))
+            .map(|set| set.title())
             .collect();
         if doomed.is_empty() {
             return sets.gap.map_or(Ok(None), Err);

@@ -5,7 +5,7 @@ use crate::formats::wording::{list, quote};
 use crate::install::Listing;
 use crate::k8s::selector::Selector;
 use crate::k8s::{Kind, Object, kind};
-use crate::model::storage::classes::CLASSES as STORAGE_CLASSES;
+use crate::model::storage::classes::{CLASSES as STORAGE_CLASSES, is_default};
 use crate::model::storage::volumes::VOLUMES;
 use crate::rules::precondition::format::Class;
 
@@ -18,7 +18,7 @@ impl Inquiry<'_> {
         if self.is_library && wanted.name.is_none() && all.found.is_empty() {
             return Ok(None);
         }
-        let Some(mut unmet) = self.class(kind::STORAGE_CLASS, wanted, all, |class| class["isDefault"] == true)? else {
+        let Some(mut unmet) = self.class(kind::STORAGE_CLASS, wanted, all, is_default)? else {
             return Ok(None);
         };
         // A claim binds to a volume of its class even if there is no object for that class.

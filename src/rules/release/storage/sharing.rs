@@ -13,7 +13,7 @@ use crate::k8s::{Object, Workload, kind, selector};
 use crate::model::pod::containers;
 use crate::model::pod_count;
 use crate::model::storage::classes;
-use crate::model::storage::volumes::VOLUMES;
+use crate::model::storage::volumes::{VOLUMES, Volume};
 use crate::rules::release::Consumers;
 use crate::rules::release::consumers::missing;
 use crate::rules::{Context, Outcome, workload_of};
@@ -140,18 +140,17 @@ fn is_held_to_one_node(claim: &Object, world: World<'_>) -> Result<bool, Unknown
     let class = classes::class_named(&class_name, world)?.filter(|class| classes::provisions(class));
     let mut volumes = world.look_up(&VOLUMES, Some(&class_name), usize::MAX).complete()?;
     match claim.at("spec.volumeName").text() {
-        "" => volumes.retain(|volume| class.is_none() && !volume.at("spec.claimRef.uid").is_truthy()),
-        name => volumes.retain(|volume| volume.name() == name),
+        "" => volumes.retain(|volume| class.is_none() && !volume.claim_ref["uid"].is_truthy()),
+        name => volumes.retain(|volume| volume.name == name),
     }
-    let is_shareable = |volume: &Object| {
-        volume["isNeverAttached"] == true
-            || volume.at("spec.accessModes").items().iter().any(|mode| mode.text().ends_with("Many"))
+    let is_shareable = |volume: &Volume| {
+        volume.is_never_attached || volume.access_modes.items().iter().any(|mode| mode.text().ends_with("Many"))
     };
     if volumes.iter().any(|volume| is_shareable(volume)) || (volumes.is_empty() && class.is_none()) {
         return Ok(false);
     }
-    let driver = volumes.first().map(|volume| &volume["driver"]).or(class.as_ref().map(|class| &class["provisioner"]));
-    let driver = driver.map_or("", Json::text);
+    let provisioner = class.as_ref().map_or("", |class| class["provisioner"].text());
+    let driver = volumes.first().map_or(provisioner, |volume| &volume.driver);
     // These provisioners make plain NFS or hostPath volumes, and have no CSIDriver that would say so.
     if driver.contains("nfs") || driver.contains("hostpath") {
         return Ok(false);

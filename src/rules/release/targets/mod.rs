@@ -21,7 +21,7 @@ const AUTOSCALER: &Kind = &Kind::new("autoscaling/v2", "HorizontalPodAutoscaler"
 pub fn rule() -> Rule {
     Rule::new("release-target-missing", Mode::Warn, &DOCS, check)
         .reading([Read::get(kind::SERVICE)])
-        .reading(pods::CATALOGS.each_ref().map(Read::Catalog))
+        .reading(pods::CATALOGS.each_ref().map(|catalog| Read::Catalog(catalog)))
         .reading(autoscaler::SCALABLE.map(Read::get))
 }
 

@@ -1,21 +1,21 @@
 //! The pods that a Service could select: those that the install makes, and those of the cluster.
 
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
+use std::sync::Arc;
 
-use serde_json::{Value, json};
+use serde_json::Value;
 
-use crate::formats::json::Json;
+use crate::formats::json::{Json, tree};
 use crate::formats::placeholder;
 use crate::install::Install;
-use crate::install::release::KEEP_ANNOTATION;
 use crate::k8s::{Kind, Object, ObjectKey, kind};
 use crate::model::pod::containers;
 use crate::rules::{WORKLOADS, workload_of};
 use crate::unknown::Unknown;
-use crate::world::{Catalog, World};
+use crate::world::{Catalog, Record, World};
 
-/// The pods, and the workloads that may have no pod at the moment. Each is filed under its namespace.
-pub static CATALOGS: [Catalog; 5] = [
+/// The pods, and the workloads that may have no pod at the moment.
+pub static CATALOGS: [Catalog<Pods>; 5] = [
     catalog("pods that a Service could select", kind::POD),
     catalog("Deployments that a Service could select", kind::DEPLOYMENT),
     catalog("StatefulSets that a Service could select", kind::STATEFUL_SET),
@@ -41,6 +41,7 @@ const ADDED_LABELS: [&str; 10] = [
 const SIDECAR_REQUESTS: [&str; 3] = ["inject", "sidecar", "dapr.io/"];
 
 /// What a Service sees of the pods of one workload, or of one pod.
+#[derive(Debug, PartialEq)]
 pub struct Pods {
     pub key: ObjectKey,
     pub labels: Value,
@@ -51,7 +52,7 @@ pub struct Pods {
 
 #[derive(Default)]
 pub struct PodIndex {
-    all: Vec<Pods>,
+    all: Vec<Arc<Pods>>,
     /// Positions in `all`, by namespace and then by name.
     by_name: HashMap<String, BTreeMap<String, usize>>,
     /// Positions in `all`, by namespace, label and value.
@@ -60,27 +61,23 @@ pub struct PodIndex {
     pub has_placeholder: bool,
 }
 
-const fn catalog(name: &'static str, kind: &'static Kind) -> Catalog {
+const fn catalog(name: &'static str, kind: &'static Kind) -> Catalog<Pods> {
     Catalog { name, kind, selector: "", is_watched: false, entry }
 }
 
-/// A namespace can have thousands of pods, so all but the name is kept as text.
-fn entry(object: &Object) -> Option<(String, Object)> {
-    let Pods { labels, ports, .. } = Pods::of(object)?;
-    let mut metadata = json!({"name": object.name(), "namespace": object.namespace()});
-    if let Some(policy) = object["metadata"]["annotations"].get(KEEP_ANNOTATION) {
-        metadata["annotations"] = json!({KEEP_ANNOTATION: policy});
+/// A pod of the cluster has its sidecars already.
+fn entry(object: &Object) -> Option<Pods> {
+    Some(Pods { may_get_sidecar: false, ..Pods::of(object)? })
+}
+
+impl Record for Pods {
+    fn heap_bytes(&self) -> usize {
+        let ports = self.ports.iter().map(|(name, protocol)| tree::VALUE_COST + name.len() + protocol.len());
+        self.key.namespace.len() + self.key.name.len() + tree::cost(&self.labels) + ports.sum::<usize>()
     }
-    let kept = json!({"metadata": metadata, "pods": json!([labels, ports]).to_string()});
-    Some((object.namespace().to_owned(), Object::new(kept, "")))
 }
 
 impl Pods {
-    fn of_entry(kind: &Kind, entry: &Object) -> Option<Self> {
-        let (labels, ports) = serde_json::from_str(entry["pods"].text()).ok()?;
-        Some(Self { key: ObjectKey::new(kind, entry.namespace(), entry.name()), labels, ports, may_get_sidecar: false })
-    }
-
     fn of(object: &Object) -> Option<Self> {
         let workload = workload_of(object)?;
         let metadata = &workload.template["metadata"];
@@ -117,7 +114,7 @@ impl PodIndex {
             for pods in members.filter_map(|member| Pods::of(&member.read())) {
                 let holds_placeholder = || pods.labels.entries().any(|(_, value)| placeholder::is_in(value));
                 index.has_placeholder |= install.may_hold_placeholders() && holds_placeholder();
-                index.add(pods);
+                index.add(Arc::new(pods));
             }
         }
         index
@@ -125,20 +122,19 @@ impl PodIndex {
 
     /// The pods and workloads that a namespace has once the install is applied.
     pub fn in_cluster(namespace: &str, world: World<'_>) -> Result<Self, Unknown> {
-        let listings = CATALOGS.each_ref().map(|catalog| (catalog.kind, world.look_up_in(catalog, namespace)));
         let mut index = Self::default();
-        for (kind, listing) in listings {
-            let entries = listing.complete()?;
+        for listing in CATALOGS.each_ref().map(|catalog| world.look_up_in(catalog, namespace)) {
+            let all = listing.complete()?;
             // One pod stands for all that have the same labels and ports.
             let mut seen = HashSet::new();
-            for entry in entries.iter().filter(|entry| seen.insert(entry["pods"].text())) {
-                Pods::of_entry(kind, entry).into_iter().for_each(|pods| index.add(pods));
+            for pods in all.iter().filter(|pods| seen.insert((&pods.labels, &pods.ports))) {
+                index.add(pods.clone());
             }
         }
         Ok(index)
     }
 
-    fn add(&mut self, pods: Pods) {
+    fn add(&mut self, pods: Arc<Pods>) {
         let (position, namespace) = (self.all.len(), &pods.key.namespace);
         for (label, value) in pods.labels.entries() {
             let term = [namespace.clone(), label.clone(), value.printed().into_owned()];
@@ -156,7 +152,7 @@ impl PodIndex {
     pub fn selected_by(&self, namespace: &str, wanted: &Value) -> Vec<&Pods> {
         let lists = written_terms(wanted).map(|term| self.having(namespace, term));
         let rarest = lists.min_by_key(|positions| positions.len()).unwrap_or_default();
-        rarest.iter().map(|&position| &self.all[position]).filter(|pods| pods.are_selected_by(wanted)).collect()
+        rarest.iter().map(|&position| &*self.all[position]).filter(|pods| pods.are_selected_by(wanted)).collect()
     }
 
     /// Those that `service` may be meant for: they meet a term of its selector, or their name is next to its own.
@@ -170,7 +166,7 @@ impl PodIndex {
             let before = by_name.range(..name.clone()).rev().take(MAX_CANDIDATES);
             positions.extend(before.chain(by_name.range(name..).take(MAX_CANDIDATES)).map(|(_, position)| position));
         }
-        positions.into_iter().map(|position| &self.all[position])
+        positions.into_iter().map(|position| &*self.all[position])
     }
 }
 
