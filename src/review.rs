@@ -14,7 +14,7 @@ use crate::install::{Install, Part};
 use crate::k8s::kind;
 use crate::source::StoredReleases;
 use crate::unknown::{Cause, Unknown};
-use crate::world::{Cache, Lookups, Query, Reply, Wanted};
+use crate::world::{Cache, Detail, Lookups, Query, Reply, Wanted};
 
 /// The answers that have come wait this long for slower ones, so that a slow host holds up only its own rules.
 const BATCH_WINDOW: Duration = Duration::from_millis(250);
@@ -137,7 +137,7 @@ fn is_urgent(wanted: &Wanted) -> bool {
         || match &wanted.query {
             Query::Discovery { .. } | Query::Catalog(_) | Query::Reading(_) => true,
             Query::Get { kind, .. } => kind == kind::NAMESPACE,
-            Query::List { namespace, .. } => namespace.is_empty(),
+            Query::List { namespace, detail: Detail::Whole, .. } => namespace.is_empty(),
             _ => false,
         }
 }

@@ -5,9 +5,7 @@ use std::time::Duration;
 
 use anyhow::bail;
 use futures_util::{StreamExt, stream};
-use http::Method;
 use indicatif::ProgressBar;
-use serde_json::Value;
 use tokio::time::Instant;
 
 use super::options::{self, ClusterOptions, JudgeOptions};
@@ -15,19 +13,19 @@ use super::publish::Publisher;
 use crate::check::idle::idle_rules;
 use crate::collect::cluster::{DEPLOYED_RELEASES, List, LiveInstalls, by_namespace};
 use crate::engine::{Engine, Task, Verdict};
-use crate::formats::json::Json;
 use crate::formats::wording::count;
 use crate::install::release::{self, STORAGE_KINDS};
 use crate::install::{Install, Phase, Release, Subject};
-use crate::k8s::{Kind, Object, ObjectKey, kind, names};
+use crate::k8s::{Kind, Object, ObjectKey, kind};
 use crate::report::policy::Results;
 use crate::report::{Coverage, Report};
-use crate::review::{Allowance, Review};
+use crate::review::{Allowance, RequestPool, Review};
 use crate::source::{Api, Source, api};
 use crate::unknown::Unknown;
-use crate::world::{Audience, Request};
+use crate::world::{Audience, Request, World};
 
 const CONCURRENT_REVIEWS: usize = 4;
+const DISCOVERY_TIME: Duration = Duration::from_secs(60);
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -136,21 +134,14 @@ impl Audit<'_> {
 
     /// The kind in each version that the cluster serves, the preferred one first.
     async fn served_versions(&self, kind: &Kind) -> Vec<Kind> {
-        let group = self.api.call(Method::GET, &format!("/apis/{}", kind.group()), None).await.unwrap_or_default();
-        let mut others = Vec::new();
-        for version in
-            group["versions"].items().iter().filter_map(|version| kind.in_version(version["groupVersion"].text()))
-        {
-            // The plural of a kind that the config names is only a guess.
-            let served =
-                self.api.call(Method::GET, &format!("/apis/{}", version.api_version), None).await.unwrap_or_default();
-            let is_it =
-                |resource: &&Value| resource["kind"] == *kind.name && names::is_dns_label(resource["name"].text());
-            if let Some(resource) = served["resources"].items().iter().find(is_it) {
-                others.push(Kind { plural: resource["name"].text().to_owned().into(), ..version });
-            }
-        }
-        others
+        let deadline = Instant::now() + DISCOVERY_TIME;
+        let allowance =
+            Allowance { since: self.started, deadline, max_lookups: usize::MAX, request_pool: RequestPool::Bulk };
+        let mut review = Review::new(&self.source, allowance);
+        let request = self.engine.request;
+        let served =
+            review.resolve(|lookups| World::of_cluster(lookups, request).served_versions(kind.group(), &kind.name));
+        served.await.unwrap_or_default()
     }
 
     /// Judges the Helm releases that are stored in `kind`, one page at a time, and returns how many there were.

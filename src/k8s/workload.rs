@@ -130,6 +130,11 @@ impl<'a> Workload<'a> {
         pod["serviceAccountName"].text_or(pod["serviceAccount"].text_or("default"))
     }
 
+    /// Whether its containers are started again whenever they end.
+    pub fn restarts(&self) -> bool {
+        self.pod()["restartPolicy"].text_or("Always") == "Always"
+    }
+
     /// Whether its pods run to completion instead of staying.
     pub fn is_task(&self) -> bool {
         matches!(self.object.kind(), "Job" | "CronJob" | "Pod")

@@ -136,7 +136,7 @@ pub fn outgrown_pod(workload: &Workload<'_>, spec: &Value, ranges: &[Arc<Object>
     let without_defaults = resources::as_stored(workload.pod(), &[]).ok()?;
     for (field, noun, default) in [("requests", "request", "defaultRequest"), ("limits", "limit", "default")] {
         // Kubernetes takes only CPU, memory and huge pages here.
-        for (resource, own) in resources::amounts(&spec["resources"][field]).into_iter().take(8) {
+        for (resource, own) in resources::amounts(&spec["resources"][field]).take(8) {
             // Requests add up, while each limit is compared by itself.
             let demand = |spec: &Value| match field {
                 "requests" => resources::of_containers(spec, field).get(resource).copied(),

@@ -81,10 +81,7 @@ impl Cluster {
                 let object = self.objects.get(kind, namespace, name)?;
                 Answer::Object(object.map(|whole| Arc::new(detail.of(Object::clone(&whole)))))
             }
-            Query::Names { kind, namespace } => Answer::Objects(self.list(kind, namespace, "")),
-            Query::List { kind, namespace, selector } | Query::Headers { kind, namespace, selector } => {
-                Answer::Objects(self.list(kind, namespace, selector))
-            }
+            Query::List { kind, namespace, selector, .. } => Answer::Objects(self.list(kind, namespace, selector)),
             Query::Catalog(catalog) => {
                 let listed = self.list(catalog.kind, "", catalog.selector);
                 Answer::Index(Arc::new(listed.iter().filter_map(|object| catalog.entry_of(object)).collect()))

@@ -257,7 +257,7 @@ impl Api {
 pub fn collection(kind: &Kind, namespace: &str) -> String {
     let resource = ApiResource {
         group: kind.group().to_owned(),
-        version: kind.api_version.rsplit('/').next().unwrap_or_default().to_owned(),
+        version: kind.version().to_owned(),
         api_version: kind.api_version.to_string(),
         kind: kind.name.to_string(),
         plural: kind.plural.to_string(),

@@ -14,7 +14,7 @@ use crate::formats::json::{Json, tree};
 use crate::k8s::{Kind, Object, User, kind};
 use crate::review::Fetched;
 use crate::unknown::{Cause, Unknown};
-use crate::world::{Access, Answer, AnyCatalog, Entry, Permission, Query, Reading};
+use crate::world::{Access, Answer, AnyCatalog, Detail, Permission, Query, Reading};
 
 /// For one list of whole objects. Rules that need more ask for a catalog, which keeps only some fields.
 const MAX_LIST_BYTES: usize = 16 << 20;
@@ -64,17 +64,12 @@ async fn answer(api: &Api, query: &Query, memory: &mut Memory<'_>) -> Result<Ans
             let object = api.get(kind, namespace, name).await?;
             Ok(Answer::Object(object.map(|object| memory.keep(detail.of(object))).transpose()?))
         }
-        Query::List { kind, namespace, selector } => {
-            let objects = objects(api.list(kind, namespace, selector), |object| object, memory).await;
+        Query::List { kind, namespace, selector, detail: detail @ (Detail::Metadata | Detail::Name) } => {
+            objects(api.list(kind, namespace, selector).metadata_only(), *detail, memory).await.map(Answer::Objects)
+        }
+        Query::List { kind, namespace, selector, detail } => {
+            let objects = objects(api.list(kind, namespace, selector), *detail, memory).await;
             none_if_unserved(kind, objects).map(Answer::Objects)
-        }
-        Query::Names { kind, namespace } => {
-            let pages = api.list(kind, namespace, "").metadata_only();
-            objects(pages, |object| object.name_only(), memory).await.map(Answer::Objects)
-        }
-        Query::Headers { kind, namespace, selector } => {
-            let pages = api.list(kind, namespace, selector).metadata_only();
-            objects(pages, |object| object, memory).await.map(Answer::Objects)
         }
         Query::Reading(reading) => {
             let Reading { user, verb, kind, namespace, name } = &**reading;
@@ -93,8 +88,7 @@ async fn answer(api: &Api, query: &Query, memory: &mut Memory<'_>) -> Result<Ans
             if catalog.kind == kind::SECRET && !catalog.selector.is_empty() {
                 pages = pages.in_long_pages();
             }
-            let entries = none_if_unserved(catalog.kind, entries(pages, catalog, memory).await)?;
-            Ok(Answer::Index(Arc::new(entries.into_iter().collect())))
+            index(pages, catalog, memory).await
         }
         Query::Discovery { path } => match api.call(http::Method::GET, &format!("/{path}"), None).await {
             Ok(document) => Ok(Answer::Object(Some(memory.keep(Object::new(document, ""))?))),
@@ -106,51 +100,39 @@ async fn answer(api: &Api, query: &Query, memory: &mut Memory<'_>) -> Result<Ans
         Query::Probe(_) | Query::DryRun(_) => Err(Error::NotServed),
         Query::Catalog(catalog) if memory.pool.is_some() => {
             let (mut entries, mut booked) = (Entries::default(), 0);
-            let mut keep = |item: Item| {
+            let keep = |item: Item| {
                 entries.update(catalog, &item, true);
                 let growth = entries.bytes.saturating_sub(booked);
                 booked += growth;
                 memory.book(growth)
             };
-            let mut pages = api.list(catalog.kind, "", catalog.selector);
-            let listed = async {
-                while pages.next_items(&mut keep).await? {}
-                Ok(())
-            };
-            none_if_unserved(catalog.kind, listed.await)?;
+            none_if_unserved(catalog.kind, api.list(catalog.kind, "", catalog.selector).for_each_item(keep).await)?;
             Ok(Answer::Index(entries.index()))
         }
-        Query::Catalog(catalog) => {
-            let entries = entries(api.list(catalog.kind, "", catalog.selector), catalog, memory).await;
-            Ok(Answer::Index(Arc::new(none_if_unserved(catalog.kind, entries)?.into_iter().collect())))
-        }
+        Query::Catalog(catalog) => index(api.list(catalog.kind, "", catalog.selector), catalog, memory).await,
     }
 }
 
-async fn objects(
-    mut pages: Pages<'_>,
-    reduce: fn(Object) -> Object,
-    memory: &mut Memory<'_>,
-) -> Result<Vec<Arc<Object>>, Error> {
+async fn objects(mut pages: Pages<'_>, detail: Detail, memory: &mut Memory<'_>) -> Result<Vec<Arc<Object>>, Error> {
     let mut objects = Vec::new();
     let mut left = MAX_LIST_BYTES;
-    let mut keep = |item: Item| {
-        let object = reduce(item.whole()?);
+    let keep = |item: Item| {
+        let object = detail.of(item.whole()?);
         left = left.checked_sub(tree::cost(&object)).ok_or(Error::TooLarge)?;
         memory.keep(object).map(|object| objects.push(object))
     };
-    while pages.next_items(&mut keep).await? {}
+    pages.for_each_item(keep).await?;
     Ok(objects)
 }
 
-async fn entries(mut pages: Pages<'_>, catalog: &AnyCatalog, memory: &mut Memory<'_>) -> Result<Vec<Entry>, Error> {
+async fn index(mut pages: Pages<'_>, catalog: &AnyCatalog, memory: &mut Memory<'_>) -> Result<Answer, Error> {
     let mut entries = Vec::new();
-    let mut keep = |item: Item| {
+    let keep = |item: Item| {
         let Some(entry) = item.entry_in(catalog) else { return Ok(()) };
         memory.book(entry.bytes()).map(|()| entries.push(entry))
     };
-    while pages.next_items(&mut keep).await? {}
-    Ok(entries)
+    none_if_unserved(catalog.kind, pages.for_each_item(keep).await)?;
+    Ok(Answer::Index(Arc::new(entries.into_iter().collect())))
 }
 
 /// A kind whose CRD is missing has no objects.

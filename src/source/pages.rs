@@ -71,7 +71,7 @@ impl Pages<'_> {
     }
 
     /// Hands the next page's items to `visit`, one by one, until it fails. Returns whether there was a page.
-    pub async fn next_items(&mut self, mut visit: impl FnMut(Item) -> Result<(), Error>) -> Result<bool, Error> {
+    async fn next_items(&mut self, mut visit: impl FnMut(Item) -> Result<(), Error>) -> Result<bool, Error> {
         if self.is_finished {
             return Ok(false);
         }
@@ -92,14 +92,18 @@ impl Pages<'_> {
         Ok(true)
     }
 
-    /// Like [`Self::next_items`] for whole objects. One that is too large is an error.
+    pub async fn for_each_item(&mut self, mut visit: impl FnMut(Item) -> Result<(), Error>) -> Result<(), Error> {
+        while self.next_items(&mut visit).await? {}
+        Ok(())
+    }
+
+    /// Hands the next page's objects to `visit`. Returns whether there was a page, or fails if an object is too large.
     pub async fn next(&mut self, mut visit: impl FnMut(Object)) -> Result<bool, Error> {
         self.next_items(|item| item.whole().map(&mut visit)).await
     }
 
     pub async fn for_each(&mut self, mut visit: impl FnMut(Object)) -> Result<(), Error> {
-        while self.next(&mut visit).await? {}
-        Ok(())
+        self.for_each_item(|item| item.whole().map(&mut visit)).await
     }
 
     /// Asks for fewer objects while a page is too large, and for more again once it is short.

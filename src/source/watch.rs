@@ -107,11 +107,11 @@ impl Watch {
         loop {
             let mut state = Entries::default();
             let mut pages = api.list(self.catalog.kind, "", self.catalog.selector);
-            let mut keep = |item: Item| {
+            let keep = |item: Item| {
                 state.update(self.catalog, &item, true);
                 Ok(())
             };
-            while pages.next_items(&mut keep).await? {}
+            pages.for_each_item(keep).await?;
             let mut version = pages.resource_version;
             let mut listed = Some(state);
             let listed_at = Instant::now();

@@ -16,12 +16,12 @@ use crate::unknown::{Cause, Unknown};
 const MAX_ENTRY_BYTES: usize = 256 << 10;
 
 /// A catalog that keeps a `T` of each object.
-pub type Catalog<T = Object> = Definition<fn(&Object) -> Option<T>>;
+pub type Catalog<T = Object> = CatalogOf<fn(&Object) -> Option<T>>;
 /// Any `&Catalog<T>` coerces to this, for the code that lists and watches it.
-pub type AnyCatalog = Definition<dyn Extract>;
+pub type AnyCatalog = CatalogOf<dyn Extract>;
 
 #[derive(Debug)]
-pub struct Definition<F: ?Sized> {
+pub struct CatalogOf<F: ?Sized> {
     /// Completes "the ..." in a message, and tells one catalog from another.
     pub name: &'static str,
     pub kind: &'static Kind,

@@ -169,8 +169,7 @@ impl<'a> World<'a> {
             listing.found.extend(incoming.found.into_iter().filter(|object| !is_hidden(object, depth)));
             listing.gap = listing.gap.or(incoming.gap);
         }
-        let query = Query::List { kind: kind.clone(), namespace: namespace.to_owned(), selector: labels.to_string() };
-        match self.stored_objects(namespace, query) {
+        match self.stored_objects(Detail::Whole, kind, namespace, labels) {
             Ok(stored) => listing.found.extend(stored.into_iter().filter(is_left)),
             Err(unknown) => listing.gap = listing.gap.or(Some(unknown)),
         }
@@ -180,8 +179,7 @@ impl<'a> World<'a> {
     /// The stored objects that the install leaves, each with nothing but its name and namespace.
     pub fn names(&self, kind: &Kind, namespace: &str) -> Result<Vec<Arc<Object>>, Unknown> {
         self.assert_declared(|| Read::List(kind.clone()));
-        let mut stored =
-            self.stored_objects(namespace, Query::Names { kind: kind.clone(), namespace: namespace.to_owned() })?;
+        let mut stored = self.stored_objects(Detail::Name, kind, namespace, &Selector::default())?;
         stored.retain(|object| !self.is_removed(kind, object.namespace(), object.name()));
         Ok(stored)
     }

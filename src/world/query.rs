@@ -21,17 +21,7 @@ pub enum Query {
         kind: Kind,
         namespace: String,
         selector: String,
-    },
-    /// A list that has nothing but names and namespaces.
-    Names {
-        kind: Kind,
-        namespace: String,
-    },
-    /// A list that has nothing but metadata.
-    Headers {
-        kind: Kind,
-        namespace: String,
-        selector: String,
+        detail: Detail,
     },
     Catalog(&'static AnyCatalog),
     /// The entries of a catalog that lie in one namespace, or that match a field selector.
@@ -58,14 +48,18 @@ pub enum Detail {
     Keys,
     /// Its labels, annotations and conditions. A CRD's schema can take a megabyte too.
     Status,
+    /// A list of these, or of names, has the API server leave out the rest.
+    Metadata,
+    Name,
 }
 
 impl Detail {
     pub fn of(self, object: Object) -> Object {
         match self {
-            Self::Whole => object,
+            Self::Whole | Self::Metadata => object,
             Self::Keys => object.keys_only(),
             Self::Status => object.status_only(),
+            Self::Name => object.name_only(),
         }
     }
 }
@@ -88,10 +82,7 @@ impl Query {
     /// What it reads, as a metric's label.
     pub fn resource(&self) -> Cow<'static, str> {
         match self {
-            Self::Get { kind, .. }
-            | Self::List { kind, .. }
-            | Self::Names { kind, .. }
-            | Self::Headers { kind, .. } => kind.plural.clone(),
+            Self::Get { kind, .. } | Self::List { kind, .. } => kind.plural.clone(),
             Self::Catalog(catalog) | Self::Excerpt { catalog, .. } => catalog.kind.plural.clone(),
             Self::Discovery { .. } => "discovery".into(),
             Self::Access(_) | Self::Reading(_) => "subjectaccessreviews".into(),
@@ -102,7 +93,7 @@ impl Query {
 
     /// The answer where there is no cluster, and the input is not said to be complete.
     pub fn not_in_input(&self) -> Unknown {
-        let is_list = matches!(self, Self::List { .. } | Self::Names { .. } | Self::Catalog(_) | Self::Excerpt { .. });
+        let is_list = matches!(self, Self::List { .. } | Self::Catalog(_) | Self::Excerpt { .. });
         let extent = if is_list { ", or not all of them" } else { "" };
         Unknown::new(Cause::NotInInput, format!("{self}: not in the input{extent}"))
     }
@@ -111,7 +102,7 @@ impl Query {
     pub fn absent(&self) -> Answer {
         match self {
             Self::Get { .. } | Self::Discovery { .. } | Self::Probe(_) | Self::DryRun(_) => Answer::Object(None),
-            Self::List { .. } | Self::Names { .. } | Self::Headers { .. } => Answer::Objects(Vec::new()),
+            Self::List { .. } => Answer::Objects(Vec::new()),
             Self::Catalog(_) | Self::Excerpt { .. } => Answer::Index(Arc::default()),
             // No input could say what its own user may do.
             Self::Access(Access { user: None, .. }) => Answer::Refused(Vec::new()),
@@ -142,18 +133,8 @@ impl fmt::Display for Query {
                 write!(formatter, "{} {name}", kind.name)
             }
             Self::Get { kind, namespace, name, .. } => write!(formatter, "{} {namespace}/{name}", kind.name),
-            Self::List { kind, namespace, .. }
-            | Self::Headers { kind, namespace, .. }
-            | Self::Names { kind, namespace }
-                if namespace.is_empty() =>
-            {
-                write!(formatter, "the {}", kind.resource())
-            }
-            Self::List { kind, namespace, .. }
-            | Self::Headers { kind, namespace, .. }
-            | Self::Names { kind, namespace } => {
-                write!(formatter, "the {} in {namespace}", kind.resource())
-            }
+            Self::List { kind, namespace, .. } if namespace.is_empty() => write!(formatter, "the {}", kind.resource()),
+            Self::List { kind, namespace, .. } => write!(formatter, "the {} in {namespace}", kind.resource()),
             Self::Catalog(catalog) => write!(formatter, "the {}", catalog.name),
             Self::Excerpt { catalog, namespace, fields } if namespace.is_empty() => {
                 write!(formatter, "the {} with {fields}", catalog.name)

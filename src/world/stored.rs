@@ -10,9 +10,7 @@ use crate::unknown::Unknown;
 impl World<'_> {
     /// The metadata of the stored objects that have `labels`.
     pub fn headers(&self, kind: &Kind, namespace: &str, labels: &Selector) -> Result<Vec<Arc<Object>>, Unknown> {
-        let query =
-            Query::Headers { kind: kind.clone(), namespace: namespace.to_owned(), selector: labels.to_string() };
-        self.stored_objects(namespace, query)
+        self.stored_objects(Detail::Metadata, kind, namespace, labels)
     }
 
     pub(super) fn stored_object(&self, detail: Detail, kind: &Kind, namespace: &str, name: &str) -> Fact {
@@ -31,11 +29,19 @@ impl World<'_> {
         }
     }
 
-    /// `query` lists `namespace`, or all if that is empty.
-    pub(super) fn stored_objects(&self, namespace: &str, query: Query) -> Result<Vec<Arc<Object>>, Unknown> {
+    /// An empty `namespace` stands for all.
+    pub(super) fn stored_objects(
+        &self,
+        detail: Detail,
+        kind: &Kind,
+        namespace: &str,
+        labels: &Selector,
+    ) -> Result<Vec<Arc<Object>>, Unknown> {
         if !namespace.is_empty() && !names::is_dns_label(namespace) {
             return Ok(Vec::new());
         }
+        let query =
+            Query::List { kind: kind.clone(), namespace: namespace.to_owned(), selector: labels.to_string(), detail };
         match self.ask(query)? {
             Answer::Objects(objects) => Ok(objects),
             _ => Err(mismatch()),

@@ -5,8 +5,6 @@ use serde_json::Value;
 use crate::formats::json::Json;
 use crate::k8s::{Kind, Object, kind};
 
-const CSI_DRIVER: &Kind = &Kind::new("storage.k8s.io/v1", "CSIDriver", "csidrivers");
-
 /// Fields of one kind that are immutable under the same condition.
 pub struct Fixed {
     pub paths: &'static [&'static str],
@@ -141,7 +139,7 @@ const TABLE: [(&Kind, &[Fixed]); 19] = [
     (kind::PRIORITY_CLASS, &[Fixed { paths: &["value", "preemptionPolicy"], ..ALWAYS }]),
     (kind::RUNTIME_CLASS, &[Fixed { paths: &["handler"], ..ALWAYS }]),
     (kind::INGRESS_CLASS, &[Fixed { paths: &["spec.controller"], ..ALWAYS }]),
-    (CSI_DRIVER, &[Fixed { paths: &["spec.attachRequired", "spec.volumeLifecycleModes"], ..ALWAYS }]),
+    (kind::CSI_DRIVER, &[Fixed { paths: &["spec.attachRequired", "spec.volumeLifecycleModes"], ..ALWAYS }]),
     (
         kind::CRD,
         &[Fixed {

@@ -95,7 +95,7 @@ pub fn node_constraints(spec: &Value) -> Value {
     })
 }
 
-/// Like [`node constraints`], with what a DaemonSet's controller adds.
+/// Like [`node_constraints`], with what a DaemonSet's controller adds.
 pub fn daemon_node_constraints(spec: &Value) -> Value {
     let mut node_constraints = node_constraints(spec);
     tolerate(&mut node_constraints, DAEMON_TOLERATIONS.map(|(key, effect)| toleration(key, effect)));

@@ -74,3 +74,19 @@ impl Charge {
         wanted > 0 && (self.renewal != Renewal::None || wanted > self.held.total(quota, key))
     }
 }
+
+impl Default for Charge {
+    fn default() -> Self {
+        Self {
+            position: None,
+            timing: Timing::main(),
+            path: Path::default(),
+            noun: String::new(),
+            wanted: Batch::default(),
+            held: Batch::default(),
+            span: Span::Lasting,
+            renewal: Renewal::None,
+            is_retried: false,
+        }
+    }
+}

@@ -4,14 +4,14 @@ use std::sync::Arc;
 
 use serde_json::Value;
 
-use super::charge::{Batch, Charge, Renewal, Span};
+use super::charge::{Batch, Charge, Span};
 use super::ledger::{self, Precision};
 use super::pod_charges::Turnover;
 use super::usage::{Usage, is_object_key};
 use super::{bounded_keys, replaced};
 use crate::finding::Finding;
-use crate::formats::json::{Json, Path};
-use crate::install::{Extent, Install, Phase, Timing, Tool};
+use crate::formats::json::Json;
+use crate::install::{Extent, Install, Phase, Tool};
 use crate::k8s::{Kind, Object, Workload, kind};
 use crate::model::storage::{self, ClaimNames, ClaimSpec};
 use crate::unknown::Unknown;
@@ -70,7 +70,7 @@ impl ObjectCharges<'_> {
         }
         let stored = replaced::stored(object, self.precision, self.install, self.world)?;
         let turnover = Turnover::of_member(position, object, stored.as_deref(), self.install, self.world);
-        let mut own = blank(Some(position), turnover.timing.clone(), object.kind().to_owned());
+        let mut own = turnover.blank(object.kind());
         own.path = if object.is(kind::CLAIM) || object.is(kind::SERVICE) { "spec" } else { "metadata.name" }.into();
         own.wanted = Batch { usage: self.usage(object, stored.as_deref())?, count: 1 };
         if let Some(stored) = &stored {
@@ -83,10 +83,7 @@ impl ObjectCharges<'_> {
     }
 
     fn of_removed(&self, stored: &Object) -> Result<Vec<Charge>, Unknown> {
-        let held = |usage: Usage, count: u32| Charge {
-            held: Batch { usage, count },
-            ..blank(None, Timing::main(), String::new())
-        };
+        let held = |usage: Usage, count: u32| Charge { held: Batch { usage, count }, ..Charge::default() };
         let mut charges = vec![held(self.usage(stored, None)?, 1)];
         if let Some(kind) = made_kind(stored) {
             let history = stored.at("spec.revisionHistoryLimit").as_u64().unwrap_or(10);
@@ -103,8 +100,7 @@ impl ObjectCharges<'_> {
         let is_new =
             install.owner.tool == Tool::Helm && install.extent == Extent::Whole && install.phase != Phase::Running;
         let wanted = Batch { usage: plain_usage(record), count: 1 };
-        (is_new && record.namespace() == self.namespace)
-            .then(|| Charge { wanted, ..blank(None, Timing::main(), String::new()) })
+        (is_new && record.namespace() == self.namespace).then(|| Charge { wanted, ..Charge::default() })
     }
 
     /// A claim that names no class keeps the one that its `stored` version was given.
@@ -138,7 +134,7 @@ impl ObjectCharges<'_> {
             wanted: Batch { usage: Usage::of_kind(kind), count: 1 },
             span: if kind == kind::JOB { Span::Recurring } else { Span::Lasting },
             is_retried: true,
-            ..blank(turnover.position, turnover.timing.clone(), format!("next {}", kind.name))
+            ..turnover.blank(&format!("next {}", kind.name))
         })
     }
 
@@ -173,8 +169,7 @@ impl ObjectCharges<'_> {
         if new.or(old).is_some_and(|spec| matches!(spec.names, ClaimNames::PerPod { .. })) {
             return Ok(Charge { path, ..turnover.charge(NOUN, usage(new)?, usage(old)?, self.install, self.world)? });
         }
-        let mut charge =
-            Charge { path, is_retried: true, ..blank(turnover.position, turnover.timing.clone(), NOUN.to_owned()) };
+        let mut charge = Charge { path, is_retried: true, ..turnover.blank(NOUN) };
         if let Some(new) = new {
             let existing = match self.precision {
                 Precision::Estimate => 0,
@@ -194,20 +189,6 @@ impl ObjectCharges<'_> {
             charge.held = Batch { usage: usage(old)?, count: count(old).saturating_sub(count(new)) };
         }
         Ok(charge)
-    }
-}
-
-fn blank(position: Option<usize>, timing: Timing, noun: String) -> Charge {
-    Charge {
-        position,
-        timing,
-        path: Path::default(),
-        noun,
-        wanted: Batch::default(),
-        held: Batch::default(),
-        span: Span::Lasting,
-        renewal: Renewal::None,
-        is_retried: false,
     }
 }
 

@@ -72,6 +72,11 @@ impl<'a> Turnover<'a> {
         Self { position: None, timing: Timing::main(), new: None, old: world.workloads.of(stored) }
     }
 
+    /// A charge of this member that is for nothing yet.
+    pub fn blank(&self, noun: &str) -> Charge {
+        Charge { position: self.position, timing: self.timing.clone(), noun: noun.to_owned(), ..Charge::default() }
+    }
+
     /// The charge for something of which each pod has one: `wanted` for a new pod, and `held` for an old one.
     pub fn charge(
         &self,
@@ -82,15 +87,11 @@ impl<'a> Turnover<'a> {
         world: World<'_>,
     ) -> Result<Charge, Unknown> {
         let mut charge = Charge {
-            position: self.position,
-            timing: self.timing.clone(),
             path: self.new.as_ref().map(|new| new.template_path.key("spec")).unwrap_or_default(),
-            noun: noun.to_owned(),
             wanted: Batch { usage: wanted, count: 0 },
             held: Batch { usage: held, count: self.old.as_ref().map_or(Ok(0), |old| running(old, world))? },
-            span: Span::Lasting,
-            renewal: Renewal::None,
             is_retried: true,
+            ..self.blank(noun)
         };
         let Some(new) = self.new.as_ref().filter(|new| new.object.at("spec.paused") != true) else {
             if self.new.is_some() {
@@ -177,7 +178,7 @@ fn span(workload: &Workload<'_>) -> Span {
     match workload.object.kind() {
         "Job" => Span::Brief,
         "CronJob" => Span::Recurring,
-        "Pod" if workload.pod()["restartPolicy"].text_or("Always") != "Always" => Span::Brief,
+        "Pod" if !workload.restarts() => Span::Brief,
         _ if on_demand.is_some_and(|fields| !workload.object.at(fields.min_replicas).is_truthy()) => Span::Queued,
         _ => Span::Lasting,
     }

@@ -136,8 +136,7 @@ impl Pods {
 }
 
 fn runs_to_completion(workload: &Workload<'_>) -> bool {
-    workload.is_task()
-        && (!workload.object.is(kind::POD) || workload.pod()["restartPolicy"].text_or("Always") != "Always")
+    workload.is_task() && (!workload.object.is(kind::POD) || !workload.restarts())
 }
 
 fn lifetime(workload: &Workload<'_>, step: &Step) -> Lifetime {

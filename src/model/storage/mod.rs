@@ -4,6 +4,7 @@ pub mod binding;
 mod claims;
 pub mod classes;
 mod matching;
+pub mod sharing;
 mod volume_index;
 pub mod volumes;
 mod waiting;

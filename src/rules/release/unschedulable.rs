@@ -1,12 +1,11 @@
 use super::consumers::missing;
 use super::{Consumers, quota};
 use crate::finding::{Finding, Mode};
-use crate::model::scheduler as placement;
-use crate::model::scheduler::Placement;
+use crate::model::scheduler::{self, Placement};
 use crate::rules::{Context, Docs, Outcome, Rule};
 
 pub fn rule() -> Rule {
-    Rule::new("release-unschedulable", Mode::Warn, &DOCS, check).reading(placement::reads()).reading(quota::pod_reads())
+    Rule::new("release-unschedulable", Mode::Warn, &DOCS, check).reading(scheduler::reads()).reading(quota::pod_reads())
 }
 
 const DOCS: Docs = Docs {

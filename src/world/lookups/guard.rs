@@ -87,9 +87,7 @@ impl World<'_> {
         let list = |kind, namespace| Target { verb: "list", kind, namespace, name: "" };
         let target = match query {
             Query::Get { kind, namespace, name, .. } => Target { verb: "get", kind, namespace, name },
-            Query::List { kind, namespace, .. }
-            | Query::Headers { kind, namespace, .. }
-            | Query::Names { kind, namespace } => list(kind, namespace),
+            Query::List { kind, namespace, .. } => list(kind, namespace),
             Query::Catalog(catalog) => list(catalog.kind, ""),
             Query::Excerpt { catalog, namespace, .. } => list(catalog.kind, namespace),
             // What an account may do is written in its bindings.

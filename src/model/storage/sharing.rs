@@ -1,22 +1,16 @@
 //! Claims whose access mode does not let their pods share them.
 
-use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use serde_json::Value;
 
+use super::classes;
+use super::volumes::{VOLUMES, Volume};
 use crate::finding::Finding;
 use crate::formats::json::{Json, Path};
 use crate::formats::wording::quote;
-use crate::install::Step;
-use crate::k8s::{Object, Workload, kind, selector};
+use crate::k8s::{Object, kind, selector};
 use crate::model::pod::containers;
-use crate::model::pod_count;
-use crate::model::storage::classes;
-use crate::model::storage::volumes::{VOLUMES, Volume};
-use crate::rules::release::Consumers;
-use crate::rules::release::consumers::missing;
-use crate::rules::{Context, Outcome, workload_of};
 use crate::unknown::Unknown;
 use crate::world::World;
 
@@ -24,56 +18,41 @@ use crate::world::World;
 const MAX_COMPARED: usize = 50;
 
 /// A workload whose pods stay, and keep the claim mounted.
-struct Mounter<'a> {
-    position: usize,
-    path: &'a Path,
-    object: Arc<Object>,
-    template_path: Path,
-    pods: u32,
+pub struct Mounter<'a> {
+    pub position: usize,
+    pub path: &'a Path,
+    pub object: Arc<Object>,
+    pub template_path: Path,
+    pub pods: u32,
 }
 
-pub fn check(consumers: &Consumers, context: &mut Context<'_>) -> Outcome {
-    let mut by_claim = BTreeMap::<(&str, &str), Vec<Mounter<'_>>>::new();
-    for consumer in consumers.iter().filter(|consumer| consumer.step == Step::Main) {
-        for need in consumer.needs.iter().filter(|need| need.kind == kind::CLAIM) {
-            let object = context.install.members[consumer.position].read();
-            let stays =
-                |it: &Workload<'_>| it.pod()["restartPolicy"].text_or("Always") == "Always" || it.is_on_demand();
-            let Some(workload) = workload_of(&object).filter(stays) else { continue };
-            let pods = pod_count::of(&workload, context.world)?;
-            let template_path = workload.template_path;
-            let mounters = by_claim.entry((&consumer.namespace, &need.name)).or_default();
-            if pods > 0 && mounters.last().is_none_or(|last| last.position != consumer.position) {
-                mounters.push(Mounter { position: consumer.position, path: &need.path, object, template_path, pods });
-            }
-        }
-    }
-    context.each(by_claim, |((namespace, name), mounters), context| judge(namespace, name, &mounters, context))
-}
-
-fn judge(namespace: &str, name: &str, mounters: &[Mounter<'_>], context: &mut Context<'_>) -> Outcome {
+/// The position of a workload that cannot share the claim with the other `mounters`, with its finding.
+pub fn conflict(
+    namespace: &str,
+    name: &str,
+    mounters: &[Mounter<'_>],
+    world: World<'_>,
+) -> Result<Option<(usize, Finding)>, Unknown> {
     let pods: u64 = mounters.iter().map(|mounter| u64::from(mounter.pods)).sum();
     if pods < 2 {
-        return Ok(());
+        return Ok(None);
     }
-    let Some(claim) = context.world.get(kind::CLAIM, namespace, name)? else { return Ok(()) };
+    let Some(claim) = world.get(kind::CLAIM, namespace, name)? else { return Ok(None) };
     let modes = claim.at("spec.accessModes").items();
     let quoted = quote(name);
     let (mounter, message) = if modes.iter().any(|mode| mode == "ReadWriteOncePod") {
-        let Some(last) = mounters.last() else { return Ok(()) };
+        let Some(last) = mounters.last() else { return Ok(None) };
         (last, format!("claim {quoted} is ReadWriteOncePod, so only one of the {pods} pods that mount it can run."))
     } else if modes == ["ReadWriteOnce"]
         && let Some((mounter, reason)) = separated(mounters)
-        && is_held_to_one_node(&claim, context.world)?
+        && is_held_to_one_node(&claim, world)?
     {
         (mounter, format!("claim {quoted} is ReadWriteOnce, so only one node can mount it, but {reason}."))
     } else {
-        return Ok(());
+        return Ok(None);
     };
     let remedy = "Use a ReadWriteMany claim, or give each pod a claim of its own, as a StatefulSet does.";
-    let finding = Finding::new(mounter.path.clone(), message, remedy).keyed(("shared", name));
-    context.report_about(mounter.position, missing(finding, context.install));
-    Ok(())
+    Ok(Some((mounter.position, Finding::new(mounter.path.clone(), message, remedy).keyed(("shared", name)))))
 }
 
 /// A workload whose pods cannot all be on the node of the others, with the reason.

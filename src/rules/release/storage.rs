@@ -1,6 +1,4 @@
-mod sharing;
-
-use std::collections::HashSet;
+use std::collections::{BTreeMap, HashSet};
 
 use crate::finding::Mode;
 use crate::formats::json::Json;
@@ -8,10 +6,11 @@ use crate::install::Step;
 use crate::k8s::kind;
 use crate::model::pod_count;
 use crate::model::producers::Wanted;
+use crate::model::storage::sharing::{self, Mounter};
 use crate::model::storage::{ClaimNames, VOLUMES, binding, claim_reads};
 use crate::rules::release::Consumers;
 use crate::rules::release::consumers::missing;
-use crate::rules::{Context, Docs, Outcome, Rule};
+use crate::rules::{Context, Docs, Outcome, Rule, workload_of};
 use crate::world::Read;
 
 pub fn rule() -> Rule {
@@ -56,7 +55,7 @@ const DOCS: Docs = Docs {
 };
 
 fn check(consumers: &Consumers, context: &mut Context<'_>) -> Outcome {
-    let outcome = sharing::check(consumers, context);
+    let outcome = check_sharing(consumers, context);
     context.known(outcome);
 
     let mut waiting = Vec::new();
@@ -77,4 +76,26 @@ fn check(consumers: &Consumers, context: &mut Context<'_>) -> Outcome {
         }
     }
     Ok(())
+}
+
+fn check_sharing(consumers: &Consumers, context: &mut Context<'_>) -> Outcome {
+    let mut by_claim = BTreeMap::<(&str, &str), Vec<Mounter<'_>>>::new();
+    for consumer in consumers.iter().filter(|consumer| consumer.step == Step::Main) {
+        for need in consumer.needs.iter().filter(|need| need.kind == kind::CLAIM) {
+            let object = context.install.members[consumer.position].read();
+            let Some(workload) = workload_of(&object).filter(|it| it.restarts() || it.is_on_demand()) else { continue };
+            let pods = pod_count::of(&workload, context.world)?;
+            let template_path = workload.template_path;
+            let mounters = by_claim.entry((&consumer.namespace, &need.name)).or_default();
+            if pods > 0 && mounters.last().is_none_or(|last| last.position != consumer.position) {
+                mounters.push(Mounter { position: consumer.position, path: &need.path, object, template_path, pods });
+            }
+        }
+    }
+    context.each(by_claim, |((namespace, name), mounters), context| {
+        if let Some((position, finding)) = sharing::conflict(namespace, name, &mounters, context.world)? {
+            context.report_about(position, missing(finding, context.install));
+        }
+        Ok(())
+    })
 }
