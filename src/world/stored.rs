@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{Answer, Catalog, Detail, Fact, Index, Query, World};
+use super::{Answer, AnyCatalog, Detail, Fact, Index, Query, World};
 use crate::k8s::selector::Selector;
 use crate::k8s::{Kind, Object, kind, names};
 use crate::unknown::Unknown;
@@ -10,9 +10,7 @@ use crate::unknown::Unknown;
 impl World<'_> {
     /// The metadata of the stored objects that have `labels`.
     pub fn headers(&self, kind: &Kind, namespace: &str, labels: &Selector) -> Result<Vec<Arc<Object>>, Unknown> {
-        let query =
-            Query::Headers { kind: kind.clone(), namespace: namespace.to_owned(), selector: labels.to_string() };
-        self.stored_objects(namespace, query)
+        self.stored_objects(Detail::Metadata, kind, namespace, labels)
     }
 
     pub(super) fn stored_object(&self, detail: Detail, kind: &Kind, namespace: &str, name: &str) -> Fact {
@@ -31,25 +29,33 @@ impl World<'_> {
         }
     }
 
-    /// `query` lists `namespace`, or all if that is empty.
-    pub(super) fn stored_objects(&self, namespace: &str, query: Query) -> Result<Vec<Arc<Object>>, Unknown> {
+    /// An empty `namespace` stands for all.
+    pub(super) fn stored_objects(
+        &self,
+        detail: Detail,
+        kind: &Kind,
+        namespace: &str,
+        labels: &Selector,
+    ) -> Result<Vec<Arc<Object>>, Unknown> {
         if !namespace.is_empty() && !names::is_dns_label(namespace) {
             return Ok(Vec::new());
         }
+        let query =
+            Query::List { kind: kind.clone(), namespace: namespace.to_owned(), selector: labels.to_string(), detail };
         match self.ask(query)? {
             Answer::Objects(objects) => Ok(objects),
             _ => Err(mismatch()),
         }
     }
 
-    pub(super) fn index(&self, catalog: &'static Catalog) -> Result<Arc<Index>, Unknown> {
+    pub(super) fn index(&self, catalog: &'static AnyCatalog) -> Result<Arc<Index>, Unknown> {
         self.index_for(Query::Catalog(catalog))
     }
 
     /// Unknown if an entry was too large to be kept.
     pub(super) fn excerpt(
         &self,
-        catalog: &'static Catalog,
+        catalog: &'static AnyCatalog,
         namespace: &str,
         fields: &str,
     ) -> Result<Arc<Index>, Unknown> {

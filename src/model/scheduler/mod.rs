@@ -33,7 +33,7 @@ use self::room::{Residents, Room, Scene};
 pub use self::shortfall::Shortfall;
 use super::nodes::{NODES, NodeIndex};
 use super::pod::scheduling::Capacity;
-use super::storage::volumes::VOLUMES;
+use super::storage::{CLASSES, VOLUMES};
 use crate::install::{Install, Listing, Phase, Step};
 use crate::k8s::{Workload, kind};
 use crate::world::{Read, World};
@@ -45,10 +45,10 @@ const MAX_NODES_READ: usize = 50;
 const WIDTHS: [usize; 5] = [1, 4, 16, MAX_NODES_READ, MAX_NODES_READ];
 
 pub fn reads() -> Vec<Read> {
-    let mut reads = vec![Read::Catalog(&residents::PODS), Read::Catalog(&VOLUMES)];
+    let mut reads = vec![Read::Catalog(&residents::PODS), Read::Catalog(&CLASSES), Read::Catalog(&VOLUMES)];
     reads.extend(Capacity::reads());
     reads.extend(autoscalers::reads());
-    reads.extend([kind::PRIORITY_CLASS, kind::STORAGE_CLASS].map(Read::list));
+    reads.push(Read::list(kind::PRIORITY_CLASS));
     reads.extend([kind::CLAIM, kind::NAMESPACE, kind::RUNTIME_CLASS, kind::VOLUME].map(Read::get));
     reads.extend(Workload::kinds().map(Read::get));
     reads
@@ -94,17 +94,17 @@ impl<'a> Placement<'a> {
         Listing { found: found.unwrap_or_default(), gap: self.inquiry.gap() }
     }
 
-    /// Runners are held against empty nodes, so room on those that are known settles it.
-    fn is_runner_set_with_room(&self, node_index: &NodeIndex) -> bool {
+    /// Pods on demand are held against empty nodes, so room on those that are known settles it.
+    fn is_on_demand_with_room(&self, node_index: &NodeIndex) -> bool {
         let [pods] = &self.workloads[..] else { return false };
-        pods.lifetime == Lifetime::Runner && !node_index.is_empty() && self.on(node_index).is_empty()
+        pods.lifetime == Lifetime::OnDemand && !node_index.is_empty() && self.on(node_index).is_empty()
     }
 
     fn incurable(&self) -> Option<Vec<Shortfall>> {
         let world = self.inquiry.world;
         let (node_index, gap) = NodeIndex::as_far_as_known(world);
         if let Some(unknown) = gap {
-            return if self.is_runner_set_with_room(&node_index) { None } else { self.inquiry.known(Err(unknown)) };
+            return if self.is_on_demand_with_room(&node_index) { None } else { self.inquiry.known(Err(unknown)) };
         }
         if node_index.is_empty() || node_index.is_made_to_measure {
             return None;

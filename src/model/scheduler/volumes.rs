@@ -1,16 +1,12 @@
 //! Which nodes can reach a pod's volumes. Whether a claim can be bound at all is another rule's business.
 
-use std::sync::Arc;
-
 use serde_json::{Value, json};
 
 use super::inquiry::Inquiry;
 use crate::formats::json::Json;
-use crate::k8s::selector::{self, Selector};
-use crate::k8s::{Object, Workload, kind, quantity};
+use crate::k8s::{Object, Workload, kind};
 use crate::model::nodes::{NodeIndex, NodeSet};
-use crate::model::storage::classes::named_class;
-use crate::model::storage::volumes::VOLUMES;
+use crate::model::storage::{VOLUMES, Volume, classes};
 
 /// How many of a StatefulSet's claims are read for each template. A larger set's volumes are not judged.
 const MAX_ORDINALS: u64 = 32;
@@ -79,13 +75,9 @@ impl Supply {
         Self { terms: Value::Null, zones: Value::Null, count }
     }
 
-    fn of(volume: &Object) -> Self {
-        let zones = ZONE_LABELS.into_iter().filter_map(|label| Some((label, volume.labels().get(label)?.clone())));
-        Self {
-            terms: volume.at("spec.nodeAffinity.required.nodeSelectorTerms").clone(),
-            zones: zones.collect(),
-            count: 1,
-        }
+    fn of(volume: &Volume) -> Self {
+        let zones = ZONE_LABELS.into_iter().filter_map(|label| Some((label, volume.labels.get(label)?.clone())));
+        Self { terms: volume.node_selector_terms.clone(), zones: zones.collect(), count: 1 }
     }
 
     /// A node that names no zone is in every one.
@@ -101,8 +93,6 @@ impl Supply {
 pub fn mounts(workload: &Workload<'_>, replicas: u64, inquiry: &Inquiry<'_>) -> Vec<Mount> {
     let namespace = workload.object.namespace();
     let templates: Vec<_> = workload.claim_templates().collect();
-    // A runner set is reviewed too often to list volumes for it.
-    let is_runner_set = kind::is_custom_group(workload.object.group());
     let mut mounts = Vec::new();
     for volume in workload.pod()["volumes"].items() {
         if templates.iter().any(|(_, template)| template["metadata"]["name"] == volume["name"]) {
@@ -110,7 +100,10 @@ pub fn mounts(workload: &Workload<'_>, replicas: u64, inquiry: &Inquiry<'_>) -> 
         }
         if let Some(name) = volume["persistentVolumeClaim"]["claimName"].as_str() {
             mounts.extend(shared_mount(namespace, name, inquiry));
-        } else if let Some(template) = volume["ephemeral"].get("volumeClaimTemplate").filter(|_| !is_runner_set) {
+        } else if let Some(template) = volume["ephemeral"].get("volumeClaimTemplate")
+            // A workload that scales on demand is reviewed too often to list volumes for it.
+            && !workload.is_on_demand()
+        {
             let supplies = for_unbound(template, namespace, replicas, inquiry);
             mounts.push(Mount {
                 claim: volume["name"].text().to_owned(),
@@ -173,7 +166,7 @@ fn for_claim(claim: &Object, inquiry: &Inquiry<'_>) -> Vec<Supply> {
     }
     let incoming = inquiry.known(inquiry.world.incoming(kind::VOLUME, "", name)).flatten();
     let volume = incoming.or_else(|| inquiry.stored(kind::VOLUME, "", name)?);
-    vec![volume.map_or(Supply::anywhere(1), |volume| Supply::of(&volume))]
+    vec![volume.map_or(Supply::anywhere(1), |volume| Supply::of(&Volume::of(&volume)))]
 }
 
 /// What could serve so many claims that have no volume yet.
@@ -186,11 +179,10 @@ fn for_unbound(claim: &Value, namespace: &str, claims: u64, inquiry: &Inquiry<'_
 }
 
 fn confined_supplies(claim: &Value, namespace: &str, claims: u64, inquiry: &Inquiry<'_>) -> Option<Vec<Supply>> {
-    let classes = inquiry.known(inquiry.world.list(kind::STORAGE_CLASS, "", &Selector::default()).complete())?;
-    let name = named_class(claim).or_else(|| default_class(&classes))?;
-    let class = classes.iter().find(|class| class.name() == name);
+    let name = inquiry.known(classes::class_name(claim, inquiry.world))?;
+    let class = inquiry.known(classes::class_named(&name, inquiry.world))?;
     let mut supplies = Vec::new();
-    if let Some(class) = class.filter(|class| class["provisioner"] != "kubernetes.io/no-provisioner") {
+    if let Some(class) = class.filter(|class| classes::provisions(class)) {
         // With immediate binding it is the driver, not the scheduler, that heeds allowedTopologies or not.
         if class["volumeBindingMode"] != "WaitForFirstConsumer" || !class["allowedTopologies"].is_truthy() {
             return None;
@@ -198,21 +190,10 @@ fn confined_supplies(claim: &Value, namespace: &str, claims: u64, inquiry: &Inqu
         let terms = class["allowedTopologies"].items().iter().map(as_node_term).collect();
         supplies.push(Supply { terms, ..Supply::anywhere(claims) });
     }
-    let volumes = inquiry.known(inquiry.world.look_up(&VOLUMES, Some(name), usize::MAX).complete())?;
+    let volumes = inquiry.known(inquiry.world.look_up(&VOLUMES, Some(&name), usize::MAX).complete())?;
     let serving = volumes.iter().filter(|volume| may_serve(volume, claim, namespace));
     supplies.extend(serving.take(MAX_VOLUMES + 1).map(|volume| Supply::of(volume)));
     Some(supplies)
-}
-
-/// The name of the default class, which is empty if there is none. `None` if there are several.
-fn default_class(classes: &[Arc<Object>]) -> Option<&str> {
-    let is_default = |class: &&Arc<Object>| {
-        let mut annotations = class["metadata"]["annotations"].entries();
-        annotations.any(|(name, value)| name.ends_with("kubernetes.io/is-default-class") && value == "true")
-    };
-    let mut defaults = classes.iter().filter(is_default);
-    let name = defaults.next().map_or("", |class| class.name());
-    defaults.next().is_none().then_some(name)
 }
 
 fn as_node_term(topology: &Value) -> Value {
@@ -222,15 +203,11 @@ fn as_node_term(topology: &Value) -> Value {
     json!({"matchExpressions": expressions.collect::<Value>()})
 }
 
-fn may_serve(volume: &Object, claim: &Value, namespace: &str) -> bool {
-    let holder = &volume["spec"]["claimRef"];
-    if holder.is_truthy() {
-        // The claims of a template have its name as their start.
-        return holder["namespace"] == namespace && holder["name"].text().starts_with(claim["metadata"]["name"].text());
-    }
-    let modes = volume["spec"]["accessModes"].items();
-    quantity::millis(volume.at("spec.capacity.storage"))
-        >= quantity::millis(claim.at("spec.resources.requests.storage"))
-        && claim["spec"]["accessModes"].items().iter().all(|mode| modes.contains(mode))
-        && selector::selects(&claim["spec"]["selector"], volume.labels(), |_| true)
+fn may_serve(volume: &Volume, claim: &Value, namespace: &str) -> bool {
+    let holder = &volume.claim_ref;
+    // The claims of a template have its name as their start.
+    let is_reserved =
+        holder["namespace"] == namespace && holder["name"].text().starts_with(claim["metadata"]["name"].text());
+    let obstacle = if is_reserved { volume.misfit(claim) } else { volume.obstacle(claim) };
+    obstacle.is_none()
 }

@@ -2,7 +2,6 @@ use std::sync::Arc;
 
 use super::Consumers;
 use super::consumers::{Consumer, missing};
-use super::storage::{self, WaitingClaims};
 use crate::finding::{Finding, Mode};
 use crate::formats::json::Path;
 use crate::formats::wording::{list, quote};
@@ -10,6 +9,7 @@ use crate::k8s::selector::Selector;
 use crate::k8s::{Kind, Object, kind};
 use crate::model::pod_count;
 use crate::model::producers::{Producers, Wanted};
+use crate::model::storage::{self, WaitingClaims};
 use crate::rules::{Context, Docs, Outcome, Rule};
 use crate::unknown::Unknown;
 use crate::world::Read;
@@ -75,7 +75,9 @@ fn check(consumers: &Consumers, context: &mut Context<'_>) -> Outcome {
             }
             Ok(())
         })?;
-        context.each(WaitingClaims::of(consumer, context)?, |claims, context| judge_claims(&claims, consumer, context))
+        context.each(consumer.waiting_claims(context)?, |claims, context| {
+            judge_claims(&claims, consumer, context)
+        })
     })
 }
 

@@ -1,12 +1,11 @@
 use super::consumers::missing;
 use super::{Consumers, quota};
 use crate::finding::{Finding, Mode};
-use crate::model::scheduler as placement;
-use crate::model::scheduler::Placement;
+use crate::model::scheduler::{self, Placement};
 use crate::rules::{Context, Docs, Outcome, Rule};
 
 pub fn rule() -> Rule {
-    Rule::new("release-unschedulable", Mode::Warn, &DOCS, check).reading(placement::reads()).reading(quota::pod_reads())
+    Rule::new("release-unschedulable", Mode::Warn, &DOCS, check).reading(scheduler::reads()).reading(quota::pod_reads())
 }
 
 const DOCS: Docs = Docs {
@@ -67,10 +66,7 @@ fn check(consumers: &Consumers, context: &mut Context<'_>) -> Outcome {
         let message = format!("{} {}", shortfall.subject, shortfall.problem);
         let finding = Finding::new(shortfall.path, message, shortfall.cause.remedy());
         let finding = missing(finding.keyed(shortfall.cause).shared(shortfall.problem, 0), install);
-        context.about_member(shortfall.positions[0], |context| {
-            context.report(finding);
-            Ok(())
-        });
+        context.report_about(shortfall.positions[0], finding);
     }
     shortfalls.gap.map_or(Ok(()), Err)
 }

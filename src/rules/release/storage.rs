@@ -1,16 +1,16 @@
-use std::collections::HashSet;
+use std::collections::{BTreeMap, HashSet};
 
-use super::{ClaimNames, WaitingClaims, binding, claim_reads, sharing};
 use crate::finding::Mode;
 use crate::formats::json::Json;
 use crate::install::Step;
 use crate::k8s::kind;
 use crate::model::pod_count;
 use crate::model::producers::{Producers, Wanted};
-use crate::model::storage::volumes::VOLUMES;
+use crate::model::storage::sharing::{self, Mounter};
+use crate::model::storage::{ClaimNames, VOLUMES, binding, claim_reads};
 use crate::rules::release::Consumers;
 use crate::rules::release::consumers::missing;
-use crate::rules::{Context, Docs, Outcome, Rule};
+use crate::rules::{Context, Docs, Outcome, Rule, workload_of};
 use crate::world::Read;
 
 pub fn rule() -> Rule {
@@ -55,12 +55,12 @@ const DOCS: Docs = Docs {
 };
 
 fn check(consumers: &Consumers, context: &mut Context<'_>) -> Outcome {
-    let outcome = sharing::check(consumers, context);
+    let outcome = check_sharing(consumers, context);
     context.known(outcome);
 
     let mut waiting = Vec::new();
     for consumer in consumers.iter() {
-        waiting.extend(context.known(WaitingClaims::of(consumer, context)).into_iter().flatten());
+        waiting.extend(context.known(consumer.waiting_claims(context)).into_iter().flatten());
     }
     // A claim that several workloads mount needs one volume.
     let mut seen = HashSet::new();
@@ -68,15 +68,34 @@ fn check(consumers: &Consumers, context: &mut Context<'_>) -> Outcome {
         ClaimNames::One(name) => seen.insert((claims.namespace.clone(), name.clone())),
         _ => true,
     });
-    for (claims, finding) in binding::unserved(&waiting, context)? {
+    for (claims, finding) in binding::unserved(&waiting, context.install, context.world)? {
         let name = claims.spec()["volumeName"].text();
         let volume = Wanted { kind: kind::VOLUME, namespace: "", name, by: &Step::Done, exists: false };
-        if !Producers::of(context.install).may_make(&volume) {
-            context.about_member(claims.position, |context| {
-                context.report(missing(finding, context.install));
-                Ok(())
-            });
+        if Producers::of(context.install).may_bring(&volume) == Ok(false) {
+            context.report_about(claims.position, missing(finding, context.install));
         }
     }
     Ok(())
+}
+
+fn check_sharing(consumers: &Consumers, context: &mut Context<'_>) -> Outcome {
+    let mut by_claim = BTreeMap::<(&str, &str), Vec<Mounter<'_>>>::new();
+    for consumer in consumers.iter().filter(|consumer| consumer.step == Step::Main) {
+        for need in consumer.needs.iter().filter(|need| need.kind == kind::CLAIM) {
+            let object = context.install.members[consumer.position].read();
+            let Some(workload) = workload_of(&object).filter(|it| it.restarts() || it.is_on_demand()) else { continue };
+            let pods = pod_count::of(&workload, context.world)?;
+            let template_path = workload.template_path;
+            let mounters = by_claim.entry((&consumer.namespace, &need.name)).or_default();
+            if pods > 0 && mounters.last().is_none_or(|last| last.position != consumer.position) {
+                mounters.push(Mounter { position: consumer.position, path: &need.path, object, template_path, pods });
+            }
+        }
+    }
+    context.each(by_claim, |((namespace, name), mounters), context| {
+        if let Some((position, finding)) = sharing::conflict(namespace, name, &mounters, context.world)? {
+            context.report_about(position, missing(finding, context.install));
+        }
+        Ok(())
+    })
 }
