@@ -27,6 +27,8 @@ pub struct Cluster {
     user: String,
     is_offline: bool,
     releases: StoredReleases,
+    /// The cluster as the cache has it.
+    stale: Option<Box<Cluster>>,
 }
 
 /// One answer of an outside host. The first whose `url`, `authorization` and `body` match is given.
@@ -49,8 +51,13 @@ pub struct Host {
 
 impl Cluster {
     pub fn new(scenario: &Scenario) -> Self {
+        let stale = scenario.stale.as_ref().map(|stale| Box::new(Self::holding(stale, scenario)));
+        Self { stale, ..Self::holding(&scenario.cluster, scenario) }
+    }
+
+    fn holding(values: &[Value], scenario: &Scenario) -> Self {
         let mut objects = ObjectSet::default();
-        for value in &scenario.cluster {
+        for value in values {
             objects.add_tree(Arc::new(Object::new(value.clone(), NAMESPACE)), Timing::main());
         }
         Self {
@@ -61,6 +68,7 @@ impl Cluster {
             user: scenario.user.as_deref().unwrap_or(ADMIN).to_owned(),
             is_offline: scenario.check.as_ref().is_some_and(|check| check.offline),
             releases: StoredReleases::default(),
+            stale: None,
         }
     }
 
@@ -189,10 +197,17 @@ fn has_fields(object: &Object, selector: &str) -> bool {
     })
 }
 
-/// Nothing is cached, so every case goes through the rounds of a real review.
+/// Without `stale` nothing is cached, so that a case goes through the rounds of a real review.
 impl Cache for Cluster {
-    fn cached(&self, _: &Query) -> Cached {
-        Cached::Nothing
+    fn cached(&self, query: &Query) -> Cached {
+        let Some(stale) = &self.stale else { return Cached::Nothing };
+        match (query, stale.answer(query)) {
+            (Query::Probe(_) | Query::DryRun(_) | Query::Reading(_), _) => Cached::Nothing,
+            // As in `serve`, only a catalog remembers that something is absent.
+            (Query::Catalog(_) | Query::Excerpt { .. }, Ok(answer)) => Cached::Recent(answer),
+            (_, Ok(answer)) if answer.is_present() => Cached::Recent(answer),
+            _ => Cached::Nothing,
+        }
     }
 }
 

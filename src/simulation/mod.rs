@@ -39,6 +39,8 @@ pub struct Scenario {
     config: Value,
     #[serde(default)]
     cluster: Vec<Value>,
+    /// The objects as the watches and the recent answers still have them. Without them, nothing is cached.
+    stale: Option<Vec<Value>>,
     /// The resources that forecheck may not read.
     #[serde(default)]
     forbidden: Vec<String>,

@@ -1,4 +1,5 @@
 addcluster-permissions-example:
+  base: kind-that-discovery-lacks
   user: installer
 
 add-cluster-account:

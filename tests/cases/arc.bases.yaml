@@ -1,9 +1,10 @@
 # A controller, and all that a plain runner set needs.
 arc-example:
-  fixtures: [arc-namespace, arc-controller]
+  fixtures: [arc-namespace, arc-controller, crds]
 
 arc-controller-access-example:
-  fixtures: [arc-controller-chart]
+  base: kind-that-discovery-lacks
+  fixtures: [arc-controller-chart, crds]
 
 runner-set:
   apiVersion: actions.github.com/v1alpha1
@@ -21,7 +22,7 @@ runner-set:
           - {name: runner, image: "ghcr.io/actions/actions-runner:latest", command: [/home/runner/run.sh]}
 
 arc-controller-upgrade-example:
-  fixtures: [arc-namespace]
+  fixtures: [arc-namespace, crds]
 
 arc-manager:
   name: manager

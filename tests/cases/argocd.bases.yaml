@@ -1,4 +1,15 @@
+argocd-example:
+  fixtures: [crds]
+
+argocd-cluster-namespace-example:
+  # The example's Service has no ports.
+  config: {rules: {release-invalid: "off"}}
+  cluster:
+    - {apiVersion: v1, kind: Namespace, metadata: {name: argocd}}
+    - {apiVersion: v1, kind: Namespace, metadata: {name: team-a}}
+
 argocd-manual-sync-example:
+  base: argocd-example
   config: {rules: {argocd-manual-sync: warn}}
 
 cluster-secret:
@@ -28,9 +39,7 @@ set-application:
     source:
       chart: gha-runner-scale-set
       targetRevision: 0.14.2
-      helm:
-        valuesObject:
-          controllerServiceAccount: {name: arc, namespace: default}
+      helm: {valuesObject: {base: set-values}}
 
 pruning-set-application:
   base: set-application
@@ -55,6 +64,7 @@ argocd-server-service:
     name: argocd-server
     namespace: argocd
     labels: {app.kubernetes.io/part-of: argocd, app.kubernetes.io/component: server}
+  spec: {ports: [{port: 80}]}
 
 argocd-server-deployment:
   apiVersion: apps/v1
@@ -63,3 +73,11 @@ argocd-server-deployment:
     name: argocd-server
     labels: {app.kubernetes.io/part-of: argocd, app.kubernetes.io/component: server}
   spec: {template: {spec: {containers: [{name: server, image: "quay.io/argoproj/argocd:v2.14.0"}]}}}
+
+sealed-secret-crd:
+  base: widget-crd
+  metadata: {name: sealedsecrets.bitnami.com}
+  spec:
+    group: bitnami.com
+    names: {kind: SealedSecret, plural: sealedsecrets}
+    versions: [{name: v1alpha1, served: true, storage: true}]

@@ -13,6 +13,9 @@ use crate::{certificates, folder};
 /// No output may hold these, which stand in the token fields of bases and fixtures.
 const TOKENS: [&str; 2] = ["planted-token", "example-token"];
 
+/// The keys of a scenario that list stored objects.
+pub const STORES: [&str; 2] = ["cluster", "stale"];
+
 /// The entries of every `*.bases.yaml`.
 static BASES: LazyLock<Map<String, Value>> = LazyLock::new(|| {
     let paths = folder().read_dir().unwrap().map(|entry| entry.unwrap().path());
@@ -31,6 +34,8 @@ pub struct Case {
     /// A [`Scenario`].
     pub scenario: Value,
     rule: String,
+    /// The other rules that have to deny. No further one may.
+    also_denied: Vec<String>,
 }
 
 pub fn parse(text: &str) -> Result<Value, Failed> {
@@ -48,19 +53,24 @@ impl Case {
         }
         let mut case = expand(written)?;
         let fields = case.as_object_mut().ok_or("a case is a map")?;
-        let mut cluster = items(&fields.remove("cluster").unwrap_or_default()).to_vec();
-        for name in items(&fields.remove("fixtures").unwrap_or_default()) {
-            add_fixture(name.as_str().ok_or("a fixture is named by text")?, &mut cluster)?;
+        let also_denied = take_names(fields, "alsoDenied")?;
+        let fixtures = take_names(fields, "fixtures")?;
+        fields.entry("cluster").or_insert(json!([]));
+        for key in STORES {
+            let Some(store) = fields.get_mut(key) else { continue };
+            let mut objects = items(store).to_vec();
+            for name in fixtures.iter().map(String::as_str).chain(["arc-permissions"]) {
+                add_fixture(name, &mut objects)?;
+            }
+            *store = objects.into();
         }
-        add_fixture("arc-permissions", &mut cluster)?;
-        fields.insert("cluster".to_owned(), cluster.into());
         for side in ["/check/files", "/check/with"] {
             let files = case.pointer_mut(side).and_then(Value::as_object_mut).into_iter().flat_map(Map::values_mut);
             for content in files.filter(|content| !content.is_string()) {
                 *content = stream(items(content)).into();
             }
         }
-        Ok(Self { scenario: case, rule: rule.to_owned() })
+        Ok(Self { scenario: case, rule: rule.to_owned(), also_denied })
     }
 
     /// What the case's rule says, with the notes and the patch if it says anything.
@@ -70,12 +80,31 @@ impl Case {
             return Err(format!("a token is shown: {}", line.text).into());
         }
         let is_own = |line: &Line| line.rule == self.rule || line.rule == "*";
+        self.check_other_denials(lines.iter().filter(|line| line.kind == "deny" && !is_own(line)).collect())?;
         let does = |kind: &str| lines.iter().any(|line| is_own(line) && line.kind == kind);
         let has_patch = does("fix");
         let has_notes = does("deny") || (does("warn") && !lines.iter().any(|line| line.kind == "deny"));
         lines.retain(|line| is_own(line) || (line.kind == "patch" && has_patch) || (line.kind == "note" && has_notes));
         Ok(lines)
     }
+
+    /// Without this, a case could show that its rule accepts an input which forecheck refuses all the same.
+    fn check_other_denials(&self, denials: Vec<&Line>) -> Result<(), Failed> {
+        let unnamed = denials.iter().filter(|line| !self.also_denied.contains(&line.rule));
+        let absent = self.also_denied.iter().filter(|rule| !denials.iter().any(|line| line.rule == **rule));
+        let problems: Vec<_> = unnamed
+            .map(|line| format!("{} denies too, and `alsoDenied` does not name it: {}", line.rule, line.text))
+            .chain(
+                absent.map(|rule| format!("`alsoDenied` names {rule}, which is not among the other rules that deny")),
+            )
+            .collect();
+        if problems.is_empty() { Ok(()) } else { Err(problems.join("\n").into()) }
+    }
+}
+
+fn take_names(fields: &mut Map<String, Value>, key: &str) -> Result<Vec<String>, Failed> {
+    serde_json::from_value(fields.remove(key).unwrap_or(json!([])))
+        .map_err(|_| format!("`{key}` is a list of names").into())
 }
 
 /// All that forecheck says.

@@ -1,6 +1,6 @@
 # Argo CD, Codefresh's platform with one account, GitHub, and an ingress controller.
 codefresh-example:
-  fixtures: [argo-cd]
+  fixtures: [argo-cd, crds]
   config: {allowHosts: [g.codefresh.io, api.github.com, "*.example.test"]}
   hosts:
     - url: g.codefresh.io:443
@@ -14,6 +14,14 @@ codefresh-example:
     - {url: "api.github.com:443", authorization: token-with-repo, status: 200, headers: {x-oauth-scopes: repo}}
     - {url: "api.github.com:443", status: 200, headers: {x-oauth-scopes: "admin:repo_hook, repo"}}
     - {url: "runtime.example.test:443", status: 404}
+
+codefresh-argocd-unreachable-example:
+  base: codefresh-example
+  config: {base: config-without-api-check}
+
+codefresh-ingress-unreachable-example:
+  base: codefresh-example
+  config: {base: config-without-api-check}
 
 codefresh-account:
   id: 0123456789abcdef01234567
@@ -88,6 +96,17 @@ argo-cd-server:
   spec:
     template:
       metadata: {labels: {app.kubernetes.io/name: argocd-server}}
+
+# An Argo CD that chart 0.30.0 accepts.
+argo-cd-server-3.2:
+  base: argo-cd-server
+  spec: {template: {spec: {containers: [{name: argocd-server, image: "quay.io/argoproj/argocd:v3.2.0"}]}}}
+
+# The chart's bundled Argo CD, behind an address that the user provides.
+runtime-values-without-tunnel:
+  base: runtime-values-bundled
+  global: {runtime: {ingressUrl: "https://runtime.example.test"}}
+  tunnel-client: {enabled: false}
 
 argo-cd-repo-server-policy:
   apiVersion: networking.k8s.io/v1

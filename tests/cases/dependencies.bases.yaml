@@ -39,6 +39,13 @@ cluster-secret-store-crd:
     scope: Cluster
     names: {kind: ClusterSecretStore, plural: clustersecretstores}
 
+external-secret-crd:
+  base: widget-crd
+  metadata: {name: externalsecrets.external-secrets.io}
+  spec:
+    group: external-secrets.io
+    names: {kind: ExternalSecret, plural: externalsecrets}
+
 gateway-class-crd:
   base: widget-crd
   metadata: {name: gatewayclasses.gateway.networking.k8s.io}

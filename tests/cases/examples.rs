@@ -42,6 +42,10 @@ fn run(rule: &str, example: &str, expected: &str) -> Result<Vec<Line>, Failed> {
     let base = [rule, family].into_iter().find_map(|prefix| case::base(&format!("{prefix}-example")));
     let mut surroundings = base.unwrap_or(json!({}));
     let is_only_in_files = surroundings.as_object_mut().unwrap().remove("onlyInFiles").is_some();
+    // No rule may deny the corrected example.
+    if expected == "quiet" {
+        surroundings.as_object_mut().unwrap().remove("alsoDenied");
+    }
     let mut cluster: Vec<Value> = serde_saphyr::from_multiple(&stored.join("---\n"))?;
     cluster.extend(documents.split_last().into_iter().flat_map(|(_, earlier)| earlier).cloned());
     cluster.extend(surroundings["cluster"].as_array().into_iter().flatten().cloned());

@@ -1,3 +1,5 @@
+precondition-invalid-example:
+  cluster: [{base: default-storage-class}]
 declaration:
   apiVersion: v1
   kind: ConfigMap

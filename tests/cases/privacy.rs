@@ -5,7 +5,7 @@
 use libtest_mimic::Failed;
 use serde_json::{Value, json};
 
-use crate::case::{self, items};
+use crate::case::{self, STORES, items};
 
 const WORKLOADS: [&str; 9] = [
     "AutoscalingRunnerSet",
@@ -28,17 +28,20 @@ pub fn check(scenario: &Value) -> Result<(), Failed> {
 }
 
 fn compare(scenario: &Value, caller: Value, is_public: impl Fn(&Value) -> bool) -> Result<(), Failed> {
-    let said = |cluster: Value| -> Result<Vec<String>, Failed> {
-        let mut scenario = scenario.clone();
+    let said = |mut scenario: Value| -> Result<Vec<String>, Failed> {
         json_patch::merge(&mut scenario, &caller);
-        scenario["cluster"] = cluster;
         Ok(case::run(scenario)?.into_iter().map(|line| format!("{} {}", line.kind, line.text)).collect())
     };
-    let public: Value = items(&scenario["cluster"]).iter().filter(|object| is_public(object)).cloned().collect();
-    if public == scenario["cluster"] {
+    let mut public = scenario.clone();
+    for key in STORES {
+        if let Some(objects) = public.get_mut(key).and_then(Value::as_array_mut) {
+            objects.retain(&is_public);
+        }
+    }
+    if public == *scenario {
         return Ok(());
     }
-    let (with, without) = (said(scenario["cluster"].clone())?, said(public)?);
+    let (with, without) = (said(scenario.clone())?, said(public)?);
     if with == without {
         Ok(())
     } else {

@@ -1,9 +1,18 @@
 # A registry with a private CA, and another server on port 8443 of its host.
 registry-example:
+  fixtures: [crds]
   config: {allowHosts: [harbor.example.test, "harbor.example.test:8443"]}
   hosts:
     - {url: "harbor.example.test:443/v2/", status: 401, chain: <harbor.crt>}
     - {url: "harbor.example.test:8443", status: 404, chain: <harbor.crt>}
+
+# The example names no CA, so the registry is not probed.
+registry-config-syntax-example: {}
+
+# The exported value turns verification on again.
+registry-env-conflict-example:
+  base: registry-example
+  alsoDenied: [registry-untrusted]
 
 tanzu-cluster:
   apiVersion: cluster.x-k8s.io/v1beta1

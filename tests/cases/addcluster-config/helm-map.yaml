@@ -1,5 +1,6 @@
 # A map in Helm's values renders as Go's text for it.
 expect: deny
+cluster: [{base: add-cluster-secret}]
 write:
   helmRelease:
     objects:

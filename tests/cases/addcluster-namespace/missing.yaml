@@ -1,5 +1,6 @@
 # Helm would leave the ClusterRole and its binding behind.
 expect: deny
+alsoDenied: [addcluster-config, addcluster-token, release-namespace-missing]
 write:
   helmRelease:
     objects:

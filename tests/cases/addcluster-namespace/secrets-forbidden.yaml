@@ -1,5 +1,6 @@
 # The token Secret may be stored in the right namespace.
 expect: warn
+cluster: [{base: add-cluster-config}, {base: add-cluster-secret}]
 forbidden: [secrets]
 write:
   helmRelease:

@@ -4,4 +4,6 @@ user: installer
 cluster:
   - {base: add-cluster-role, rules: [{apiGroups: [""], resources: [secrets, serviceaccounts], verbs: ["*"]}]}
   - {base: add-cluster-binding}
+  - {base: add-cluster-config}
+  - {base: add-cluster-secret}
 write: {base: add-cluster-job}

@@ -5,6 +5,8 @@ cluster:
   - {base: add-cluster-installer-binding}
   - base: add-cluster-installer-role
     rules: [{apiGroups: ["*"], resources: ["*"], verbs: [create, get, patch]}]
+  - {base: add-cluster-config}
+  - {base: add-cluster-secret}
 write:
   helmRelease:
     objects:

@@ -1,5 +1,6 @@
 # arc-version-label reports this one.
 expect: quiet
+alsoDenied: [arc-version-label]
 fixtures: [arc-namespace]
 write:
   base: runner-set

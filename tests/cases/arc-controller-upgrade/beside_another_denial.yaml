@@ -1,5 +1,6 @@
 # Skipping is offered only for the other rule.
 expect: deny
+alsoDenied: [arc-runner-bounds]
 fixtures: [arc-namespace]
 cluster:
   - {base: runner-set, metadata: {labels: {app.kubernetes.io/version: 0.13.1}}}

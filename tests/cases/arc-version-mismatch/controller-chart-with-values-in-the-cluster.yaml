@@ -2,6 +2,7 @@
 expect: deny
 cluster:
   - {apiVersion: v1, kind: ConfigMap, metadata: {name: values}, data: {values.yaml: 'replicaCount: 2'}}
+  - {base: flux-release-crd}
 check:
   files:
     arc.yaml:

@@ -1,5 +1,6 @@
 # arc-version-mismatch reports it, once.
 expect: quiet
+alsoDenied: [arc-version-mismatch]
 check:
   offline: true
   files:

@@ -1,5 +1,7 @@
 # The ExternalSecret registers another name.
 expect: warn
+fixtures: [crds]
+cluster: [{base: external-secret-crd}]
 check:
   files:
     argo.yaml:

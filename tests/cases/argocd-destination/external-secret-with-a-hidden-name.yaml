@@ -1,5 +1,7 @@
 # The name comes from the secret store.
 expect: quiet
+fixtures: [crds]
+cluster: [{base: external-secret-crd}]
 check:
   files:
     argo.yaml:

@@ -1,5 +1,7 @@
 # An ExternalSecret will make the cluster Secret.
 expect: quiet
+fixtures: [crds]
+cluster: [{base: external-secret-crd}]
 check:
   files:
     argo.yaml:

@@ -1,5 +1,6 @@
 # A later step fills in the cluster's name.
 expect: unchecked
+fixtures: [crds]
 check:
   files:
     argo.yaml:

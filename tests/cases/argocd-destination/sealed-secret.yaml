@@ -1,5 +1,7 @@
 # The name is encrypted, so it may be the one.
 expect: quiet
+fixtures: [crds]
+cluster: [{base: sealed-secret-crd}]
 check:
   files:
     argo.yaml:

@@ -7,6 +7,6 @@ write:
     values.yaml:
       asYaml:
         base: runtime-values-bundled
-        global: {codefresh: {accountId: other}}
+        global: {codefresh: {accountId: other}, runtime: {ingressUrl: 'https://runtime.example.test'}}
         installer: {skipValidation: true}
         tunnel-client: {enabled: false}

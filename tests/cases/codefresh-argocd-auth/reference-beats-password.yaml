@@ -1,5 +1,8 @@
 # In chart 0.22.2 the default reference beats an inline password.
 expect: warn
+fixtures: [argo-cd]
+# This takes the Secret that the default reference names out of the runtime's namespace.
+cluster: [{apiVersion: v1, kind: Secret, metadata: {name: argocd-initial-admin-secret, namespace: elsewhere}}]
 write:
   helmRelease:
     chart: gitops-runtime

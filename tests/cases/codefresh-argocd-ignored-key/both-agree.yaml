@@ -1,6 +1,7 @@
 # Values that suit either chart lose nothing.
 expect: quiet
 fixtures: [argo-cd]
+cluster: [{base: argo-cd-server-3.2}]
 write:
   base: runtime-application
   spec:

@@ -1,6 +1,7 @@
 # The translation names Argo CD's real Services, also where svc was left out.
 expect: warn
 fixtures: [argo-cd]
+cluster: [{base: argo-cd-server-3.2}]
 write:
   base: runtime-application
   spec:

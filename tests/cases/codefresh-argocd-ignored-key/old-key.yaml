@@ -1,6 +1,7 @@
 # The block is printed translated, with its token masked.
 expect: warn
 fixtures: [argo-cd]
+cluster: [{base: argo-cd-server-3.2}]
 write:
   base: runtime-application
   spec:

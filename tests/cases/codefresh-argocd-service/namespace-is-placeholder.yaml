@@ -1,6 +1,6 @@
 # Nothing is looked up in a namespace that has yet to be filled in.
 expect: quiet
-fixtures: [argo-cd]
+fixtures: [argo-cd, crds]
 check:
   files:
     release.yaml:

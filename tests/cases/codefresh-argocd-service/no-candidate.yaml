@@ -1,5 +1,6 @@
 # Argo CD's core install has no server to suggest.
 expect: deny
+alsoDenied: [codefresh-argocd-version]
 cluster:
   - base: argo-cd-service
     metadata: {name: argocd-repo-server, labels: {app.kubernetes.io/component: repo-server}}

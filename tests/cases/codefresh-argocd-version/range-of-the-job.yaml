@@ -10,4 +10,8 @@ write:
       - apiVersion: batch/v1
         kind: Job
         metadata: {name: validate-values}
-        spec: {template: {spec: {containers: [{env: [{name: REQUIRED_VERSION_CONSTRAINT, value: '>=3.1'}]}]}}}
+        spec:
+          template:
+            spec:
+              restartPolicy: Never
+              containers: [{name: validate, image: installer, env: [{name: REQUIRED_VERSION_CONSTRAINT, value: '>=3.1'}]}]

@@ -12,4 +12,4 @@ write:
           values.yaml:
             asYaml:
               base: runtime-values-bundled
-              global: {runtime: {gitCredentials: {password: {value: token-with-repo}}}}
+              global: {runtime: {name: production, gitCredentials: {password: {value: token-with-repo}}}}

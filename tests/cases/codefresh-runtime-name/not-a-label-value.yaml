@@ -4,4 +4,4 @@ write:
   base: codefresh-hook
   data:
     values.yaml:
-      asYaml: {base: runtime-values-bundled, global: {runtime: {name: my demo}}, tunnel-client: {enabled: false}}
+      asYaml: {base: runtime-values-without-tunnel, global: {runtime: {name: my demo}}}

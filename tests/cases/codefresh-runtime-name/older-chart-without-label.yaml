@@ -9,6 +9,5 @@ write:
         data:
           values.yaml:
             asYaml:
-              base: runtime-values-bundled
+              base: runtime-values-without-tunnel
               global: {runtime: {name: my demo}}
-              tunnel-client: {enabled: false}

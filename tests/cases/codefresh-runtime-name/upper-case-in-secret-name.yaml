@@ -5,6 +5,5 @@ write:
   data:
     values.yaml:
       asYaml:
-        base: runtime-values-bundled
+        base: runtime-values-without-tunnel
         global: {runtime: {name: Demo, gitCredentials: {password: {value: planted-token}}}}
-        tunnel-client: {enabled: false}

@@ -2,6 +2,10 @@
 rule: codefresh-argocd-port
 expect: quiet
 fixtures: [argo-cd]
+cluster:
+  - base: widget-crd
+    metadata: {name: services.serving.knative.dev}
+    spec: {group: serving.knative.dev, names: {kind: Service, plural: services}}
 check:
   files:
     knative.yaml: [{apiVersion: serving.knative.dev/v1, kind: Service, metadata: {name: argocd-server}}]

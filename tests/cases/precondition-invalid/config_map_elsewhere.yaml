@@ -1,5 +1,6 @@
 # A chart gets no further by putting its ConfigMap in another namespace.
 expect: warn
+cluster: [{apiVersion: v1, kind: Namespace, metadata: {name: payments}}]
 write:
   helmRelease:
     objects:

@@ -1,5 +1,6 @@
 # A chart may name its own namespace, and ask for a class.
 expect: quiet
+cluster: [{base: database}, {base: high-priority}]
 write:
   helmRelease:
     objects:

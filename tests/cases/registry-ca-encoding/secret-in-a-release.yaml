@@ -1,5 +1,6 @@
 # The settings inside a Helm release are denied before Helm applies anything.
 expect: deny
+cluster: [{apiVersion: v1, kind: Namespace, metadata: {name: tkg-system}}]
 write:
   helmRelease:
     namespace: tkg-system

@@ -4,4 +4,4 @@ write:
   helmRelease:
     objects:
       - {base: claim, spec: {storageClassName: manual}}
-      - {apiVersion: v1, kind: PersistentVolume, metadata: {name: disk}, spec: {storageClassName: manual}}
+      - {base: volume-in-west, spec: {storageClassName: manual, nodeAffinity: null}}

@@ -2,6 +2,8 @@
 expect: quiet
 cluster:
   - {base: app-project-crd}
+  - {apiVersion: v1, kind: Namespace, metadata: {name: argocd}}
+  - {apiVersion: v1, kind: Namespace, metadata: {name: shop}}
 write:
   helmRelease:
     objects:

@@ -2,8 +2,9 @@
 expect: warn
 cluster:
   - {base: quota, spec: {hard: {requests.storage: 3Gi}}, status: {used: {requests.storage: 2Gi}}}
-  - {base: claim}
+  - {base: bound-claim}
+  - {base: storage-class, allowVolumeExpansion: true}
 check:
   files:
     shop.yaml:
-      - {base: claim, spec: {resources: {requests: {storage: 3Gi}}}}
+      - {base: larger-claim, spec: {resources: {requests: {storage: 3Gi}}}}

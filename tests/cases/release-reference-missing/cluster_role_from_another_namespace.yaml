@@ -1,5 +1,6 @@
 # A ClusterRoleBinding reaches every namespace, here through an aggregated role.
 expect: quiet
+cluster: [{apiVersion: v1, kind: Namespace, metadata: {name: shop}}]
 write:
   helmRelease:
     objects:

@@ -1,5 +1,6 @@
 # One fault is reported once.
 expect: quiet
+alsoDenied: [release-pod-security]
 config: {rules: {release-pod-security: deny}}
 cluster:
   - {base: baseline-namespace}

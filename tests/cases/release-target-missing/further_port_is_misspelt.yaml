@@ -4,4 +4,4 @@ write:
   helmRelease:
     objects:
       - {base: deployment-with-port}
-      - {base: web-service, spec: {ports: [{port: 80}, {port: 443, targetPort: htps}]}}
+      - {base: web-service, spec: {ports: [{name: plain, port: 80}, {name: secure, port: 443, targetPort: htps}]}}

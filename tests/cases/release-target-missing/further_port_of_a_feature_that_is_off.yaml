@@ -4,4 +4,5 @@ write:
   helmRelease:
     objects:
       - {base: deployment-with-port}
-      - {base: web-service, spec: {ports: [{port: 443, targetPort: https}, {port: 9090, targetPort: metrics}]}}
+      - base: web-service
+        spec: {ports: [{name: https, port: 443, targetPort: https}, {name: metrics, port: 9090, targetPort: metrics}]}
