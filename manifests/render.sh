@@ -24,10 +24,6 @@ generate() {
 mkdir -p "$root/manifests/chart/files"
 generate values.schema.json values.schema.json
 generate rules.yaml files/rules.yaml
-{
-  echo "# The defaults of values.yaml, which templates cannot read, written by \`make manifests\`."
-  sed '/^ *#/d; /^$/d' "$here/chart/values.yaml"
-} >"$root/manifests/chart/files/defaults.yaml"
 
 for template in preconditions rbac server webhooks; do
   render "$template" "manifests/$template.yaml"

@@ -1,5 +1,6 @@
 # The source of chart/values.schema.json. `make manifests` adds `config` from docs/schemas/config.json.
-# Null is allowed throughout, since it is how a user removes a default.
+# Null is allowed, since it is how a user removes a default. `required` and the template `forecheck.requireValues` name
+# the values that the chart cannot do without.
 types:
   - &text {type: [string, "null"]}
   - &switch {type: [boolean, "null"]}
@@ -34,6 +35,8 @@ schema:
     replicas: {type: [integer, string, "null"], minimum: 0, pattern: "^[0-9]+$"}
     families:
       <<: *section
+      # A family that is left out would lose its permissions and keep its rules.
+      required: [addcluster, arc, argocd, codefresh, precondition, registry, release]
       properties:
         {addcluster: *switch, arc: *switch, argocd: *switch, codefresh: *switch, precondition: *switch, registry: *switch, release: *switch}
     webhook:
@@ -71,6 +74,7 @@ schema:
       properties: {enabled: *switch, webhookFrom: *maps, metricsFrom: *maps, egress: *maps}
     audit:
       <<: *section
+      required: [schedule, activeDeadlineSeconds]
       properties:
         enabled: *switch
         schedule: {type: string, pattern: '^\s*(@.+|(\S+\s+){4}\S+)\s*$'}
@@ -115,4 +119,5 @@ schema:
       properties: {type: {enum: [Recreate, RollingUpdate]}, rollingUpdate: *map}
     podDisruptionBudget:
       <<: *section
+      required: [enabled, maxUnavailable]
       properties: {enabled: *switch, maxUnavailable: {type: [integer, string]}}

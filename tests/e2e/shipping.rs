@@ -28,7 +28,7 @@ fn the_chart_s_generated_files_are_current() {
     let dir = TempDir::new().unwrap();
     let output = Lab::tool(project("manifests/render.sh")).arg(dir.path()).output().unwrap();
     assert!(output.status.success(), "{}", printed(&output));
-    for file in ["values.schema.json", "files/rules.yaml", "files/defaults.yaml"] {
+    for file in ["values.schema.json", "files/rules.yaml"] {
         let read = |root: &Path| std::fs::read_to_string(root.join("manifests/chart").join(file)).unwrap();
         assert!(read(dir.path()) == read(&project("")), "{file} is out of date: run `make docs manifests`");
     }

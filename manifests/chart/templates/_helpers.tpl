@@ -1,17 +1,9 @@
-{{/*
-Every template starts with this. `helm upgrade --reuse-values` takes the old chart's defaults, which lack the newer
-settings. Maps that go into an object as they are, such as resources, are left alone, so that null removes a key.
-*/}}
-{{- define "forecheck.fillInDefaults" -}}
-{{- range $key, $default := omit (.Files.Get "files/defaults.yaml" | fromYaml) "resources" "readSecrets" "replicas" }}
-  {{- if kindIs "invalid" (index $.Values $key) }}
-    {{- $_ := set $.Values $key $default }}
-  {{- else if has $key (list "audit" "families" "podDisruptionBudget") }}
-    {{- range $inner, $value := $default }}
-      {{- if kindIs "invalid" (index $.Values $key $inner) }}
-        {{- $_ := set (index $.Values $key) $inner $value }}
-      {{- end }}
-    {{- end }}
+{{/* Every template starts with this, so that a missing value stops helm with advice and not with a nil pointer. */}}
+{{- define "forecheck.requireValues" -}}
+{{- $sections := list "audit" "certificates" "dashboard" "families" "image" "networkPolicy" "podDisruptionBudget" "podMonitor" "prometheusRule" "webhook" }}
+{{- range concat $sections (list "port" "healthPort") }}
+  {{- if kindIs "invalid" (index $.Values .) }}
+    {{- fail (printf "The value %s is missing: upgrade with --reset-then-reuse-values instead of --reuse-values, and do not set it to null." .) }}
   {{- end }}
 {{- end }}
 {{- end }}
@@ -75,7 +67,7 @@ metadata:
 {{/* The config file: the value `config`, with the rules of each family that is off turned off. */}}
 {{- define "forecheck.config" -}}
 {{- include "forecheck.checkConfig" . }}
-{{- $config := deepCopy .Values.config }}
+{{- $config := deepCopy (.Values.config | default dict) }}
 {{- $ids := (.Files.Get "files/rules.yaml" | fromYaml).ids }}
 {{- with include "forecheck.familiesOff" . }}
   {{- $modes := $config.rules | default dict }}

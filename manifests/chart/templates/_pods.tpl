@@ -29,7 +29,7 @@ dnsConfig: {{- toYaml . | nindent 2 }}
 {{- define "forecheck.jobSettings" -}}
 restartPolicy: Never
 {{ include "forecheck.podSettings" . }}
-{{- with .Values.affinity.nodeAffinity }}
+{{- with (.Values.affinity).nodeAffinity }}
 affinity:
   nodeAffinity: {{- toYaml . | nindent 4 }}
 {{- end }}

@@ -35,7 +35,7 @@ failurePolicy: {{ if include "forecheck.isObserving" (first .) }}Ignore{{ else }
 
 {{/* Empty unless forecheck only warns. */}}
 {{- define "forecheck.isObserving" -}}
-{{ if or .Values.config.warnOnly (has "--warn-only" .Values.extraArgs) }}true{{ end }}
+{{ if or (.Values.config).warnOnly (has "--warn-only" .Values.extraArgs) }}true{{ end }}
 {{- end }}
 
 {{/* Opens an entry's list of conditions with the operator's own. */}}

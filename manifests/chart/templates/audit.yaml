@@ -1,4 +1,4 @@
-{{- include "forecheck.fillInDefaults" . -}}
+{{- include "forecheck.requireValues" . -}}
 {{- if .Values.audit.enabled -}}
 apiVersion: v1
 kind: ServiceAccount

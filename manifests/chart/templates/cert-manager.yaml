@@ -1,4 +1,4 @@
-{{- include "forecheck.fillInDefaults" . -}}
+{{- include "forecheck.requireValues" . -}}
 {{- if .Values.certificates.certManager }}
 apiVersion: cert-manager.io/v1
 kind: Issuer

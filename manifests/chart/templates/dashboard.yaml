@@ -1,4 +1,4 @@
-{{- include "forecheck.fillInDefaults" . -}}
+{{- include "forecheck.requireValues" . -}}
 {{- $dashboard := .Values.dashboard }}
 {{- if $dashboard.enabled -}}
 {{- $labels := $dashboard.labels | default (dict "grafana_dashboard" "1") -}}

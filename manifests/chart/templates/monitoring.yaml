@@ -1,4 +1,4 @@
-{{- include "forecheck.fillInDefaults" . -}}
+{{- include "forecheck.requireValues" . -}}
 {{- if .Values.monitoring }}
 apiVersion: monitoring.coreos.com/v1
 kind: PodMonitor

@@ -1,4 +1,4 @@
-{{- include "forecheck.fillInDefaults" . -}}
+{{- include "forecheck.requireValues" . -}}
 {{- if .Values.networkPolicy.enabled -}}
 apiVersion: networking.k8s.io/v1
 kind: NetworkPolicy

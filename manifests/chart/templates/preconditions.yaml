@@ -1,4 +1,4 @@
-{{- include "forecheck.fillInDefaults" . -}}
+{{- include "forecheck.requireValues" . -}}
 # The webhook is never sent its own namespace, so `forecheck check --cluster` and `forecheck audit` judge this.
 apiVersion: v1
 kind: ConfigMap

@@ -1,4 +1,4 @@
-{{- include "forecheck.fillInDefaults" . -}}
+{{- include "forecheck.requireValues" . -}}
 apiVersion: v1
 kind: ServiceAccount
 {{ include "forecheck.metadataWith" (dict "root" . "annotations" .Values.serviceAccountAnnotations) }}

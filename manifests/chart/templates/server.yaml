@@ -1,4 +1,4 @@
-{{- include "forecheck.fillInDefaults" . -}}
+{{- include "forecheck.requireValues" . -}}
 {{- if eq (int .Values.port) (int .Values.healthPort) }}
 {{- fail "port and healthPort have to differ." }}
 {{- end -}}

@@ -1,4 +1,4 @@
-{{- include "forecheck.fillInDefaults" . -}}
+{{- include "forecheck.requireValues" . -}}
 {{- $on := .Values.families -}}
 {{- if not (has true (values $on)) }}
 {{- fail "Every family is off, so forecheck would judge nothing. Turn one on in families." }}

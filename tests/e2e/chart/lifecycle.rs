@@ -44,7 +44,7 @@ fn an_upgrade_from_0_1_0_keeps_its_values_and_its_ca() {
     eventually(30, "the old entries trust the CA", || !bundles().contains(&false));
     drop(webhook);
 
-    helm(&cluster, "upgrade", "manifests/chart", &["--reuse-values"]);
+    helm(&cluster, "upgrade", "manifests/chart", &["--reset-then-reuse-values"]);
     assert!(bundles()[0], "the entry that fails closed has lost its CA");
     let deployment = cluster.get("/apis/apps/v1/namespaces/forecheck/deployments/forecheck");
     assert_eq!(deployment["spec"]["replicas"], 3);
@@ -58,7 +58,7 @@ fn an_upgrade_from_0_1_0_keeps_its_values_and_its_ca() {
     // Helm has to remove entries in which forecheck has written a field.
     let entries = bundles().len();
     let settings = "--set=families.arc=false,families.argocd=false,audit.enabled=true,secretNamespaces={default}";
-    helm(&cluster, "upgrade", "manifests/chart", &["--reuse-values", settings]);
+    helm(&cluster, "upgrade", "manifests/chart", &["--reset-then-reuse-values", settings]);
     assert_eq!(bundles().len(), entries - 5);
     let webhook = cluster.serve();
     await_webhook(&cluster);

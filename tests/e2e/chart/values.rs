@@ -24,6 +24,8 @@ fn a_slip_stops_helm() {
         ("webhook.timeoutSeconds=31", "timeoutSeconds"),
         ("audit.schedule=hourly", "schedule"),
         ("port=8080", "have to differ"),
+        ("webhook=null", "The value webhook is missing"),
+        ("families.arc=null", "arc"),
         ("config.warnonly=true", "warnonly"),
         ("config.rules.arc-nmae=warn", "arc-nmae"),
         ("config.rules.arc-name=fix", "arc-name"),
@@ -42,6 +44,26 @@ fn a_slip_stops_helm() {
         assert!(!output.status.success(), "{setting} was accepted");
         assert_says(&printed(&output), &[said]);
     }
+}
+
+#[test]
+fn the_defaults_of_an_old_chart_stop_helm_with_the_flag_to_use() {
+    // `helm upgrade --reuse-values` puts the old chart's defaults in the place of the new ones.
+    let dir = TempDir::new().unwrap();
+    for name in ["Chart.yaml", "values.schema.json", "files", "templates"] {
+        std::os::unix::fs::symlink(project("manifests/chart").join(name), dir.path().join(name)).unwrap();
+    }
+    std::fs::copy(project("tests/fixtures/charts/forecheck-0.1.0/values.yaml"), dir.path().join("values.yaml"))
+        .unwrap();
+    let output = Lab::tool("helm").arg("template").arg(dir.path()).output().unwrap();
+    assert!(!output.status.success());
+    assert_says(&printed(&output), &["is missing: upgrade with --reset-then-reuse-values"]);
+}
+
+#[test]
+fn null_is_as_good_as_an_empty_default() {
+    let audited = "--set=audit.enabled=true";
+    assert_eq!(chart(&[audited, "--set=config=null,affinity=null,extraArgs=null,podLabels=null"]), chart(&[audited]));
 }
 
 #[test]

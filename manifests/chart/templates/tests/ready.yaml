@@ -1,4 +1,4 @@
-{{- include "forecheck.fillInDefaults" . -}}
+{{- include "forecheck.requireValues" . -}}
 {{- $hook := dict "helm.sh/hook" "test" "helm.sh/hook-delete-policy" "before-hook-creation,hook-succeeded" }}
 {{- $metadata := include "forecheck.metadataWith" (dict "root" . "name" "forecheck-test" "annotations" $hook) -}}
 apiVersion: v1
