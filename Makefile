@@ -15,7 +15,7 @@ demo:
 
 test:
 	tests/lab/tools.sh >/dev/null
-	tests/lab/tools.sh syft >/dev/null
+	tests/lab/tools.sh flux syft >/dev/null
 	cargo test --locked
 
 # The faults of docs/reliability.md at full size. Takes about half an hour.

@@ -94,10 +94,13 @@ fn downloaded_tools_are_checked_against_their_checksums() {
         done
         echo "echo etcd" >"etcd-v$etcd-linux-$arch/etcd"; tar -czf "v$etcd/etcd-v$etcd-linux-$arch.tar.gz" etcd-*
         (cd "v$etcd"; touch other.zip; sha256sum other.zip *.gz >SHA256SUMS)
-        for tool in actionlint syft; do
+        for tool in actionlint flux syft; do
           mkdir -p "v${!tool}"; echo "echo $tool" >$tool; tar -czf "v${!tool}/${tool}_${!tool}_linux_$arch.tar.gz" $tool
           (cd "v${!tool}"; sha256sum ${tool}_*.gz >"${tool}_${!tool}_checksums.txt")
         done
+        mkdir -p "kustomize/v$kustomize"
+        (cd "kustomize/v$kustomize"; echo "echo kustomize" >kustomize
+          tar -czf "kustomize_v${kustomize}_linux_$arch.tar.gz" kustomize; sha256sum *.gz >checksums.txt)
         mkdir -p "v$cosign"
         (cd "v$cosign"; echo "echo cosign" >"cosign-linux-$arch"; sha256sum cosign-* >cosign_checksums.txt)
         echo "echo helm" >"linux-$arch/helm"; archive=helm-v$helm-linux-$arch.tar.gz
@@ -113,12 +116,13 @@ fn downloaded_tools_are_checked_against_their_checksums() {
             std::env::split_paths(&std::env::var("PATH").unwrap()).map(|it| it.join(program)).find(|it| it.exists());
         symlink(found.unwrap(), bare.join(program)).unwrap();
     }
-    let tools = "etcd kube-apiserver kube-controller-manager kube-scheduler kubectl helm actionlint cosign syft";
+    let tools = "etcd kube-apiserver kube-controller-manager kube-scheduler kubectl helm \
+        actionlint cosign flux kustomize syft";
     let fetch = |cache: &str| {
         let mut command = Command::new(&script);
         command.args(tools.split(' '));
         command.env_clear().env("PATH", &bare).env("FORECHECK_CACHE", dir.path().join(cache));
-        for project in ["KUBERNETES", "ETCD", "HELM", "ACTIONLINT", "COSIGN", "SYFT"] {
+        for project in ["KUBERNETES", "ETCD", "HELM", "ACTIONLINT", "COSIGN", "FLUX", "KUSTOMIZE", "SYFT"] {
             command.env(format!("FORECHECK_{project}_URL"), format!("file://{}", dir.path().display()));
         }
         command.output().unwrap()

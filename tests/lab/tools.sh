@@ -1,19 +1,21 @@
 #!/usr/bin/env bash
 # Prints a folder that holds etcd, Kubernetes' control plane, kubectl and helm, and fetches those that this machine lacks.
-# With arguments, it does that for the named tools instead: actionlint, cosign or syft.
+# With arguments, it does that for the named tools instead: actionlint, cosign, flux, kustomize or syft.
 #
 # Each comes from $KUBEBUILDER_ASSETS or PATH if it is there; else from conda-forge, if micromamba, mamba or conda
 # exists; else from its project's own releases, checked against their checksums.
 set -euo pipefail
 
 kubernetes=1.34.3 etcd=3.4.16 helm=4.2.0
-actionlint=1.7.12 cosign=3.0.4 syft=1.44.0
+actionlint=1.7.12 cosign=3.0.4 flux=2.8.8 kustomize=5.8.1 syft=1.44.0
 cache=${FORECHECK_CACHE:-${XDG_CACHE_HOME:-$HOME/.cache}/forecheck}
 kubernetes_url=${FORECHECK_KUBERNETES_URL:-https://dl.k8s.io/release}
 etcd_url=${FORECHECK_ETCD_URL:-https://github.com/etcd-io/etcd/releases/download}
 helm_url=${FORECHECK_HELM_URL:-https://get.helm.sh}
 actionlint_url=${FORECHECK_ACTIONLINT_URL:-https://github.com/rhysd/actionlint/releases/download}
 cosign_url=${FORECHECK_COSIGN_URL:-https://github.com/sigstore/cosign/releases/download}
+flux_url=${FORECHECK_FLUX_URL:-https://github.com/fluxcd/flux2/releases/download}
+kustomize_url=${FORECHECK_KUSTOMIZE_URL:-https://github.com/kubernetes-sigs/kustomize/releases/download}
 syft_url=${FORECHECK_SYFT_URL:-https://github.com/anchore/syft/releases/download}
 
 fail() {
@@ -58,6 +60,16 @@ from_release() {
       download "$cosign_url/v$cosign/"{"cosign-linux-$arch",cosign_checksums.txt}
       mv "$work/cosign-linux-$arch" "$work/cosign"
       ;;
+    flux)
+      archive=flux_${flux}_linux_$arch.tar.gz
+      download "$flux_url/v$flux/"{"$archive","flux_${flux}_checksums.txt"}
+      tar -xzf "$work/$archive" -C "$work" --no-same-owner flux
+      ;;
+    kustomize)
+      archive=kustomize_v${kustomize}_linux_$arch.tar.gz
+      download "$kustomize_url/kustomize/v$kustomize/"{"$archive",checksums.txt}
+      tar -xzf "$work/$archive" -C "$work" --no-same-owner kustomize
+      ;;
     syft)
       archive=syft_${syft}_linux_$arch.tar.gz
       download "$syft_url/v$syft/"{"$archive","syft_${syft}_checksums.txt"}
@@ -73,7 +85,7 @@ from_release() {
 # Sets the folder that tool $1 is installed in, and the conda packages of that folder.
 locate() {
   case $1 in
-    actionlint | cosign | syft)
+    actionlint | cosign | flux | kustomize | syft)
       pinned=$cache/$1-${!1}
       packages=("$1=${!1}")
       ;;
