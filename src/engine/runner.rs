@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::Engine;
 use super::skips::Skips;
 use crate::finding::{Basis, Finding, Mode};
-use crate::formats::json::Json;
+use crate::formats::json::{Json, Path};
 use crate::formats::placeholder;
 use crate::install::{Content, Extent, Install, Member, OldObjects, Part};
 use crate::k8s::Object;
@@ -184,7 +184,9 @@ impl<'a> Runner<'a> {
         let world = self.world.limited_to(&rule.reads);
         let mut context = Context::new(world, self.install, &self.engine.config.settings, part, &parts);
         context.patches_write = patches_write;
+        let unfilled_before = self.lookups.unfilled_answers.get();
         let outcome = rule.check(view, &mut context);
+        let has_read_placeholder = self.lookups.unfilled_answers.get() > unfilled_before;
         context.known(outcome);
 
         let Observed { mut findings, unknowns } = context.into_observed();
@@ -193,7 +195,7 @@ impl<'a> Runner<'a> {
             unknowns.push((part, Unknown::because(format!("{} holds a placeholder", finding.location.path))));
         }
         for (part, finding) in &mut findings {
-            if self.may_rest_on_placeholder(*part, finding) {
+            if has_read_placeholder || self.may_rest_on_placeholder(*part, finding) {
                 finding.basis = finding.basis.max(Basis::Doubt);
             }
         }
@@ -229,15 +231,20 @@ impl<'a> Runner<'a> {
         placeholder::is_in_field(finding.location.full_path().value_in(&object), &object)
     }
 
-    /// A message gives the values that were found, so it shows a placeholder in another field or another object.
+    /// A finding may rest on the namespace, or on a field beside its own, such as a reference's name beside its key.
     fn may_rest_on_placeholder(&self, part: Part, finding: &Finding) -> bool {
-        if !self.install.may_hold_placeholders() {
-            return false;
-        }
-        let is_in_unknown_namespace = self.member(part).is_some_and(|it| placeholder::is_in_text(&it.key.namespace));
-        (finding.basis == Basis::Absence && is_in_unknown_namespace)
-            || placeholder::is_in_text(&finding.message)
-            || finding.message.split([' ', '"']).any(placeholder::is_in_text)
+        let Some(member) = self.member(part).filter(|_| self.install.may_hold_placeholders()) else { return false };
+        let path = finding.location.full_path();
+        // The fields at the top of a spec, and labels and annotations, have little to do with each other.
+        let parent = path.segments().split_last().map(|(_, parent)| parent).filter(|parent| parent.len() > 2);
+        let has_unfilled_sibling = parent.is_some_and(|parent| {
+            let (parent, object) = (Path::default().followed_by(parent.iter().cloned()), member.read());
+            parent
+                .value_in(&object)
+                .entries()
+                .any(|(key, value)| key != "image" && placeholder::is_in_text(value.text()))
+        });
+        has_unfilled_sibling || (finding.basis == Basis::Absence && placeholder::is_in_text(&member.key.namespace))
     }
 
     pub fn member(&self, part: Part) -> Option<&'a Member> {

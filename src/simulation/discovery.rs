@@ -6,7 +6,15 @@ use crate::formats::json::Json;
 use crate::install::ObjectSet;
 use crate::k8s::{Kind, Object, Workload, kind};
 
-const OTHER_KINDS: [&Kind; 15] = [
+const OTHER_KINDS: [&Kind; 23] = [
+    kind::CLUSTER_ROLE,
+    kind::CLUSTER_ROLE_BINDING,
+    kind::INGRESS_CLASS,
+    kind::NETWORK_POLICY,
+    kind::ROLE,
+    kind::ROLE_BINDING,
+    kind::STORAGE_CLASS,
+    kind::VOLUME,
     kind::CLAIM,
     kind::CONFIG_MAP,
     kind::CRD,

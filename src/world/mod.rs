@@ -30,6 +30,7 @@ pub use rehearsal::{DryRun, DryRunResult};
 pub use request::{Audience, FactSource, Request};
 pub use section::Section;
 
+use crate::formats::placeholder;
 use crate::install::release::KEEP_ANNOTATION;
 use crate::install::{Install, Listing, Member, ObjectSet, Phase};
 use crate::k8s::selector::{self, Selector};
@@ -113,7 +114,12 @@ impl<'a> World<'a> {
     /// An object that the install brings, whatever the cluster holds.
     pub fn incoming(&self, kind: &Kind, namespace: &str, name: &str) -> Fact {
         let found = self.object_sets().find(|objects| objects.creates(kind, namespace, name));
-        found.map_or(Ok(None), |objects| objects.get(kind, namespace, name))
+        let object = found.map_or(Ok(None), |objects| objects.get(kind, namespace, name))?;
+        let may_be_unfilled = self.may_hold_placeholders() && kind != kind::CRD;
+        if may_be_unfilled && object.as_ref().is_some_and(|object| placeholder::is_within(&object["spec"], |_| true)) {
+            self.lookups.unfilled_answers.update(|count| count + 1);
+        }
+        Ok(object)
     }
 
     /// What `summarise` makes of each object set of the install, worked out once for each.

@@ -1,5 +1,4 @@
 addcluster-permissions-example:
-  base: kind-that-discovery-lacks
   user: installer
 
 add-cluster-account:

@@ -3,7 +3,6 @@ arc-example:
   fixtures: [arc-namespace, arc-controller, crds]
 
 arc-controller-access-example:
-  base: kind-that-discovery-lacks
   fixtures: [arc-controller-chart, crds]
 
 runner-set:

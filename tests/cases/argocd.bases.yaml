@@ -2,8 +2,6 @@ argocd-example:
   fixtures: [crds]
 
 argocd-cluster-namespace-example:
-  # The example's Service has no ports.
-  config: {rules: {release-invalid: "off"}}
   cluster:
     - {apiVersion: v1, kind: Namespace, metadata: {name: argocd}}
     - {apiVersion: v1, kind: Namespace, metadata: {name: team-a}}

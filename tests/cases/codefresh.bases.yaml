@@ -17,11 +17,9 @@ codefresh-example:
 
 codefresh-argocd-unreachable-example:
   base: codefresh-example
-  config: {base: config-without-api-check}
 
 codefresh-ingress-unreachable-example:
   base: codefresh-example
-  config: {base: config-without-api-check}
 
 codefresh-account:
   id: 0123456789abcdef01234567

@@ -1,19 +1,6 @@
 release-api-missing-example:
   onlyInFiles: true
 
-# The simulated discovery serves only some of Kubernetes' own kinds, so release-api-missing would deny the others.
-config-without-api-check:
-  rules: {release-api-missing: "off"}
-
-kind-that-discovery-lacks:
-  config: {base: config-without-api-check}
-
-release-class-missing-example:
-  base: kind-that-discovery-lacks
-
-release-volume-unbound-example:
-  base: kind-that-discovery-lacks
-
 settings:
   apiVersion: v1
   kind: ConfigMap

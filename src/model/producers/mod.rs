@@ -152,10 +152,9 @@ impl<'a> Producers<'a> {
     }
 
     fn acts(&self, member: &Member, by: &Step) -> bool {
-        // Until an audit, the world knows exactly which Secret is promised.
-        let is_promise = self.install.phase != Phase::Running
-            && !mentions::is_copied(member)
-            && operators::secret_of(member).is_some();
+        // The world knows exactly which Secret is promised, unless an audit has only Helm's record of the promise.
+        let is_from_record = self.install.phase == Phase::Running && self.install.release.is_some();
+        let is_promise = !is_from_record && !mentions::is_copied(member) && operators::secret_of(member).is_some();
         member.timing.is_created_by(by)
             && !self.install.repeats(member)
             && !is_promise

@@ -7,7 +7,7 @@ use super::{Build, ControllerDeployment, command};
 use crate::finding::{Finding, Mode};
 use crate::formats::json::{Json, Path};
 use crate::formats::wording::{count, list};
-use crate::k8s::Object;
+use crate::k8s::{Object, kind};
 use crate::rules::{Context, Docs, Outcome, Rule};
 use crate::world::Read;
 
@@ -85,7 +85,12 @@ fn check(ControllerDeployment(deployment): &ControllerDeployment, context: &mut 
     }
     let world = context.world;
     let may_act = Cell::new(false);
+    // With two controllers of this name in the input, each is for a cluster in which a missing label would be added.
+    let has_namesake = world.incoming(kind::DEPLOYMENT, deployment.namespace(), deployment.name()).is_err();
     let is_doomed = |namespace: &str, label: &str| {
+        if has_namesake && label.is_empty() {
+            return false;
+        }
         let was_in_reach = was_running && same_build.is_some_and(|old| old.reach(namespace) == Reach::Full);
         let would_delete = new.reach(namespace) == Reach::Full && new.keeps(label) == Ok(false) && !was_in_reach;
         if would_delete && new.may_delete_sets(namespace, world) != Ok(false) {

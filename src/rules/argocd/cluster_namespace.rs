@@ -22,6 +22,7 @@ const DOCS: Docs = Docs {
    name: argocd-repo-server
    namespace: argocd
    labels: {app.kubernetes.io/part-of: argocd}
+ spec: {ports: [{port: 8081}]}
  ---
  apiVersion: v1
  kind: Secret

@@ -75,9 +75,7 @@ fn check(consumers: &Consumers, context: &mut Context<'_>) -> Outcome {
             }
             Ok(())
         })?;
-        context.each(consumer.waiting_claims(context)?, |claims, context| {
-            judge_claims(&claims, consumer, context)
-        })
+        context.each(consumer.waiting_claims(context)?, |claims, context| judge_claims(&claims, consumer, context))
     })
 }
 

@@ -38,6 +38,8 @@ pub struct Lookups<'a> {
     waits: Cell<usize>,
     /// How often an answer was given that the readers of the request's namespace may not learn.
     private_answers: Cell<usize>,
+    /// How often an object of the install was looked up whose spec has yet to be filled in.
+    pub unfilled_answers: Cell<usize>,
     pub max_lookups: usize,
     /// When rules have to stop.
     cutoff: Option<Instant>,
@@ -71,6 +73,7 @@ impl<'a> Lookups<'a> {
             asked: RefCell::default(),
             waits: Cell::new(0),
             private_answers: Cell::new(0),
+            unfilled_answers: Cell::new(0),
             max_lookups: usize::MAX,
             cutoff: None,
             is_cut_short: Cell::new(false),

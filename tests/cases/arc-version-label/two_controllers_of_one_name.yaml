@@ -1,7 +1,5 @@
 # These may be the controllers of two clusters, so neither version is written.
 expect: unchecked
-# This denial is wrong: in each cluster, admission would give the set the label of its controller.
-alsoDenied: [arc-controller-upgrade]
 check:
   offline: true
   files:

@@ -1,6 +1,5 @@
 # check looks for an object of any kind.
 expect: quiet
-base: kind-that-discovery-lacks
 cluster:
   - {base: quota, spec: {hard: {count/roles.rbac.authorization.k8s.io: 1}}, status: {used: {count/roles.rbac.authorization.k8s.io: 1}}}
   - {base: maker-role}

@@ -1,6 +1,5 @@
 # The one Role that the quota allows is another one.
 expect: warn
-base: kind-that-discovery-lacks
 cluster:
   - {base: quota, spec: {hard: {count/roles.rbac.authorization.k8s.io: 1}}, status: {used: {count/roles.rbac.authorization.k8s.io: 1}}}
 check:

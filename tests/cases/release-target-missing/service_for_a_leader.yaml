@@ -6,3 +6,4 @@ write:
       - {base: deployment}
       - {base: web-service, spec: {selector: {active: "true"}}}
       - {base: maker-role, rules: [{apiGroups: [""], resources: [pods], verbs: [patch]}]}
+      - {base: maker-binding}

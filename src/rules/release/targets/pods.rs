@@ -109,12 +109,20 @@ impl PodIndex {
     /// Hooks for any occasion count, since a chart may ship a Service for its tests.
     pub fn incoming(install: &Install) -> Self {
         let mut index = Self::default();
+        let namespaces: BTreeSet<_> = install.members.of_kind(kind::SERVICE, "").map(|it| &it.key.namespace).collect();
         for objects in install.object_sets() {
-            let members = WORKLOADS.all().flat_map(|kind| objects.of_kind(kind, ""));
-            for pods in members.filter_map(|member| Pods::of(&member.read())) {
+            let by_namespace = objects.summary("pods by namespace", || {
+                let mut by_namespace = HashMap::<String, Vec<Arc<Pods>>>::new();
+                let members = WORKLOADS.all().flat_map(|kind| objects.of_kind(kind, ""));
+                for pods in members.filter_map(|member| Pods::of(&member.read())) {
+                    by_namespace.entry(pods.key.namespace.clone()).or_default().push(Arc::new(pods));
+                }
+                by_namespace
+            });
+            for pods in namespaces.iter().filter_map(|namespace| by_namespace.get(*namespace)).flatten() {
                 let holds_placeholder = || pods.labels.entries().any(|(_, value)| placeholder::is_in(value));
                 index.has_placeholder |= install.may_hold_placeholders() && holds_placeholder();
-                index.add(Arc::new(pods));
+                index.add(pods.clone());
             }
         }
         index
