@@ -10,12 +10,14 @@ use crate::install::Tool;
 use crate::k8s::Object;
 
 /// Rules ask only whether objects of these kinds exist, or which Secret they make. A patch seldom changes that.
-const KINDS_THAT_COUNT: [&str; 9] = [
+const KINDS_THAT_COUNT: [&str; 11] = [
     "AppProject",
     "Certificate",
     "ClusterIssuer",
     "ClusterSecretStore",
     "ExternalSecret",
+    "Gateway",
+    "GatewayClass",
     "Issuer",
     "SealedSecret",
     "SecretStore",
@@ -25,8 +27,14 @@ const KINDS_THAT_COUNT: [&str; 9] = [
 /// Stands in for what `job` would have applied.
 pub fn stand_in(job: &Job, batch: &mut Batch, run: &Run<'_>) {
     batch.is_incomplete = true;
-    let Recipe::Kustomize(overlay) = &job.recipe else { return };
-    let layers = run.cache.kustomization(&overlay.folder).map(|own| own.closure(run.cache)).unwrap_or_default();
+    let folder = match &job.recipe {
+        Recipe::Kustomize(overlay) => Some(&overlay.folder),
+        // The files of a plugin end with its folder.
+        Recipe::Impossible { files, .. } => files.last(),
+        _ => None,
+    };
+    let own = folder.and_then(|folder| run.cache.kustomization(folder));
+    let layers = own.map(|own| own.closure(run.cache)).unwrap_or_default();
     batch.items.extend(chart_values::in_kustomizations(&layers, run));
     let of_job = if job.namespace.is_empty() { run.options.namespace } else { &job.namespace };
     for layer in &layers {

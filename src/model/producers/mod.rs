@@ -5,13 +5,14 @@
 
 mod grants;
 mod mentions;
+mod misspelling;
 pub mod operators;
 
 use std::sync::Arc;
 
 use self::grants::Grants;
 use self::mentions::Mentions;
-use crate::formats::wording::{nearest, quote};
+use crate::formats::wording::quote;
 use crate::install::{Install, Member, ObjectSet, Phase, Step};
 use crate::k8s::{Kind, ObjectKey, kind};
 use crate::model::secrets;
@@ -96,7 +97,9 @@ impl<'a> Producers<'a> {
         let unrendered = &self.install.neighbours.unrendered;
         let owner =
             if wanted.namespace.is_empty() { unrendered.values().next() } else { unrendered.get(wanted.namespace) };
-        let Some(owner) = owner.filter(|_| self.near_miss(wanted).is_none()) else { return Ok(()) };
+        let is_misspelt =
+            || self.near_miss(wanted).is_some() || misspelling::is_of_any_value(wanted.name, self.install);
+        let Some(owner) = owner.filter(|_| !is_misspelt()) else { return Ok(()) };
         let Wanted { kind, name, namespace, .. } = wanted;
         let what =
             if name.is_empty() { format!("a default {}", kind.name) } else { format!("{} {}", kind.name, quote(name)) };
@@ -116,11 +119,8 @@ impl<'a> Producers<'a> {
         if kind == kind::SECRET {
             names.extend(sets().flat_map(|objects| secrets::promised_names(objects, namespace)));
         }
-        let letters = |name: &str| name.replace(|character: char| character.is_ascii_digit(), "");
-        names.retain(|other| other.len().abs_diff(name.len()) <= 2 && letters(other) != letters(name));
-        let near = nearest(name, names.iter().map(String::as_str))?;
         let slips = if name.len() >= 10 && !self.is_derived(wanted) { 2 } else { 1 };
-        (name.len() <= 253 && strsim::osa_distance(name, near) <= slips).then(|| near.to_owned())
+        misspelling::of(name, names.iter().map(String::as_str), slips).map(str::to_owned)
     }
 
     fn is_announced(&self, name: &str, by: &Step) -> bool {

@@ -53,6 +53,6 @@ impl Inquiry<'_> {
         let remedy =
             if needs_default { "Install one if need be, and make it the default." } else { "Install it first." };
         let unmet = Unmet::new((kind, name, needs_default), message, remedy);
-        Ok(Some(unmet.may_come_if(self.may_be_made(kind, "", name, false)?)))
+        self.missing_object(unmet, kind, "", name).map(Some)
     }
 }

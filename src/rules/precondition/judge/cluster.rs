@@ -88,7 +88,7 @@ impl Inquiry<'_> {
     }
 
     fn may_bring_crd(&self, name: &str) -> bool {
-        operators::has_installer(self.install, None) || self.may_be_made(kind::CRD, "", name, false).unwrap_or(true)
+        operators::has_installer(self.install, None) || self.may_be_made(kind::CRD, "", name, false)
     }
 }
 

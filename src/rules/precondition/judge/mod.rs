@@ -95,13 +95,22 @@ impl<'a> Inquiry<'a> {
     }
 
     /// Whether a Job or a controller of the install may create the object or, if it `exists`, fill it in.
-    fn may_be_made(&self, kind: &Kind, namespace: &str, name: &str, exists: bool) -> Result<bool, Unknown> {
+    fn may_be_made(&self, kind: &Kind, namespace: &str, name: &str, exists: bool) -> bool {
         let wanted = Wanted { kind, namespace, name, by: &Step::Done, exists };
         // A Job that has the name of a Service in its environment is far more likely to call it than to create it.
-        let producers = &self.producers;
-        let is_likely =
-            if kind == kind::SECRET { producers.may_make(&wanted) } else { producers.is_able_to_make(&wanted) };
-        if is_likely { Ok(true) } else { producers.require_rendered(&wanted).map(|()| false) }
+        if kind == kind::SECRET { self.producers.may_make(&wanted) } else { self.producers.is_able_to_make(&wanted) }
+    }
+
+    /// Weighs what may yet bring the object that `unmet` misses. An author who has declared it still gets a warning.
+    fn missing_object(&self, unmet: Unmet, kind: &Kind, namespace: &str, name: &str) -> Result<Unmet, Unknown> {
+        if self.may_be_made(kind, namespace, name, false) {
+            return Ok(unmet.may_come_if(true));
+        }
+        match self.producers.require_rendered(&Wanted { kind, namespace, name, by: &Step::Done, exists: false }) {
+            Ok(()) => Ok(unmet),
+            Err(unknown) if self.is_library => Err(unknown),
+            Err(_) => Ok(Unmet { basis: Basis::Doubt, may_come: true, ..unmet }),
+        }
     }
 }
 

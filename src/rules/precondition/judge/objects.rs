@@ -90,8 +90,8 @@ impl Inquiry<'_> {
             message += &did_you_mean(first, object.data_keys());
         }
         let unmet = target.unmet(&absent.join(" "), message, "Add the key.");
-        let may_come = (is_incoming && is_filled_later(&object))
-            || self.may_be_made(kind, target.namespace, target.name, true).unwrap_or(true);
+        let may_come =
+            (is_incoming && is_filled_later(&object)) || self.may_be_made(kind, target.namespace, target.name, true);
         Ok(Some(Unmet { is_about_detail: true, may_come, ..unmet }))
     }
 
@@ -223,9 +223,8 @@ impl Inquiry<'_> {
             ANY_NAMESPACE => format!("there is no {} in any namespace.{}", target.title(), self.near_miss(target)),
             _ => format!("there is no {} in namespace {namespace}.{}", target.title(), self.near_miss(target)),
         };
-        let may_come =
-            self.may_be_made(kind, if *namespace == ANY_NAMESPACE { self.namespace } else { namespace }, name, false)?;
-        Ok(target.unmet("", message, "Create it, or correct the name.").may_come_if(may_come))
+        let namespace = if *namespace == ANY_NAMESPACE { self.namespace } else { namespace };
+        self.missing_object(target.unmet("", message, "Create it, or correct the name."), kind, namespace, name)
     }
 
     fn near_miss(&self, target: &Target<'_>) -> String {
