@@ -8,8 +8,8 @@ use tokio::time::Instant;
 
 use crate::collect::items::{self, Assembly};
 use crate::config::Config;
-use crate::engine::{Decision, Engine, Task, Unchecked, Verdict, patch};
-use crate::finding::{Action, Edit};
+use crate::engine::{Decision, Engine, Task, Unchecked, Verdict};
+use crate::finding::{Action, Edit, patch};
 use crate::gitops::{Cluster, Repository};
 use crate::install::{Install, Member, ObjectSet, OldObjects, Part};
 use crate::k8s::Object;

@@ -7,7 +7,6 @@ mod enforce;
 mod evaluation;
 mod history;
 mod merge;
-pub mod patch;
 mod repair;
 mod runner;
 mod skips;

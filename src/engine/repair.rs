@@ -4,9 +4,9 @@ use std::sync::Arc;
 
 use json_patch::PatchOperation;
 
+use super::Task;
 use super::runner::Runner;
-use super::{Task, patch};
-use crate::finding::{Finding, Mode};
+use crate::finding::{Finding, Mode, patch};
 use crate::install::{Member, Part};
 use crate::k8s::Object;
 use crate::rules::Rule;

@@ -9,8 +9,7 @@ use std::path::Path;
 use serde_json::Value;
 
 use super::file::documents;
-use crate::engine::patch;
-use crate::finding::Edit;
+use crate::finding::{Edit, patch};
 use crate::formats::yaml::edit::{apply, splice};
 use crate::formats::yaml::outline::outline;
 

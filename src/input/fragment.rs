@@ -7,7 +7,7 @@ use super::File;
 /// Whether the file is a chart's template, even if it happens to be valid YAML.
 pub fn is_helm_template(file: &File) -> bool {
     let is_in_chart = |folder: &Path| folder.ends_with("templates") && folder.with_file_name("Chart.yaml").is_file();
-    file.text.contains("{{") && file.path.iter().flat_map(|path| path.ancestors()).any(is_in_chart)
+    file.path.iter().flat_map(|path| path.ancestors()).any(is_in_chart)
 }
 
 /// Whether template syntax explains why the file cannot be read at `line`.

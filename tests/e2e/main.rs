@@ -12,6 +12,7 @@ mod cli;
 mod faults;
 mod images;
 mod kubeconfigs;
+mod layers;
 mod managed_clusters;
 mod oracle;
 mod preconditions;

@@ -6,7 +6,7 @@ use crate::finding::{Finding, Mode};
 use crate::formats::json::Json;
 use crate::formats::json::tree::{self, Budget};
 use crate::install::release::KEEP_ANNOTATION;
-use crate::install::{self, Install, Member};
+use crate::install::{self, Install, Member, Tool};
 use crate::k8s::{Object, kind};
 use crate::model::immutability::{self, Update};
 use crate::model::validation::{self, Holds, unfilled};
@@ -50,6 +50,9 @@ const DOCS: Docs = Docs {
 
 /// Helm's record does not say which objects a release adopts, and each one that might be costs a lookup.
 const MAX_ADOPTION_LOOKUPS: usize = 20;
+/// A Flux Kustomization knows no hooks.
+const FLUX_JOB_REMEDY: &str =
+    "Give the Job a new name, or annotate it with kustomize.toolkit.fluxcd.io/force: enabled.";
 const LAST_APPLIED: &str = "kubectl.kubernetes.io/last-applied-configuration";
 
 fn check(writes: &Writes, context: &mut Context<'_>) -> Outcome {
@@ -87,8 +90,11 @@ fn check(writes: &Writes, context: &mut Context<'_>) -> Outcome {
         let update = Update { new: &new, previous: previous.as_deref(), live: &live, is_file };
         let way = install.update_of(write.member, &[&new, &live]);
         let refusals = update.refusals(context.world)?.into_iter().filter(|_| way != install::Update::Skipped);
-        for finding in refusals.filter(|it| !install.options.ignores(&write.member.key, &it.location.path)) {
+        for mut finding in refusals.filter(|it| !install.options.ignores(&write.member.key, &it.location.path)) {
             if way == install::Update::InPlace {
+                if install.owner.tool == Tool::Flux && kind == kind::JOB {
+                    finding.remedy = FLUX_JOB_REMEDY.to_owned();
+                }
                 let may_differ = writes.follows_a_task(write) || write.may_be_mutated(context)?;
                 context.report(finding.doubt_if(may_differ));
             } else if holds_data(write.member) {

@@ -216,7 +216,13 @@ impl Reference<'_> {
         }
         if context.world.is_removed(need.kind, namespace, &need.name) {
             let message = format!("{}, {}.", install.removal(&self.title()), self.effect());
-            self.report("", message, "Render it again, or create it under another name and refer to that.", context);
+            let verb = if install.is_in_files { "Add" } else { "Render" };
+            self.report(
+                "",
+                message,
+                &format!("{verb} it again, or create it under another name and refer to that."),
+                context,
+            );
             return Ok(());
         }
         let or_install = if install.release.is_some() && install.phase != Phase::Running {

@@ -3,6 +3,7 @@
 mod argo_cd;
 mod charts;
 mod confinement;
+mod deployers;
 mod flux;
 mod kustomize;
 mod limits;

@@ -6,7 +6,7 @@ use json_patch::jsonptr::PointerBuf;
 use json_patch::{AddOperation, PatchOperation, RemoveOperation};
 use serde_json::{Value, json};
 
-use crate::finding::Edit;
+use super::Edit;
 use crate::formats::json::Segment;
 use crate::unknown::Unknown;
 

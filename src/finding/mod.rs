@@ -1,5 +1,7 @@
 //! What a rule reports, and what can become of it.
 
+pub mod patch;
+
 use std::hash::{DefaultHasher, Hash, Hasher};
 
 use serde_json::Value;

@@ -1,0 +1,9 @@
+rule: release-namespace-missing
+expect: warn
+check:
+  repository: true
+  complete: true
+  files:
+    clusters/prod/all.yaml: [{base: flux-namespace}, {base: flux-apps}]
+    apps/all.yaml: [{base: deployment}]
+    tests/sample.yaml: [{base: elsewhere}]

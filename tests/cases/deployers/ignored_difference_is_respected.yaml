@@ -1,0 +1,10 @@
+rule: release-immutable
+expect: quiet
+config: {rules: {release-api-missing: "off"}}
+cluster: [{base: job}]
+check:
+  repository: true
+  files:
+    argo/all.yaml:
+      - {base: argo-apps, spec: {ignoreDifferences: [{group: batch, kind: Job, jqPathExpressions: [".spec.template.spec.containers[].image"]}], syncPolicy: {syncOptions: [RespectIgnoreDifferences=true]}}}
+    apps/all.yaml: [{base: changed-job}]

@@ -1,0 +1,9 @@
+rule: release-namespace-missing
+expect: warn
+check:
+  repository: true
+  complete: true
+  files:
+    argo/all.yaml: [{base: argo-apps}]
+    apps/all.yaml: [{base: elsewhere}]
+    apps/namespace.jsonnet: "{}"

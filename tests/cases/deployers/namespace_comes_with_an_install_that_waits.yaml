@@ -1,0 +1,12 @@
+rule: release-namespace-missing
+expect: warn
+check:
+  repository: true
+  complete: true
+  files:
+    clusters/prod/all.yaml:
+      - {base: flux-namespace}
+      - {base: flux-apps}
+      - {base: flux-infra, spec: {dependsOn: [{name: apps}]}}
+    apps/all.yaml: [{base: elsewhere}]
+    infra/all.yaml: [{base: shop-namespace}]

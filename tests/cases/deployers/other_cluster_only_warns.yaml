@@ -1,0 +1,9 @@
+rule: release-immutable
+expect: warn
+cluster: [{base: kustomization-crd}, {base: flux-namespace}, {base: job}]
+check:
+  repository: true
+  files:
+    clusters/prod/all.yaml: [{base: flux-apps}]
+    clusters/staging/all.yaml: [{base: flux-apps}]
+    apps/all.yaml: [{base: changed-job}]

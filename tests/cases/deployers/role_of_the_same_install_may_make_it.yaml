@@ -1,0 +1,8 @@
+rule: release-reference-missing
+expect: quiet
+check:
+  repository: true
+  complete: true
+  files:
+    clusters/prod/all.yaml: [{base: flux-namespace}, {base: flux-apps}]
+    apps/all.yaml: [{base: web}, {base: admin-binding}, {base: maker-account}, {base: operator}]

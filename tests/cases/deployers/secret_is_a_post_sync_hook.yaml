@@ -1,0 +1,8 @@
+rule: release-reference-missing
+expect: warn
+check:
+  repository: true
+  complete: true
+  files:
+    argo/all.yaml: [{base: argo-apps}]
+    apps/all.yaml: [{base: web}, {base: database, metadata: {annotations: {argocd.argoproj.io/hook: PostSync}}}]
