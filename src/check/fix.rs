@@ -134,13 +134,13 @@ fn sources(
 
 fn obstacle(file: &File, source: &Source, edits: &[Edit], editable: &HashSet<String>) -> Option<&'static str> {
     let in_each_use = || source.uses.iter().map(|one| one.repairs.iter().find(|repair| repair.edits == edits));
-    if !editable.contains(&file.name) {
+    if source.uses.iter().any(|one| one.is_in_doubt) {
+        Some("It is in doubt how the file, or what the repair rests on, is applied. The finding says why.")
+    } else if !editable.contains(&file.name) {
         Some(
             "The file, a deployer of it or an overlay of it is outside the input, or it goes into a build that did not run \
              or is another repository's, so the repair may not suit all its uses.",
         )
-    } else if source.uses.iter().any(|one| one.is_in_doubt) {
-        Some("It is in doubt how the file, or what the repair rests on, is applied. The finding says why.")
     } else if in_each_use().any(|repair| repair.is_none()) {
         Some("It is not right for every cluster that uses the file. Make it in a patch for each.")
     } else if in_each_use().flatten().any(|repair| repair.is_overridden) {

@@ -119,7 +119,9 @@ impl Companions {
     }
 
     pub fn of_items(items: impl IntoIterator<Item = Item>) -> Self {
-        Self::of([&Assembly::of(items, None)])
+        let mut assembly = Assembly::of(items, None);
+        assembly.install.neighbours.own = Some(usize::MAX);
+        Self::of([&assembly])
     }
 }
 

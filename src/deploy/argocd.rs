@@ -60,14 +60,18 @@ impl Application {
     pub fn apply_options(&self) -> ApplyOptions {
         let is_on = |option| self.has_sync_option(option);
         // Without one of these options, a difference is only left out of the comparison, and is still sent.
-        let is_respected = is_on("RespectIgnoreDifferences=true") || is_on("ApplyOutOfSyncOnly=true");
-        let ignored = self.at("spec.ignoreDifferences").items().iter().filter(|_| is_respected);
+        let is_respected = is_on("RespectIgnoreDifferences=true");
+        let ignored = self
+            .at("spec.ignoreDifferences")
+            .items()
+            .iter()
+            .filter(|_| is_respected || is_on("ApplyOutOfSyncOnly=true"));
         ApplyOptions {
-            forces: false,
             reconciles_rbac: !is_on("ServerSideApply=true") && !is_on("Replace=true"),
-            waits: false,
+            respects_settings: is_respected,
             prunes: self.syncs_by_itself() && self.at("spec.syncPolicy.automated.prune") == true,
-            ignored: ignored.map(ignored_fields).collect(),
+            ignored: ignored.flat_map(|entry| ignored_fields(entry, is_respected)).collect(),
+            ..ApplyOptions::default()
         }
     }
 
@@ -133,19 +137,18 @@ pub fn resources(application: &Object) -> impl Iterator<Item = ObjectKey> {
     })
 }
 
-/// A jq expression stands for all below the keys that it starts with, and a field manager for the whole object.
-fn ignored_fields(entry: &Value) -> IgnoredFields {
+/// A jq expression with a filter may stand for anything below its first keys, and a field manager for any field.
+fn ignored_fields(entry: &Value, is_respected: bool) -> Vec<IgnoredFields> {
     let of_expression = |expression: &Value| {
-        let start = expression.text().split(|it: char| !it.is_alphanumeric() && it != '.').next().unwrap_or_default();
-        super::pointer_keys(&start.replace('.', "/"))
+        let text = expression.text().replace("[]", "").replace('?', "");
+        let start = text.split(|it: char| !it.is_alphanumeric() && it != '.').next().unwrap_or_default();
+        (start.replace('.', "/"), start == text)
     };
-    let pointers = entry["jsonPointers"].items().iter().map(|pointer| super::pointer_keys(pointer.text()));
+    let pointers = entry["jsonPointers"].items().iter().map(|pointer| (pointer.text().to_owned(), true));
     let expressions = entry["jqPathExpressions"].items().iter().map(of_expression);
-    let managed = entry["managedFieldsManagers"].is_truthy().then(Vec::new);
-    IgnoredFields {
-        objects: super::selected_objects(entry),
-        fields: pointers.chain(expressions).chain(managed).collect(),
-    }
+    let managed = entry["managedFieldsManagers"].is_truthy().then(|| (String::new(), false));
+    let all = pointers.chain(expressions).chain(managed);
+    all.map(|(pointer, is_exact)| super::ignored_field(entry, &pointer, is_exact && is_respected)).collect()
 }
 
 impl Source<'_> {

@@ -7,7 +7,7 @@ use serde_json::Value;
 use super::flux_chart::{FluxChart, HELM_CHART, OCI_REPOSITORY};
 use crate::formats::json::Json;
 use crate::formats::yaml;
-use crate::install::{ApplyOptions, ChartRelease, IgnoredFields, LOCAL, Values, map_keys};
+use crate::install::{ApplyOptions, ChartRelease, LOCAL, Values, map_keys};
 use crate::k8s::{Kind, Object, ObjectKey, kind};
 use crate::unknown::Unknown;
 use crate::world::{Fact, Read, World};
@@ -22,16 +22,19 @@ pub struct HelmRelease<'a>(pub &'a Arc<Object>);
 
 pub fn apply_options(kustomization: &Object) -> ApplyOptions {
     let spec = &kustomization["spec"];
-    let ignored = |rule: &Value| IgnoredFields {
-        objects: super::selected_objects(&rule["target"]),
-        fields: rule["paths"].items().iter().map(|pointer| super::pointer_keys(pointer.text())).collect(),
+    let ignored = |rule: &Value| -> Vec<_> {
+        rule["paths"]
+            .items()
+            .iter()
+            .map(|pointer| super::ignored_field(&rule["target"], pointer.text(), true))
+            .collect()
     };
     ApplyOptions {
         forces: spec["force"] == true,
-        reconciles_rbac: false,
         waits: spec["wait"] == true,
         prunes: spec["prune"] == true,
-        ignored: spec["ignore"].items().iter().map(ignored).collect(),
+        ignored: spec["ignore"].items().iter().flat_map(ignored).collect(),
+        ..ApplyOptions::default()
     }
 }
 

@@ -6,8 +6,9 @@ use std::rc::Rc;
 use serde_json::{Value, json};
 
 use crate::collect::items::Item;
-use crate::install::{ApplyOptions, Doubt, Owner, Tool};
-use crate::k8s::{Object, ObjectKey};
+use crate::formats::placeholder;
+use crate::install::{ApplyOptions, Doubt, Member, Owner, Tool};
+use crate::k8s::{Object, ObjectKey, kind};
 
 /// A remote cluster, as an Application or a kubeConfig names it. `None` is the cluster that the asker is in.
 pub type Destination = Option<Rc<str>>;
@@ -47,6 +48,14 @@ impl Batch {
 
     pub fn tool(&self) -> Tool {
         self.owner.as_ref().map_or(Tool::Files, |owner| owner.tool)
+    }
+
+    /// Whether the cluster may get objects from it that its items do not show. Those of a remote chart are not meant.
+    pub fn may_bring_more(&self) -> bool {
+        let is_unnamed = |member: &Member| member.key.is(kind::NAMESPACE) && placeholder::is_in_text(&member.key.name);
+        let is_built_in_doubt = self.doubt.is_some() && self.owner.is_some() && self.unrendered.is_empty();
+        self.is_incomplete
+            || (!self.is_unapplied && (is_built_in_doubt || self.items.iter().filter_map(Item::member).any(is_unnamed)))
     }
 
     /// The first doubt is the one that is shown.

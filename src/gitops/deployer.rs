@@ -117,7 +117,8 @@ impl Plan {
         revision: &str,
         around: Surroundings<'a>,
     ) -> Checkout<'a> {
-        if around.checkout.is_foreign(url) {
+        // A repository of the same name under another owner is followed too, since this may be its fork.
+        if !url.is_empty() && around.checkout.has_remote() && !around.checkout.is_at(url) {
             self.batch.doubt(FOREIGN);
             return around.checkout.clone();
         }

@@ -16,12 +16,12 @@ use super::flux::known::Known;
 use super::flux::{helm_release, kustomization};
 use super::{Gap, Run, unbuilt};
 use crate::collect::files::Skipped;
-use crate::collect::items::Item;
+use crate::collect::items::{Item, ItemContent};
 use crate::deploy::argocd::APPLICATION;
 use crate::deploy::flux::{HELM_RELEASE, KUSTOMIZATION};
 use crate::formats::json::Json;
 use crate::input::{FieldSource, Home, Origin};
-use crate::install::Tool;
+use crate::install::{Timing, Tool};
 use crate::k8s::Object;
 
 const MAX_JOBS: usize = 20_000;
@@ -158,6 +158,13 @@ impl<'a> Expander<'a> {
             return None;
         }
         let lineage: Lineage = lineage.iter().cloned().chain([file]).collect();
+        if let Some(source) = kustomization::bootstrapped_source(&deployer) {
+            let source = Item::object(&source, Tool::Flux, deployer.origin.clone());
+            if let Some(member) = source.member().filter(|_| deployer.object.is(FLUX_INSTANCE)) {
+                self.known.add(member, &deployer.origin, &deployer.home);
+            }
+            self.expansion.batches[batch].companions.push(source);
+        }
         let around = Surroundings { run: self.run, checkout: &self.checkout, known: &self.known };
         let item = &mut self.expansion.batches[batch].items[item];
         let plan = match &deployer.object {
@@ -170,9 +177,6 @@ impl<'a> Expander<'a> {
             }
             _ => kustomization::plan_instance(&deployer, around),
         };
-        if let Some(source) = kustomization::bootstrapped_source(&deployer) {
-            self.expansion.batches[batch].companions.push(Item::object(&source, Tool::Flux, deployer.origin));
-        }
         Some((plan, lineage))
     }
 
@@ -227,7 +231,16 @@ impl<'a> Expander<'a> {
         // Of an Application's sources, the last one that has an object wins.
         let keys: HashSet<_> = items.iter().filter_map(Item::member).map(|member| member.key.clone()).collect();
         batch.items.retain(|item| item.member().is_none_or(|member| !keys.contains(&member.key)));
-        batch.items.extend(items);
+        for mut item in items {
+            match &mut item.content {
+                // Flux is mostly told to skip an object because the cluster has it already.
+                ItemContent::Object(member) if batch.tool() == Tool::Flux && !member.timing.is_applied() => {
+                    member.timing = Timing::main();
+                    batch.companions.push(Item { doubt: Some("".into()), ..item });
+                }
+                _ => batch.items.push(item),
+            }
+        }
         if let Some(cause) = failure {
             unbuilt::stand_in(&job, batch, self.run);
             let reason = format!("{} was not built, because {cause}", job.title);

@@ -15,15 +15,21 @@ pub struct ApplyOptions {
     pub waits: bool,
     /// Whether what it no longer has is deleted.
     pub prunes: bool,
+    /// Whether the chart may render otherwise in the cluster, through `lookup` or the number of its revision.
+    pub renders_in_cluster: bool,
+    /// Whether the differences that Argo CD's own settings ignore keep their live values too.
+    pub respects_settings: bool,
     pub ignored: Vec<IgnoredFields>,
 }
 
-/// Fields that keep their live values. An empty part of `objects` matches any.
+/// A field that keeps its live value. An empty part of `objects` matches any.
 #[derive(Clone)]
 pub struct IgnoredFields {
     pub objects: ObjectKey,
-    /// The keys that lead to each field, without the indexes of lists.
-    pub fields: Vec<Vec<String>>,
+    /// The keys that lead to the field, without the indexes of lists.
+    pub field: Vec<String>,
+    /// False if only some fields below it are ignored, or only in some syncs.
+    pub is_certain: bool,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -36,8 +42,8 @@ pub enum Update {
 }
 
 impl ApplyOptions {
-    /// Whether the field at `path`, or one above or below it, keeps its live value.
-    pub fn ignores(&self, key: &ObjectKey, path: &Path) -> bool {
+    /// `Some` if the field at `path`, or one above or below it, may keep its live value. It is true if that is certain.
+    pub fn ignores(&self, key: &ObjectKey, path: &Path) -> Option<bool> {
         let matches = |pattern: &str, own: &str| pattern.is_empty() || pattern == own;
         let is_selected = |IgnoredFields { objects, .. }: &&IgnoredFields| {
             matches(&objects.group, &key.group)
@@ -45,12 +51,25 @@ impl ApplyOptions {
                 && matches(&objects.namespace, &key.namespace)
                 && matches(&objects.name, &key.name)
         };
-        let mut fields = self.ignored.iter().filter(is_selected).flat_map(|ignored| &ignored.fields);
-        fields.any(|field| path.segments().iter().filter_map(Segment::as_key).zip(field).all(|(own, key)| own == key))
+        let keys = || path.segments().iter().filter_map(Segment::as_key);
+        let overlaps = |ignored: &&IgnoredFields| keys().zip(&ignored.field).all(|(own, key)| own == key);
+        self.ignored.iter().filter(is_selected).filter(overlaps).map(|ignored| ignored.is_certain).max()
     }
 }
 
 impl Install {
+    /// Why the value that is sent for a field may not be the one that was built, as a sentence.
+    pub fn may_send_otherwise(&self, key: &ObjectKey, path: &Path) -> Option<&'static str> {
+        let is_setting = |member: &Member| member.key.name == "argocd-cm" && member.may_mention("ignoreDifferences");
+        let has_settings = || self.object_sets().any(|objects| objects.of_kind(kind::CONFIG_MAP, "").any(is_setting));
+        if self.options.ignores(key, path).is_some() || (self.options.respects_settings && has_settings()) {
+            return Some("Its deployer may ignore this difference.");
+        }
+        self.options
+            .renders_in_cluster
+            .then_some("Flux renders the chart against the cluster, which may give another value.")
+    }
+
     /// `versions` are the member as it is sent, and the live object if that is known. Deployers read both.
     pub fn update_of(&self, member: &Member, versions: &[&Object]) -> Update {
         // Nothing tells which tool will apply a plain file, so every tool's annotations count there.
@@ -73,7 +92,7 @@ impl Install {
             || (is_for(Tool::ArgoCd) && deletes_first("argocd.argoproj.io/hook", "BeforeHookCreation"))
             || (self.options.forces || is_flux("force", "enabled") || is_argo_cd("Force=true"))
             || (is_binding
-                && self.options.reconciles_rbac
+                && (self.options.reconciles_rbac || is_argo_cd("ServerSideApply=false"))
                 && !is_argo_cd("ServerSideApply=true")
                 && !is_argo_cd("Replace=true"))
             || (is_for(Tool::Files)
@@ -82,7 +101,7 @@ impl Install {
     }
 }
 
-fn lists(object: &Object, name: &str, word: &str) -> bool {
+pub(super) fn lists(object: &Object, name: &str, word: &str) -> bool {
     let words = object.annotation(name).split(',').chain([object.label(name)]);
     words.map(str::trim).any(|listed| listed.eq_ignore_ascii_case(word))
 }

@@ -1,6 +1,6 @@
 //! When an install creates each of its objects, and whether the object stays.
 
-use super::{Phase, Tool};
+use super::{Phase, Tool, apply};
 use crate::k8s::Object;
 
 const HELM_HOOK: &str = "helm.sh/hook";
@@ -73,7 +73,9 @@ impl Timing {
     pub fn in_files(object: &Object, tool: Tool) -> Self {
         match tool {
             Tool::Flux => {
-                let is_ignored = object.annotation("kustomize.toolkit.fluxcd.io/ssa").eq_ignore_ascii_case("Ignore");
+                let says =
+                    |name: &str, word| apply::lists(object, &format!("kustomize.toolkit.fluxcd.io/{name}"), word);
+                let is_ignored = says("ssa", "Ignore") || says("reconcile", "disabled");
                 let is_local = !matches!(object.annotation("config.kubernetes.io/local-config"), "" | "false");
                 if is_ignored || is_local { Self::at(Vec::new()) } else { Self::main() }
             }

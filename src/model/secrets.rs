@@ -1,6 +1,6 @@
 //! Looking up a Secret that a controller may have yet to make.
 
-use std::collections::HashMap;
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use crate::formats::json::Json;
@@ -16,6 +16,9 @@ pub const EXTERNAL_SECRET: &Kind = &Kind::new("external-secrets.io/v1", "Externa
 pub const SEALED_SECRET: &Kind = &Kind::new("bitnami.com/v1alpha1", "SealedSecret", "sealedsecrets");
 
 const PRODUCERS: &str = "producers of Secrets";
+
+/// The positions of the producers, by the namespace and the name of their Secret.
+type Producers = BTreeMap<String, BTreeMap<String, Vec<usize>>>;
 
 pub enum Found {
     Present(Arc<Object>),
@@ -90,9 +93,8 @@ impl<'a> World<'a> {
     }
 }
 
-/// The positions of the producers, by the namespace and the name of their Secret.
-fn producers(objects: &ObjectSet) -> HashMap<String, HashMap<String, Vec<usize>>> {
-    let mut producers = HashMap::<_, HashMap<_, Vec<usize>>>::new();
+fn producers(objects: &ObjectSet) -> Producers {
+    let mut producers = Producers::new();
     for (position, member) in objects.members().iter().enumerate() {
         if let Some(name) = operators::secret_of(member) {
             producers.entry(member.key.namespace.clone()).or_default().entry(name).or_default().push(position);
@@ -101,12 +103,8 @@ fn producers(objects: &ObjectSet) -> HashMap<String, HashMap<String, Vec<usize>>
     producers
 }
 
-/// The names of the Secrets that `objects` have made in a namespace.
-pub fn promised_names(objects: &ObjectSet, namespace: &str) -> Vec<String> {
-    let producers = objects.summary(PRODUCERS, || producers(objects));
-    let mut names: Vec<String> = producers.get(namespace).into_iter().flat_map(HashMap::keys).cloned().collect();
-    names.sort();
-    names
+pub fn promised(objects: &ObjectSet) -> Arc<Producers> {
+    objects.summary(PRODUCERS, || producers(objects))
 }
 
 fn holds_placeholder(secret: &Object) -> bool {

@@ -22,7 +22,7 @@ use crate::install::{ChartRelease, Content, LOCAL, Owner, Tool};
 use crate::k8s::{Image, Object};
 use crate::rules::values_title;
 
-const HIDDEN_VALUES: &str = "Some of its chart's values are not in the repository.";
+const REPLACED: &str = "A later source of its Application was not followed, and may replace this object.";
 const MODELLED_SPEC: &str = "destination ignoreDifferences info project revisionHistoryLimit source sources syncPolicy";
 /// The fields that are modelled, for each map of a source.
 const MODELLED: [(&str, &str); 4] = [
@@ -68,6 +68,9 @@ pub fn plan(deployer: &Deployer, item: &mut Item, around: Surroundings<'_>) -> P
     }
     if application.at("spec.sourceHydrator").is_truthy() {
         plan.leave_unfollowed(deployer, namespace, "it has a sourceHydrator", run);
+        let source = application.at("spec.sourceHydrator.drySource");
+        let folder = around.checkout.resolve(source["repoURL"].text(), source["path"].text());
+        plan.left_out = folder.map(|folder| run.files_in(&folder)).unwrap_or_default();
         return plan;
     }
     plan.doubt_other_fields(deployer, "spec", MODELLED_SPEC, run);
@@ -126,6 +129,9 @@ impl<'a> Planner<'a> {
             let (release, origins) = files.release(source, &self.deployer.origin);
             self.plan.leave_unfollowed(self.deployer, &release.namespace, &deployer::not_here(path), run);
             self.add_release(release, &origins);
+            if !self.plan.jobs.is_empty() {
+                self.plan.batch.doubt(REPLACED);
+            }
             return None;
         };
         let deployer = self.with_source_overrides(source, index, &folder);
@@ -200,8 +206,8 @@ impl<'a> Planner<'a> {
                 }
             }
         }
-        if !release.values.is_whole() {
-            self.plan.batch.doubt(HIDDEN_VALUES);
+        if !release.values.is_whole() && !matches!(&chart, ChartSource::Remote(remote) if remote.permit(run).is_err()) {
+            self.plan.doubt(self.deployer, "has values that are not in the repository", run);
         }
         let helm = &source.value["helm"];
         let mut chart = Chart::new(chart, release, origins, helm["skipCrds"] != true);
@@ -236,7 +242,9 @@ impl<'a> Planner<'a> {
             is_selected(path) && !run.cache.file(path).is_some_and(|it| it.text.contains("+argocd:skip-file-rendering"))
         };
         let (files, left_out): (_, Vec<_>) = run.files_in(folder).into_iter().partition(is_applied);
-        self.plan.left_out.extend(left_out);
+        // An Application is often kept in its own folder, and left out there.
+        let own_file = self.deployer.origin.file_name(run.cache);
+        self.plan.left_out.extend(left_out.into_iter().filter(|path| run.cache.name(path) != own_file));
         let below = ignore::WalkBuilder::new(folder).standard_filters(false).hidden(true).build().flatten();
         let mut programs =
             below.map(|entry| entry.into_path()).filter(|path| path.extension().is_some_and(|it| it == "jsonnet"));

@@ -8,6 +8,7 @@ use serde_json::Value;
 use super::dependencies::{self, Dependency};
 use super::errors as build_error;
 use super::kustomize::asker_itself;
+use super::post_render;
 use super::staged_chart;
 use super::tools::{BuildDir, Call, Output};
 use crate::formats::json::Path as FieldPath;
@@ -29,6 +30,8 @@ pub struct Chart {
     pub flags: Vec<String>,
     /// Whether the chart's own values.yaml is left out.
     pub replaces_defaults: bool,
+    /// The `kustomize` settings of each post-renderer.
+    pub post_renderers: Vec<Value>,
 }
 
 #[derive(Debug)]
@@ -92,7 +95,7 @@ pub fn sources_under(alias: &str, sources: &[(FieldPath, FieldSource)]) -> Vec<(
 impl Chart {
     pub fn new(source: ChartSource, release: ChartRelease, origins: ValueOrigins, has_crds: bool) -> Self {
         let flags = has_crds.then(|| "--include-crds".to_owned()).into_iter().collect();
-        Self { source, release, origins, flags, replaces_defaults: false }
+        Self { source, release, origins, flags, replaces_defaults: false, post_renderers: Vec::new() }
     }
 
     /// All files that the rendered objects stand for.
@@ -109,12 +112,22 @@ impl Chart {
         files
     }
 
-    /// Whether a file of a local chart has `text`.
-    pub fn mentions(&self, text: &str, run: &Run<'_>) -> bool {
-        let ChartSource::Local(folder) = &self.source else { return false };
-        let Ok(staged) = staged_chart::of(folder, run) else { return false };
-        let mut templates = staged.files.iter().filter(|path| path.iter().any(|part| part == "templates"));
-        templates.any(|path| run.cache.file(path).is_some_and(|file| file.text.contains(text)))
+    /// False only if no template of the chart or of its dependencies has one of `words`.
+    pub fn may_mention(&self, words: &[&str], run: &Run<'_>) -> bool {
+        let may_have = |path: &PathBuf| {
+            let has_word =
+                || run.cache.file(path).is_some_and(|file| words.iter().any(|word| file.text.contains(word)));
+            path.extension().is_some_and(|it| it == "tgz")
+                || (path.iter().any(|part| part == "templates") && has_word())
+        };
+        let is_in = |source: &ChartSource| match source {
+            ChartSource::Local(folder) => {
+                staged_chart::of(folder, run).is_ok_and(|chart| chart.files.iter().any(may_have))
+            }
+            ChartSource::Remote(_) => true,
+        };
+        let ChartSource::Local(folder) = &self.source else { return true };
+        is_in(&self.source) || dependencies::missing(folder, run).iter().any(|dependency| is_in(&dependency.source))
     }
 
     pub async fn render(
@@ -124,7 +137,7 @@ impl Chart {
         run: &Run<'_>,
         visit: &mut impl FnMut(Value, Origin),
     ) -> Result<(), String> {
-        let Self { source, release, origins, flags, replaces_defaults } = self;
+        let Self { source, release, origins, flags, replaces_defaults, post_renderers } = self;
         let mut arguments = if batch.destination.is_none() { run.tools.capabilities().await? } else { Vec::new() };
         let own_arguments = arguments.len();
         let namespace = if release.namespace.is_empty() { run.options.namespace } else { &release.namespace };
@@ -141,16 +154,28 @@ impl Chart {
         let defaults = folder.map(|folder| (FieldPath::default(), FieldSource::whole(folder.join("values.yaml"))));
         let field_sources: Rc<[_]> = defaults.into_iter().chain(origins.sources.iter().cloned()).collect();
         let dependencies = folder.map(|folder| dependencies::missing(folder, run)).unwrap_or_default();
+        let mut objects = Vec::new();
         let read = input::documents(&text, |document| {
             let in_chart = input::source_comment(&text, document.bytes.start).and_then(|path| path.split_once('/'));
             let home = folder
                 .zip(in_chart)
                 .and_then(|(folder, (_, path))| template_at(folder, path, &dependencies, &field_sources));
             if Object::is_object(&document.value) {
-                visit(document.value, home.map_or_else(|| asker_itself(asker), Origin::from));
+                let origin = home.map_or_else(|| asker_itself(asker), Origin::from);
+                if post_renderers.is_empty() {
+                    visit(document.value, origin);
+                } else if run.tools.limits.hold(tree::cost(&document.value)).is_ok() {
+                    objects.push((document.value, origin));
+                }
             }
         });
-        read.map_err(|error| format!("helm's output cannot be read at {error}"))
+        read.map_err(|error| format!("helm's output cannot be read at {error}"))?;
+        for settings in post_renderers {
+            run.tools.limits.check()?;
+            objects = post_render::apply(settings, objects, asker, run).await?;
+        }
+        objects.into_iter().for_each(|(object, origin)| visit(object, origin));
+        Ok(())
     }
 
     async fn run_helm(&self, flags: &[String], values: &Value, build_dir: &BuildDir<'_>, run: &Run<'_>) -> Output {

@@ -16,7 +16,7 @@ use crate::input::{self, FieldSource, Home, Layers, Origin};
 use crate::k8s::Object;
 
 const ORIGIN_ANNOTATION: &str = "config.kubernetes.io/origin";
-const COMMANDS: [&[&str]; 2] = [&["kustomize", "build"], &["kubectl", "kustomize"]];
+pub const COMMANDS: [&[&str]; 2] = [&["kustomize", "build"], &["kubectl", "kustomize"]];
 
 /// What is built, and what Flux or Argo CD lay over it.
 #[derive(Default)]

@@ -7,6 +7,7 @@ pub mod errors;
 pub mod job;
 pub mod kustomize;
 pub mod limits;
+mod post_render;
 pub mod process;
 pub mod scratch;
 pub mod secrets;

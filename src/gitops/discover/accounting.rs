@@ -15,6 +15,8 @@ use crate::install::Tool;
 const UNBUILT: &str = "This is the file as it stands: its build did not run, and may change it.";
 const CHANGED: &str = "An ApplicationSet that was not followed may change this object.";
 const UNAPPLIED: &str = "No Application or Flux Kustomization that forecheck has followed applies this file.";
+const PINNED: &str =
+    "It is applied as it is at a pinned revision, so the release-* rules did not judge its working copy.";
 const UNLISTED: &str = "No kustomization lists this file, though one lists others of its folder.";
 const UNLISTED_AND_BROKEN: &str = "It cannot be read, and no kustomization lists it. Check it by name to see why.";
 
@@ -35,7 +37,7 @@ impl Repository {
         let changed: Vec<PathBuf> = all().flat_map(|expansion| &expansion.changed_folders).cloned().collect();
         let left_out: HashSet<PathBuf> = all().flat_map(|expansion| &expansion.left_out).cloned().collect();
         let mut uses = all().flat_map(|expansion| &expansion.uses);
-        let has_deployers = uses.any(|one| one.tool != Tool::Helm && !one.files.is_empty());
+        let has_deployers = !left_out.is_empty() || uses.any(|one| one.tool != Tool::Helm && !one.files.is_empty());
         let mut omissions = run.omissions.take();
         omissions.retain(|path, _| !reached.contains(path));
 
@@ -48,10 +50,13 @@ impl Repository {
             let is_of_another = |above: &Path| reached.contains(above) && !expansion.reached.contains(above);
             let is_unapplied =
                 has_deployers && !is_named && (!expansion.has_deployers || folder.ancestors().any(is_of_another));
+            let mut unapplied_deployers = HashSet::new();
             for batch in &mut expansion.batches {
                 let is_left_out = batch.loose_file.as_ref().is_some_and(|path| left_out.contains(path))
-                    && !batch.items.iter().filter_map(Item::member).any(|member| deployer::is_deployer(&member.key));
+                    || batch.deployer.as_ref().is_some_and(|key| unapplied_deployers.contains(key));
                 batch.is_unapplied = is_unapplied || is_left_out;
+                let keys = batch.items.iter().filter_map(Item::member).map(|member| &member.key);
+                unapplied_deployers.extend(keys.filter(|key| is_left_out && deployer::is_deployer(key)).cloned());
                 if is_changed || batch.is_unapplied {
                     batch.doubt(if is_changed { CHANGED } else { UNAPPLIED });
                 }
@@ -98,7 +103,10 @@ impl Repository {
                 *omission = Omission::Skipped(Skipped::new(&file.name, "unlisted file", UNLISTED_AND_BROKEN));
             }
             let doubt = match is_claimed {
-                _ if left_out.contains(path) => UNAPPLIED,
+                _ if left_out.contains(path) => {
+                    self.skipped.push(Skipped::new(&file.name, "pinned file", PINNED));
+                    UNAPPLIED
+                }
                 true => UNBUILT,
                 false => UNLISTED,
             };

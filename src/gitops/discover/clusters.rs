@@ -10,6 +10,7 @@ use crate::formats::url::Url;
 use crate::gitops::batch::Batch;
 use crate::gitops::cluster::Cluster;
 use crate::input::FileCache;
+use crate::install::Tool;
 use crate::k8s::{Object, ObjectKey, kind};
 
 /// All that one entry point applies.
@@ -25,7 +26,7 @@ pub struct Tree {
     pub batches: Vec<Batch>,
 }
 
-#[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, PartialEq, Eq, PartialOrd, Ord, Hash)]
 enum Identity {
     /// The folder names that set it apart from others. Without any, it is where everything else goes.
     Environment(Vec<String>),
@@ -34,7 +35,7 @@ enum Identity {
     Destination(String),
 }
 
-const UNBUILT: &str = "Something that was not built or not followed may bring it.";
+const UNBUILT: &str = "Something that was not built, or not as it will be applied, may bring it.";
 const UNCLEAR: &str = "Another file or folder may bring it, since the input does not show which share a cluster.";
 const SECRET_TYPE: &str = "argocd.argoproj.io/secret-type";
 /// With how many clusters a file that nothing applies is compared.
@@ -47,6 +48,7 @@ pub fn of(trees: Vec<Tree>, with: &Companions, has_refused_links: bool, cache: &
     let is_any_incomplete = has_refused_links || trees.iter().any(|tree| tree.may_reach_any_cluster);
     let has_deployers = trees.iter().flat_map(|tree| &tree.batches).any(|batch| batch.is_unapplied);
     let mut clusters: BTreeMap<Identity, Cluster> = BTreeMap::new();
+    let mut with_local_applications = HashSet::new();
     let mut numbers = 0..;
     for tree in trees {
         let own_marks = tree.folder.iter().filter(|part| marks.contains(*part));
@@ -63,7 +65,10 @@ pub fn of(trees: Vec<Tree>, with: &Companions, has_refused_links: bool, cache: &
             let (identity, name) = remote
                 .map_or((home.clone(), &*home_name), |(server, name)| (Identity::Destination(server.to_owned()), name));
             let cluster = clusters.entry(identity).or_insert_with(|| Cluster::new(name, remote.is_some()));
-            if batch.is_incomplete || is_any_incomplete {
+            if batch.tool() == Tool::ArgoCd && remote.is_none() {
+                with_local_applications.insert(home.clone());
+            }
+            if is_any_incomplete || batch.may_bring_more() {
                 cluster.gap = Some(UNBUILT);
             }
             cluster.gap = cluster.gap.or((tree.is_rival && remote.is_none()).then_some(UNCLEAR));
@@ -76,7 +81,7 @@ pub fn of(trees: Vec<Tree>, with: &Companions, has_refused_links: bool, cache: &
     let registered: HashSet<&String> = servers.values().collect();
     let unregistered = |identity: &Identity| match identity {
         Identity::Destination(name) if !registered.contains(name) => Some(name.contains("://")),
-        _ => None,
+        _ => with_local_applications.contains(identity).then_some(true),
     };
     let has_names_and_servers = clusters.keys().filter_map(unregistered).collect::<HashSet<bool>>().len() > 1;
     for (identity, cluster) in &mut clusters {

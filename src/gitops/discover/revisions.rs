@@ -16,6 +16,8 @@ use crate::gitops::build::scratch::{create_file, create_folder};
 const MAX_BYTES: usize = 512 << 20;
 const FILE_COST: usize = 4 << 10;
 const MAX_LISTING_BYTES: u64 = 32 << 20;
+/// GitHub Actions and GitLab CI name the target of a pull request in these.
+const TARGET_BRANCH_VARIABLES: [&str; 2] = ["GITHUB_BASE_REF", "CI_MERGE_REQUEST_TARGET_BRANCH_NAME"];
 
 /// The folder of each revision, or `None` for one that the working tree stands for. The error completes "because ...".
 type Outcome = Result<Option<PathBuf>, String>;
@@ -34,8 +36,12 @@ impl Default for Revisions {
 /// `top` is the top of the Git working tree, if there is one.
 pub fn folder_of(revision: &str, top: Option<&Path>, run: &Run<'_>) -> Outcome {
     let name = revision.trim_start_matches("refs/heads/");
-    // A pull request is merged into the default branch, so its working tree is what that will be.
-    if matches!(name, "" | "HEAD" | "main" | "master") {
+    let is_target = |variable: &&str| run.options.environment.get(*variable).is_some_and(|target| target == name);
+    // A pull request is merged into its target, so its working tree is what that will be.
+    if matches!(name, "" | "HEAD")
+        || TARGET_BRANCH_VARIABLES.iter().any(is_target)
+        || (top.is_none() && is_usual_default(name))
+    {
         return Ok(None);
     }
     let top = top.ok_or("the input is not in a Git repository")?;
@@ -43,28 +49,26 @@ pub fn folder_of(revision: &str, top: Option<&Path>, run: &Run<'_>) -> Outcome {
     run.tools.revisions.known.borrow_mut().entry((top.to_owned(), name.to_owned())).or_insert_with(read).clone()
 }
 
+fn is_usual_default(branch: &str) -> bool {
+    matches!(branch, "main" | "master")
+}
+
 fn commit_of(name: &str, top: &Path) -> Result<Option<String>, String> {
     let answer = |arguments: &[&str]| {
         let output = git(top, arguments)?.output().ok().filter(|output| output.status.success())?;
         Some(String::from_utf8_lossy(&output.stdout).trim().to_owned())
     };
-    let commit = |reference: String| answer(&["rev-parse", "--verify", "--quiet", &format!("{reference}^{{commit}}")]);
     let is_hash = name.len() >= 7 && name.bytes().all(|byte| byte.is_ascii_hexdigit());
     let pinned = if is_hash { name.to_owned() } else { format!("refs/tags/{}", name.trim_start_matches("refs/tags/")) };
-    if let Some(commit) = commit(pinned) {
+    if let Some(commit) = answer(&["rev-parse", "--verify", "--quiet", &format!("{pinned}^{{commit}}")]) {
         return Ok(Some(commit));
     }
-    let is_named_by =
-        |(link, prefix): (&str, &str)| answer(&["symbolic-ref", "-q", link]) == Some(format!("{prefix}{name}"));
-    if [("HEAD", "refs/heads/"), ("refs/remotes/origin/HEAD", "refs/remotes/origin/")].into_iter().any(is_named_by) {
+    let current = answer(&["symbolic-ref", "-q", "HEAD"]) == Some(format!("refs/heads/{name}"));
+    let default = answer(&["symbolic-ref", "-q", "refs/remotes/origin/HEAD"]);
+    if current || default.map_or(is_usual_default(name), |default| default == format!("refs/remotes/origin/{name}")) {
         return Ok(None);
     }
-    let branch = commit(format!("refs/remotes/origin/{name}")).or_else(|| commit(format!("refs/heads/{name}")));
-    let branch = branch.ok_or("this clone has no such tag, branch or commit")?;
-    match answer(&["merge-base", "--is-ancestor", &branch, "HEAD"]) {
-        Some(_) => Err("nothing tells whether the working tree is meant for that branch".to_owned()),
-        None => Ok(Some(branch)),
-    }
+    Err("it is neither a tag or commit of this clone, nor the branch that the working tree is meant for".to_owned())
 }
 
 fn write_out(commit: &str, name: &str, top: &Path, run: &Run<'_>) -> Result<PathBuf, String> {

@@ -18,15 +18,15 @@ use crate::k8s::{Kind, kind};
 use crate::unknown::Unknown;
 
 const HIDDEN_VALUES: &str = "Some of its chart's values are in a Secret, or are not in the repository.";
-const POST_RENDERED: &str = "Its HelmRelease has postRenderers, which were not run.";
-const LOOKS_UP: &str = "Its chart calls lookup, which Flux answers from the cluster.";
+/// What a template can learn only in the cluster.
+const LIVE_WORDS: [&str; 4] = ["lookup ", ".Release.IsInstall", ".Release.IsUpgrade", ".Release.Revision"];
 const HOOKS_AT_INSTALL: &str = "Its HelmRelease leaves the chart's hooks out of an upgrade.";
 /// The fields that are modelled, for each map of a HelmRelease.
 const MODELLED: [(&str, &str); 4] = [
     (
         "spec",
         "chart chartRef commonMetadata dependsOn driftDetection healthCheckExprs install interval kubeConfig maxHistory \
-         persistentClient postRenderers postRenderStrategy releaseName rollback serviceAccountName storageNamespace \
+         persistentClient postRenderers releaseName rollback serviceAccountName storageNamespace \
          suspend targetNamespace test timeout uninstall upgrade values valuesFrom waitStrategy",
     ),
     (
@@ -92,7 +92,8 @@ pub fn plan(deployer: &Deployer, item: &mut Item, around: Surroundings<'_>) -> P
     };
     let release = helm_release.release(FluxChart::default(), files, false, get);
     let has_crds = spec.at("install.crds") != "Skip" && spec.at("install.skipCRDs") != true;
-    let chart = Chart { replaces_defaults, ..Chart::new(source, release, origins, has_crds) };
+    let post_renderers = spec["postRenderers"].items().iter().map(|renderer| renderer["kustomize"].clone()).collect();
+    let chart = Chart { replaces_defaults, post_renderers, ..Chart::new(source, release, origins, has_crds) };
     add_doubts(&chart, deployer, &mut plan, around);
     let job = Job::new(owner, &deployer.origin, Recipe::of_chart(chart, run));
     plan.jobs.push(Job { namespace: namespace.to_owned(), common_metadata: spec["commonMetadata"].clone(), ..job });
@@ -102,7 +103,7 @@ pub fn plan(deployer: &Deployer, item: &mut Item, around: Surroundings<'_>) -> P
 fn add_doubts(chart: &Chart, deployer: &Deployer, plan: &mut Plan, Surroundings { run, .. }: Surroundings<'_>) {
     let spec = &deployer.object["spec"];
     let namespace = &chart.release.namespace;
-    let mut calls_lookup = false;
+    plan.batch.options.renders_in_cluster = chart.may_mention(&LIVE_WORDS, run);
     match &chart.source {
         ChartSource::Remote(remote) => {
             if let Err(reason) = remote.permit(run) {
@@ -115,7 +116,6 @@ fn add_doubts(chart: &Chart, deployer: &Deployer, plan: &mut Plan, Surroundings 
                 plan.leave_unrendered(deployer, namespace, &problem, run);
                 plan.batch.doubt(dependencies::WITHOUT_DEPENDENCIES);
             }
-            calls_lookup = chart.mentions("lookup \"", run);
         }
     }
     let mut has_hidden_values = !chart.release.values.is_whole();
@@ -124,14 +124,18 @@ fn add_doubts(chart: &Chart, deployer: &Deployer, plan: &mut Plan, Surroundings 
     });
     let doubts = [
         (has_hidden_values, HIDDEN_VALUES),
-        (spec["postRenderers"].is_truthy(), POST_RENDERED),
-        (calls_lookup, LOOKS_UP),
         (spec.at("upgrade.disableHooks") == true && !plan.batch.skips_hooks, HOOKS_AT_INSTALL),
     ];
     doubts.into_iter().filter(|(holds, _)| *holds).for_each(|(_, doubt)| plan.batch.doubt(doubt));
     // Nothing of a chart that is not rendered is judged by these.
-    for (path, modelled) in MODELLED.into_iter().filter(|_| plan.batch.unrendered.is_empty()).collect::<Vec<_>>() {
-        plan.doubt_other_fields(deployer, path, modelled, run);
+    if !matches!(&chart.source, ChartSource::Remote(remote) if remote.permit(run).is_err()) {
+        let renderers = (0..chart.post_renderers.len()).map(|index| Path::from("spec.postRenderers").index(index));
+        let of_renderers = renderers.map(|renderer| (renderer.key("kustomize"), "images patches"));
+        for (path, modelled) in
+            MODELLED.map(|(path, modelled)| (Path::from(path), modelled)).into_iter().chain(of_renderers)
+        {
+            plan.doubt_other_fields(deployer, path, modelled, run);
+        }
     }
 }
 

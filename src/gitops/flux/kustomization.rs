@@ -95,7 +95,7 @@ pub fn plan_instance(instance: &Deployer, around: Surroundings<'_>) -> Plan {
             let kustomization = json!({
                 "apiVersion": KUSTOMIZATION.api_version, "kind": KUSTOMIZATION.name,
                 "metadata": {"name": name, "namespace": namespace},
-                "spec": {"path": path, "sourceRef": {"name": OWN_SOURCE}},
+                "spec": {"path": path, "sourceRef": {"kind": sync["kind"], "name": name}},
             });
             plan =
                 self::plan(&Deployer { object: Arc::new(Object::new(kustomization, "")), ..instance.clone() }, around);
@@ -112,14 +112,18 @@ pub fn plan_instance(instance: &Deployer, around: Surroundings<'_>) -> Plan {
 /// `flux bootstrap` or the Flux Operator makes this source, so the repository need not hold it.
 pub fn bootstrapped_source(deployer: &Deployer) -> Option<Object> {
     let object = &deployer.object;
-    let (sync, reference) = (object.at("spec.sync"), object.at("spec.sourceRef"));
+    let sync = object.at("spec.sync");
     let (kind, namespace, name) = if object.is(FLUX_INSTANCE) && sync.is_object() {
         (&sync["kind"], object.namespace(), sync["name"].text_or(object.namespace()))
     } else {
-        (Some(&reference["kind"]).filter(|_| reference["name"] == OWN_SOURCE)?, OWN_SOURCE, OWN_SOURCE)
+        let references = ["spec.sourceRef", "spec.chart.spec.sourceRef"].map(|field| object.at(field));
+        (&references.into_iter().find(|reference| reference["name"] == OWN_SOURCE)?["kind"], OWN_SOURCE, OWN_SOURCE)
     };
-    let metadata = json!({"name": name, "namespace": namespace});
-    Some(Object::new(json!({"apiVersion": "source.toolkit.fluxcd.io/v1", "kind": kind, "metadata": metadata}), ""))
+    let source = json!({
+        "apiVersion": "source.toolkit.fluxcd.io/v1", "kind": kind, "metadata": {"name": name, "namespace": namespace},
+        "spec": {"url": sync["url"].text(), "ref": {"name": sync["ref"]}},
+    });
+    Some(Object::new(source, ""))
 }
 
 /// Whether something that it names may yet come out of another build.

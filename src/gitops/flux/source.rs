@@ -8,7 +8,7 @@ use serde_json::Value;
 use super::known::ARTIFACT;
 use crate::formats::json::Json;
 use crate::gitops::deployer::{Deployer, Plan, Surroundings};
-use crate::gitops::discover::checkout::Checkout;
+use crate::gitops::discover::checkout::{Checkout, FOREIGN};
 use crate::k8s::Object;
 
 /// The source that `flux bootstrap` makes for the repository itself.
@@ -31,10 +31,11 @@ impl<'a> Source<'a> {
         if let Some((object, origin)) = found.as_ref().filter(|(object, _)| object.kind() == "GitRepository") {
             let holder = Deployer { object: object.clone(), origin: (*origin).clone(), ..asker.clone() };
             plan.doubt_other_fields(&holder, "spec", MODELLED, around.run);
-            let given = ["commit", "name", "semver", "tag"].map(|key| object.at("spec.ref")[key].text());
-            // Flux's own source follows the branch that the repository's pull requests are for.
-            let branch = if reference["name"] == OWN_SOURCE { "" } else { object.at("spec.ref.branch").text() };
-            revision = given.into_iter().find(|given| !given.is_empty()).unwrap_or(branch);
+            let given = ["commit", "name", "semver", "tag", "branch"].map(|key| object.at("spec.ref")[key].text());
+            revision = given.into_iter().find(|given| !given.is_empty()).unwrap_or_default();
+        }
+        if reference["kind"] == "Bucket" && reference["name"] != OWN_SOURCE {
+            plan.batch.doubt(FOREIGN);
         }
         source.checkout = plan.checkout(asker, source.url(), revision, around);
         source

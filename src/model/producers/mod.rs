@@ -18,6 +18,9 @@ use crate::k8s::{Kind, ObjectKey, kind};
 use crate::model::secrets;
 use crate::unknown::Unknown;
 
+/// With how many names of one object set a missing name is compared.
+const MAX_NEAR: usize = 500;
+
 /// An object that a consumer lacks, or that lacks a key.
 pub struct Wanted<'a> {
     pub kind: &'a Kind,
@@ -114,13 +117,13 @@ impl<'a> Producers<'a> {
             return None;
         }
         let sets = || self.install.object_sets();
-        let mut names: Vec<String> =
-            sets().flat_map(|it| it.of_kind(kind, namespace)).map(|it| it.key.name.clone()).collect();
-        if kind == kind::SECRET {
-            names.extend(sets().flat_map(|objects| secrets::promised_names(objects, namespace)));
-        }
+        let promised: Vec<_> = sets().filter(|_| kind == kind::SECRET).map(|it| secrets::promised(it)).collect();
+        let promised =
+            promised.iter().filter_map(|all| all.get(namespace)).flat_map(|names| names.keys().take(MAX_NEAR));
+        let names =
+            sets().flat_map(|it| it.of_kind(kind, namespace).take(MAX_NEAR)).map(|it| &it.key.name).chain(promised);
         let slips = if name.len() >= 10 && !self.is_derived(wanted) { 2 } else { 1 };
-        misspelling::of(name, names.iter().map(String::as_str), slips).map(str::to_owned)
+        misspelling::of(name, names.map(String::as_str), slips).map(str::to_owned)
     }
 
     fn is_announced(&self, name: &str, by: &Step) -> bool {

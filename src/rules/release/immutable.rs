@@ -90,10 +90,15 @@ fn check(writes: &Writes, context: &mut Context<'_>) -> Outcome {
         let update = Update { new: &new, previous: previous.as_deref(), live: &live, is_file };
         let way = install.update_of(write.member, &[&new, &live]);
         let refusals = update.refusals(context.world)?.into_iter().filter(|_| way != install::Update::Skipped);
-        for mut finding in refusals.filter(|it| !install.options.ignores(&write.member.key, &it.location.path)) {
+        for mut finding in
+            refusals.filter(|it| install.options.ignores(&write.member.key, &it.location.path) != Some(true))
+        {
             if way == install::Update::InPlace {
                 if install.owner.tool == Tool::Flux && kind == kind::JOB {
                     finding.remedy = FLUX_JOB_REMEDY.to_owned();
+                }
+                if let Some(doubt) = install.may_send_otherwise(&write.member.key, &finding.location.path) {
+                    finding = Finding { remedy: format!("{} {doubt}", finding.remedy), ..finding }.doubt();
                 }
                 let may_differ = writes.follows_a_task(write) || write.may_be_mutated(context)?;
                 context.report(finding.doubt_if(may_differ));

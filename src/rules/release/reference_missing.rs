@@ -156,9 +156,6 @@ impl Reference<'_> {
         }
         let (problem, remedy) = match (timing.is_applied(), self.consumer.is_awaited()) {
             _ if timing.is_created_by(self.by) => return None,
-            (false, _) if install.owner.tool == Tool::Flux => {
-                ("is in a file that Flux does not apply", "Have it applied, or create it beforehand.")
-            }
             (false, _) => ("is a hook that does not run now", "Have it created now too, or create it beforehand."),
             (true, false) => {
                 ("is a PostSync hook, which Argo CD runs only once all is healthy", "Make it a plain object.")

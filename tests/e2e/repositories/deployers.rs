@@ -161,9 +161,12 @@ fn a_chart_gets_the_values_that_flux_gives_it() {
         ("chart/templates/set.yaml", &template),
     ]);
     let from_key = "valuesFrom: [{kind: ConfigMap, name: build, valuesKey: quoted, targetPath: build}]";
+    let rename =
+        r#"{target: {name: runners-1}, patch: '[{"op": "replace", "path": "/metadata/name", "value": "patched"}]'}"#;
     for (spec, name) in [
         ("{chart: {spec: {CHART, valuesFiles: [chart/prod.yaml]}}}".to_owned(), "runners-0"),
         (format!("{{chart: {{spec: {{CHART}}}}, {from_key}}}"), "runners-3"),
+        (format!("{{chart: {{spec: {{CHART}}}}, postRenderers: [{{kustomize: {{patches: [{rename}]}}}}]}}"), "patched"),
     ] {
         repository.write("release.yaml", &release(&spec));
         assert_says(&repository.report(&["."])["findings"][0]["object"].to_string(), &[name]);

@@ -5,7 +5,7 @@ mod ingress;
 mod pods;
 mod service;
 
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 
 use self::pods::{ClusterPods, PodIndex};
 use crate::finding::Mode;
@@ -62,7 +62,7 @@ const DOCS: Docs = Docs {
 struct Referrers {
     positions: Vec<usize>,
     /// Worked out only if there is a Service.
-    pods: OnceLock<PodIndex>,
+    pods: OnceLock<Vec<Arc<PodIndex>>>,
 }
 
 fn is_written_by_user(object: &Object) -> bool {

@@ -7,7 +7,7 @@ use serde_json::Value;
 
 use crate::formats::json::{Json, tree};
 use crate::formats::placeholder;
-use crate::install::Install;
+use crate::install::{Install, ObjectSet};
 use crate::k8s::{Kind, Object, ObjectKey, kind};
 use crate::model::pod::containers;
 use crate::rules::{WORKLOADS, workload_of};
@@ -57,8 +57,8 @@ pub struct PodIndex {
     by_name: HashMap<String, BTreeMap<String, usize>>,
     /// Positions in `all`, by namespace, label and value.
     by_label: HashMap<[String; 3], Vec<usize>>,
-    /// Whether a label has yet to be filled in.
-    pub has_placeholder: bool,
+    /// The namespaces in which a label has yet to be filled in.
+    pub with_placeholders: HashSet<String>,
 }
 
 const fn catalog(name: &'static str, kind: &'static Kind) -> Catalog<Pods> {
@@ -107,25 +107,19 @@ impl Pods {
 
 impl PodIndex {
     /// Hooks for any occasion count, since a chart may ship a Service for its tests.
-    pub fn incoming(install: &Install) -> Self {
-        let mut index = Self::default();
-        let namespaces: BTreeSet<_> = install.members.of_kind(kind::SERVICE, "").map(|it| &it.key.namespace).collect();
-        for objects in install.object_sets() {
-            let by_namespace = objects.summary("pods by namespace", || {
-                let mut by_namespace = HashMap::<String, Vec<Arc<Pods>>>::new();
-                let members = WORKLOADS.all().flat_map(|kind| objects.of_kind(kind, ""));
-                for pods in members.filter_map(|member| Pods::of(&member.read())) {
-                    by_namespace.entry(pods.key.namespace.clone()).or_default().push(Arc::new(pods));
+    pub fn incoming(install: &Install) -> Vec<Arc<Self>> {
+        let index_of = |objects: &ObjectSet| {
+            let mut index = Self::default();
+            let members = WORKLOADS.all().flat_map(|kind| objects.of_kind(kind, ""));
+            for pods in members.filter_map(|member| Pods::of(&member.read())) {
+                if pods.labels.entries().any(|(_, value)| placeholder::is_in(value)) {
+                    index.with_placeholders.insert(pods.key.namespace.clone());
                 }
-                by_namespace
-            });
-            for pods in namespaces.iter().filter_map(|namespace| by_namespace.get(*namespace)).flatten() {
-                let holds_placeholder = || pods.labels.entries().any(|(_, value)| placeholder::is_in(value));
-                index.has_placeholder |= install.may_hold_placeholders() && holds_placeholder();
-                index.add(pods.clone());
+                index.add(Arc::new(pods));
             }
-        }
-        index
+            index
+        };
+        install.object_sets().map(|objects| objects.summary("pods", || index_of(objects))).collect()
     }
 
     /// The pods and workloads that a namespace has once the install is applied.

@@ -1,6 +1,7 @@
 //! The pods that a Service selects, and the ports of theirs that it names.
 
 use std::collections::BTreeSet;
+use std::sync::Arc;
 
 use serde_json::Value;
 
@@ -19,7 +20,7 @@ const MESH_PORTS: [&str; 3] = ["envoy", "istio", "linkerd"];
 
 pub fn judge(
     service: &Object,
-    incoming: &PodIndex,
+    incoming: &[Arc<PodIndex>],
     in_cluster: &mut ClusterPods,
     context: &mut Context<'_>,
 ) -> Outcome {
@@ -27,7 +28,7 @@ pub fn judge(
     if !wanted.entries().all(is_valid_term) {
         return Ok(());
     }
-    let selected = incoming.selected_by(service.namespace(), wanted);
+    let selected: Vec<_> = incoming.iter().flat_map(|index| index.selected_by(service.namespace(), wanted)).collect();
     if selected.is_empty() {
         judge_selector(service, incoming, in_cluster, context)
     } else {
@@ -46,20 +47,24 @@ fn is_valid_term((label, value): (&String, &Value)) -> bool {
 
 fn judge_selector(
     service: &Object,
-    incoming: &PodIndex,
+    incoming: &[Arc<PodIndex>],
     in_cluster: &mut ClusterPods,
     context: &mut Context<'_>,
 ) -> Outcome {
     let namespace = service.namespace();
     let wanted = service.at("spec.selector");
-    if incoming.has_placeholder
+    if (context.install.may_hold_placeholders()
+        && incoming.iter().any(|index| index.with_placeholders.contains(namespace)))
         || is_for_control_plane(service)
         || Workload::kinds().any(|kind| Producers::of(context.install).may_write(kind))
     {
         return Ok(());
     }
     // Without a workload that it was evidently meant for, the Service may be for pods that another install brings.
-    let scored = incoming.candidates(service).map(|pods| (likeness(wanted, pods, service.name()), pods));
+    let scored = incoming
+        .iter()
+        .flat_map(|index| index.candidates(service))
+        .map(|pods| (likeness(wanted, pods, service.name()), pods));
     let Some((_, meant)) = scored.filter(|(score, _)| *score > 0).max_by_key(|(score, _)| *score) else {
         return Ok(());
     };
