@@ -148,7 +148,7 @@ impl<'a> Runner<'a> {
         }
     }
 
-    /// What is in no namespace goes by that of its Helm release.
+    /// Cluster-scoped objects use the release's namespace.
     pub fn configured_mode(&self, rule: &Rule, part: Part) -> Mode {
         let own = match part {
             Part::Member(position) => &self.install.members[position].key.namespace,

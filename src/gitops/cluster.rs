@@ -45,6 +45,16 @@ impl Cluster {
         Self { name: name.to_owned(), is_remote, ..Self::default() }
     }
 
+    /// The cluster of one stream of objects.
+    #[cfg(feature = "simulation")]
+    pub fn of_stream(items: Vec<Item>, with: &Companions) -> Self {
+        let mut cluster = Self::default();
+        cluster.add(Batch { loose_file: Some(STREAM.into()), items, ..Batch::default() }, Path::new(""));
+        cluster.assemble(&mut (0..));
+        cluster.share(with, None, &Self::contents(std::iter::empty()));
+        cluster
+    }
+
     /// Plain files with the same `folder` make one install.
     pub fn add(&mut self, mut batch: Batch, folder: &Path) {
         self.namespaces.append(&mut batch.namespaces);

@@ -112,7 +112,7 @@ impl<'a> Locator<'a> {
 
     fn find(&mut self, origin: &Origin, object: &Value, path: &Path) -> Option<Found> {
         let replacement = origin.overrides.iter().rfind(|(field, _)| field == path);
-        if let Some(found) = replacement.and_then(|(_, field_source)| self.at_spot(field_source)) {
+        if let Some(found) = replacement.and_then(|(_, field_source)| self.at_source(field_source)) {
             return Some(found);
         }
         let mut best = self.at_home(&origin.home, object, path);
@@ -120,13 +120,13 @@ impl<'a> Locator<'a> {
             if best.as_ref().is_some_and(|best| best.missing == 0) {
                 break;
             }
-            let found = path.after(field).and_then(|rest| self.at_spot(&field_source.join(rest)));
+            let found = path.after(field).and_then(|rest| self.at_source(&field_source.join(rest)));
             best = best.into_iter().chain(found).min_by_key(|found| found.missing);
         }
         best
     }
 
-    fn at_spot(&mut self, field_source: &FieldSource) -> Option<Found> {
+    fn at_source(&mut self, field_source: &FieldSource) -> Option<Found> {
         self.find(&field_source.origin, &Value::Null, &field_source.path)
     }
 
@@ -140,7 +140,7 @@ impl<'a> Locator<'a> {
             }
             Home::Kustomized { path: file, kind, name, layers } => {
                 if let Some(field_source) = patches::setter(layers, object, path, self.cache) {
-                    return self.at_spot(&field_source);
+                    return self.at_source(&field_source);
                 }
                 let documents = self.cache.documents(file);
                 let document = &documents[source_position(&documents, kind, name)?];
@@ -155,13 +155,13 @@ impl<'a> Locator<'a> {
                         .iter()
                         .rev()
                         .filter_map(|(field, field_source)| Some(field_source.join(key.after(field)?)));
-                    let mut places = field_sources.filter_map(|field_source| self.at_spot(&field_source));
+                    let mut places = field_sources.filter_map(|field_source| self.at_source(&field_source));
                     places.find(|found| found.missing == 0)
                 });
-                // Values that are grafted onto the field are a better place than a guess.
+                // An override of the field is a better place than a guess.
                 in_values.or(Some(Found { file, span, missing: 1, may_show: true }))
             }
-            Home::Within(field_source) => self.at_spot(&field_source.join(path.clone())),
+            Home::Within(field_source) => self.at_source(&field_source.join(path.clone())),
             Home::Generated(_) => None,
         }
     }

@@ -13,7 +13,7 @@ use crate::formats::json::Path;
 #[derive(Clone)]
 pub struct Origin {
     pub home: Home,
-    /// Fields whose content comes from elsewhere. Inside one, the home beats them, and a later one an earlier one.
+    /// Fields whose content comes from elsewhere. For a nested field, the object's own file wins, then the last override.
     pub overrides: Vec<(Path, FieldSource)>,
     /// The template that a stream names for the object, which reports show in place of the stream.
     pub template: Option<String>,

@@ -7,10 +7,10 @@ use k8s_openapi::apimachinery::pkg::apis::meta::v1::LabelSelector;
 use serde_json::Value;
 
 use super::{Objects, RuleSet, Trigger};
-use crate::collect::admission::recreation::KUSTOMIZATION;
 use crate::collect::cluster::LiveInstalls;
 use crate::config::Config;
 use crate::deploy::flux::HELM_RELEASE;
+use crate::deploy::flux::KUSTOMIZATION;
 use crate::formats::json::Json;
 use crate::formats::yaml;
 use crate::install::release::STORAGE_KINDS;

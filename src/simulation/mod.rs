@@ -18,7 +18,7 @@ use crate::check::Judge;
 use crate::collect::admission::{Write, judge_for_anyone, judge_object, judge_release};
 use crate::collect::cluster::LiveInstalls;
 use crate::collect::files::{self, Omission};
-use crate::collect::items::{Assembly, Companions, Item};
+use crate::collect::items::{Companions, Item};
 use crate::config::Config;
 use crate::engine::{Engine, Task, Verdict};
 use crate::formats::Version;
@@ -214,11 +214,9 @@ async fn check_files(check: &Check, config: &Config, cluster: &Cluster) -> anyho
     let repository = if check.repository {
         repository_of(&check.files, &options).await?
     } else {
-        let mut assembly = Assembly::of(items_in(&check.files)?, None);
-        assembly.add_companions(&Companions::of_items(items_in(&check.with)?));
-        let (mut repository, mut only) = (Repository::default(), gitops::Cluster::default());
-        only.installs.push(assembly);
-        repository.clusters.push(only);
+        let with = Companions::of_items(items_in(&check.with)?);
+        let mut repository = Repository::default();
+        repository.clusters.push(gitops::Cluster::of_stream(items_in(&check.files)?, &with));
         repository
     };
     let fact_source = match check {

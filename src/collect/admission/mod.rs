@@ -182,7 +182,7 @@ async fn judge_in_release(
     engine: Engine<'_>,
     review: &mut Review<'_, impl Fetch>,
 ) -> Verdict {
-    // A rollback is not judged at its release, so only there are the warnings news.
+    // Rollbacks get no release-level warnings, so keep the per-object ones.
     let is_rollback = release.phase == Phase::Rollback;
     let is_stopped = verdict.denies() || verdict.retry.is_some();
     if is_rollback || is_stopped || verdict.decisions.iter().any(|decision| decision.action != Action::Warn) {

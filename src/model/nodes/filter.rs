@@ -80,7 +80,7 @@ impl<'a> NodeFilter<'a> {
 
     /// Rules out the nodes that could not hold the request if they were empty.
     pub fn request(&mut self, resource: &str, amount: i128) {
-        self.bar(&self.node_index.offers(resource).short_of(amount, &self.left), || too_little(resource, amount));
+        self.bar(&self.node_index.allocatable(resource).short_of(amount, &self.left), || too_little(resource, amount));
     }
 }
 

@@ -33,7 +33,7 @@ pub struct NodeIndex {
     names: OnceLock<Partition>,
     labels: OnceLock<HashMap<String, Partition>>,
     unlabelled: Partition,
-    offers: HashMap<String, OnceLock<Allocatable>>,
+    allocatable: HashMap<String, OnceLock<Allocatable>>,
     unreported_basic: OnceLock<Allocatable>,
     unreported_optional: OnceLock<Allocatable>,
 }
@@ -67,7 +67,7 @@ impl NodeIndex {
             names: OnceLock::new(),
             labels: OnceLock::new(),
             unlabelled: Partition::default(),
-            offers: resources.into_iter().map(|resource| (resource.to_owned(), OnceLock::new())).collect(),
+            allocatable: resources.into_iter().map(|resource| (resource.to_owned(), OnceLock::new())).collect(),
             unreported_basic: OnceLock::new(),
             unreported_optional: OnceLock::new(),
             nodes,
@@ -105,10 +105,10 @@ impl NodeIndex {
     }
 
     /// A node that has not reported a basic resource sets no bound on it.
-    pub fn offers(&self, resource: &str) -> &Allocatable {
+    pub fn allocatable(&self, resource: &str) -> &Allocatable {
         let is_optional = resource.contains('/') || resources::is_huge_pages(resource);
         let unreported = if is_optional { &self.unreported_optional } else { &self.unreported_basic };
-        self.offers.get(resource).unwrap_or(unreported).get_or_init(|| {
+        self.allocatable.get(resource).unwrap_or(unreported).get_or_init(|| {
             let offer = |node: &Arc<Node>| {
                 let reported = node.allocatable.iter().find(|(name, _)| **name == *resource);
                 let unreported = if is_optional && !node.allocatable.is_empty() { 0 } else { UNLIMITED };

@@ -1,4 +1,4 @@
-//! What steers a pod to nodes, and whether any empty node could hold it.
+//! A pod's node constraints, and whether any empty node could hold it.
 
 use std::collections::BTreeMap;
 use std::sync::Arc;

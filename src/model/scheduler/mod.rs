@@ -163,9 +163,11 @@ impl<'a> Placement<'a> {
         found
     }
 
-    /// An operator may make pods for a custom resource, and the workloads that only go along are not looked at.
+    /// An operator may make pods for a custom resource, and the pods of companions are not simulated.
     fn may_bring_other_pods(&self) -> bool {
-        let is_workload = |kind| self.install.companions.iter().any(|companions| companions.has_kind(kind));
+        let install = self.install;
+        let is_workload =
+            |kind| install.companions.iter().flat_map(|it| it.of_kind(kind, "")).any(|it| !install.repeats(it));
         let mut members = self.install.members.members().iter();
         self.has_left_out_pods
             || Workload::kinds().any(is_workload)

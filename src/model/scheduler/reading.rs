@@ -22,7 +22,7 @@ pub fn deciding_nodes(demand: &Demand<'_>, width: usize, node_index: &NodeIndex)
     let pods = demand.pods;
     let mut nodes = demand.candidates.iter().collect::<Vec<_>>();
     if nodes.len() > MAX_NODES_READ {
-        let memory = node_index.offers("memory");
+        let memory = node_index.allocatable("memory");
         let smallest_first = |node: &usize| (memory.on(*node), *node);
         if !memory.is_even() {
             nodes.select_nth_unstable_by_key(SAMPLE, smallest_first);

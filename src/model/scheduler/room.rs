@@ -77,7 +77,7 @@ impl<'a> Room<'a> {
         for (resource, amount) in &footprint.requests {
             self.free
                 .entry(resource)
-                .or_insert_with(|| self.scene.node_index.offers(resource).clone())
+                .or_insert_with(|| self.scene.node_index.allocatable(resource).clone())
                 .take(*amount, nodes);
         }
     }
@@ -87,7 +87,7 @@ impl<'a> Room<'a> {
     }
 
     pub fn free(&self, resource: &str) -> &Allocatable {
-        self.free.get(resource).unwrap_or_else(|| self.scene.node_index.offers(resource))
+        self.free.get(resource).unwrap_or_else(|| self.scene.node_index.allocatable(resource))
     }
 
     pub fn staying(&self) -> impl Iterator<Item = &Occupant> {

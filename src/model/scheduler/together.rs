@@ -76,8 +76,8 @@ impl<'a> Pool<'a> {
         resources.into_iter().find_map(|resource| {
             let mut users = self.those(|demand| demand.pods.footprint.request(resource) > 0);
             users.sort_by_key(|demand| Reverse(demand.pods.footprint.request(resource)));
-            let offers = room.free(resource);
-            let free: Vec<i128> = self.nodes.iter().map(|node| offers.on(node)).collect();
+            let allocatable = room.free(resource);
+            let free: Vec<i128> = self.nodes.iter().map(|node| allocatable.on(node)).collect();
             self.sum(&users, resource, &free).or_else(|| self.large_pods(&users, resource, &free))
         })
     }

@@ -72,8 +72,8 @@ fn server_problem(secret: &ClusterSecret, context: &Context<'_>) -> Option<Findi
     };
     if server.is_empty() {
         // Some controllers fill in a Secret that was created without its content.
-        let has_maker = context.world.secret_producers(secret.0.namespace(), secret.0.name()).next().is_some();
-        return Some(finding("is missing").doubt_if(has_maker || secret.0.data_keys().next().is_none()));
+        let has_producer = context.world.secret_producers(secret.0.namespace(), secret.0.name()).next().is_some();
+        return Some(finding("is missing").doubt_if(has_producer || secret.0.data_keys().next().is_none()));
     }
     if server.contains(['\n', '\r']) {
         return Some(finding("has a line break in it, as `echo` without -n leaves one"));

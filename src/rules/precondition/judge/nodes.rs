@@ -24,9 +24,10 @@ impl Inquiry<'_> {
         node_filter.constrain(&pod);
         let mut reasons = Vec::new();
         for (resource, amount) in &amounts {
-            let offers = node_index.offers(resource);
-            let short = offers.short_of(*amount, &node_filter.left);
-            let reason = |node| format!("only {} allocatable {resource}", quantity::display(resource, offers.on(node)));
+            let allocatable = node_index.allocatable(resource);
+            let short = allocatable.short_of(*amount, &node_filter.left);
+            let reason =
+                |node| format!("only {} allocatable {resource}", quantity::display(resource, allocatable.on(node)));
             reasons.extend(short.iter().map(|node| (reason(node), 1)));
             node_filter.left = node_filter.left.without(&short);
         }
