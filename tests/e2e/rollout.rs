@@ -106,7 +106,7 @@ fn a_report_suggests_no_key_of_a_secret() {
     let audit = |flags: &[&str]| printed(&scene.forecheck(&[&["audit", "-n", &scene.namespace], flags].concat()));
     assert_says(&audit(&[]), &["Did you mean \"unseal1\"?", "no AppProject \"gone\""]);
     let published = audit(&["--write-reports"]);
-    assert_says(&published, &["has no key \"unseal\"", "no AppProject \"gone\""]);
+    assert_says(&published, &["has no key \"unseal\"", "may not list appprojects"]);
     assert!(!published.contains("unseal1"), "{published}");
 }
 
