@@ -19,14 +19,15 @@ pub fn run() {
         text += "---\n{apiVersion: v1, kind: ServiceAccount, metadata: {name: arc}}\n";
         text.extend((0..objects / 2).map(|index| set.replace("linux-docker", &format!("set-{index}"))));
         text.extend((0..objects / 10).map(|index| service.replace("service-0", &format!("service-{index}"))));
-        check(objects, &text);
+        check(objects, &text, "no findings");
     }
 
     println!("\n`check --complete` on Argo CD's cluster Secrets, and an Application for each\n");
     println!("| Clusters | File, MiB | Seconds | CPU s | Peak MiB |\n|---|---|---|---|---|");
     for clusters in [300, 3_000].map(sized) {
         let objects: Vec<_> = (0..clusters).flat_map(cluster_and_application).collect();
-        check(clusters, &format!("{}{}", fixture_text("argo-cd.yaml"), stream(&objects)));
+        // Two Services of the fixture select no pod.
+        check(clusters, &format!("{}{}", fixture_text("argo-cd.yaml"), stream(&objects)), ": 2 warnings.");
     }
 }
 
@@ -48,7 +49,7 @@ fn cluster_and_application(index: usize) -> [Value; 2] {
 }
 
 /// Prints one row.
-fn check(size: usize, text: &str) {
+fn check(size: usize, text: &str, summary: &str) {
     let [input, output] = [(); 2].map(|()| tempfile::NamedTempFile::new().unwrap());
     std::fs::write(&input, text).unwrap();
     let (mut command, started, mut peak) = (Command::new(FORECHECK), Instant::now(), 0.0);
@@ -60,6 +61,6 @@ fn check(size: usize, text: &str) {
         std::thread::sleep(Duration::from_millis(2));
     }
     let (seconds, cpu) = (started.elapsed().as_secs_f64(), process.cpu_seconds().0);
-    assert_says(&std::fs::read_to_string(&output).unwrap(), &["no findings"]);
+    assert_says(&std::fs::read_to_string(&output).unwrap(), &[summary]);
     println!("| {size} | {:.1} | {seconds:.2} | {cpu:.2} | {peak:.0} |", text.len() as f64 / f64::from(1 << 20));
 }
