@@ -3,7 +3,7 @@ TARGET := $(or $(CARGO_TARGET_DIR),target)
 
 RELEASE_STEPS := $(addprefix release-,check binary archive chart sbom checksums login push-image push-chart sign publish)
 
-.PHONY: build demo test soak bench fuzz lint audit docs manifests image $(RELEASE_STEPS)
+.PHONY: build demo test soak bench fuzz lint audit docs schemas manifests image $(RELEASE_STEPS)
 
 build:
 	cargo build --release --locked
@@ -49,6 +49,10 @@ docs:
 	mkdir -p docs/schemas
 	cargo run --locked -q -- schema preconditions >docs/schemas/preconditions.json
 	cargo run --locked -q -- schema config >docs/schemas/config.json
+
+# The fields and versions of Kubernetes' own kinds, as a real API server of each supported release publishes them.
+schemas:
+	tests/lab/schemas.sh 1.30.3 1.31.4 1.32.3 1.33.4 1.34.3
 
 manifests:
 	PATH="$$(tests/lab/tools.sh):$$PATH" manifests/render.sh

@@ -142,7 +142,7 @@ struct OwnNamespaceOnly {
 impl Cache for OwnNamespaceOnly {
     fn cached(&self, query: &Query) -> Cached {
         match query {
-            Query::Reading(_) => return Cached::Final(Ok(Answer::Allowed(true))),
+            Query::AccessReview(_) => return Cached::Final(Ok(Answer::Allowed(true))),
             // forecheck itself looks for an autoscaler's status.
             Query::Get { name, .. } if name == "cluster-autoscaler-status" => {}
             Query::Get { namespace, name, .. } => {

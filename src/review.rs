@@ -70,7 +70,7 @@ impl RequestPool {
     /// The request pool for one read of a review in this request pool.
     fn for_read(self, wanted: &Wanted) -> Self {
         match self {
-            Self::Guard if matches!(wanted.query, Query::Access(_) | Query::Reading(_)) => Self::GuardAccess,
+            Self::Guard if matches!(wanted.query, Query::Access(_) | Query::AccessReview(_)) => Self::GuardAccess,
             Self::Guard if wanted.is_confirmation => Self::GuardConfirmation,
             Self::Guard => Self::Guard,
             _ if is_urgent(wanted) => Self::Confirmation,
@@ -108,7 +108,7 @@ impl Allowance {
     }
 }
 
-/// Probes, urgent reads and other reads each have a queue, so that slow ones hold up only their like.
+/// Probes, urgent reads, live objects and other reads each have a queue, so that slow ones hold up only their like.
 #[derive(Default)]
 struct Queue {
     waiting: VecDeque<Wanted>,
@@ -120,7 +120,8 @@ impl Queue {
         match wanted {
             Wanted { query: Query::Probe(_), .. } => 0,
             _ if is_urgent(wanted) => 1,
-            _ => 2,
+            Wanted { query: Query::Live { .. }, .. } => 2,
+            _ => 3,
         }
     }
 
@@ -135,7 +136,7 @@ impl Queue {
 fn is_urgent(wanted: &Wanted) -> bool {
     wanted.is_confirmation
         || match &wanted.query {
-            Query::Discovery { .. } | Query::Catalog(_) | Query::Reading(_) => true,
+            Query::Discovery { .. } | Query::OpenApi { .. } | Query::Catalog(_) | Query::AccessReview(_) => true,
             Query::Get { kind, .. } => kind == kind::NAMESPACE,
             Query::List { namespace, detail: Detail::Whole, .. } => namespace.is_empty(),
             _ => false,
@@ -217,7 +218,7 @@ impl<'a, Source: Fetch> Review<'a, Source> {
         self.lookups.forget_unanswered();
         // Most reviews need no lookup, and this is a large allocation.
         let mut fetching = None;
-        let mut queues: [Queue; 3] = Default::default();
+        let mut queues: [Queue; 4] = Default::default();
         let mut earlier = None;
         loop {
             let (lookups, evaluate) = (&mut self.lookups, &mut evaluate);

@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 use crate::formats::json::{Json, Path};
 use crate::formats::url::Url;
 use crate::formats::{Version, placeholder, yaml};
-use crate::install::{ApplyOptions, ChartRelease, IgnoredFields, Install, LOCAL, Values};
+use crate::install::{ApplyMethod, ApplyOptions, ChartRelease, IgnoredFields, Install, LOCAL, Values};
 use crate::k8s::{Kind, Object, ObjectKey};
 use crate::unknown::Unknown;
 
@@ -66,8 +66,14 @@ impl Application {
             .items()
             .iter()
             .filter(|_| is_respected || is_on("ApplyOutOfSyncOnly=true"));
+        let method = match (is_on("Replace=true"), is_on("ServerSideApply=true")) {
+            (true, _) => ApplyMethod::Replace,
+            (_, true) => ApplyMethod::ServerSide,
+            _ => ApplyMethod::ClientSide,
+        };
         ApplyOptions {
-            reconciles_rbac: !is_on("ServerSideApply=true") && !is_on("Replace=true"),
+            method,
+            reconciles_rbac: method == ApplyMethod::ClientSide,
             respects_settings: is_respected,
             prunes: self.syncs_by_itself() && self.at("spec.syncPolicy.automated.prune") == true,
             ignored: ignored.flat_map(|entry| ignored_fields(entry, is_respected)).collect(),

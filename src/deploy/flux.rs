@@ -7,8 +7,8 @@ use serde_json::Value;
 use super::flux_chart::{FluxChart, HELM_CHART, OCI_REPOSITORY};
 use crate::formats::json::Json;
 use crate::formats::yaml;
-use crate::install::{ApplyOptions, ChartRelease, LOCAL, Values, map_keys};
-use crate::k8s::{Kind, Object, ObjectKey, kind};
+use crate::install::{ApplyMethod, ApplyOptions, ChartRelease, LOCAL, Values, map_keys};
+use crate::k8s::{Kind, Object, ObjectKey, User, kind};
 use crate::unknown::Unknown;
 use crate::world::{Fact, Read, World};
 
@@ -30,12 +30,21 @@ pub fn apply_options(kustomization: &Object) -> ApplyOptions {
             .collect()
     };
     ApplyOptions {
+        method: ApplyMethod::ServerSide,
+        installer: installer(kustomization),
         forces: spec["force"] == true,
         waits: spec["wait"] == true,
         prunes: spec["prune"] == true,
         ignored: spec["ignore"].items().iter().flat_map(ignored).collect(),
         ..ApplyOptions::default()
     }
+}
+
+/// With a kubeConfig the account is one of the other cluster.
+fn installer(deployer: &Object) -> Option<Arc<User>> {
+    let name = deployer.at("spec.serviceAccountName").text();
+    (!name.is_empty() && deployer.at("spec.kubeConfig").is_null())
+        .then(|| Arc::new(User::service_account(deployer.namespace(), name)))
 }
 
 /// The objects that a live Kustomization has last applied.
@@ -74,6 +83,18 @@ impl HelmRelease<'_> {
 
     pub fn target_namespace(&self) -> &str {
         self.0.at("spec.targetNamespace").text_or(self.0.namespace())
+    }
+
+    pub fn apply_options(&self) -> ApplyOptions {
+        let spec = &self.0["spec"];
+        let is_client_side =
+            spec.at("install.serverSideApply") == false || spec.at("upgrade.serverSideApply") == "disabled";
+        ApplyOptions {
+            method: if is_client_side { ApplyMethod::ClientSide } else { ApplyMethod::ServerSide },
+            installer: installer(self.0),
+            waits: spec.at("install.disableWait") != true,
+            ..ApplyOptions::default()
+        }
     }
 
     /// Whether an install or an upgrade leaves the chart's hooks out.

@@ -52,6 +52,17 @@ pub fn is_denied(finding: &Finding, circumstances: Circumstances) -> bool {
     does_mode_deny && is_proven && !(is_rollback || is_old || would_harm || is_in_doubt)
 }
 
+/// Why the occasion spares a finding that would else be denied. Harm and doubt come with reasons of their own.
+pub fn reason_to_warn(finding: &Finding, circumstances: Circumstances) -> Option<&'static str> {
+    let plain = Circumstances { is_dry_run: false, is_rollback: false, is_old: false, ..circumstances };
+    match circumstances {
+        _ if is_denied(finding, circumstances) || !is_denied(finding, plain) => None,
+        Circumstances { is_rollback: true, .. } => Some("a rollback is never denied"),
+        Circumstances { is_old: true, .. } => Some("the previous version may have had it too"),
+        _ => Some("a dry run has stored none of the earlier objects"),
+    }
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

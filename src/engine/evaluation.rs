@@ -209,7 +209,7 @@ impl Round<'_> {
         self.verdict.decisions.extend(if is_published { decisions } else { merge(decisions) });
     }
 
-    fn enforce(&mut self, rule: &Rule, part: Part, finding: Finding, history: &mut History<'_>) -> Decision {
+    fn enforce(&mut self, rule: &Rule, part: Part, mut finding: Finding, history: &mut History<'_>) -> Decision {
         let Runner { engine, install, .. } = self.runner;
         let mut circumstances = Circumstances {
             mode: self.runner.configured_mode(rule, part),
@@ -235,6 +235,9 @@ impl Round<'_> {
             });
         }
         let enforcement = enforce::enforce(&finding, circumstances);
+        if let Some(reason) = enforce::reason_to_warn(&finding, circumstances) {
+            finding.remedy += &format!(" This only warns, since {reason}.");
+        }
         Decision { withheld: enforcement.withheld, ..decide(install, rule, enforcement.action, part, finding) }
     }
 

@@ -121,12 +121,12 @@ impl Decision {
 
     /// Like [`Self::line`], with other words.
     pub fn line_saying(&self, message: &str, advice: &str) -> String {
-        let object = match &self.subject {
-            Subject::Object(key) if self.is_one_of_several => format!("{} {}, ", key.kind, key.name),
-            _ => String::new(),
+        let place = match (&self.subject, self.finding.location.path.to_string()) {
+            (subject, path) if path.is_empty() => subject.to_string(),
+            (Subject::Object(key), path) if self.is_one_of_several => format!("{} {}, {path}", key.kind, key.name),
+            (_, path) => path,
         };
-        let path = &self.finding.location.path;
-        one_line(&format!("[{}] {object}{path}: {message} {advice}{}", self.rule, self.withheld_note()))
+        one_line(&format!("[{}] {place}: {message} {advice}{}", self.rule, self.withheld_note()))
     }
 
     /// A sentence to append, or nothing.

@@ -137,6 +137,14 @@ impl Finding {
         self.at_most(Basis::Doubt)
     }
 
+    /// Has it only warn if there is a `reason`, which is a sentence. It is given only for what would else be denied.
+    pub fn softened(self, reason: Option<&str>) -> Self {
+        match reason.filter(|_| self.basis < Basis::Doubt) {
+            Some(reason) => Self { remedy: format!("{} {reason}", self.remedy), ..self }.doubt(),
+            None => self,
+        }
+    }
+
     pub fn doubt_if(self, in_doubt: bool) -> Self {
         if in_doubt { self.doubt() } else { self }
     }

@@ -104,7 +104,7 @@ impl File {
         let mut rest = Rest::default();
         let mut first_damaged = None;
         let mut has_objects = false;
-        let read = documents(&self.text, |Document { value, bytes }| {
+        let read = documents(&self.text, |Document { value, bytes, .. }| {
             let has_half_a_type = value["kind"].is_string() != value["apiVersion"].is_string();
             // Other tools' files, such as OpenShift's install-config.yaml, also have a version and a name.
             let is_meant_as_object = !self.is_in_folder || has_objects || has_body(&value);
@@ -193,7 +193,7 @@ pub fn documents(text: &str, mut visit: impl FnMut(Document)) -> Result<(), yaml
                     return Err(error(1, NO_KIND.to_owned()));
                 }
             }
-            visit(Document { value, bytes: start..start + raw.get().len() });
+            visit(Document { value, bytes: start..start + raw.get().len(), is_list_item: false });
         }
     }
     Ok(())

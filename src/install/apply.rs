@@ -1,12 +1,19 @@
 //! How a deployer sends an object that the cluster has already.
 
+use std::sync::Arc;
+
 use super::{Install, Member, Tool};
 use crate::formats::json::{Path, Segment};
-use crate::k8s::{Object, ObjectKey, kind};
+use crate::k8s::{Object, ObjectKey, User, kind};
+
+const SYNC_OPTIONS: &str = "argocd.argoproj.io/sync-options";
 
 /// What a Flux Kustomization, a HelmRelease or an Application asks for.
 #[derive(Clone, Default)]
 pub struct ApplyOptions {
+    pub method: ApplyMethod,
+    /// The account that Flux impersonates.
+    pub installer: Option<Arc<User>>,
     /// Whether an object is deleted and created again if its update is refused.
     pub forces: bool,
     /// Whether bindings go through `kubectl auth reconcile`, which replaces one whose role has changed.
@@ -20,6 +27,17 @@ pub struct ApplyOptions {
     /// Whether the differences that Argo CD's own settings ignore keep their live values too.
     pub respects_settings: bool,
     pub ignored: Vec<IgnoredFields>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum ApplyMethod {
+    /// Nothing tells which tool will apply the files.
+    #[default]
+    Unknown,
+    ServerSide,
+    /// The client sends a patch from what it applied the last time.
+    ClientSide,
+    Replace,
 }
 
 /// A field that keeps its live value. An empty part of `objects` matches any.
@@ -70,6 +88,18 @@ impl Install {
             .then_some("Flux renders the chart against the cluster, which may give another value.")
     }
 
+    /// How `object` is sent. Argo CD lets each object choose.
+    pub fn method_of(&self, object: &Object) -> ApplyMethod {
+        let is_heeded = self.is_in_files && matches!(self.owner.tool, Tool::ArgoCd | Tool::Files);
+        let says = |option| is_heeded && lists(object, SYNC_OPTIONS, option);
+        match self.options.method {
+            method if method == ApplyMethod::Replace || says("Replace=true") => ApplyMethod::Replace,
+            _ if says("ServerSideApply=true") => ApplyMethod::ServerSide,
+            _ if says("ServerSideApply=false") => ApplyMethod::ClientSide,
+            method => method,
+        }
+    }
+
     /// `versions` are the member as it is sent, and the live object if that is known. Deployers read both.
     pub fn update_of(&self, member: &Member, versions: &[&Object]) -> Update {
         // Nothing tells which tool will apply a plain file, so every tool's annotations count there.
@@ -82,7 +112,7 @@ impl Install {
             sent.any(|object| object.annotation(&policy).is_empty() || lists(object, &policy, word))
         };
         let is_binding = member.key.is(kind::ROLE_BINDING) || member.key.is(kind::CLUSTER_ROLE_BINDING);
-        let is_argo_cd = |option| says(Tool::ArgoCd, "argocd.argoproj.io/sync-options", option);
+        let is_argo_cd = |option| says(Tool::ArgoCd, SYNC_OPTIONS, option);
         let is_flux = |name: &str, word| says(Tool::Flux, &format!("kustomize.toolkit.fluxcd.io/{name}"), word);
         if is_flux("ssa", "IfNotPresent") || is_flux("ssa", "Ignore") || is_flux("reconcile", "disabled") {
             return Update::Skipped;
@@ -99,6 +129,11 @@ impl Install {
                 && versions.iter().any(|it| !it.annotation("kapp.k14s.io/update-strategy").is_empty()));
         if is_recreated { Update::Recreated } else { Update::InPlace }
     }
+}
+
+/// Whether the object's own annotation gives Argo CD that option.
+pub fn has_sync_option(object: &Object, option: &str) -> bool {
+    lists(object, SYNC_OPTIONS, option)
 }
 
 pub(super) fn lists(object: &Object, name: &str, word: &str) -> bool {

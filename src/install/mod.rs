@@ -20,14 +20,14 @@ use std::collections::HashSet;
 use std::fmt;
 use std::sync::Arc;
 
-pub use apply::{ApplyOptions, IgnoredFields, Update};
+pub use apply::{ApplyMethod, ApplyOptions, IgnoredFields, Update, has_sync_option};
 pub use chart::{ChartRelease, LOCAL};
 pub use document::{Content, Document};
 pub use doubts::{Doubt, Doubts, UNRENDERED};
 pub use harm::Harm;
 pub use neighbours::{Neighbour, Neighbours};
 pub use object_set::{Listing, Member, ObjectSet};
-pub use owner::{HelmReleaseRef, Owner, Tool};
+pub use owner::{HELM_NAME, HELM_NAMESPACE, HelmReleaseRef, Owner, Tool};
 pub use release::Release;
 pub use secret_words::SecretWords;
 pub use summaries::Summaries;
@@ -148,7 +148,8 @@ impl Install {
 
     pub fn of_release(release: Arc<Release>) -> Self {
         let install = Self::new(release.owner.clone(), release.phase, release.objects.clone());
-        Self { release: Some(release), ..install }
+        let options = ApplyOptions { method: release.apply_method, ..ApplyOptions::default() };
+        Self { release: Some(release), options, ..install }
     }
 
     /// The same install with `object` in its namesake's place, and nothing else to judge.
@@ -186,6 +187,11 @@ impl Install {
     /// The members, then the companions.
     pub fn object_sets(&self) -> impl Iterator<Item = &Arc<ObjectSet>> {
         std::iter::once(&self.members).chain(&self.companions)
+    }
+
+    /// Whether the API server has yet to be sent its members. It has checked a lone write before it calls a webhook.
+    pub fn has_writes(&self) -> bool {
+        self.extent == Extent::Whole && self.phase != Phase::Running
     }
 
     /// Only files do: what reaches the API server is meant as it stands.

@@ -25,6 +25,7 @@ pub struct ObjectSet {
 #[derive(Clone)]
 pub struct Member {
     pub key: ObjectKey,
+    pub api_version: Box<str>,
     pub timing: Timing,
     pub neighbour: Option<Neighbour>,
     /// The charts that an Application installs, if they were read with its repository at hand.
@@ -54,7 +55,8 @@ impl ObjectSet {
 
     /// Like [`Self::add`], for an object whose tree is kept anyway.
     pub fn add_tree(&mut self, object: Arc<Object>, timing: Timing) -> usize {
-        self.push(Member { key: object.key(), timing, neighbour: None, charts: None, json: None, tree: object.into() })
+        let (key, api_version) = (object.key(), object["apiVersion"].text().into());
+        self.push(Member { key, api_version, timing, neighbour: None, charts: None, json: None, tree: object.into() })
     }
 
     pub fn push(&mut self, member: Member) -> usize {
@@ -175,7 +177,13 @@ impl Index<usize> for ObjectSet {
 impl Member {
     pub fn of(object: &Object, timing: Timing) -> Self {
         let json = Some(object.to_string().into());
-        Self { key: object.key(), timing, neighbour: None, charts: None, json, tree: OnceLock::new() }
+        let (key, api_version) = (object.key(), object["apiVersion"].text().into());
+        Self { key, api_version, timing, neighbour: None, charts: None, json, tree: OnceLock::new() }
+    }
+
+    /// Has it keep the tree that it was made of, so that it is never parsed again.
+    pub fn keeping(self, object: Object) -> Self {
+        Self { tree: Arc::new(object).into(), ..self }
     }
 
     /// Equal for equal objects. It is `None` for a member that came as a tree.

@@ -4,8 +4,8 @@ use std::fmt;
 
 use crate::k8s::{Object, names};
 
-const HELM_NAME: &str = "meta.helm.sh/release-name";
-const HELM_NAMESPACE: &str = "meta.helm.sh/release-namespace";
+pub const HELM_NAME: &str = "meta.helm.sh/release-name";
+pub const HELM_NAMESPACE: &str = "meta.helm.sh/release-namespace";
 const ARGO_CD_TRACKING_ID: &str = "argocd.argoproj.io/tracking-id";
 const ARGO_CD_INSTANCE: &str = "argocd.argoproj.io/instance";
 const FLUX_NAME: &str = "kustomize.toolkit.fluxcd.io/name";

@@ -11,7 +11,7 @@ use serde::Deserialize;
 use serde_json::value::RawValue;
 use serde_json::{Value, json};
 
-use super::{HelmReleaseRef, Member, ObjectSet, Owner, Phase, Timing, Tool};
+use super::{ApplyMethod, HelmReleaseRef, Member, ObjectSet, Owner, Phase, Timing, Tool};
 use crate::capacity::Reservation;
 use crate::finding::Key;
 use crate::formats::json::Json;
@@ -61,6 +61,9 @@ pub struct Release {
     pub objects: Arc<ObjectSet>,
     /// The template that each object came from, by position.
     pub templates: Vec<String>,
+    /// The positions of the items of Lists, which Helm sends after all kinds that it knows.
+    pub list_items: HashSet<usize>,
+    pub apply_method: ApplyMethod,
 }
 
 #[derive(Deserialize)]
@@ -74,6 +77,8 @@ struct Stored<'a> {
     config: Option<&'a RawValue>,
     manifest: Option<String>,
     hooks: Option<&'a RawValue>,
+    /// Helm 3 does not write this.
+    apply_method: Option<String>,
 }
 
 #[derive(Default, Deserialize)]
@@ -89,7 +94,10 @@ struct Rendered<'a> {
     phase: Phase,
     objects: ObjectSet,
     templates: Vec<String>,
+    list_items: HashSet<usize>,
     helm_release: Option<HelmReleaseRef>,
+    /// How much more memory may go to trees that are kept.
+    room_for_trees: usize,
     budget: &'a Budget,
 }
 
@@ -142,26 +150,39 @@ pub fn essentials(storage: &Object) -> Object {
 impl Release {
     /// `phase` decides which hooks run. No error quotes the release, which holds secrets.
     pub fn decode(storage: &Object, phase: Phase) -> Result<Self, Unknown> {
-        Self::decode_within(storage, phase, MAX_MEMORY)
+        Self::decode_within(storage, phase, MAX_MEMORY, 0)
     }
 
     /// Fails with [`Cause::TooLarge`] if the release needs more than `memory`.
-    pub fn decode_within(storage: &Object, phase: Phase, memory: usize) -> Result<Self, Unknown> {
+    ///
+    /// The first objects stay parsed, as far as `room_for_trees` goes. That comes on top of `memory`.
+    pub fn decode_within(
+        storage: &Object,
+        phase: Phase,
+        memory: usize,
+        room_for_trees: usize,
+    ) -> Result<Self, Unknown> {
         // A tree that is in memory takes all of its cost, and stands beside the unpacked text.
         let budget = Budget::of(memory * TREE_SHARE).with_largest_tree(memory / 2);
         let unreadable =
             |cause, problem| Unknown::new(cause, format!("the Helm release in {} {problem}", storage.key()));
-        match unpack(storage).and_then(|json| Self::read(json, storage, phase, &budget)) {
+        match unpack(storage).and_then(|json| Self::read(json, storage, phase, &budget, room_for_trees)) {
             _ if budget.is_overdrawn() => Err(unreadable(
                 Cause::TooLarge,
                 format!("takes more than the limit of {} MiB once parsed", memory >> 20),
             )),
-            Ok(release) => Ok(Self { memory: memory - budget.left() / TREE_SHARE, ..release }),
+            Ok(release) => Ok(Self { memory: release.memory + memory - budget.left() / TREE_SHARE, ..release }),
             Err(problem) => Err(unreadable(Cause::Other, problem)),
         }
     }
 
-    fn read(json: Vec<u8>, storage: &Object, phase: Phase, budget: &Budget) -> Result<Self, String> {
+    fn read(
+        json: Vec<u8>,
+        storage: &Object,
+        phase: Phase,
+        budget: &Budget,
+        room_for_trees: usize,
+    ) -> Result<Self, String> {
         let mut stored: Stored<'_> = serde_json::from_slice(&json)
             .map_err(|error| format!("is not the JSON that Helm writes (at column {})", error.column()))?;
         let trees = budget.for_one_tree();
@@ -185,7 +206,7 @@ impl Release {
         }
         // Unlike most objects, the values stay a tree.
         budget.spend(tree::cost(&values) * TREE_SHARE + tree::cost(&hooks)).map_err(|error| error.to_string())?;
-        let Stored { name, namespace, manifest, .. } = stored;
+        let Stored { name, namespace, manifest, apply_method, .. } = stored;
         drop(json);
 
         let namespace = if namespace.is_empty() { storage.namespace() } else { &namespace };
@@ -194,7 +215,9 @@ impl Release {
             phase,
             objects: ObjectSet::default(),
             templates: Vec::new(),
+            list_items: HashSet::new(),
             helm_release: None,
+            room_for_trees,
             budget,
         };
         if !hooks.is_array() && !hooks.is_null() {
@@ -211,7 +234,7 @@ impl Release {
             owner: Owner::new(Tool::Helm, namespace, &name),
             phase,
             storage: header(storage),
-            memory: 0,
+            memory: room_for_trees - rendered.room_for_trees,
             _reservation: Reservation::default(),
             chart_name: metadata["name"].text().to_owned(),
             chart_version: metadata["version"].text().to_owned(),
@@ -221,6 +244,12 @@ impl Release {
             given_names,
             objects: Arc::new(rendered.objects),
             templates: rendered.templates,
+            list_items: rendered.list_items,
+            apply_method: match apply_method.as_deref() {
+                Some("ssa") => ApplyMethod::ServerSide,
+                None | Some("" | "csa") => ApplyMethod::ClientSide,
+                Some(_) => ApplyMethod::Unknown,
+            },
         })
     }
 
@@ -248,7 +277,8 @@ impl Rendered<'_> {
     fn add_template(&mut self, template: &str, text: &str, events: Option<String>) -> Result<(), String> {
         let read = yaml::documents_within(text, self.budget, |document| {
             // Every document is charged, since even one that is dropped has taken time.
-            let is_paid = self.budget.spend(tree::cost(&document.value)).is_ok();
+            let cost = tree::cost(&document.value);
+            let is_paid = self.budget.spend(cost).is_ok();
             if !is_paid || !Object::is_object(&document.value) || self.templates.len() > MAX_OBJECTS {
                 return;
             }
@@ -256,9 +286,18 @@ impl Rendered<'_> {
             self.helm_release = self.helm_release.take().or_else(|| HelmReleaseRef::of(&object));
             let timing = match &events {
                 Some(events) => Timing::of_helm_hook(&object, events, self.phase),
+                // Helm reads only the annotations of the List itself.
+                None if document.is_list_item => Timing::main(),
                 None => Timing::under_helm(&object, self.phase),
             };
-            let position = self.objects.add(&object, timing);
+            let mut member = Member::of(&object, timing);
+            // The budget has been charged with the rest of it.
+            if let Some(left) = self.room_for_trees.checked_sub(cost - cost / TREE_SHARE) {
+                self.room_for_trees = left;
+                member = member.keeping(object);
+            }
+            let position = self.objects.push(member);
+            self.list_items.extend(document.is_list_item.then_some(position));
             let Member { key, .. } = &self.objects[position];
             let text = self.objects[position].text().map_or(0, |text| text.len());
             let names = key.namespace.len() + key.kind.len() + key.name.len() + template.len();

@@ -37,6 +37,9 @@ pub const STATEFUL_SET: &Kind = &Kind::new("apps/v1", "StatefulSet", "statefulse
 pub const CRON_JOB: &Kind = &Kind::new("batch/v1", "CronJob", "cronjobs");
 pub const JOB: &Kind = &Kind::new("batch/v1", "Job", "jobs");
 
+pub const AUTOSCALER: &Kind = &Kind::new("autoscaling/v2", "HorizontalPodAutoscaler", "horizontalpodautoscalers");
+pub const DISRUPTION_BUDGET: &Kind = &Kind::new("policy/v1", "PodDisruptionBudget", "poddisruptionbudgets");
+
 pub const ROLE: &Kind = &Kind::new("rbac.authorization.k8s.io/v1", "Role", "roles");
 pub const ROLE_BINDING: &Kind = &Kind::new("rbac.authorization.k8s.io/v1", "RoleBinding", "rolebindings");
 pub const CLUSTER_ROLE: &Kind = &Kind::new("rbac.authorization.k8s.io/v1", "ClusterRole", "clusterroles");

@@ -3,10 +3,12 @@
 mod defaults;
 mod image;
 pub mod kind;
+pub mod managed_fields;
 pub mod names;
 mod object;
 pub mod quantity;
 pub mod rbac;
+pub mod schema;
 pub mod selector;
 mod user;
 mod workload;

@@ -19,9 +19,17 @@ impl Attributes<'_> {
     pub fn are_allowed_by(&self, rule: &Value) -> bool {
         let covers = |field: &str, wanted: &str| rule[field].items().iter().any(|item| item == wanted || item == "*");
         let names = rule["resourceNames"].items();
+        let is_path = |pattern: &Value| match pattern.text().strip_suffix('*') {
+            Some(start) => self.resource.starts_with(start),
+            None => pattern == self.resource,
+        };
+        if self.resource.starts_with('/') {
+            return covers("verbs", self.verb) && rule["nonResourceURLs"].items().iter().any(is_path);
+        }
+        let of_any_resource = self.resource.split_once('/').map(|(_, subresource)| format!("*/{subresource}"));
         covers("verbs", self.verb)
             && covers("apiGroups", self.group)
-            && covers("resources", self.resource)
+            && (covers("resources", self.resource) || of_any_resource.is_some_and(|any| covers("resources", &any)))
             && (names.is_empty() || self.name.is_none_or(|name| names.iter().any(|item| item == name)))
     }
 }

@@ -13,3 +13,4 @@ pub mod secrets;
 pub mod storage;
 pub mod validation;
 pub mod webhooks;
+pub mod write;

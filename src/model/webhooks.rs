@@ -3,11 +3,14 @@
 use std::sync::Arc;
 
 use serde_json::{Value, json};
+use time::OffsetDateTime;
 
 use crate::formats::json::Json;
+use crate::formats::{base64, x509};
 use crate::install::{Install, Tool};
 use crate::k8s::selector::{Selector, selects};
 use crate::k8s::{Kind, Object, kind};
+use crate::model::write::Operation;
 use crate::unknown::Unknown;
 use crate::world::{Catalog, FactSource, PublicFact, Read, World};
 
@@ -27,7 +30,8 @@ fn entry(configuration: &Object) -> Option<Object> {
     let mut webhooks = configuration["webhooks"].items().to_vec();
     webhooks.retain(|webhook| webhook.is_object() && !webhook["name"].text().ends_with(OWN_DOMAIN));
     for webhook in &mut webhooks {
-        webhook["clientConfig"] = json!({"service": webhook.at("clientConfig.service")});
+        let expiry = ca_expiry(webhook.at("clientConfig.caBundle").text());
+        webhook["clientConfig"] = json!({"service": webhook.at("clientConfig.service"), "caExpiry": expiry});
     }
     if webhooks.is_empty() {
         return None;
@@ -39,10 +43,19 @@ fn entry(configuration: &Object) -> Option<Object> {
     Some(Object::new(kept, ""))
 }
 
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Operation {
-    Create,
-    Update,
+/// When the last certificate of a bundle expires, in seconds. It is 0 if none can be read, and `None` if it is empty.
+fn ca_expiry(bundle: &str) -> Option<i64> {
+    let pem = base64::decode(bundle).filter(|pem| !pem.is_empty())?;
+    let ends = x509::load(&pem).into_iter().filter_map(|der| Some(x509::validity(&der)?.1.unix_timestamp()));
+    Some(ends.max().unwrap_or(0))
+}
+
+/// Why the API server cannot trust a webhook of one of the catalogs, as in "its caBundle has expired".
+pub fn ca_fault(webhook: &Value, now: OffsetDateTime) -> Option<&'static str> {
+    match webhook.at("clientConfig.caExpiry").as_i64()? {
+        0 => Some("its caBundle holds no certificate"),
+        expiry => (expiry < now.unix_timestamp()).then_some("every certificate of its caBundle has expired"),
+    }
 }
 
 /// A request that an install will cause.

@@ -117,6 +117,7 @@ fn rights_to_judge(rules: &RuleSet) -> BTreeSet<String> {
         Read::Get(kind) => Some(right("get", kind)),
         Read::List(kind) => Some(right("list", kind)),
         Read::Catalog(catalog) => Some(right("list", catalog.kind)),
+        Read::Schemas => Some(right("get", kind::CRD)),
         Read::Access => Some(ACCESS_REVIEWS.to_owned()),
         Read::AnyObject | Read::Discovery | Read::Probe | Read::DryRun => None,
     });

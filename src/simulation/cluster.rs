@@ -11,11 +11,15 @@ use super::{NAMESPACE, Scenario};
 use crate::formats::json::Json;
 use crate::formats::x509;
 use crate::install::{Install, ObjectSet, Owner, Phase, Timing, Tool};
-use crate::k8s::{Kind, Object, User};
+use crate::k8s::schema::{Crd, Schemas, built_in};
+use crate::k8s::{Kind, Object, User, kind};
 use crate::review::{Fetch, FetchOptions, Fetched};
 use crate::source::{Source, StoredReleases};
 use crate::unknown::{Cause, Unknown};
-use crate::world::{Access, Answer, Cache, Cached, Channel, Lookups, Probe, Query, Reply, Request, Response, World};
+use crate::world::{
+    Access, AccessReview, Answer, Cache, Cached, Channel, LiveObject, Lookups, Probe, Query, Reply, Request, Response,
+    World,
+};
 
 pub const ADMIN: &str = "admin";
 
@@ -25,6 +29,7 @@ pub struct Cluster {
     hosts: Vec<Host>,
     pub rehearsal: Option<Vec<CannedResult>>,
     user: String,
+    is_webhook: bool,
     is_offline: bool,
     releases: StoredReleases,
     /// The cluster as the cache has it.
@@ -66,6 +71,7 @@ impl Cluster {
             hosts: scenario.hosts.clone(),
             rehearsal: scenario.rehearsal.clone(),
             user: scenario.user.as_deref().unwrap_or(ADMIN).to_owned(),
+            is_webhook: scenario.write.is_some(),
             is_offline: scenario.check.as_ref().is_some_and(|check| check.offline),
             releases: StoredReleases::default(),
             stale: None,
@@ -89,6 +95,16 @@ impl Cluster {
                 let object = self.objects.get(kind, namespace, name)?;
                 Answer::Object(object.map(|whole| Arc::new(detail.of(Object::clone(&whole)))))
             }
+            Query::Live { kind, namespace, name } => {
+                let namespace = if kind.is_custom() && namespace.is_empty() { NAMESPACE } else { namespace };
+                let object = self.objects.get(kind, namespace, name)?;
+                Answer::Live(object.map(|object| LiveObject(object.to_string().into())))
+            }
+            Query::OpenApi { .. } => Answer::Schemas(Some(built_in::as_published())),
+            Query::CrdSchemas { name } => {
+                let crd = self.objects.get(kind::CRD, "", name)?.and_then(|crd| Crd::deserialize(&**crd).ok());
+                Answer::Schemas(crd.map(|crd| Arc::new(Schemas::of_crd(crd, true))))
+            }
             Query::List { kind, namespace, selector, .. } => Answer::Objects(self.list(kind, namespace, selector)),
             Query::Catalog(catalog) => {
                 let listed = self.list(catalog.kind, "", catalog.selector);
@@ -107,15 +123,23 @@ impl Cluster {
                 Answer::DryRun(rehearsal::answer(write, self.rehearsal.as_deref().unwrap_or_default()))
             }
             Query::Access(access) => self.authorize(access)?,
-            Query::Reading(reading) => Answer::Allowed(
-                reading.user.username == ADMIN || self.as_install(|world| world.install_allows(reading)),
-            ),
+            Query::AccessReview(review) => Answer::Allowed(self.allows(review)),
         })
     }
 
     fn list(&self, kind: &Kind, namespace: &str, selector: &str) -> Vec<Arc<Object>> {
         let all = self.objects.of_kind(kind, namespace).map(|member| member.read());
         all.filter(|object| is_selected(object, selector)).collect()
+    }
+
+    fn allows(&self, review: &AccessReview) -> bool {
+        let user = match &review.user {
+            None if self.is_webhook => return !self.forbidden.iter().any(|resource| *resource == review.plural),
+            None => Arc::new(User { username: self.user.clone(), ..User::default() }),
+            Some(user) => user.clone(),
+        };
+        let review = AccessReview { user: Some(user.clone()), ..review.clone() };
+        user.username == ADMIN || self.as_install(|world| world.install_allows(&review, |_| true))
     }
 
     fn authorize(&self, access: &Access) -> Reply {
@@ -199,7 +223,7 @@ impl Cache for Cluster {
     fn cached(&self, query: &Query) -> Cached {
         let Some(stale) = &self.stale else { return Cached::Nothing };
         match (query, stale.answer(query)) {
-            (Query::Probe(_) | Query::DryRun(_) | Query::Reading(_), _) => Cached::Nothing,
+            (Query::Probe(_) | Query::DryRun(_) | Query::AccessReview(_), _) => Cached::Nothing,
             // As in `serve`, only a catalog remembers that something is absent.
             (Query::Catalog(_) | Query::Excerpt { .. }, Ok(answer)) => Cached::Recent(answer),
             (_, Ok(answer)) if answer.is_present() => Cached::Recent(answer),

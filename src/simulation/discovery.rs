@@ -1,44 +1,23 @@
-//! The discovery documents of a simulated cluster: a few of Kubernetes' own kinds, and those of its CRDs.
+//! The discovery documents of a simulated cluster: Kubernetes' own stable kinds, and those of its CRDs.
 
 use serde_json::{Value, json};
 
 use crate::formats::json::Json;
 use crate::install::ObjectSet;
-use crate::k8s::{Kind, Object, Workload, kind};
-
-const OTHER_KINDS: [&Kind; 23] = [
-    kind::CLUSTER_ROLE,
-    kind::CLUSTER_ROLE_BINDING,
-    kind::INGRESS_CLASS,
-    kind::NETWORK_POLICY,
-    kind::ROLE,
-    kind::ROLE_BINDING,
-    kind::STORAGE_CLASS,
-    kind::VOLUME,
-    kind::CLAIM,
-    kind::CONFIG_MAP,
-    kind::CRD,
-    kind::INGRESS,
-    kind::LIMIT_RANGE,
-    kind::MUTATING_WEBHOOKS,
-    kind::NAMESPACE,
-    kind::NODE,
-    kind::PRIORITY_CLASS,
-    kind::RESOURCE_QUOTA,
-    kind::SECRET,
-    kind::SERVICE,
-    kind::SERVICE_ACCOUNT,
-    kind::VALIDATING_WEBHOOKS,
-    &Kind::new("policy/v1", "PodDisruptionBudget", "poddisruptionbudgets"),
-];
+use crate::k8s::schema::built_in;
+use crate::k8s::{Kind, Object, kind};
 
 /// `None` for a path that is not served.
 pub fn document(path: &str, objects: &ObjectSet) -> Option<Object> {
     if path == "version" {
         return Some(Object::new(json!({"gitVersion": "v1.34.3-eks-1a2b3c4"}), ""));
     }
-    let built_in = Workload::kinds().chain(OTHER_KINDS).map(|kind| (kind.clone(), !kind.is_cluster_scoped()));
+    let stable =
+        built_in::kinds().filter(|(api_version, ..)| !api_version.contains("alpha") && !api_version.contains("beta"));
+    let built_in = stable.map(|(api_version, name, _)| Kind::guessed(api_version, name));
+    let built_in = built_in.map(|kind| (kind.clone(), !kind.is_cluster_scoped()));
     let mut served: Vec<(Kind, bool)> = built_in.collect();
+    served.sort_by(|(first, _), (second, _)| second.api_version.cmp(&first.api_version));
     for definition in objects.of_kind(kind::CRD, "").map(|member| member.read()) {
         let spec = &definition["spec"];
         for version in spec["versions"].items() {

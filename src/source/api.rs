@@ -125,16 +125,40 @@ impl Api {
     }
 
     pub async fn get(&self, kind: &Kind, namespace: &str, name: &str) -> Result<Option<Object>, Error> {
+        let body = self.get_unparsed(kind, namespace, name).await?;
+        body.map(|body| Ok(Object::new(self.parse(&body)?, ""))).transpose()
+    }
+
+    pub(super) async fn get_unparsed(
+        &self,
+        kind: &Kind,
+        namespace: &str,
+        name: &str,
+    ) -> Result<Option<Payload>, Error> {
         let request = Request::new(collection(kind, namespace)).get(name, &GetParams::default())?;
         let body = match self.fetch_kind(kind, &request, payload::USUAL_BYTES).await {
             Err(Error::TooLarge) => self.fetch_kind(kind, &request, payload::MAX_BYTES).await,
             body => body,
         };
         match body {
-            Ok(body) => Ok(Some(Object::new(self.parse(&body)?, ""))),
+            Ok(body) => Ok(Some(body)),
             Err(error) if error.is(StatusCode::NOT_FOUND) => Ok(None),
             Err(Error::NotServed) if kind.is_custom() => Ok(None),
             Err(error) => Err(error),
+        }
+    }
+
+    /// The OpenAPI document of `api/v1` or `apis/GROUP/VERSION`.
+    pub(super) async fn open_api(&self, path: &str) -> Result<Option<Payload>, Error> {
+        let request = http::Request::get(format!("/openapi/v3/{path}")).header(header::ACCEPT, "application/json");
+        let request = request.body(Vec::new()).map_err(kube::core::request::Error::BuildRequest)?;
+        let body = match self.fetch(&request, payload::USUAL_BYTES).await {
+            Err(Error::TooLarge) => self.fetch(&request, payload::MAX_BYTES).await,
+            body => body,
+        };
+        match body {
+            Err(error) if matches!(error, Error::NotServed) || error.is(StatusCode::NOT_FOUND) => Ok(None),
+            body => body.map(Some),
         }
     }
 

@@ -3,18 +3,20 @@
 use std::sync::Arc;
 
 use futures_util::future::try_join_all;
-use serde_json::{Value, json};
+use serde::de::DeserializeOwned;
+use serde_json::json;
 
 use super::api::{Api, Error};
 use super::entries::Entries;
 use super::pages::Pages;
-use super::payload::Item;
+use super::payload::{self, Item, Payload};
 use crate::capacity::{Pool, Reservation, Tenant};
 use crate::formats::json::{Json, tree};
-use crate::k8s::{Kind, Object, User, kind};
+use crate::k8s::schema::{Schema, SchemaSource, Schemas};
+use crate::k8s::{Kind, Object, kind};
 use crate::review::Fetched;
 use crate::unknown::{Cause, Unknown};
-use crate::world::{Access, Answer, AnyCatalog, Detail, Permission, Query, Reading};
+use crate::world::{Access, AccessReview, Answer, AnyCatalog, Detail, LiveObject, Permission, Query};
 
 /// For one list of whole objects. Rules that need more ask for a catalog, which keeps only some fields.
 const MAX_LIST_BYTES: usize = 16 << 20;
@@ -71,11 +73,22 @@ async fn answer(api: &Api, query: &Query, memory: &mut Memory<'_>) -> Result<Ans
             let objects = objects(api.list(kind, namespace, selector), *detail, memory).await;
             none_if_unserved(kind, objects).map(Answer::Objects)
         }
-        Query::Reading(reading) => {
-            let Reading { user, verb, kind, namespace, name } = &**reading;
-            let attributes = json!({"verb": verb, "group": kind.group(), "resource": kind.plural, "namespace": namespace, "name": name});
-            Ok(Answer::Allowed(is_allowed(api, Some(user), attributes).await?))
+        Query::Live { kind, namespace, name } => {
+            let Some(body) = api.get_unparsed(kind, namespace, name).await? else { return Ok(Answer::Live(None)) };
+            if LiveObject::is_too_large(&body.bytes) {
+                return Err(Error::TooLarge);
+            }
+            memory.book(body.bytes.len())?;
+            let text = std::str::from_utf8(&body.bytes).map_err(|_| Error::Unreadable)?;
+            Ok(Answer::Live(Some(LiveObject(text.into()))))
         }
+        Query::OpenApi { path } => {
+            schemas(api.open_api(path).await?, |document| Schemas::of_document(document, SchemaSource::OpenApi), memory)
+        }
+        Query::CrdSchemas { name } => {
+            schemas(api.get_unparsed(kind::CRD, "", name).await?, |crd| Schemas::of_crd(crd, true), memory)
+        }
+        Query::AccessReview(review) => Ok(Answer::Allowed(is_allowed(api, review).await?)),
         Query::Access(access) => {
             let asked = || access.permissions.each();
             let answers = try_join_all(asked().map(|permission| has_permission(api, access, permission))).await?;
@@ -113,6 +126,21 @@ async fn answer(api: &Api, query: &Query, memory: &mut Memory<'_>) -> Result<Ans
     }
 }
 
+/// Reads them without a tree of the answer, most of which is descriptions.
+fn schemas<T: DeserializeOwned>(
+    body: Option<Payload>,
+    make: fn(T) -> Schemas,
+    memory: &mut Memory<'_>,
+) -> Result<Answer, Error> {
+    let Some(Payload { bytes, .. }) = &body else { return Ok(Answer::Schemas(None)) };
+    if memchr::memchr_iter(b'{', bytes).count() * size_of::<Schema>() > MAX_LIST_BYTES {
+        return Err(Error::TooLarge);
+    }
+    let schemas = payload::parsing(bytes, || serde_json::from_slice(bytes).map(make)).map_err(|_| Error::Unreadable)?;
+    memory.book(schemas.bytes())?;
+    Ok(Answer::Schemas(Some(Arc::new(schemas))))
+}
+
 async fn objects(mut pages: Pages<'_>, detail: Detail, memory: &mut Memory<'_>) -> Result<Vec<Arc<Object>>, Error> {
     let mut objects = Vec::new();
     let mut left = MAX_LIST_BYTES;
@@ -143,22 +171,33 @@ fn none_if_unserved<T: Default>(kind: &Kind, listed: Result<T, Error>) -> Result
     }
 }
 
-async fn has_permission(api: &Api, access: &Access, permission: Permission) -> Result<bool, Error> {
-    let (resource, subresource) = permission.rule.resource.split_once('/').unwrap_or((permission.rule.resource, ""));
-    let attributes = json!({
-        "verb": permission.verb, "group": permission.rule.group, "resource": resource, "subresource": subresource,
-        "namespace": access.namespace, "name": access.name,
-    });
-    is_allowed(api, access.user.as_ref(), attributes).await
+async fn has_permission(api: &Api, access: &Access, Permission { rule, verb }: Permission) -> Result<bool, Error> {
+    let review = AccessReview {
+        user: access.user.clone().map(Arc::new),
+        verb: verb.into(),
+        group: rule.group.to_owned(),
+        plural: rule.resource.into(),
+        namespace: access.namespace.clone(),
+        name: access.name.clone(),
+    };
+    is_allowed(api, &review).await
 }
 
-/// Without a `user`, it asks about the holder of forecheck's own credentials.
-async fn is_allowed(api: &Api, user: Option<&User>, attributes: Value) -> Result<bool, Error> {
+async fn is_allowed(api: &Api, review: &AccessReview) -> Result<bool, Error> {
+    let AccessReview { user, verb, group, plural, namespace, name } = review;
     let mut spec = match user {
         Some(user) => json!({"user": user.username, "uid": user.uid, "groups": user.groups, "extra": user.extra}),
         None => json!({}),
     };
-    spec["resourceAttributes"] = attributes;
+    if review.is_for_path() {
+        spec["nonResourceAttributes"] = json!({"verb": verb, "path": plural});
+    } else {
+        let (resource, subresource) = plural.split_once('/').unwrap_or((plural, ""));
+        spec["resourceAttributes"] = json!({
+            "verb": verb, "group": group, "resource": resource, "subresource": subresource, "namespace": namespace,
+            "name": name,
+        });
+    }
     let reviews = if user.is_some() { "subjectaccessreviews" } else { "selfsubjectaccessreviews" };
     let url = format!("/apis/authorization.k8s.io/v1/{reviews}");
     let review = api.create(&url, &json!({"spec": spec})).await?;

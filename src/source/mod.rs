@@ -169,7 +169,9 @@ impl Fetch for Source {
         if !matches!(self.cluster, Cluster::Watched(..)) {
             let mut answered = self.answered.lock();
             if answered.len() >= MAX_KEPT_ANSWERS {
-                answered.retain(|query, _| matches!(query, Query::Catalog(_)));
+                answered.retain(|query, _| {
+                    matches!(query, Query::Catalog(_) | Query::OpenApi { .. } | Query::CrdSchemas { .. })
+                });
                 self.sweep();
             }
             answered.insert(query.clone(), fetched.reply.clone());
@@ -197,7 +199,7 @@ impl Cache for Source {
                 index.map_or(Cached::Nothing, |index| Cached::Recent(Answer::Index(index)))
             }
             // A finding is no less true if its requester has just lost a permission, so that needs no confirmation.
-            (Cluster::Watched(..), Query::Reading(_)) => {
+            (Cluster::Watched(..), Query::AccessReview(_)) => {
                 self.recent.recall(query).map_or(Cached::Nothing, |answer| Cached::Final(Ok(answer)))
             }
             (Cluster::Watched(..), _) => self.recent.recall(query).map_or(Cached::Nothing, Cached::Recent),

@@ -7,6 +7,7 @@ use std::time::Duration;
 use parking_lot::Mutex;
 use tokio::time::Instant;
 
+use crate::k8s::kind;
 use crate::review::{FetchOptions, Fetched, RequestPool};
 use crate::unknown::Cause;
 use crate::world::{Answer, Query};
@@ -19,8 +20,8 @@ const BUSY_PER_SECOND: u32 = 32;
 const BUSY_LONG_LISTS_PER_SECOND: u32 = 3;
 /// A shorter list is not worth that: one script reaches the rate, and would miss what it has just created.
 const LONG_LIST: usize = 200;
-/// How long permissions that were granted are taken to last. Each of them takes a request of its own.
-const GRANTED_FOR: Duration = Duration::from_secs(60);
+/// How long permissions that were granted, and the schemas of built-in kinds, are taken to last.
+const LASTING_FOR: Duration = Duration::from_secs(60);
 const MAX_LASTING: usize = 5_000;
 
 type Flight = tokio::sync::Mutex<Option<(Instant, Fetched)>>;
@@ -82,7 +83,7 @@ impl Recent {
             let is_reusable = match (query, &fetched.reply) {
                 (_, Err(_)) => false,
                 // These are reused whatever the demand. That also spares the outside host.
-                (Query::Probe(_) | Query::Access(_) | Query::Reading(_), Ok(answer)) => answer.is_present(),
+                (_, Ok(answer)) if matches!(query, Query::Probe(_)) || is_lasting(query) => answer.is_present(),
                 // A catalog stands in for a watch. What is found to be missing from it is confirmed.
                 (Query::Catalog(_) | Query::Excerpt { .. }, Ok(Answer::Index(index))) => {
                     let is_long = index.rows(None).len() >= LONG_LIST;
@@ -114,7 +115,15 @@ impl Recent {
 }
 
 fn lifetime(query: &Query) -> Duration {
-    if matches!(query, Query::Access(_) | Query::Reading(_)) { GRANTED_FOR } else { FRESH_FOR }
+    if is_lasting(query) { LASTING_FOR } else { FRESH_FOR }
+}
+
+/// Each permission takes a request of its own, and the schemas of built-in kinds change only with the cluster's version.
+fn is_lasting(query: &Query) -> bool {
+    match query {
+        Query::OpenApi { path } => path.split('/').nth(1).is_some_and(|it| it == "v1" || !kind::is_custom_group(it)),
+        _ => matches!(query, Query::Access(_) | Query::AccessReview(_)),
+    }
 }
 
 impl Slot {
@@ -140,7 +149,7 @@ mod tests {
 
     use super::*;
     use crate::capacity::Tenant;
-    use crate::k8s::{Object, kind};
+    use crate::k8s::Object;
     use crate::world::{AnyCatalog, Catalog, Detail, Reply};
 
     fn query() -> Query {

@@ -2,23 +2,21 @@
 
 use std::time::Duration;
 
+use http::{Method, header};
 use http_body_util::{BodyExt, Limited};
-use kube::core::Request;
-use kube::core::params::{Patch, PatchParams, PostParams};
+use percent_encoding::{NON_ALPHANUMERIC, utf8_percent_encode};
 use serde_json::Value;
 use tokio::sync::Semaphore;
 
 use super::api::{Api, Error, collection};
 use crate::formats::json::Json;
 use crate::unknown::Unknown;
-use crate::world::{Answer, DryRun, DryRunResult, Reply};
+use crate::world::{Answer, DryRun, DryRunResult, Reply, Verb};
 
 const FIELD_MANAGER: &str = "forecheck";
 /// A single webhook may take 30 seconds.
 const TIME_LIMIT: Duration = Duration::from_secs(40);
 const MAX_RESPONSE_BYTES: usize = 8 << 20;
-/// How the API server begins its message if an object does not fit the schema that server-side apply merges by.
-const UNMERGEABLE: &str = "failed to create typed ";
 
 static SLOTS: Semaphore = Semaphore::const_new(8);
 
@@ -31,32 +29,28 @@ pub async fn send(api: &Api, write: &DryRun) -> Reply {
     }
 }
 
-async fn attempt(api: &Api, write: &DryRun) -> Result<DryRunResult, Error> {
-    let requests = Request::new(collection(&write.kind, &write.namespace));
-    let whole = PostParams { dry_run: true, field_manager: Some(FIELD_MANAGER.to_owned()) };
-    let create = async || exchange(api, requests.create(&whole, write.body.as_bytes().to_vec())?).await;
-    let Some(name) = &write.applied_as else { return create().await };
-
-    let mut object: Value = serde_json::from_str(&write.body).map_err(|_| Error::Unreadable)?;
-    let parameters = PatchParams::apply(FIELD_MANAGER).force().dry_run();
-    let applied = exchange(api, requests.patch(name, &parameters, &Patch::Apply(&object))?).await?;
-    let is_unmergeable = applied.message.contains(UNMERGEABLE);
-    if applied.status != 422 && !is_unmergeable {
-        return Ok(applied);
-    }
-    // An apply keeps the fields that the real installer would remove, and refuses repeated list keys that a plain
-    // write takes. So the object is at fault only if it is also refused as a whole.
-    let stored = match api.get(&write.kind, &write.namespace, name).await? {
-        Some(stored) => stored,
-        None if is_unmergeable => return create().await,
-        None => return Ok(applied),
+async fn attempt(
+    api: &Api,
+    DryRun { kind, namespace, name, verb, is_strict, body }: &DryRun,
+) -> Result<DryRunResult, Error> {
+    let encoded = |text| utf8_percent_encode(text, NON_ALPHANUMERIC);
+    let (method, content_type, manager) = match verb {
+        Verb::Create => (Method::POST, "application/json", FIELD_MANAGER),
+        Verb::Apply { manager } => (Method::PATCH, "application/apply-patch+yaml", manager.as_str()),
+        Verb::MergePatch => (Method::PATCH, "application/merge-patch+json", FIELD_MANAGER),
+        Verb::Replace => (Method::PUT, "application/json", FIELD_MANAGER),
     };
-    if let Some(Value::Object(metadata)) = object.get_mut("metadata") {
-        metadata.insert("resourceVersion".to_owned(), stored.at("metadata.resourceVersion").clone());
+    let mut url = collection(kind, namespace);
+    if *verb != Verb::Create {
+        url += &format!("/{}", encoded(name));
     }
-    let replaced = exchange(api, requests.replace(name, &whole, object.to_string().into())?).await?;
-    // A replacement lacks what the server has filled in, so only its acceptance, or its failure to decode, counts.
-    Ok(if replaced.status < 300 || (is_unmergeable && replaced.status == 400) { replaced } else { applied })
+    let validation = if *is_strict { "Strict" } else { "Ignore" };
+    url += &format!("?dryRun=All&fieldValidation={validation}&fieldManager={}", encoded(manager));
+    if matches!(verb, Verb::Apply { .. }) {
+        url += "&force=true";
+    }
+    let request = http::Request::builder().method(method).uri(url).header(header::CONTENT_TYPE, content_type);
+    exchange(api, request.body(body.as_bytes().to_vec()).map_err(kube::core::request::Error::BuildRequest)?).await
 }
 
 async fn exchange(api: &Api, request: http::Request<Vec<u8>>) -> Result<DryRunResult, Error> {
@@ -93,8 +87,14 @@ mod tests {
         let api =
             Api::connect(Some(&kubeconfig.path().to_owned()), None, crate::source::PlainHttp::None).await.unwrap();
 
-        let write =
-            DryRun { kind: kind::POD.clone(), namespace: "shop".to_owned(), applied_as: None, body: "{}".into() };
+        let write = DryRun {
+            kind: kind::POD.clone(),
+            namespace: "shop".to_owned(),
+            name: String::new(),
+            verb: Verb::Create,
+            is_strict: true,
+            body: "{}".into(),
+        };
         let fetch_options = FetchOptions {
             since: Instant::now(),
             deadline: Instant::now(),

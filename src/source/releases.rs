@@ -17,6 +17,9 @@ const STORED_MEMORY: usize = 32 << 20;
 const SPARE_MEMORY: usize = 8 << 20;
 /// A first try gets this much for each unpacked byte, which is enough for most charts.
 const USUAL_GROWTH: usize = 10;
+/// A release that is being judged keeps its objects parsed, within so much for each unpacked byte and so much in all.
+const TREE_GROWTH: usize = 20;
+const MAX_ROOM_FOR_TREES: usize = 8 << 20;
 /// What even a tiny release is charged, for its lookups and findings.
 const LEAST_MEMORY: usize = 256 << 10;
 /// Helm applies a release's objects one after another, and waits only for hooks.
@@ -55,6 +58,9 @@ pub async fn decode(
         memory = memory.min(pool.share);
         // The unpacked JSON and the manifest in it are needed only while it is decoded.
         let booked = memory.saturating_add(unpacked.saturating_mul(2));
+        let wanted = if make_room.is_none() { unpacked.saturating_mul(TREE_GROWTH) } else { 0 };
+        let room_for_trees = wanted.min(MAX_ROOM_FOR_TREES).min(pool.share.saturating_sub(booked));
+        let booked = booked + room_for_trees;
         let mut reservation = match pool.try_reserve(tenant, booked) {
             Some(reservation) => reservation,
             None => {
@@ -62,7 +68,9 @@ pub async fn decode(
                 pool.reserve(tenant, booked, deadline).await?
             }
         };
-        match capacity::run_heavy(tenant, deadline, || Release::decode_within(storage, phase, memory)).await? {
+        match capacity::run_heavy(tenant, deadline, || Release::decode_within(storage, phase, memory, room_for_trees))
+            .await?
+        {
             Ok(release) => {
                 reservation.shrink_to(release.memory + LEAST_MEMORY);
                 return Ok(Ok(Release { _reservation: reservation, ..release }));

@@ -1,10 +1,12 @@
 //! Who may do what: the cluster's answer, together with the roles that the install brings.
 
+use std::borrow::Cow;
 use std::hash::{Hash, Hasher};
 use std::sync::Arc;
 
 use super::{Answer, Query, Read, World, stored};
 use crate::formats::json::Json;
+use crate::install::Member;
 use crate::k8s::rbac::{Attributes, binds};
 use crate::k8s::{Kind, Object, User, kind};
 use crate::unknown::Unknown;
@@ -45,14 +47,35 @@ pub struct Access {
     pub permissions: &'static Permissions,
 }
 
-/// The question whether a user may get an object, or list a kind. Unlike in an [`Access`], that can be any kind.
+/// The question whether a user may make one request. Unlike in an [`Access`], that can be any request.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Reading {
-    pub user: Arc<User>,
-    pub verb: &'static str,
-    pub kind: Kind,
+pub struct AccessReview {
+    /// `None` asks for the holder of forecheck's own credentials.
+    pub user: Option<Arc<User>>,
+    pub verb: Cow<'static, str>,
+    pub group: String,
+    /// A subresource follows after a slash. A path that is no resource starts with one.
+    pub plural: Cow<'static, str>,
+    /// Empty for all namespaces.
     pub namespace: String,
+    /// Empty for all objects.
     pub name: String,
+}
+
+impl AccessReview {
+    pub fn new(user: Option<Arc<User>>, verb: &'static str, kind: &Kind, namespace: &str, name: &str) -> Self {
+        let (group, plural) = (kind.group().to_owned(), kind.plural.clone());
+        Self { user, verb: verb.into(), group, plural, namespace: namespace.to_owned(), name: name.to_owned() }
+    }
+
+    /// The plural with its API group, as kubectl writes it.
+    pub fn resource(&self) -> String {
+        format!("{}.{}", self.plural, self.group).trim_end_matches('.').to_owned()
+    }
+
+    pub fn is_for_path(&self) -> bool {
+        self.plural.starts_with('/')
+    }
 }
 
 impl Permissions {
@@ -65,9 +88,11 @@ impl World<'_> {
     /// The permissions that neither the cluster nor a binding of the install gives.
     pub fn missing_permissions(&self, access: Access) -> Result<Vec<Permission>, Unknown> {
         self.assert_declared(|| Read::Access);
-        let roles = access.user.as_ref().map(|user| self.incoming_roles(user, &access.namespace)).unwrap_or_default();
+        let roles =
+            access.user.as_ref().map(|user| self.incoming_roles(user, &access.namespace, |_| true)).unwrap_or_default();
         let is_missing = |Permission { rule, verb }: &Permission| {
-            !roles.iter().any(|role| allows(role.as_deref(), verb, rule.group, rule.resource))
+            let request = Attributes { verb, group: rule.group, resource: rule.resource, name: Some("") };
+            !roles.iter().any(|role| allows(role.as_deref(), request))
         };
         if !roles.is_empty() && !access.permissions.each().any(|permission| is_missing(&permission)) {
             return Ok(Vec::new());
@@ -78,19 +103,31 @@ impl World<'_> {
         }
     }
 
-    /// Whether a binding of the install allows `reading`.
-    #[cfg(feature = "simulation")]
-    pub fn install_allows(&self, reading: &Reading) -> bool {
-        let roles = self.incoming_roles(&reading.user, &reading.namespace);
-        roles.iter().any(|role| allows(role.as_deref(), reading.verb, reading.kind.group(), &reading.kind.plural))
+    /// The cluster's own answer, as it is now.
+    pub fn is_allowed(&self, review: &AccessReview) -> Result<bool, Unknown> {
+        self.assert_declared(|| Read::Access);
+        Ok(matches!(self.ask(Query::AccessReview(Box::new(review.clone())))?, Answer::Allowed(true)))
+    }
+
+    /// Whether a binding of the install that `counts` allows the request.
+    pub fn install_allows(&self, review: &AccessReview, counts: impl Fn(&Member) -> bool) -> bool {
+        let AccessReview { user: Some(user), verb, group, plural, namespace, name } = review else { return false };
+        let request = Attributes { verb, group, resource: plural, name: Some(name) };
+        self.incoming_roles(user, namespace, counts).iter().any(|role| allows(role.as_deref(), request))
     }
 
     /// The roles that the install binds to the user. `None` stands for a role whose rules cannot be seen.
-    fn incoming_roles(&self, user: &User, namespace: &str) -> Vec<Option<Arc<Object>>> {
+    fn incoming_roles(
+        &self,
+        user: &User,
+        namespace: &str,
+        counts: impl Fn(&Member) -> bool,
+    ) -> Vec<Option<Arc<Object>>> {
         let is_namespaced = !namespace.is_empty();
         let role_bindings = self.incoming_of_kind(kind::ROLE_BINDING, namespace).filter(|_| is_namespaced);
         let bindings = role_bindings.chain(self.incoming_of_kind(kind::CLUSTER_ROLE_BINDING, ""));
-        let bindings = bindings.filter(|member| member.timing.is_applied()).map(|member| member.keep());
+        let bindings =
+            bindings.filter(|member| member.timing.is_applied() && counts(member)).map(|member| member.keep());
         let role_of = |binding: &Object| {
             let name = binding["roleRef"]["name"].text();
             let role = if binding["roleRef"]["kind"] == "Role" {
@@ -105,8 +142,7 @@ impl World<'_> {
 }
 
 /// A role that cannot be seen gets the benefit of the doubt.
-fn allows(role: Option<&Object>, verb: &str, group: &str, resource: &str) -> bool {
-    let request = Attributes { verb, group, resource, name: Some("") };
+fn allows(role: Option<&Object>, request: Attributes<'_>) -> bool {
     role.is_none_or(|role| role["rules"].items().iter().any(|rule| request.are_allowed_by(rule)))
 }
 
@@ -121,9 +157,10 @@ pub fn describe(permissions: &[Permission]) -> String {
 }
 
 /// Every lookup hashes one of these, and a user can be in hundreds of groups.
-impl Hash for Reading {
+impl Hash for AccessReview {
     fn hash<H: Hasher>(&self, state: &mut H) {
-        (&self.user.username, self.verb, &self.kind.plural, &self.namespace, &self.name).hash(state);
+        let username = self.user.as_ref().map(|user| &user.username);
+        (username, &self.verb, &self.plural, &self.namespace, &self.name).hash(state);
     }
 }
 

@@ -8,6 +8,7 @@ use crate::formats::json::Json;
 use crate::k8s::{Kind, kind, names};
 use crate::unknown::Unknown;
 
+#[derive(Clone)]
 pub struct Served {
     pub kind: Kind,
     pub is_namespaced: bool,
@@ -77,7 +78,6 @@ impl World<'_> {
 
     /// The version of Kubernetes that the API server behaves as. `None` if there is no cluster to ask.
     pub fn version(&self) -> Result<Option<Version>, Unknown> {
-        self.assert_declared(|| Read::Discovery);
         if self.request.fact_source != FactSource::Cluster {
             return Ok(None);
         }

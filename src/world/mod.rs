@@ -6,12 +6,14 @@
 mod access;
 mod catalog;
 mod discovery;
+mod live;
 mod lookups;
 mod probe;
 mod query;
 mod read;
 mod rehearsal;
 mod request;
+mod schemas;
 mod section;
 mod stored;
 
@@ -20,13 +22,15 @@ use std::sync::Arc;
 use parking_lot::Mutex;
 use serde_json::json;
 
-pub use access::{Access, Permission, Permissions, PolicyRule, Reading, describe};
+pub use access::{Access, AccessReview, Permission, Permissions, PolicyRule, describe};
 pub use catalog::{AnyCatalog, Catalog, Entry, Index, Record};
+pub use discovery::Served;
+pub use live::LiveObject;
 pub use lookups::{Cache, Cached, Lookups, PublicFact, Wanted, is_public};
 pub use probe::{Channel, Probe, Response};
 pub use query::{Answer, Detail, Query, Reply};
 pub use read::Read;
-pub use rehearsal::{DryRun, DryRunResult};
+pub use rehearsal::{DryRun, DryRunResult, Verb};
 pub use request::{Audience, FactSource, Request};
 pub use section::Section;
 
@@ -48,6 +52,8 @@ pub struct World<'a> {
     pub workloads: WorkloadKinds,
     /// `None` for the cluster as it is now.
     install: Option<&'a Install>,
+    /// The members of an install that has yet to be sent. They are known even for the cluster as it is now.
+    written: Option<&'a ObjectSet>,
     /// The members that repairs change, as they are afterwards.
     repaired: Option<&'a ObjectSet>,
     /// What the rule has declared that it reads. `None` for the engine's own lookups.
@@ -57,13 +63,23 @@ pub struct World<'a> {
 
 impl<'a> World<'a> {
     pub fn new(lookups: &'a Lookups<'a>, request: &'a Request, install: &'a Install) -> Self {
-        Self { install: Some(install), ..Self::of_cluster(lookups, request) }
+        let written = install.has_writes().then_some(&*install.members);
+        Self { install: Some(install), written, ..Self::of_cluster(lookups, request) }
     }
 
     /// The cluster as it is now, for lookups that belong to no rule.
     pub fn of_cluster(lookups: &'a Lookups<'a>, request: &'a Request) -> Self {
         let workloads = WorkloadKinds::default();
-        Self { lookups, request, workloads, install: None, repaired: None, reads: None, public_fact: None }
+        Self {
+            lookups,
+            request,
+            workloads,
+            install: None,
+            written: None,
+            repaired: None,
+            reads: None,
+            public_fact: None,
+        }
     }
 
     /// The same world, in which what it takes to tell `fact` can be read whoever asks.
@@ -109,6 +125,11 @@ impl<'a> World<'a> {
         }
         let metadata = json!({"name": name, "labels": {"kubernetes.io/metadata.name": name}});
         Some(Arc::new(Object::new(json!({"apiVersion": "v1", "kind": "Namespace", "metadata": metadata}), "")))
+    }
+
+    /// A member as it is after forecheck's own repairs, if there are any.
+    pub fn repaired(&self, key: &ObjectKey) -> Option<Arc<Object>> {
+        self.repaired?.with_key(key).next().map(Member::read)
     }
 
     /// An object that the install brings, whatever the cluster holds.

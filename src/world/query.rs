@@ -4,8 +4,9 @@ use std::borrow::Cow;
 use std::fmt;
 use std::sync::Arc;
 
-use super::{Access, AnyCatalog, DryRun, DryRunResult, Index, Permission, Probe, Reading, Response};
-use crate::k8s::{Kind, Object};
+use super::{Access, AccessReview, AnyCatalog, DryRun, DryRunResult, Index, LiveObject, Permission, Probe, Response};
+use crate::k8s::schema::Schemas;
+use crate::k8s::{Kind, Object, kind};
 use crate::unknown::{Cause, Unknown};
 
 /// In each of these an empty `namespace` stands for the whole cluster.
@@ -16,6 +17,12 @@ pub enum Query {
         namespace: String,
         name: String,
         detail: Detail,
+    },
+    /// An object that the install writes, with its `managedFields`.
+    Live {
+        kind: Kind,
+        namespace: String,
+        name: String,
     },
     List {
         kind: Kind,
@@ -34,8 +41,15 @@ pub enum Query {
     Discovery {
         path: String,
     },
+    /// The schemas of `api/v1` or `apis/GROUP/VERSION`.
+    OpenApi {
+        path: String,
+    },
+    CrdSchemas {
+        name: String,
+    },
     Access(Access),
-    Reading(Box<Reading>),
+    AccessReview(Box<AccessReview>),
     Probe(Box<Probe>),
     /// Only the source of a command answers it.
     DryRun(Box<DryRun>),
@@ -67,6 +81,8 @@ impl Detail {
 #[derive(Clone, Debug)]
 pub enum Answer {
     Object(Option<Arc<Object>>),
+    Live(Option<LiveObject>),
+    Schemas(Option<Arc<Schemas>>),
     Objects(Vec<Arc<Object>>),
     Index(Arc<Index>),
     /// The permissions that the user does not have.
@@ -82,10 +98,12 @@ impl Query {
     /// What it reads, as a metric's label.
     pub fn resource(&self) -> Cow<'static, str> {
         match self {
-            Self::Get { kind, .. } | Self::List { kind, .. } => kind.plural.clone(),
+            Self::Get { kind, .. } | Self::Live { kind, .. } | Self::List { kind, .. } => kind.plural.clone(),
+            Self::CrdSchemas { .. } => kind::CRD.plural.clone(),
+            Self::OpenApi { .. } => "openapi".into(),
             Self::Catalog(catalog) | Self::Excerpt { catalog, .. } => catalog.kind.plural.clone(),
             Self::Discovery { .. } => "discovery".into(),
-            Self::Access(_) | Self::Reading(_) => "subjectaccessreviews".into(),
+            Self::Access(_) | Self::AccessReview(_) => "subjectaccessreviews".into(),
             Self::Probe(_) => "probes".into(),
             Self::DryRun(_) => "dryruns".into(),
         }
@@ -102,12 +120,14 @@ impl Query {
     pub fn absent(&self) -> Answer {
         match self {
             Self::Get { .. } | Self::Discovery { .. } | Self::Probe(_) | Self::DryRun(_) => Answer::Object(None),
+            Self::Live { .. } => Answer::Live(None),
+            Self::OpenApi { .. } | Self::CrdSchemas { .. } => Answer::Schemas(None),
             Self::List { .. } => Answer::Objects(Vec::new()),
             Self::Catalog(_) | Self::Excerpt { .. } => Answer::Index(Arc::default()),
             // No input could say what its own user may do.
             Self::Access(Access { user: None, .. }) => Answer::Refused(Vec::new()),
             Self::Access(access) => Answer::Refused(access.permissions.each().collect()),
-            Self::Reading(_) => Answer::Allowed(false),
+            Self::AccessReview(_) => Answer::Allowed(false),
         }
     }
 }
@@ -117,6 +137,8 @@ impl Answer {
     pub fn is_present(&self) -> bool {
         match self {
             Self::Object(object) => object.is_some(),
+            Self::Live(object) => object.is_some(),
+            Self::Schemas(schemas) => schemas.is_some(),
             Self::Refused(permissions) => permissions.is_empty(),
             Self::Allowed(is_allowed) => *is_allowed,
             Self::Response(response) => response.failure.is_none(),
@@ -129,10 +151,12 @@ impl Answer {
 impl fmt::Display for Query {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
-            Self::Get { kind, namespace, name, .. } if namespace.is_empty() => {
+            Self::Get { kind, namespace, name, .. } | Self::Live { kind, namespace, name } if namespace.is_empty() => {
                 write!(formatter, "{} {name}", kind.name)
             }
-            Self::Get { kind, namespace, name, .. } => write!(formatter, "{} {namespace}/{name}", kind.name),
+            Self::Get { kind, namespace, name, .. } | Self::Live { kind, namespace, name } => {
+                write!(formatter, "{} {namespace}/{name}", kind.name)
+            }
             Self::List { kind, namespace, .. } if namespace.is_empty() => write!(formatter, "the {}", kind.resource()),
             Self::List { kind, namespace, .. } => write!(formatter, "the {} in {namespace}", kind.resource()),
             Self::Catalog(catalog) => write!(formatter, "the {}", catalog.name),
@@ -142,9 +166,9 @@ impl fmt::Display for Query {
             Self::Excerpt { catalog, namespace, .. } => write!(formatter, "the {} in {namespace}", catalog.name),
             Self::Discovery { path } if path == "version" => formatter.write_str("the version of the cluster"),
             Self::Discovery { path } => write!(formatter, "the kinds under /{path}"),
-            Self::Reading(reading) => {
-                write!(formatter, "the requester's permission to {} {}", reading.verb, reading.kind.resource())
-            }
+            Self::OpenApi { path } => write!(formatter, "the schemas under /openapi/v3/{path}"),
+            Self::CrdSchemas { name } => write!(formatter, "{} {name}", kind::CRD.name),
+            Self::AccessReview(review) => write!(formatter, "the permission to {} {}", review.verb, review.resource()),
             Self::Probe(probe) => probe.fmt(formatter),
             Self::DryRun(write) => write.fmt(formatter),
             Self::Access(Access { permissions, namespace, .. }) if namespace.is_empty() => {

@@ -12,6 +12,8 @@ pub enum Read {
     Catalog(&'static AnyCatalog),
     /// Which kinds the cluster serves. Every authenticated user may ask that.
     Discovery,
+    /// The OpenAPI documents, which everyone may read, and CRDs.
+    Schemas,
     /// What some user may do, by a SubjectAccessReview.
     Access,
     /// An outside host.

@@ -12,10 +12,23 @@ pub struct DryRun {
     pub kind: Kind,
     /// Empty for a cluster-scoped kind.
     pub namespace: String,
-    /// The name under which the object is applied. Without one, it is created.
-    pub applied_as: Option<String>,
-    /// The object, as JSON.
+    pub name: String,
+    pub verb: Verb,
+    /// Whether an unknown field is refused. A server-side apply always refuses it.
+    pub is_strict: bool,
+    /// The object or the patch, as JSON.
     pub body: Arc<str>,
+}
+
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub enum Verb {
+    Create,
+    /// On the server, taking any field that another manager has.
+    Apply {
+        manager: String,
+    },
+    MergePatch,
+    Replace,
 }
 
 /// The API server's answer to a dry run. Its message may echo any value of the object.

@@ -14,10 +14,13 @@ impl World<'_> {
     }
 
     pub(super) fn stored_object(&self, detail: Detail, kind: &Kind, namespace: &str, name: &str) -> Fact {
-        // No object has such a name, and it must not become part of a URL.
-        let is_cluster_scoped = kind.is_cluster_scoped() || (kind.is_custom() && namespace.is_empty());
-        if !is_valid_name(kind, name) || !(is_cluster_scoped || names::is_dns_label(namespace)) {
+        if !can_exist(kind, namespace, name) {
             return Ok(None);
+        }
+        // The rules about refusals read each member anyway.
+        if self.written.is_some_and(|members| members.creates(kind, namespace, name)) {
+            let live = self.live(kind, namespace, name)?;
+            return live.map(|live| Ok(Arc::new(detail.of(live.read()?)))).transpose();
         }
         self.document(Query::Get { kind: kind.clone(), namespace: namespace.to_owned(), name: name.to_owned(), detail })
     }
@@ -75,10 +78,13 @@ impl World<'_> {
     }
 }
 
-fn is_valid_name(kind: &Kind, name: &str) -> bool {
+/// No object has any other name, and it must not become part of a URL.
+pub(super) fn can_exist(kind: &Kind, namespace: &str, name: &str) -> bool {
     // Roles and their bindings have names such as system:auth-delegator.
     let is_role_name = || kind.group() == kind::RBAC_GROUP && name.split(':').all(names::is_label_value);
-    names::is_dns_name(name) || (!name.is_empty() && is_role_name())
+    let is_cluster_scoped = kind.is_cluster_scoped() || (kind.is_custom() && namespace.is_empty());
+    (names::is_dns_name(name) || (!name.is_empty() && is_role_name()))
+        && (is_cluster_scoped || names::is_dns_label(namespace))
 }
 
 pub(super) fn mismatch() -> Unknown {

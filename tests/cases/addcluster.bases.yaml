@@ -1,5 +1,6 @@
 addcluster-permissions-example:
   user: installer
+  rehearsal: []
 
 add-cluster-account:
   apiVersion: v1

@@ -80,7 +80,10 @@ impl Case {
             return Err(format!("a token is shown: {}", line.text).into());
         }
         let is_own = |line: &Line| line.rule == self.rule || line.rule == "*";
-        self.check_other_denials(lines.iter().filter(|line| line.kind == "deny" && !is_own(line)).collect())?;
+        // A case gives its user only the permissions that its own rule asks about.
+        let is_other =
+            |line: &&Line| !is_own(line) && (line.rule != "release-forbidden" || self.scenario["user"].is_null());
+        self.check_other_denials(lines.iter().filter(|line| line.kind == "deny").filter(is_other).collect())?;
         let does = |kind: &str| lines.iter().any(|line| is_own(line) && line.kind == kind);
         let has_patch = does("fix");
         let has_notes = does("deny") || (does("warn") && !lines.iter().any(|line| line.kind == "deny"));
@@ -169,6 +172,7 @@ fn helm_storage(release: &Value) -> Value {
     let chart = json!({"metadata": {"name": field("chart", "shop"), "version": release["version"]}, "values": release["defaults"]});
     let content = json!({
         "name": name, "namespace": namespace, "chart": chart, "config": release["values"], "manifest": manifest, "hooks": hooks,
+        "apply_method": release["applyMethod"],
     });
     let kind = field("storage", "Secret");
     let labels =

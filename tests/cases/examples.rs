@@ -42,6 +42,7 @@ fn run(rule: &str, example: &str, expected: &str) -> Result<Vec<Line>, Failed> {
     let base = [rule, family].into_iter().find_map(|prefix| case::base(&format!("{prefix}-example")));
     let mut surroundings = base.unwrap_or(json!({}));
     let is_only_in_files = surroundings.as_object_mut().unwrap().remove("onlyInFiles").is_some();
+    let apply_method = surroundings.as_object_mut().unwrap().remove("applyMethod");
     // No rule may deny the corrected example.
     if expected == "quiet" {
         surroundings.as_object_mut().unwrap().remove("alsoDenied");
@@ -67,7 +68,7 @@ fn run(rule: &str, example: &str, expected: &str) -> Result<Vec<Line>, Failed> {
         Some(values) => json!({"base": format!("{family}-hook"), "data": {"values.yaml": values.to_string()}}),
         // A repair is reported when its object arrives, and not at the release.
         None if expected == "fix" => objects.last().unwrap().clone(),
-        None => json!({"helmRelease": {"objects": objects}}),
+        None => json!({"helmRelease": {"objects": objects, "applyMethod": apply_method}}),
     };
     expect(expected, &Case::new(in_admission, rule)?.run()?)?;
     Ok(lines)

@@ -70,4 +70,5 @@ volume-in-west:
   spec:
     accessModes: [ReadWriteOnce]
     capacity: {storage: 1Gi}
+    hostPath: {path: /disk}
     nodeAffinity: {required: {nodeSelectorTerms: [{matchExpressions: [{key: zone, operator: In, values: [west]}]}]}}

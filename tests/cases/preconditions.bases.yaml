@@ -14,7 +14,11 @@ versioned-crd:
     name: widgets.example.test
     labels: {app.kubernetes.io/version: v1.14.2}
     annotations: {controller-gen.kubebuilder.io/version: v9.0.0}
-  spec: {group: example.test, scope: Namespaced, names: {kind: Widget, plural: widgets}, versions: [{name: v1beta1}]}
+  spec:
+    group: example.test
+    scope: Namespaced
+    names: {kind: Widget, plural: widgets}
+    versions: [{name: v1beta1, served: true, storage: true, schema: {openAPIV3Schema: {type: object}}}]
 main-widget: {apiVersion: example.test/v1beta1, kind: Widget, metadata: {name: main}}
 declared-node:
   apiVersion: v1

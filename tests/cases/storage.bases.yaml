@@ -11,7 +11,7 @@ manual-volume:
   apiVersion: v1
   kind: PersistentVolume
   metadata: {name: disk}
-  spec: {storageClassName: manual, accessModes: [ReadWriteOnce], capacity: {storage: 1Gi}}
+  spec: {storageClassName: manual, accessModes: [ReadWriteOnce], capacity: {storage: 1Gi}, hostPath: {path: /disk}}
 
 manual-claim:
   base: claim

@@ -60,3 +60,55 @@ guard-deployment:
   base: deployment
   metadata: {name: guard}
   spec: {selector: {matchLabels: {app: guard}}, template: {metadata: {labels: {app: guard}}}}
+
+release-conflict-example:
+  applyMethod: ssa
+
+release-forbidden-example:
+  user: installer
+  rehearsal: []
+
+# The next two let user installer write Secrets and ConfigMaps.
+installer-role:
+  apiVersion: rbac.authorization.k8s.io/v1
+  kind: Role
+  metadata: {name: installer}
+  rules: [{apiGroups: [""], resources: [configmaps, secrets], verbs: ["*"]}]
+
+installer-binding:
+  apiVersion: rbac.authorization.k8s.io/v1
+  kind: RoleBinding
+  metadata: {name: installer}
+  roleRef: {apiGroup: rbac.authorization.k8s.io, kind: Role, name: installer}
+  subjects: [{kind: User, name: installer}]
+
+misplaced-field:
+  base: deployment
+  spec: {template: {spec: {containers: [{name: web, image: web, tolerations: [{operator: Exists}]}]}}}
+
+sized-crd:
+  base: widget-crd
+  spec:
+    versions:
+      - name: v1
+        served: true
+        storage: true
+        schema:
+          openAPIV3Schema:
+            type: object
+            properties:
+              spec:
+                type: object
+                x-kubernetes-validations: [{rule: "!has(self.size) || self.size != 7", message: seven is unlucky}]
+                properties:
+                  size: {type: integer, maximum: 10}
+                  engine: {type: string, enum: [classic, stream]}
+                  interval: {type: string, pattern: "^[0-9]+s$"}
+
+scaled-by-hand:
+  base: deployment
+  metadata:
+    managedFields:
+      - {manager: helm, operation: Apply, fieldsV1: {"f:spec": {"f:selector": {}, "f:template": {}}}}
+      - {manager: kubectl, operation: Update, subresource: scale, fieldsV1: {"f:spec": {"f:replicas": {}}}}
+  spec: {replicas: 5, strategy: {type: RollingUpdate, rollingUpdate: {maxSurge: 25%, maxUnavailable: 25%}}}

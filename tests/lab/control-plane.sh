@@ -8,6 +8,7 @@
 # and `listen`, the address of Service forecheck. Services get loopback addresses, so a local process can serve one.
 #
 # With --controllers it also runs the scheduler and the workload controllers, and no webhook is configured.
+# With --all-apis it serves the alpha and beta APIs too.
 set -euo pipefail
 
 root=$(cd "$(dirname "$0")/../.." && pwd)
@@ -16,6 +17,8 @@ dir=$(mktemp -d)
 etcd_pid='' api_pid='' controllers_pid='' scheduler_pid=''
 # With no controller nothing makes ServiceAccounts, and with no kubelet nothing would take a new node's taint off.
 disabled_plugin=ServiceAccount
+more_flags=()
+if [ "${1:-}" = --all-apis ]; then more_flags=(--runtime-config api/all=true --feature-gates 'AllAlpha=true,AllBeta=true'); fi
 if [ "${1:-}" = --controllers ]; then disabled_plugin=TaintNodesByCondition; fi
 cd "$dir"
 export KUBECONFIG=$dir/kubeconfig KUBECACHEDIR=$dir/cache
@@ -55,7 +58,7 @@ start_api_server() {
     --bind-address 127.0.0.1 --advertise-address 127.0.0.1 --endpoint-reconciler-type none \
     --service-cluster-ip-range 127.97.0.0/16 --token-auth-file tokens.csv --authorization-mode RBAC \
     --service-account-issuer https://kubernetes.default.svc --service-account-key-file accounts.key \
-    --service-account-signing-key-file accounts.key --allow-privileged \
+    --service-account-signing-key-file accounts.key --allow-privileged "${more_flags[@]}" \
     --disable-admission-plugins "$disabled_plugin" </dev/null >>apiserver.log 2>&1 &
   api_pid=$!
   for _ in $(seq 600); do

@@ -4,9 +4,11 @@
 #
 # Each comes from $KUBEBUILDER_ASSETS or PATH if it is there; else from conda-forge, if micromamba, mamba or conda
 # exists; else from its project's own releases, checked against their checksums.
+#
+# FORECHECK_KUBERNETES and FORECHECK_HELM pick other versions, which are always fetched.
 set -euo pipefail
 
-kubernetes=1.34.3 etcd=3.4.16 helm=4.2.0
+kubernetes=${FORECHECK_KUBERNETES:-1.34.3} etcd=3.4.16 helm=${FORECHECK_HELM:-4.2.0}
 actionlint=1.7.12 cosign=3.0.4 flux=2.8.8 kustomize=5.8.1 syft=1.44.0
 cache=${FORECHECK_CACHE:-${XDG_CACHE_HOME:-$HOME/.cache}/forecheck}
 kubernetes_url=${FORECHECK_KUBERNETES_URL:-https://dl.k8s.io/release}
@@ -109,17 +111,19 @@ fetch() {
   fi
 }
 
-mkdir -p "$cache/bin"
+bin=$cache/bin installed=${KUBEBUILDER_ASSETS:+$KUBEBUILDER_ASSETS:}$PATH:
+if [ -n "${FORECHECK_KUBERNETES:-}${FORECHECK_HELM:-}" ]; then bin=$bin-$kubernetes-$helm installed=''; fi
+mkdir -p "$bin"
 work=$(mktemp -d "$cache/download.XXXXXX")
 trap 'rm -rf "$work"' EXIT
 [ $# -gt 0 ] || set -- etcd kube-apiserver kube-controller-manager kube-scheduler kubectl helm
 for tool in "$@"; do
   locate "$tool"
-  if ! found=$(PATH=${KUBEBUILDER_ASSETS:+$KUBEBUILDER_ASSETS:}$PATH:$pinned/bin command -v "$tool"); then
+  if ! found=$(PATH=$installed$pinned/bin command -v "$tool"); then
     fetch "$tool"
     found=$pinned/bin/$tool
   fi
   found=$(cd "$(dirname "$found")" && pwd)/$tool
-  [ "$found" -ef "$cache/bin/$tool" ] || ln -sf "$found" "$cache/bin/$tool"
+  [ "$found" -ef "$bin/$tool" ] || ln -sf "$found" "$bin/$tool"
 done
-echo "$cache/bin"
+echo "$bin"

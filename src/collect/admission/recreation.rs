@@ -2,7 +2,7 @@
 
 use super::Write;
 use crate::deploy::flux::{self, KUSTOMIZATION};
-use crate::install::{Owner, Tool};
+use crate::install::{Owner, Tool, has_sync_option};
 use crate::review::{Fetch, Review};
 use crate::world::{Lookups, Request, World};
 
@@ -18,8 +18,6 @@ pub async fn may_follow_deletion(write: &Write, request: &Request, review: &mut 
             kustomization.is_some_and(|found| flux::inventory(&found).any(|key| key == object.key()))
         }
         // Under Argo CD's label tracking an object has no mark of its owner.
-        _ => {
-            object.annotation("argocd.argoproj.io/sync-options").split(',').any(|option| option.trim() == "Force=true")
-        }
+        _ => has_sync_option(object, "Force=true"),
     }
 }

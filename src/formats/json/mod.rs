@@ -6,4 +6,4 @@ pub mod tree;
 pub mod typed;
 
 pub use self::lenient::Json;
-pub use self::path::{Path, Segment};
+pub use self::path::{Path, Segment, Trail};

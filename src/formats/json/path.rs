@@ -84,3 +84,21 @@ impl fmt::Display for Path {
         Ok(())
     }
 }
+
+/// A path that costs nothing until a walk has something to report.
+#[derive(Clone, Copy)]
+pub enum Trail<'a> {
+    Root,
+    Key(&'a Trail<'a>, &'a str),
+    Index(&'a Trail<'a>, usize),
+}
+
+impl Trail<'_> {
+    pub fn path(&self) -> Path {
+        match self {
+            Self::Root => Path::default(),
+            Self::Key(parent, key) => parent.path().key(key),
+            Self::Index(parent, index) => parent.path().index(*index),
+        }
+    }
+}

@@ -22,6 +22,7 @@ pub struct Document {
     pub value: Value,
     /// The document's position in the text.
     pub bytes: Range<usize>,
+    pub is_list_item: bool,
 }
 
 /// Hands over each document of a stream, up to the first error. Empty documents are left out.
@@ -69,7 +70,7 @@ fn hand_over_items(list: &mut Value, places: Vec<Range<usize>>, visit: &mut impl
         list::give_type(item, &api_version, &kind);
         let is_object = Object::is_object(item);
         if is_object {
-            visit(Document { value: item.take(), bytes });
+            visit(Document { value: item.take(), bytes, is_list_item: true });
         }
         !is_object
     });
@@ -144,7 +145,7 @@ impl<'a> Reader<'a> {
         let start = self.span.start;
         let value = self.node(first, 0)?;
         self.next_event()?;
-        Ok(Some(Document { value, bytes: start..self.span.start }))
+        Ok(Some(Document { value, bytes: start..self.span.start, is_list_item: false }))
     }
 
     fn next_event(&mut self) -> Result<Event, Error> {
@@ -234,7 +235,7 @@ impl<'a> Reader<'a> {
             }
             match &mut self.visit_item {
                 Some(visit) if Object::is_object(&value) => {
-                    visit(Document { value, bytes: start..self.span.end });
+                    visit(Document { value, bytes: start..self.span.end, is_list_item: true });
                     // An anchored value stays in memory, so an item that defines one is not refunded.
                     if self.anchors_defined == anchors_before {
                         self.budget.refund(left_before - self.budget.left());

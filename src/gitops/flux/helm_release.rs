@@ -48,7 +48,7 @@ pub fn plan(deployer: &Deployer, item: &mut Item, around: Surroundings<'_>) -> P
     let namespace = helm_release.target_namespace();
     let owner = Owner::new(Tool::Helm, namespace, &helm_release.release_name());
     let mut plan = deployer.plan(owner.clone(), deployer.flux_destination());
-    plan.batch.options.waits = spec.at("install.disableWait") != true;
+    plan.batch.options = helm_release.apply_options();
     plan.batch.skips_hooks = spec.at("install.disableHooks") == true;
     if spec.at("install.createNamespace") == true {
         plan.batch.create_namespace(namespace, &Value::Null);

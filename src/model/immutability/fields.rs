@@ -1,7 +1,8 @@
-//! The table of immutable fields. Whatever some version from 1.30 on, or a feature gate, lets change is left out.
+//! The table of immutable fields. Whatever some version from 1.30 on lets change is left out.
 
 use serde_json::Value;
 
+use crate::formats::Version;
 use crate::formats::json::Json;
 use crate::k8s::{Kind, Object, kind};
 
@@ -23,31 +24,12 @@ const ALWAYS: Fixed = Fixed {
 };
 const SELECTOR: Fixed = Fixed { paths: &["spec.selector"], ..ALWAYS };
 const ROLE_REF: Fixed = Fixed { paths: &["roleRef.kind", "roleRef.name"], ..ALWAYS };
-const SEALED_CONTENT: Fixed = Fixed {
-    paths: &["immutable", "data", "binaryData", "stringData"],
-    applies: |path, _, live| live["immutable"] == true && path != "stringData",
-    ..ALWAYS
-};
-
-/// The API server drops these from a pod template unless a feature gate is on, or derives them from another field.
-const DROPPED_FROM_PODS: [&str; 12] = [
-    "appArmorProfile",
-    "hostUsers",
-    "matchLabelKeys",
-    "mismatchLabelKeys",
-    "procMount",
-    "recursiveReadOnly",
-    "resizePolicy",
-    "resourceClaims",
-    "seLinuxChangePolicy",
-    "serviceAccount",
-    "stopSignal",
-    "supplementalGroupsPolicy",
-];
+const SEALED_CONTENT: Fixed =
+    Fixed { paths: &["immutable", "data", "binaryData"], applies: |_, _, live| live["immutable"] == true, ..ALWAYS };
 
 const STATEFUL_SET: &[Fixed] = &[Fixed {
     paths: &["spec.selector", "spec.serviceName", "spec.podManagementPolicy", "spec.volumeClaimTemplates"],
-    free_keys: &["apiVersion", "kind", "status", "creationTimestamp", "volumeAttributesClassName"],
+    free_keys: &["apiVersion", "kind", "status", "creationTimestamp"],
     remedy: "Keep the live value, or first delete the StatefulSet with `kubectl delete --cascade=orphan`, which keeps \
         its pods and claims.",
     ..ALWAYS
@@ -59,7 +41,8 @@ const JOB: &[Fixed] = &[
     Fixed {
         paths: &["spec.template"],
         applies: |_, _, live| live.at("spec.suspend") != true,
-        free_keys: &DROPPED_FROM_PODS,
+        // The API server derives this one from serviceAccountName.
+        free_keys: &["serviceAccount", "creationTimestamp"],
         remedy: JOB_REMEDY,
     },
     Fixed {
@@ -151,12 +134,12 @@ const TABLE: [(&Kind, &[Fixed]); 19] = [
     ),
 ];
 
-pub fn kinds() -> impl Iterator<Item = &'static Kind> {
-    TABLE.into_iter().map(|(kind, _)| kind)
-}
+static HISTORY_LIMIT: Fixed = Fixed { paths: &["spec.revisionHistoryLimit"], ..STATEFUL_SET[0] };
 
-pub fn of(object: &Object) -> &'static [Fixed] {
-    TABLE.into_iter().find(|(kind, _)| object.is(kind)).map_or(&[], |(_, fixed)| fixed)
+pub fn of(object: &Object, version: Option<Version>) -> impl Iterator<Item = &'static Fixed> {
+    let always = TABLE.into_iter().find(|(kind, _)| object.is(kind)).map_or(&[][..], |(_, fixed)| fixed);
+    let is_old = object.is(kind::STATEFUL_SET) && version.is_some_and(|version| version < Version(1, 33, 0));
+    always.iter().chain(is_old.then_some(&HISTORY_LIMIT))
 }
 
 /// Whether these are the fields that `immutable: true` seals.

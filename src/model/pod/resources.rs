@@ -8,6 +8,7 @@ use std::sync::Arc;
 use serde_json::{Value, json};
 
 use super::containers;
+use crate::formats::Version;
 use crate::formats::json::Json;
 use crate::install::Step;
 use crate::k8s::{Object, kind, quantity};
@@ -39,6 +40,15 @@ fn entry(range: &Object) -> Option<Object> {
 /// The LimitRanges that apply to a pod or claim which is created at `step`. The rule must read [`LIMIT_RANGES`].
 pub fn limit_ranges(world: World<'_>, namespace: &str, step: &Step) -> Result<Vec<Arc<Object>>, Unknown> {
     world.look_up_at(&LIMIT_RANGES, namespace, step)
+}
+
+/// The pod's `spec` without its own `resources`, if the API server drops those. Their gate is off before 1.34.
+pub fn without_gated<'a>(spec: &'a Value, world: World<'_>) -> Result<Cow<'a, Value>, Unknown> {
+    let mut spec = Cow::Borrowed(spec);
+    if spec["resources"].is_truthy() && world.version()?.is_some_and(|version| version < Version(1, 34, 0)) {
+        spec.to_mut()["resources"].take();
+    }
+    Ok(spec)
 }
 
 /// The pod's `spec` with the requests and limits that the API server stores for it under these [`limit_ranges`].

@@ -33,7 +33,11 @@ pub fn admitted<'a>(
     step: &Step,
     world: World<'_>,
 ) -> Result<(Cow<'a, Value>, Usage), Unknown> {
-    let mut stored = resources::as_stored(spec, &resources::limit_ranges(world, namespace, step)?)?;
+    let ranges = resources::limit_ranges(world, namespace, step)?;
+    let mut stored = match resources::without_gated(spec, world)? {
+        Cow::Borrowed(spec) => resources::as_stored(spec, &ranges)?,
+        Cow::Owned(spec) => Cow::Owned(resources::as_stored(&spec, &ranges)?.into_owned()),
+    };
     if let Some(class) = spec["runtimeClassName"].as_str().filter(|_| spec["overhead"].is_null())
         && let Some(class) = world.get(kind::RUNTIME_CLASS, "", class)?
     {

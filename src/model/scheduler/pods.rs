@@ -64,7 +64,8 @@ impl Pods {
         let key = workload.object.key();
         let lifetime = lifetime(workload, step);
         let ranges = inquiry.known(resources::limit_ranges(inquiry.world, &key.namespace, step)).unwrap_or_default();
-        let mut spec = inquiry.known(resources::as_stored(template, &ranges))?;
+        let kept = inquiry.known(resources::without_gated(template, inquiry.world))?;
+        let mut spec = inquiry.known(resources::as_stored(&kept, &ranges))?;
         let mut node_constraints = if lifetime == Lifetime::Daemon {
             scheduling::daemon_node_constraints(template)
         } else {

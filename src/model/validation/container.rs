@@ -5,21 +5,37 @@ use crate::formats::json::Json;
 use crate::formats::wording::{did_you_mean, list, quote};
 use crate::k8s::quantity;
 
-pub const PROTOCOLS: [&str; 3] = ["TCP", "UDP", "SCTP"];
 const PROBES: [&str; 3] = ["livenessProbe", "readinessProbe", "startupProbe"];
 const HANDLERS: [&str; 4] = ["exec", "httpGet", "tcpSocket", "grpc"];
 const VALUE_SOURCES: [&str; 4] = ["configMapKeyRef", "fieldRef", "resourceFieldRef", "secretKeyRef"];
+const HOOK_HANDLERS: [&str; 4] = ["exec", "httpGet", "tcpSocket", "sleep"];
+/// What a variable can take from its pod, beside one label or annotation.
+const POD_FIELDS: [&str; 10] = [
+    "metadata.name",
+    "metadata.namespace",
+    "metadata.uid",
+    "spec.host",
+    "spec.nodeName",
+    "spec.serviceAccountName",
+    "status.hostIP",
+    "status.hostIPs",
+    "status.podIP",
+    "status.podIPs",
+];
 const STANDARD_RESOURCES: [&str; 3] = ["cpu", "memory", "ephemeral-storage"];
 
-pub fn check(container: &Field<'_>, pod: &Field<'_>, faults: &mut Faults) {
+pub fn check(container: &Field<'_>, faults: &mut Faults) {
     faults.require_spelled(&container.get("name"), &syntax::DNS_LABEL);
-    faults.one_of(&container.get("imagePullPolicy"), &["Always", "IfNotPresent", "Never"]);
-    faults.one_of(&container.get("terminationMessagePolicy"), &["File", "FallbackToLogsOnError"]);
-    check_ports(&container.get("ports").items(), pod, faults);
+    check_ports(&container.get("ports").items(), faults);
     check_environment(container, faults);
     check_resources(&container.get("resources"), faults);
     for probe in container.set_among(&PROBES) {
         check_probe(&container.get(probe), faults);
+    }
+    let lifecycle = container.get("lifecycle");
+    for hook in lifecycle.set_among(&["postStart", "preStop"]).into_iter().map(|key| lifecycle.get(key)) {
+        faults.exactly_one(&hook, &HOOK_HANDLERS);
+        check_handlers(&hook, faults);
     }
     for mount in container.get("volumeMounts").items() {
         faults.require(&mount.get("mountPath"));
@@ -29,7 +45,7 @@ pub fn check(container: &Field<'_>, pod: &Field<'_>, faults: &mut Faults) {
         }
     }
     let security = container.get("securityContext");
-    check_ids(&security, &["runAsUser", "runAsGroup"], faults);
+    check_security(&security, &["runAsUser", "runAsGroup"], faults);
     if security.value["privileged"] == true && security.value["allowPrivilegeEscalation"] == false {
         let message = "a privileged container cannot set allowPrivilegeEscalation to false.";
         faults.wrong(&security.get("allowPrivilegeEscalation"), message, "Remove one of the two.");
@@ -46,26 +62,41 @@ pub fn check_init(container: &Field<'_>, faults: &mut Faults) {
     }
 }
 
-pub fn check_ids(security: &Field<'_>, keys: &[&str], faults: &mut Faults) {
-    for key in security.set_among(keys) {
+/// For the securityContext of a container or of a pod. `ids` are its fields for users and groups.
+pub fn check_security(security: &Field<'_>, ids: &[&str], faults: &mut Faults) {
+    for key in security.set_among(ids) {
         faults.within(&security.get(key), 0..=i32::MAX.into());
+    }
+    let seccomp = security.get("seccompProfile");
+    if seccomp.is_set() {
+        faults.require(&seccomp.get("type"));
+    }
+    let profile = seccomp.get("localhostProfile");
+    if seccomp.is_set() && (seccomp.value["type"] == "Localhost") != profile.is_set() {
+        let message = "localhostProfile is required with the type Localhost, and forbidden with any other.";
+        faults.add(Holds::IfWhole, &profile, message, "Make the two agree.");
     }
 }
 
-fn check_ports(ports: &[Field<'_>], pod: &Field<'_>, faults: &mut Faults) {
-    faults.unique_names(ports);
-    for port in ports {
-        let number = port.get("containerPort");
+/// Only the ports under `containers` are held to this.
+pub fn check_on_host_network(container: &Field<'_>, faults: &mut Faults) {
+    for port in container.get("ports").items() {
         let host_port = port.get("hostPort");
-        faults.spelled(&port.get("name"), &syntax::PORT_NAME);
-        faults.one_of(&port.get("protocol"), &PROTOCOLS);
-        faults.require(&number);
-        faults.port(&number);
-        faults.port(&host_port);
-        if pod.value["hostNetwork"] == true && host_port.value.is_truthy() && host_port.value != number.value {
+        if host_port.value.is_truthy() && *host_port.value != port.value["containerPort"] {
             let message = format!("hostPort {} must match containerPort when hostNetwork is true.", host_port.shown());
             faults.wrong(&host_port, message, "Make them equal, or remove hostPort.");
         }
+    }
+}
+
+fn check_ports(ports: &[Field<'_>], faults: &mut Faults) {
+    faults.unique_names(ports);
+    for port in ports {
+        let number = port.get("containerPort");
+        faults.spelled(&port.get("name"), &syntax::PORT_NAME);
+        faults.require(&number);
+        faults.port(&number);
+        faults.port(&port.get("hostPort"));
     }
 }
 
@@ -78,6 +109,13 @@ fn check_environment(container: &Field<'_>, faults: &mut Faults) {
             let start = quote(name.text().split('=').next().unwrap_or_default());
             let message = format!("the name that starts with {start} is not a valid {}.", syntax::VARIABLE_NAME.noun);
             faults.wrong(&name, message, syntax::VARIABLE_NAME.remedy(name.text()));
+        } else if faults.is_before(32) && !is_plain_variable(name.text()) {
+            let message = format!(
+                "before Kubernetes 1.32, the name {} needs the feature gate RelaxedEnvironmentVariableValidation.",
+                name.shown()
+            );
+            let remedy = "Use letters, digits, \"_\", \"-\" and \".\", and do not start with a digit.";
+            faults.doubting(|faults| faults.wrong(&name, message, remedy));
         }
         let from = variable.get("valueFrom");
         if !from.is_set() {
@@ -93,30 +131,41 @@ fn check_environment(container: &Field<'_>, faults: &mut Faults) {
             faults.require_spelled(&reference.get("key"), &syntax::DATA_KEY);
         }
         if from.value["fieldRef"].is_object() {
-            faults.require(&from.get("fieldRef.fieldPath"));
+            let field = from.get("fieldRef.fieldPath");
+            faults.require(&field);
+            if !["metadata.labels['", "metadata.annotations['"].iter().any(|start| field.text().starts_with(start)) {
+                faults.one_of(&field, &POD_FIELDS);
+            }
         }
     }
     for source in container.get("envFrom").items() {
-        faults.at_most_one(&source, &["configMapRef", "secretRef"]);
+        faults.exactly_one(&source, &["configMapRef", "secretRef"]);
         for key in source.set_among(&["configMapRef", "secretRef"]) {
-            faults.require(&source.get(key).get("name"));
+            faults.require_spelled(&source.get(key).get("name"), &syntax::NAME_PREFIX);
         }
     }
 }
 
+fn is_plain_variable(name: &str) -> bool {
+    !name.starts_with(|c: char| c.is_ascii_digit())
+        && name.chars().all(|c| c.is_ascii_alphanumeric() || "-._".contains(c))
+}
+
+fn check_handlers(holder: &Field<'_>, faults: &mut Faults) {
+    for handler in holder.set_among(&HANDLERS) {
+        let essential = holder.get(handler).get(if handler == "exec" { "command" } else { "port" });
+        faults.require(&essential);
+        faults.port(&essential);
+    }
+}
+
 fn check_probe(probe: &Field<'_>, faults: &mut Faults) {
-    let handlers = probe.set_among(&HANDLERS);
-    if handlers.is_empty() {
+    if probe.set_among(&HANDLERS).is_empty() {
         let message = format!("{} must specify a handler type.", probe.name());
         faults.add(Holds::IfWhole, probe, message, format!("Add one of {}, or remove the probe.", list(HANDLERS)));
     }
     faults.at_most_one(probe, &HANDLERS);
-    for handler in handlers {
-        let essential = probe.get(handler).get(if handler == "exec" { "command" } else { "port" });
-        faults.require(&essential);
-        faults.port(&essential);
-    }
-    faults.one_of(&probe.get("httpGet.scheme"), &["HTTP", "HTTPS"]);
+    check_handlers(probe, faults);
     let counts = ["initialDelaySeconds", "timeoutSeconds", "periodSeconds", "successThreshold", "failureThreshold"];
     faults.not_negative(probe, &counts);
     let threshold = probe.get("successThreshold");
@@ -128,7 +177,6 @@ fn check_probe(probe: &Field<'_>, faults: &mut Faults) {
 
 fn check_resources(resources: &Field<'_>, faults: &mut Faults) {
     for (name, amount) in ["limits", "requests"].into_iter().flat_map(|key| resources.get(key).entries()) {
-        faults.quantity(&amount);
         if quantity::millis(amount.value).is_some_and(i128::is_negative) {
             faults.wrong(&amount, format!("{name} is {}, but must not be negative.", amount.shown()), "Use 0 or more.");
         }

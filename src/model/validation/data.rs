@@ -63,13 +63,9 @@ fn check_entries(object: &Object, plain: &str, encoded: &str, faults: &mut Fault
             }
             if holder == plain {
                 bytes += entry.text().len();
-            } else if let Some(decoded) = base64::decode(entry.text()) {
-                // The plain value of the same key replaces this one.
-                bytes += if object[plain][key].is_null() { decoded.len() } else { 0 };
-            } else {
-                let message = format!("the value of {} is illegal base64 data.", quote(key));
-                let remedy = format!("Encode it (in a chart, with `| b64enc`), or put it under {plain}.");
-                faults.add(Holds::BeforeMutation, &entry, message, remedy);
+            } else if object[plain][key].is_null() {
+                // The plain value of the same key would replace this one.
+                bytes += base64::decode(entry.text()).map_or(0, |decoded| decoded.len());
             }
         }
     }

@@ -5,10 +5,10 @@ use std::ops::RangeInclusive;
 
 use super::Field;
 use super::syntax::{self, Syntax};
-use crate::finding::{Finding, MAX_FINDINGS};
+use crate::finding::{Basis, Finding, MAX_FINDINGS};
+use crate::formats::Version;
 use crate::formats::json::Json;
 use crate::formats::wording::{did_you_mean, list};
-use crate::k8s::quantity;
 
 pub struct Fault {
     pub finding: Finding,
@@ -23,13 +23,26 @@ pub enum Holds {
     Always,
     /// Something is missing, which a stored object could supply to a patch.
     IfWhole,
-    /// An update may keep the value, clear it, or merge the duplicates.
+    /// An update may keep the value, or clear it.
     OnCreate,
+    /// A client-side patch may merge the duplicates.
+    UnlessPatched,
 }
 
 #[derive(Default)]
 pub struct Faults {
     pub list: Vec<Fault>,
+    /// The version of Kubernetes, if it is known.
+    pub version: Option<Version>,
+    pub is_update: bool,
+}
+
+impl Fault {
+    pub fn soften(&mut self, reason: Option<&str>) {
+        if reason.is_some() {
+            self.finding = self.finding.clone().softened(reason);
+        }
+    }
 }
 
 impl Faults {
@@ -48,14 +61,21 @@ impl Faults {
         self.add(Holds::Always, field, message, remedy);
     }
 
-    /// Records what `check` finds as something that never denies.
+    /// Records what `check` finds as something that never denies. Its messages have to say why.
     pub fn doubting(&mut self, check: impl FnOnce(&mut Self)) {
-        let mut doubted = Self::default();
-        check(&mut doubted);
-        for fault in doubted.list {
-            let is_certain = fault.holds == Holds::BeforeMutation;
-            self.push(fault.holds, fault.finding.doubt_if(!is_certain));
-        }
+        let start = self.list.len();
+        check(self);
+        self.list[start..].iter_mut().for_each(|fault| fault.finding.basis = Basis::Doubt);
+    }
+
+    /// Whether Kubernetes is known to be older than 1.`minor`.
+    pub fn is_before(&self, minor: u32) -> bool {
+        self.version.is_some_and(|version| version < Version(1, minor, 0))
+    }
+
+    /// Whether Kubernetes is known to be 1.`minor` or later.
+    pub fn is_from(&self, minor: u32) -> bool {
+        self.version.is_some() && !self.is_before(minor)
     }
 
     /// For a list that a patch replaces whole, so that no stored object supplies what one of its items lacks.
@@ -68,23 +88,26 @@ impl Faults {
     }
 
     pub fn require(&mut self, field: &Field<'_>) {
+        self.add_if_missing(Holds::IfWhole, field);
+    }
+
+    pub fn add_if_missing(&mut self, holds: Holds, field: &Field<'_>) {
         if !field.value.is_truthy() {
-            self.add(
-                Holds::IfWhole,
-                field,
-                format!("{} is required, but is missing or empty.", field.name()),
-                "Set it.",
-            );
+            self.add(holds, field, format!("{} is required, but is missing or empty.", field.name()), "Set it.");
         }
     }
 
-    /// An empty value passes, since it stands for the default.
+    /// For a field whose values no schema lists. An empty value passes, since it stands for the default.
     pub fn one_of(&mut self, field: &Field<'_>, supported: &[&str]) {
         if !field.text().is_empty() && !supported.contains(&field.text()) {
-            let message = format!("{} has the unsupported value {}.", field.name(), field.shown());
-            let suggestion = did_you_mean(field.text(), supported.iter().copied());
-            self.wrong(field, message, format!("Choose from {}.{suggestion}", list(supported)));
+            self.unsupported(field, supported);
         }
+    }
+
+    pub fn unsupported(&mut self, field: &Field<'_>, supported: &[&str]) {
+        let message = format!("{} has the unsupported value {}.", field.name(), field.shown());
+        let suggestion = did_you_mean(field.text(), supported.iter().copied());
+        self.wrong(field, message, format!("Choose from {}.{suggestion}", list(supported)));
     }
 
     /// An empty value passes.
@@ -143,12 +166,12 @@ impl Faults {
         }
     }
 
-    pub fn quantity(&mut self, field: &Field<'_>) {
-        if field.value.is_string() && quantity::millis(field.value).is_none() {
-            let message = format!("{} {} is not a valid quantity.", field.name(), field.shown());
-            let remedy = "Write a number with a suffix such as m, k, M, G, Ki, Mi or Gi.";
-            self.add(Holds::BeforeMutation, field, message, remedy);
+    pub fn exactly_one(&mut self, field: &Field<'_>, keys: &[&str]) {
+        if field.set_among(keys).is_empty() {
+            let message = format!("{} must have one of {}.", field.name(), list(keys));
+            self.add(Holds::IfWhole, field, message, "Add one, or remove it.");
         }
+        self.at_most_one(field, keys);
     }
 
     pub fn at_most_one(&mut self, field: &Field<'_>, keys: &[&str]) {
@@ -164,7 +187,7 @@ impl Faults {
         for name in items.iter().map(|item| item.get("name")) {
             if !name.text().is_empty() && !seen.insert(name.text()) {
                 let message = format!("{} {} is a duplicate.", name.name(), name.shown());
-                self.add(Holds::OnCreate, &name, message, "Rename or remove this one.");
+                self.add(Holds::UnlessPatched, &name, message, "Rename or remove this one.");
             }
         }
     }

@@ -5,6 +5,10 @@ use serde_json::Value;
 use crate::formats::json::{Json, Path, Segment};
 use crate::formats::wording::quote;
 
+/// A custom resource may hold a credential below a key with one of these words in it.
+const SECRET_WORDS: [&str; 12] =
+    ["auth", "cert", "connection", "credential", "data", "dsn", "env", "key", "pass", "secret", "token", "webhook"];
+
 pub struct Field<'a> {
     pub value: &'a Value,
     pub path: Path,
@@ -62,6 +66,16 @@ impl<'a> Field<'a> {
             }
             _ => last.to_owned(),
         }
+    }
+
+    /// Its name, with its value unless that is a collection or may be secret.
+    pub fn described(&self) -> String {
+        let keys = self.path.segments().iter().filter_map(Segment::as_key);
+        let may_be_secret = keys.map(str::to_lowercase).any(|key| SECRET_WORDS.iter().any(|word| key.contains(word)));
+        if may_be_secret || self.value.is_object() || self.value.is_array() {
+            return self.name();
+        }
+        format!("{} {}", self.name(), self.shown())
     }
 
     /// The scalar, for a message.

@@ -16,13 +16,14 @@ pub fn check(ingress: &Field<'_>, faults: &mut Faults) {
     let class = spec.get("ingressClassName");
     faults.spelled(&class, &syntax::SUBDOMAIN);
     let annotation = ingress.get("metadata.annotations").entry("kubernetes.io/ingress.class");
-    if class.is_set() && annotation.is_set() && class.value != annotation.value {
+    if !faults.is_update && class.is_set() && annotation.is_set() && class.value != annotation.value {
         let message =
             format!("the class annotation {} must match ingressClassName {}.", annotation.shown(), class.shown());
         faults.add(Holds::OnCreate, &annotation, message, "Remove the annotation.");
     }
-    for host in spec.get("tls").items().iter().flat_map(|tls| tls.get("hosts").items()) {
-        faults.spelled(&host, &syntax::HOST);
+    for tls in spec.get("tls").items() {
+        tls.get("hosts").items().iter().for_each(|host| faults.require_spelled(host, &syntax::HOST));
+        faults.spelled(&tls.get("secretName"), &syntax::SUBDOMAIN);
     }
     for rule in spec.get("rules").items() {
         let host = rule.get("host");
@@ -31,12 +32,7 @@ pub fn check(ingress: &Field<'_>, faults: &mut Faults) {
             let message = format!("host {} must be a DNS name, not an IP address.", host.shown());
             faults.wrong(&host, message, "Use a name, or remove the host.");
         }
-        // An update may keep the invalid paths of a wildcard host.
-        if host.text().starts_with('*') {
-            faults.doubting(|faults| check_paths(&rule.get("http"), faults));
-        } else {
-            check_paths(&rule.get("http"), faults);
-        }
+        check_paths(&rule.get("http"), faults);
     }
 }
 
@@ -48,7 +44,6 @@ fn check_paths(http: &Field<'_>, faults: &mut Faults) {
         let path_type = route.get("pathType");
         let path = route.get("path");
         faults.require(&path_type);
-        faults.one_of(&path_type, &["Exact", "Prefix", "ImplementationSpecific"]);
         let is_literal = ["Exact", "Prefix"].contains(&path_type.text());
         if !path.text().starts_with('/') && (is_literal || !path.text().is_empty()) {
             faults.wrong(&path, "the path must be an absolute path.", "Start it with \"/\".");

@@ -1,30 +1,25 @@
 //! Names, labels, annotations and label selectors.
 
 use super::syntax::{self, Syntax};
-use super::{Fault, Faults, Field, Holds};
+use super::{Faults, Field, Holds};
 use crate::formats::wording::quote;
-use crate::k8s::{Object, kind};
+use crate::k8s::Object;
+use crate::k8s::schema::{KindSchema, SchemaSource};
 
-const MAX_ANNOTATION_BYTES: usize = 256 << 10;
+pub const MAX_ANNOTATION_BYTES: usize = 256 << 10;
 /// Controllers add up to 11 characters to these names, and put the result in a label.
 const MAX_NAME_BEFORE_SUFFIX: usize = 52;
 const MAX_LABEL_VALUE: usize = 63;
 
-pub fn check(object: &Object, faults: &mut Faults) {
+pub fn check(object: &Object, schema: &KindSchema, faults: &mut Faults) {
     let metadata = Field::root(object).get("metadata");
-    if !kind::is_custom_group(object.group()) {
+    if !schema.is_custom {
         check_name(object, &metadata.get("name"), faults);
+    } else if *schema.source() != SchemaSource::Missing {
+        // Without a CRD it may be of an aggregated API, which has rules of its own.
+        faults.spelled(&metadata.get("name"), &syntax::SUBDOMAIN);
     }
     check_labels_and_annotations(&metadata, faults);
-}
-
-/// What is wrong with the name if the kind comes from a CRD. An aggregated API has rules of its own.
-pub fn custom_name_fault(object: &Object) -> Option<Fault> {
-    let mut faults = Faults::default();
-    if kind::is_custom_group(object.group()) {
-        faults.spelled(&Field::root(object).get("metadata.name"), &syntax::SUBDOMAIN);
-    }
-    faults.list.pop()
 }
 
 fn name_syntax(kind: &str) -> &'static Syntax {
@@ -79,13 +74,15 @@ fn check_name(object: &Object, name: &Field<'_>, faults: &mut Faults) {
             let reason = "so the label controller-revision-hash of its pods can exceed 63, and the pods be refused";
             faults.add(Holds::OnCreate, name, too_long(reason), "Shorten it to 52.");
         }),
-        "Service" if name.text().starts_with(|c: char| c.is_ascii_digit()) => faults.doubting(|faults| {
-            let message = format!(
-                "the name {} starts with a digit, which needs the feature gate RelaxedServiceNameValidation.",
-                name.shown()
-            );
-            faults.add(Holds::OnCreate, name, message, "Start it with a letter.");
-        }),
+        "Service" if name.text().starts_with(|c: char| c.is_ascii_digit()) && !faults.is_from(36) => {
+            faults.doubting(|faults| {
+                let message = format!(
+                    "the name {} starts with a digit, which needs the feature gate RelaxedServiceNameValidation.",
+                    name.shown()
+                );
+                faults.add(Holds::OnCreate, name, message, "Start it with a letter.");
+            })
+        }
         _ => {}
     }
 }
@@ -118,17 +115,19 @@ pub fn check_labels(labels: &Field<'_>, faults: &mut Faults) {
 
 pub fn check_selector(selector: &Field<'_>, faults: &mut Faults) {
     check_labels(&selector.get("matchLabels"), faults);
-    check_expressions(selector, &["In", "NotIn", "Exists", "DoesNotExist"], faults);
+    check_expressions(selector, faults);
+    for expression in selector.get("matchExpressions").items() {
+        faults.one_of(&expression.get("operator"), &["In", "NotIn", "Exists", "DoesNotExist"]);
+    }
 }
 
 /// The spelling of an expression's values is left out, since an update may keep an invalid one.
-pub fn check_expressions(selector: &Field<'_>, operators: &[&str], faults: &mut Faults) {
+pub fn check_expressions(selector: &Field<'_>, faults: &mut Faults) {
     for expression in selector.get("matchExpressions").items() {
         let operator = expression.get("operator");
         let values = expression.get("values");
         faults.require_spelled(&expression.get("key"), &syntax::LABEL_KEY);
         faults.require(&operator);
-        faults.one_of(&operator, operators);
         match operator.text() {
             "In" | "NotIn" => faults.require(&values),
             "Exists" | "DoesNotExist" if !values.items().is_empty() => {

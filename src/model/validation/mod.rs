@@ -1,65 +1,122 @@
-//! What the API server's decoding and validation refuse, on every version from 1.30 on and with any feature gate.
+//! What the API server's decoding and validation refuse, whichever feature gates are on.
+//!
+//! A schema gives the fields, the types and the enums. The rest is written by hand for built-in kinds, as it is in Go.
 
 mod container;
+mod custom;
 mod data;
-pub mod decoding;
+mod enums;
+mod extensions;
 mod faults;
 mod field;
 mod ingress;
 mod metadata;
+mod network_policy;
 mod pod;
+mod pruning;
 mod rbac;
 mod scaling;
 mod schedule;
 mod service;
 mod storage;
+mod structure;
+mod suggestion;
 mod syntax;
 pub mod unfilled;
 mod workload;
 
+use serde_json::Value;
+
 use self::faults::Faults;
 pub use self::faults::{Fault, Holds};
 use self::field::Field;
-pub use self::metadata::custom_name_fault;
+pub use self::metadata::MAX_ANNOTATION_BYTES;
+pub use self::pruning::prune;
+pub use self::structure::{Structure, UnknownField};
+pub use self::suggestion::Suggestion;
+use crate::formats::Version;
+use crate::formats::json::Json;
 use crate::k8s::Object;
+use crate::k8s::schema::{KindSchema, SchemaSource, built_in};
+use crate::unknown::Unknown;
 
-/// The faults of one object, whatever the cluster holds.
-pub fn faults(object: &Object) -> Vec<Fault> {
-    let mut faults = Faults::default();
-    decoding::check(object, &mut faults);
-    // A field of the wrong type reads as empty, and would be reported again as missing.
-    if !faults.list.is_empty() {
-        return faults.list;
+const GATED: &str = "The API server drops this field unless its feature gate is on.";
+
+#[derive(Clone, Copy)]
+pub struct Validator<'a> {
+    pub schema: &'a KindSchema,
+    /// The version of Kubernetes, if it is known.
+    pub version: Option<Version>,
+    /// The object that is replaced.
+    pub old: Option<&'a Object>,
+    /// Whether there may be a stored object that is not known.
+    pub may_be_stored: bool,
+    pub is_server_side: bool,
+    pub runs_cel: bool,
+}
+
+impl Validator<'_> {
+    /// The faults of an object that has been [pruned](prune), and what could not be checked.
+    pub fn faults(&self, object: &Object) -> (Vec<Fault>, Option<Unknown>) {
+        let mut faults = Faults { version: self.version, is_update: self.old.is_some(), ..Faults::default() };
+        metadata::check(object, self.schema, &mut faults);
+        let mut gap = None;
+        if self.schema.is_custom {
+            let may_ratchet =
+                self.may_be_stored && !matches!(self.schema.source(), SchemaSource::Crd { is_unrevised: true, .. });
+            let values_hold = if may_ratchet { Holds::OnCreate } else { Holds::Always };
+            let types_hold = if self.is_server_side { Holds::BeforeMutation } else { values_hold };
+            let options = custom::Options { values_hold, types_hold, runs_cel: self.runs_cel };
+            gap = custom::check(object, self.old.map(|old| &**old), self.schema.root(), &options, &mut faults).err();
+        } else {
+            enums::check(object, self.schema.root(), *self.schema.source() == SchemaSource::Shipped, &mut faults);
+            check_built_in(object, self.old.map_or(&Value::Null, |old| old), &mut faults);
+            for fault in &mut faults.list {
+                let path = &fault.finding.location.path;
+                let is_gated = built_in::may_be_gated(object["apiVersion"].text(), object.kind(), path);
+                let reason = workload::leniency(object, path, self.version, self.old.is_some());
+                fault.soften(reason.or(is_gated.then_some(GATED)));
+            }
+        }
+        (faults.list, gap)
     }
+}
+
+fn check_built_in(object: &Object, old: &Value, faults: &mut Faults) {
     let root = Field::root(object);
-    metadata::check(object, &mut faults);
-    match (object["apiVersion"].as_str().unwrap_or_default(), object.kind()) {
-        ("v1", "ConfigMap") => data::check_config_map(object, &mut faults),
-        ("v1", "Secret") => data::check_secret(object, &mut faults),
-        ("v1", "Service") => service::check(&root.get("spec"), &mut faults),
-        ("v1", "Pod") => pod::check(&root.get("spec"), &[], &mut faults),
-        ("v1", "PersistentVolume") => storage::check_volume(&root.get("spec"), &mut faults),
-        ("v1", "PersistentVolumeClaim") => storage::check_claim(&root.get("spec"), &mut faults),
-        ("storage.k8s.io/v1", "StorageClass") => storage::check_class(&root, &mut faults),
+    let spec = root.get("spec");
+    match (object["apiVersion"].text(), object.kind()) {
+        ("v1", "ConfigMap") => data::check_config_map(object, faults),
+        ("v1", "Secret") => data::check_secret(object, faults),
+        ("v1", "Service") => service::check(&spec, faults),
+        ("v1", "Pod") => pod::check(&spec, &[], faults),
+        ("v1", "PersistentVolume") => storage::check_volume(&spec, faults),
+        ("v1", "PersistentVolumeClaim") => storage::check_claim(&spec, faults),
+        ("storage.k8s.io/v1", "StorageClass") => storage::check_class(&root, faults),
+        ("scheduling.k8s.io/v1", "PriorityClass") if !object.name().starts_with("system-") => {
+            faults.within(&root.get("value"), i32::MIN.into()..=1_000_000_000);
+        }
         ("apps/v1", "DaemonSet" | "Deployment" | "ReplicaSet" | "StatefulSet") => {
-            workload::check_controller(object.kind(), &root.get("spec"), &mut faults);
+            workload::check_controller(object.kind(), &spec, faults);
         }
-        ("batch/v1", "Job") => workload::check_job(&root.get("spec"), &mut faults),
-        ("batch/v1", "CronJob") => workload::check_cron_job(&root.get("spec"), &mut faults),
-        ("networking.k8s.io/v1", "Ingress") => ingress::check(&root, &mut faults),
+        ("batch/v1", "Job") => workload::check_job(&spec, faults),
+        ("batch/v1", "CronJob") => workload::check_cron_job(&spec, faults),
+        ("networking.k8s.io/v1", "Ingress") => ingress::check(&root, faults),
+        ("networking.k8s.io/v1", "NetworkPolicy") => network_policy::check(&spec, faults),
         ("rbac.authorization.k8s.io/v1", "Role" | "ClusterRole") => {
-            faults.in_replaced_list(|faults| rbac::check_role(&root, faults))
+            faults.in_replaced_list(|faults| rbac::check_role(&root, faults));
         }
-        ("rbac.authorization.k8s.io/v1", "RoleBinding" | "ClusterRoleBinding") => {
-            rbac::check_binding(&root, &mut faults);
-        }
-        ("policy/v1", "PodDisruptionBudget") => scaling::check_budget(&root.get("spec"), &mut faults),
-        ("autoscaling/v1", "HorizontalPodAutoscaler") => scaling::check_autoscaler(&root.get("spec"), &mut faults),
+        ("rbac.authorization.k8s.io/v1", "RoleBinding" | "ClusterRoleBinding") => rbac::check_binding(&root, faults),
+        ("policy/v1", "PodDisruptionBudget") => scaling::check_budget(&spec, faults),
+        ("autoscaling/v1", "HorizontalPodAutoscaler") => scaling::check_autoscaler(&spec, faults),
         ("autoscaling/v2", "HorizontalPodAutoscaler") => {
-            scaling::check_autoscaler(&root.get("spec"), &mut faults);
-            faults.in_replaced_list(|faults| scaling::check_metrics(&root.get("spec"), faults));
+            scaling::check_autoscaler(&spec, faults);
+            faults.in_replaced_list(|faults| scaling::check_metrics(&spec, faults));
+        }
+        ("apiextensions.k8s.io/v1", "CustomResourceDefinition") => extensions::check_crd(&root, old, faults),
+        ("admissionregistration.k8s.io/v1", "MutatingWebhookConfiguration" | "ValidatingWebhookConfiguration") => {
+            extensions::check_webhooks(&root, faults);
         }
         _ => {}
     }
-    faults.list
 }

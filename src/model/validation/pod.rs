@@ -41,11 +41,18 @@ pub fn check(spec: &Field<'_>, claims: &[&str], faults: &mut Faults) {
     faults.require(&spec.get("containers"));
     check_across_containers(spec, claims, faults);
     for container in spec.get("initContainers").items() {
-        container::check(&container, spec, faults);
+        container::check(&container, faults);
         container::check_init(&container, faults);
     }
     for container in spec.get("containers").items() {
-        container::check(&container, spec, faults);
+        container::check(&container, faults);
+        if spec.value["hostNetwork"] == true {
+            container::check_on_host_network(&container, faults);
+        }
+    }
+    for alias in spec.get("hostAliases").items() {
+        faults.require_spelled(&alias.get("ip"), &syntax::IP);
+        alias.get("hostnames").items().iter().for_each(|name| faults.require_spelled(name, &syntax::SUBDOMAIN));
     }
     for volume in spec.get("volumes").items() {
         check_volume(&volume, faults);
@@ -54,8 +61,6 @@ pub fn check(spec: &Field<'_>, claims: &[&str], faults: &mut Faults) {
         check_toleration(&toleration, faults);
     }
     check_placement(spec, faults);
-    faults.one_of(&spec.get("restartPolicy"), &["Always", "OnFailure", "Never"]);
-    faults.one_of(&spec.get("dnsPolicy"), &["ClusterFirst", "ClusterFirstWithHostNet", "Default", "None"]);
     if spec.value["dnsPolicy"] == "None" {
         faults.require(&spec.get("dnsConfig.nameservers"));
     }
@@ -63,7 +68,7 @@ pub fn check(spec: &Field<'_>, claims: &[&str], faults: &mut Faults) {
     faults.spelled(&spec.get("priorityClassName"), &syntax::SUBDOMAIN);
     faults.spelled(&spec.get("hostname"), &syntax::DNS_LABEL);
     faults.spelled(&spec.get("subdomain"), &syntax::DNS_LABEL);
-    container::check_ids(&spec.get("securityContext"), &["runAsUser", "runAsGroup", "fsGroup"], faults);
+    container::check_security(&spec.get("securityContext"), &["runAsUser", "runAsGroup", "fsGroup"], faults);
 }
 
 fn check_across_containers(spec: &Field<'_>, claims: &[&str], faults: &mut Faults) {
@@ -82,7 +87,7 @@ fn check_across_containers(spec: &Field<'_>, claims: &[&str], faults: &mut Fault
             ["containers" | "initContainers"] if path.value_in(&pod)["image"].is_truthy() => continue,
             ["containers" | "initContainers"] | [_, "volumeMounts", "name"] => Holds::IfWhole,
             [_, "resources", ..] => Holds::Always,
-            _ => Holds::OnCreate,
+            _ => Holds::UnlessPatched,
         };
         faults.push(holds, finding.under(&spec.path));
     }
@@ -94,7 +99,6 @@ fn check_volume(volume: &Field<'_>, faults: &mut Faults) {
     for (source, key) in SOURCE_NAMES.into_iter().filter(|(source, _)| volume.value[source].is_object()) {
         faults.require(&volume.get(source).get(key));
     }
-    faults.quantity(&volume.get("emptyDir.sizeLimit"));
     for source in ["configMap", "secret", "projected", "downwardAPI"].map(|source| volume.get(source)) {
         check_file_mode(&source.get("defaultMode"), faults);
     }
@@ -116,10 +120,8 @@ fn check_toleration(toleration: &Field<'_>, faults: &mut Faults) {
     let operator = toleration.get("operator");
     let value = toleration.get("value");
     faults.spelled(&toleration.get("key"), &syntax::LABEL_KEY);
-    faults.one_of(&toleration.get("effect"), &["NoSchedule", "PreferNoSchedule", "NoExecute"]);
     // A feature gate allows the two comparisons.
     if !["Lt", "Gt"].contains(&operator.text()) {
-        faults.one_of(&operator, &["Equal", "Exists"]);
         faults.spelled(&value, &syntax::LABEL_VALUE);
     }
     if operator.text() == "Exists" && !value.text().is_empty() {
@@ -144,7 +146,8 @@ fn check_placement(spec: &Field<'_>, faults: &mut Faults) {
         for key in ["maxSkew", "topologyKey", "whenUnsatisfiable"] {
             faults.require(&constraint.get(key));
         }
-        faults.one_of(&constraint.get("whenUnsatisfiable"), &["DoNotSchedule", "ScheduleAnyway"]);
+        faults.not_negative(&constraint, &["maxSkew"]);
+        metadata::check_selector(&constraint.get("labelSelector"), faults);
     }
     let affinity = spec.get("affinity");
     if !affinity.is_set() {
@@ -157,7 +160,7 @@ fn check_placement(spec: &Field<'_>, faults: &mut Faults) {
     let mut node_terms = required.get("nodeSelectorTerms").items();
     node_terms.extend(preferred_terms(&affinity.get("nodeAffinity"), "preference", faults));
     for term in node_terms {
-        metadata::check_expressions(&term, &["In", "NotIn", "Exists", "DoesNotExist", "Gt", "Lt"], faults);
+        metadata::check_expressions(&term, faults);
     }
     for of_pods in ["podAffinity", "podAntiAffinity"].map(|key| affinity.get(key)) {
         let mut terms = of_pods.get(REQUIRED).items();

@@ -18,14 +18,21 @@ pub fn check_budget(spec: &Field<'_>, faults: &mut Faults) {
     metadata::check_selector(&spec.get("selector"), faults);
 }
 
-/// A feature gate allows a minReplicas of 0.
 pub fn check_autoscaler(spec: &Field<'_>, faults: &mut Faults) {
     let most = spec.get("maxReplicas");
     faults.require(&spec.get("scaleTargetRef.kind"));
     faults.require(&spec.get("scaleTargetRef.name"));
     faults.require(&most);
     faults.not_negative(spec, &["minReplicas", "maxReplicas"]);
-    if let (Some(least), Some(number)) = (spec.get("minReplicas").number(), most.number())
+    let least = spec.get("minReplicas");
+    if least.number() == Some(0) {
+        let message = "a minReplicas of 0 needs the feature gate HPAScaleToZero, and an Object or External metric.";
+        let is_external = |metric: &Field<'_>| ["Object", "External"].contains(&metric.get("type").text());
+        if !spec.get("metrics").items().iter().any(is_external) && spec.get("metrics").is_set() {
+            faults.add(Holds::OnCreate, &least, message, "Use 1 or more.");
+        }
+    }
+    if let (Some(least), Some(number)) = (least.number(), most.number())
         && number < least
     {
         let message = format!("maxReplicas ({number}) must be greater than or equal to minReplicas ({least}).");
@@ -45,6 +52,11 @@ pub fn check_metrics(spec: &Field<'_>, faults: &mut Faults) {
             faults.add(Holds::IfWhole, &target, format!("the {source} metric has no target value."), remedy);
         } else {
             faults.require(&target.get("type"));
+            faults.one_of(&target.get("type"), &["Utilization", "Value", "AverageValue"]);
+            faults.within(&target.get("averageUtilization"), 1..=i32::MAX.into());
+        }
+        if metric.value[source].is_object() {
+            faults.require(&metric.get(source).get(if source.ends_with("esource") { "name" } else { "metric.name" }));
         }
     }
 }

@@ -2,7 +2,6 @@
 
 use std::collections::HashSet;
 
-use super::container::PROTOCOLS;
 use super::{Faults, Field, Holds, metadata, syntax};
 use crate::formats::json::Json;
 
@@ -10,8 +9,6 @@ pub fn check(spec: &Field<'_>, faults: &mut Faults) {
     let service_type = spec.value["type"].text_or("ClusterIP");
     let address = spec.get("clusterIP");
     let is_headless = address.text() == "None" || spec.value["clusterIPs"][0] == "None";
-    faults.one_of(&spec.get("type"), &["ClusterIP", "NodePort", "LoadBalancer", "ExternalName"]);
-    faults.one_of(&spec.get("sessionAffinity"), &["None", "ClientIP"]);
     metadata::check_labels(&spec.get("selector"), faults);
     if service_type == "ExternalName" {
         faults.require(&spec.get("externalName"));
@@ -30,15 +27,28 @@ pub fn check(spec: &Field<'_>, faults: &mut Faults) {
 
     let is_external = ["NodePort", "LoadBalancer"].contains(&service_type) || spec.value["externalIPs"].is_truthy();
     let policy = spec.get("externalTrafficPolicy");
-    if is_external {
-        faults.one_of(&policy, &["Cluster", "Local"]);
-    } else if policy.value.is_truthy() {
+    if !is_external && policy.value.is_truthy() {
         only_for(&policy, "NodePort or LoadBalancer", faults);
     }
     for field in ["loadBalancerSourceRanges", "loadBalancerClass"].map(|key| spec.get(key)) {
         if service_type != "LoadBalancer" && field.value.is_truthy() {
             only_for(&field, "LoadBalancer", faults);
         }
+    }
+    let allocation = spec.get("allocateLoadBalancerNodePorts");
+    if service_type != "LoadBalancer" && allocation.is_set() {
+        only_for(&allocation, "LoadBalancer", faults);
+    }
+    for field in ["ipFamilyPolicy", "ipFamilies"].map(|key| spec.get(key)) {
+        if service_type == "ExternalName" && field.value.is_truthy() {
+            only_for(&field, "not ExternalName", faults);
+        }
+    }
+    if spec.get("loadBalancerClass").is_set() {
+        faults.require_spelled(&spec.get("loadBalancerClass"), &syntax::LABEL_KEY);
+    }
+    for (list, syntax) in [("loadBalancerSourceRanges", &syntax::CIDR), ("externalIPs", &syntax::IP)] {
+        spec.get(list).items().iter().for_each(|item| faults.require_spelled(item, syntax));
     }
 }
 
@@ -51,7 +61,6 @@ fn check_ports(ports: &[Field<'_>], service_type: &str, faults: &mut Faults) {
             faults.add(Holds::IfWhole, &name, "a Service with several ports must name each of them.", "Name this one.");
         }
         faults.spelled(&name, &syntax::DNS_LABEL);
-        faults.one_of(&port.get("protocol"), &PROTOCOLS);
         faults.require(&port.get("port"));
         for key in ["port", "targetPort", "nodePort"] {
             faults.port(&port.get(key));
@@ -61,7 +70,7 @@ fn check_ports(ports: &[Field<'_>], service_type: &str, faults: &mut Faults) {
             let number = port.get(key);
             if number.value.is_truthy() && !seen.insert((key, number.number(), protocol)) {
                 let message = format!("{key} {} is a duplicate.", number.shown());
-                faults.add(Holds::OnCreate, &number, message, "Change or remove this one.");
+                faults.add(Holds::UnlessPatched, &number, message, "Change or remove this one.");
             }
         }
         if service_type == "ClusterIP" && port.value["nodePort"].is_truthy() {

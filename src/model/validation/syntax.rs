@@ -23,6 +23,24 @@ pub const SUBDOMAIN: Syntax = Syntax {
     advice: "Use lower-case letters, digits, \"-\" and \".\", and start and end with a letter or digit.",
 };
 
+/// Some references are checked as the start of a name, which may end in a hyphen.
+pub const NAME_PREFIX: Syntax = Syntax { accepts: |name| is_subdomain(name.trim_end_matches('-')), ..SUBDOMAIN };
+
+pub const IP: Syntax =
+    Syntax { noun: "IP address", accepts: is_address, max_length: usize::MAX, advice: "Write one such as 10.9.8.7." };
+
+pub const CIDR: Syntax = Syntax {
+    noun: "CIDR",
+    accepts: |range| {
+        range.trim().split_once('/').is_some_and(|(address, bits)| {
+            is_address(address)
+                && bits.parse::<u8>().is_ok_and(|bits| bits <= if address.contains(':') { 128 } else { 32 })
+        })
+    },
+    max_length: usize::MAX,
+    advice: "Write an address with the length of its prefix, such as 10.9.8.0/24.",
+};
+
 pub const HOST: Syntax = Syntax {
     noun: "host name",
     accepts: |host| is_subdomain(host.strip_prefix("*.").unwrap_or(host)),
@@ -52,6 +70,9 @@ pub const LABEL_KEY: Syntax = Syntax {
     max_length: usize::MAX,
     advice: "Use at most 63 letters, digits and inner \"-\", \"_\" or \".\", after an optional prefix such as example.com/.",
 };
+
+pub const PROVISIONER: Syntax =
+    Syntax { noun: "name", accepts: |name| is_qualified_name(&name.to_lowercase()), ..LABEL_KEY };
 
 pub const LABEL_VALUE: Syntax = Syntax {
     noun: "label value",
@@ -96,6 +117,13 @@ impl Syntax {
 
 pub fn is_digits(text: &str) -> bool {
     !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit())
+}
+
+/// Kubernetes has long allowed leading zeros.
+fn is_address(text: &str) -> bool {
+    let numbers = text.split('.');
+    text.parse::<std::net::IpAddr>().is_ok()
+        || (numbers.clone().count() == 4 && numbers.into_iter().all(|it| is_digits(it) && it.parse::<u8>().is_ok()))
 }
 
 fn is_subdomain(text: &str) -> bool {

@@ -4,11 +4,14 @@ use serde_json::Value;
 
 use super::faults::is_zero;
 use super::{Faults, Field, Holds, metadata, pod, schedule, storage, syntax};
-use crate::formats::json::Json;
+use crate::formats::Version;
+use crate::formats::json::{Json, Path};
 use crate::formats::wording::{list, quote};
-use crate::k8s::selector;
+use crate::k8s::{Object, kind, selector};
 
 const DEFAULT_PROGRESS_DEADLINE: i64 = 600;
+/// What every version checks in the pod template of a StatefulSet.
+const ALWAYS_CHECKED: [&str; 2] = ["spec.template.spec.restartPolicy", "spec.template.spec.activeDeadlineSeconds"];
 
 /// For a DaemonSet, Deployment, ReplicaSet or StatefulSet.
 pub fn check_controller(kind: &str, spec: &Field<'_>, faults: &mut Faults) {
@@ -74,7 +77,6 @@ fn check_selector(spec: &Field<'_>, faults: &mut Faults) {
 }
 
 fn check_deployment(spec: &Field<'_>, faults: &mut Faults) {
-    faults.one_of(&spec.get("strategy.type"), &["RollingUpdate", "Recreate"]);
     faults.not_negative(spec, &["revisionHistoryLimit"]);
     let rolling = spec.get("strategy.rollingUpdate");
     if spec.value.at("strategy.type") == "Recreate" && rolling.is_set() {
@@ -96,7 +98,6 @@ fn check_deployment(spec: &Field<'_>, faults: &mut Faults) {
 }
 
 fn check_daemon_set(strategy: &Field<'_>, faults: &mut Faults) {
-    faults.one_of(&strategy.get("type"), &["RollingUpdate", "OnDelete"]);
     if strategy.value["type"] == "OnDelete" {
         return;
     }
@@ -113,33 +114,46 @@ fn check_daemon_set(strategy: &Field<'_>, faults: &mut Faults) {
 }
 
 fn check_stateful_set(spec: &Field<'_>, faults: &mut Faults) {
-    faults.one_of(&spec.get("podManagementPolicy"), &["OrderedReady", "Parallel"]);
     let strategy = spec.get("updateStrategy.type");
     let rolling = spec.get("updateStrategy.rollingUpdate");
-    // A feature gate of newer versions allows Recreate.
-    if strategy.text() != "Recreate" {
-        faults.one_of(&strategy, &["RollingUpdate", "OnDelete"]);
-    }
     faults.not_negative(&rolling, &["partition"]);
     if strategy.text() == "OnDelete" && rolling.is_set() {
         faults.wrong(&rolling, "rollingUpdate is only allowed when the strategy is RollingUpdate.", "Remove it.");
     }
-    // Older versions store such a StatefulSet, and then refuse its pods or claims.
-    faults.doubting(|faults| {
-        let templates = spec.get("volumeClaimTemplates").items();
-        let claims: Vec<&str> = templates.iter().map(|template| template.get("metadata.name").text()).collect();
-        faults.spelled(&spec.get("serviceName"), &syntax::DNS_LABEL);
-        pod::check(&spec.get("template.spec"), &claims, faults);
-        for template in &templates {
-            storage::check_claim(&template.get("spec"), faults);
-        }
-    });
+    for key in ["whenDeleted", "whenScaled"] {
+        faults.one_of(&spec.get("persistentVolumeClaimRetentionPolicy").get(key), &["Retain", "Delete"]);
+    }
+    let templates = spec.get("volumeClaimTemplates").items();
+    let claims: Vec<&str> = templates.iter().map(|template| template.get("metadata.name").text()).collect();
+    faults.spelled(&spec.get("serviceName"), &syntax::DNS_LABEL);
+    pod::check(&spec.get("template.spec"), &claims, faults);
+    for template in &templates {
+        faults.require_spelled(&template.get("metadata.name"), &syntax::DNS_LABEL);
+        storage::check_claim(&template.get("spec"), faults);
+    }
+}
+
+/// Why the API server may store a workload in spite of a fault at `path`.
+pub fn leniency(object: &Object, path: &Path, version: Option<Version>, is_update: bool) -> Option<&'static str> {
+    let is_under = |start: &str| path.after(&start.into()).is_some();
+    let is_from = |minor| version.is_some_and(|version| version >= Version(1, minor, 0));
+    if object.is(kind::POD) && path.segments().iter().any(|segment| segment.as_key() == Some("requests")) {
+        return Some("A LimitRange may fill in the limit.");
+    }
+    let is_stored = (is_under("spec.serviceName") && (!is_from(33) || is_update))
+        || (is_under("spec.volumeClaimTemplates") && (!is_from(34) || is_update))
+        || (is_under("spec.template.spec") && !is_from(34) && !ALWAYS_CHECKED.iter().any(|start| is_under(start)));
+    (object.is(kind::STATEFUL_SET) && is_stored)
+        .then_some("Kubernetes before 1.34 stores such a StatefulSet, and then refuses its pods or claims.")
 }
 
 pub fn check_job(spec: &Field<'_>, faults: &mut Faults) {
     let counts = ["parallelism", "completions", "backoffLimit", "activeDeadlineSeconds", "ttlSecondsAfterFinished"];
     faults.not_negative(spec, &counts);
-    faults.one_of(&spec.get("completionMode"), &["NonIndexed", "Indexed"]);
+    let completions = spec.get("completions");
+    if spec.value["completionMode"] == "Indexed" && !completions.is_set() && spec.get("parallelism").is_set() {
+        faults.require(&completions);
+    }
     let supported: &[&str] = if spec.get("podFailurePolicy").is_set() { &["Never"] } else { &["Never", "OnFailure"] };
     let policy = spec.get("template.spec.restartPolicy");
     if !supported.contains(&policy.text()) {
@@ -153,11 +167,7 @@ pub fn check_job(spec: &Field<'_>, faults: &mut Faults) {
 
 pub fn check_cron_job(spec: &Field<'_>, faults: &mut Faults) {
     schedule::check(&spec.get("schedule"), faults);
-    faults.one_of(&spec.get("concurrencyPolicy"), &["Allow", "Forbid", "Replace"]);
     faults.not_negative(spec, &["startingDeadlineSeconds", "successfulJobsHistoryLimit", "failedJobsHistoryLimit"]);
-    let zone = spec.get("timeZone");
-    if zone.value == "" {
-        faults.add(Holds::OnCreate, &zone, "timeZone is an empty string.", "Name a time zone, or remove the field.");
-    }
+    schedule::check_time_zone(&spec.get("timeZone"), faults);
     check_job(&spec.get("jobTemplate.spec"), faults);
 }

@@ -24,7 +24,8 @@ const DOCS: Docs = Docs {
         `bind`, and both Helm and `kubectl apply` need `get` on all that they write.",
     applies_to: "csdp-add-cluster 0.8.0, by Helm, Terraform, Kustomize or `cf cluster add`. At the ServiceAccount, which \
         `argocd cluster add` makes too, the rule only warns. So it does on an upgrade, and for a permission that the \
-        install may never use: `get`, `patch`, and `create` for a kind that it does not bring.",
+        install may never use: `get`, `patch`, and `create` for a kind that it does not bring. In `check` it denies \
+        only with `--rehearse`.",
     remedy: "Add the cluster as a cluster admin, or get the permissions that the message lists.",
     example: "
  apiVersion: rbac.authorization.k8s.io/v1
@@ -131,7 +132,9 @@ fn check(install: &AddCluster, context: &mut Context<'_>) -> Outcome {
         return Ok(());
     }
 
-    let finding = finding(&cluster_wide, &local, namespace);
+    let is_installer = context.request.requester().is_some() || context.request.is_rehearsal;
+    let doubt = (!is_installer).then_some("This only warns, since another account may run the install.");
+    let finding = finding(&cluster_wide, &local, namespace).softened(doubt);
     if matches!(install, AddCluster::Account(_)) || context.install.phase != Phase::Create {
         context.report(finding.doubt());
     } else if binding.is_some() {

@@ -10,7 +10,7 @@ use serde_json::Value;
 use super::writes::PlannedWrite;
 use crate::finding::Finding;
 use crate::formats::json::{Json, Path, tree};
-use crate::install::{Install, Owner, Tool};
+use crate::install::{Install, Owner, Step, Tool};
 use crate::k8s::{Object, ObjectKey, kind};
 use crate::rules::Context;
 use crate::unknown::Unknown;
@@ -96,7 +96,7 @@ impl Allocations {
                 let message = format!("{address} is already allocated: {} of this install asks for it too.", first.key);
                 findings.push(Finding::new(path, message, "Give each its own, or let Kubernetes choose."));
             } else if let Some(holder) = holder(&address.to_string())?.first() {
-                findings.extend(taken(path, address, holder, context.install));
+                findings.extend(taken(path, address, holder, write.step, context.install));
             } else if address.is_unusual() && holder(UNUSUAL_PORT)?.is_empty() {
                 let message = format!("{address} is not in the default range of 30000-32767.");
                 let remedy = "Choose one in that range, unless the API server's --service-node-port-range allows it.";
@@ -107,20 +107,24 @@ impl Allocations {
     }
 }
 
-fn taken(path: Path, address: Address, holder: &Holder, install: &Install) -> Option<Finding> {
+fn taken(path: Path, address: Address, holder: &Holder, step: &Step, install: &Install) -> Option<Finding> {
     // That is the Service itself, or one that the install may update first.
     if install.object_sets().any(|objects| objects.creates(kind::SERVICE, &holder.key.namespace, &holder.key.name)) {
         return None;
     }
-    let remedy = if install.previous.removed.contains(&holder.key) {
+    let is_removed = install.previous.removed.contains(&holder.key);
+    if is_removed && *step > Step::Main {
+        return None;
+    }
+    let remedy = if is_removed {
         "Helm deletes that Service only after it has created this one, so delete it first."
     } else {
         "Choose another, or remove the field to let Kubernetes choose."
     };
     let finding = Finding::new(path, format!("{address} is already allocated to {}.", holder.key), remedy);
-    // Argo CD may prune the holder before it applies these files.
     let may_be_pruned = install.is_in_files && holder.is_from_argo_cd;
-    Some(finding.doubt_if(may_be_pruned || holder.is_terminating))
+    let finding = finding.softened(may_be_pruned.then_some("Argo CD may prune that Service first."));
+    Some(finding.softened(holder.is_terminating.then_some("That Service is terminating, and may be gone by then.")))
 }
 
 impl Address {

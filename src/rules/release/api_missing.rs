@@ -42,8 +42,8 @@ fn check(writes: &Writes, context: &mut Context<'_>) -> Outcome {
     }
     writes.each(context, |write, context| {
         let key = &write.member.key;
-        let api_version = write.api_version();
-        if context.world.served(&api_version, &key.kind)?.is_some() || brings_api_service(&api_version, context.world) {
+        let api_version = &*write.member.api_version;
+        if context.world.served(api_version, &key.kind)?.is_some() || brings_api_service(api_version, context.world) {
             return Ok(());
         }
         let other_version = other_version(write, context)?;
@@ -54,13 +54,13 @@ fn check(writes: &Writes, context: &mut Context<'_>) -> Outcome {
             }
             None => "Check the spelling of the kind. If Kubernetes has removed it, remove the object.".to_owned(),
         };
-        let message = format!("the cluster does not serve the kind {} in {}.", quote(&key.kind), quote(&api_version));
-        let may_come = kind::is_custom_group(&key.group) && may_be_installed(writes, write, context);
+        let message = format!("the cluster does not serve the kind {} in {}.", quote(&key.kind), quote(api_version));
+        let may_come = kind::is_custom_group(&key.group) && may_be_installed(write, context);
         context.report(
             Finding::new("apiVersion", message, remedy)
-                .shared((&api_version, &key.kind), 0)
+                .shared((api_version, &key.kind), 0)
                 .absence()
-                .doubt_if(may_come),
+                .softened(may_come.then_some("Something else in the input may install its CRD.")),
         );
         Ok(())
     })
@@ -86,9 +86,9 @@ pub fn brings_api_service(api_version: &str, world: World<'_>) -> bool {
     })
 }
 
-fn may_be_installed(writes: &Writes, write: &PlannedWrite<'_>, context: &Context<'_>) -> bool {
+fn may_be_installed(write: &PlannedWrite<'_>, context: &Context<'_>) -> bool {
     let sync_options = write.member.annotation("argocd.argoproj.io/sync-options").unwrap_or_default();
-    writes.follows_a_task(write)
+    write.may_find_changes().is_some()
         || sync_options.contains("SkipDryRunOnMissingResource=true")
         || operators::has_installer(context.install, Some(&write.member.key))
 }

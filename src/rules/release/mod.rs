@@ -3,7 +3,10 @@
 pub mod addresses;
 mod api_missing;
 mod class_missing;
+mod conflict;
 mod consumers;
+mod field_dropped;
+mod forbidden;
 mod images;
 mod immutable;
 mod invalid;
@@ -30,9 +33,11 @@ pub fn rules() -> Vec<Rule> {
     vec![
         api_missing::rule(),
         namespace_missing::rule(),
+        forbidden::rule(),
         webhook_down::rule(),
         invalid::rule(),
         immutable::rule(),
+        conflict::rule(),
         pod_security::rule(),
         unschedulable::rule(),
         quota::rule(),
@@ -41,6 +46,7 @@ pub fn rules() -> Vec<Rule> {
         storage::rule(),
         reference_missing::rule(),
         targets::rule(),
+        field_dropped::rule(),
         images::rule(),
         rehearsal::rule(),
     ]

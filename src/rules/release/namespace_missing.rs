@@ -3,18 +3,16 @@ use super::writes::PlannedWrite;
 use crate::finding::{Basis, Finding, Mode};
 use crate::formats::placeholder;
 use crate::formats::wording::{did_you_mean, quote};
-use crate::install::{Member, Part, Tool, UNRENDERED};
+use crate::install::{Install, Member, Part, Step, Tool, UNRENDERED};
 use crate::k8s::{kind, names};
 use crate::model::producers::{Producers, Wanted};
-use crate::model::webhooks::Operation;
+use crate::model::write::Operation;
 use crate::rules::{Context, Docs, Outcome, Rule};
 use crate::unknown::Unknown;
-use crate::world::{FactSource, Read};
+use crate::world::FactSource;
 
 pub fn rule() -> Rule {
-    Rule::new("release-namespace-missing", Mode::Deny, &DOCS, check)
-        .about_the_write()
-        .reading([Read::get(kind::NAMESPACE), Read::Discovery])
+    Rule::new("release-namespace-missing", Mode::Deny, &DOCS, check).about_the_write().reading(Writes::reads())
 }
 
 const DOCS: Docs = Docs {
@@ -23,8 +21,8 @@ const DOCS: Docs = Docs {
         namespace ... because it is being terminated\".",
     cause: "`helm install --create-namespace` creates only the release's own namespace. A hook is also created before \
         a Namespace of the chart's manifest.",
-    applies_to: "Helm releases, and `check` with `--cluster` or `--complete`. The rule only warns if a hook Job runs \
-        first, and in `check` about the namespace of `--namespace`, which the installer may create.",
+    applies_to: "Helm releases, and `check` with `--cluster` or `--complete`. The rule only warns about a hook, if a \
+        hook Job runs first, and in `check` about the namespace of `--namespace`, which the installer may create.",
     remedy: "Create the namespace first, add it to the install, or correct the name.",
     example: "
 +apiVersion: v1
@@ -40,9 +38,10 @@ const DOCS: Docs = Docs {
 fn check(writes: &Writes, context: &mut Context<'_>) -> Outcome {
     writes.each(context, |write, context| {
         let Some((problem, finding)) = judge(write, context)? else { return Ok(()) };
-        if is_namespaced(write, context)? {
+        // The API server ignores a namespace on a cluster-scoped object.
+        if write.model(context)?.served.is_some_and(|served| served.is_namespaced) {
             let topic = (&write.member.key.namespace, problem);
-            context.report(finding.shared(topic, 0).doubt_if(writes.follows_a_task(write)));
+            context.report(finding.shared(topic, 0).softened(write.may_find_changes()));
         }
         Ok(())
     })
@@ -64,22 +63,31 @@ fn judge(write: &PlannedWrite<'_>, context: &Context<'_>) -> Result<Option<(Prob
         return Ok(None);
     }
     let finding = |message: String, remedy: &str| Finding::new("metadata.namespace", message, remedy);
+    let copies = install.copies(kind::NAMESPACE, "", namespace);
     if let Some(stored) = context.world.stored().get(kind::NAMESPACE, "", namespace)? {
-        let operations = write.operations(install);
+        // Helm waits for the namesake of a hook to go, and then creates the hook.
+        let is_created_anew = |copy: &&Member| copy.timing.is_hook() && copy.timing.is_created_by(write.step);
+        if !stored.is_terminating() || copies.iter().any(is_created_anew) {
+            return Ok(None);
+        }
         // What is there already can still be updated while its namespace goes.
-        if !stored.is_terminating() || !operations.contains(&Operation::Create) {
+        let operations = write.prediction(context)?.operations;
+        if !operations.contains(&Operation::Create) {
             return Ok(None);
         }
         let message = format!("namespace {namespace} is terminating, so nothing can be created in it.");
         let remedy = "Wait until it is gone and create it again; its status names the finalizers that hold it up.";
-        return Ok(Some((Problem::Terminating, finding(message, remedy))));
+        let may_exist = (operations.len() > 1).then_some("The object may be there already, and could then be updated.");
+        return Ok(Some((Problem::Terminating, finding(message, remedy).softened(may_exist))));
     }
 
-    let copies = install.copies(kind::NAMESPACE, "", namespace);
     // Only Helm sends a hook before the namespace that it is in.
     let is_there =
         |copy: &&Member| copy.timing.exists_at(write.step) || (install.is_in_files && install.owner.tool != Tool::Helm);
-    if copies.iter().any(|copy| is_there(copy) && install.later_owner(copy).is_none()) {
+    if copies
+        .iter()
+        .any(|copy| is_there(copy) && !is_sent_later(copy, write, install) && install.later_owner(copy).is_none())
+    {
         return Ok(None);
     }
     if let Some(owner) = copies.iter().find_map(|copy| install.later_owner(copy)) {
@@ -87,6 +95,12 @@ fn judge(write: &PlannedWrite<'_>, context: &Context<'_>) -> Result<Option<(Prob
             format!("namespace {namespace} comes only with {owner}, which waits for this install to be ready.");
         let remedy = "Move the Namespace into this install, or into one that it depends on.";
         return Ok(Some((Problem::Late, finding(message, remedy).doubt())));
+    }
+    if copies.iter().any(|copy| is_sent_later(copy, write, install)) {
+        let message =
+            format!("the release has namespace {namespace} inside a List, which Helm sends after this object.");
+        let finding = finding(message, "Make the Namespace a document of its own.").absence();
+        return Ok(Some((Problem::Late, finding)));
     }
     if !copies.is_empty() {
         let message = format!("the release has namespace {namespace}, but not at the step that creates this object.");
@@ -112,16 +126,10 @@ fn judge(write: &PlannedWrite<'_>, context: &Context<'_>) -> Result<Option<(Prob
     Ok(Some((Problem::Missing, finding.doubt_if(is_command_line_default || is_unfilled || may_come))))
 }
 
-/// The API server ignores a namespace on a cluster-scoped object.
-fn is_namespaced(write: &PlannedWrite<'_>, context: &Context<'_>) -> Result<bool, Unknown> {
-    let key = &write.member.key;
-    if !kind::is_custom_group(&key.group) {
-        return Ok(!kind::is_cluster_scoped(&key.group, &key.kind));
-    }
-    if context.request.fact_source != FactSource::Cluster {
-        // Without a cluster, a custom kind counts only if its CRD is among the files.
-        let served = context.world.served(&write.api_version(), &key.kind);
-        return Ok(matches!(served, Ok(Some(served)) if served.is_namespaced));
-    }
-    Ok(context.world.served(&write.api_version(), &key.kind)?.is_some_and(|served| served.is_namespaced))
+/// Helm sorts a List by its own kind, which comes after all the built-in kinds that it knows.
+fn is_sent_later(copy: &Member, write: &PlannedWrite<'_>, install: &Install) -> bool {
+    let Some(release) = install.release.as_ref().filter(|_| *write.step == Step::Main) else { return false };
+    let is_copy = |position: &usize| std::ptr::eq(&release.objects[*position], copy);
+    let comes_later = release.list_items.iter().any(|position| is_copy(position) && *position > write.position);
+    comes_later && !release.list_items.contains(&write.position)
 }

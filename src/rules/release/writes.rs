@@ -1,9 +1,11 @@
 //! The view of an install as the series of writes that the API server has yet to be sent.
 
-use crate::formats::json::Json;
-use crate::install::{Extent, Install, Member, Phase, Step};
-use crate::k8s::kind;
-use crate::model::webhooks::{self, Operation, Request};
+use std::sync::Arc;
+
+use crate::install::{Install, Member, Step};
+use crate::k8s::{Workload, kind};
+use crate::model::webhooks::{self, Request};
+use crate::model::write::{self, Prediction, Write};
 use crate::rules::{Context, Input, Outcome, Trigger, View};
 use crate::unknown::Unknown;
 use crate::world::{FactSource, Read};
@@ -12,11 +14,19 @@ use crate::world::{FactSource, Read};
 const LOCAL_GROUP: &str = "kustomize.config.k8s.io";
 const LOCAL_CONFIG: &str = "config.kubernetes.io/local-config";
 
+pub const MAY_SKIP_HOOKS: &str = "This only warns, since `--no-hooks` would skip the hook.";
+const FOLLOWS_A_TASK: &str = "This only warns, since a hook runs first and may change that.";
+const FOLLOWS_THE_RELEASE: &str = "This only warns, since the release runs before this hook and may change that.";
+const MAY_BE_MUTATED: &str = "This only warns, since another mutating webhook or policy may change the object.";
+
+#[derive(Default)]
 pub struct Writes {
     /// The positions of the members that are sent.
     positions: Vec<usize>,
-    /// The first step at which a hook Job or Pod runs, and could change the cluster.
+    /// The first step at which a hook Job or Pod runs.
     first_task: Option<Step>,
+    /// Whether the manifest has something that runs, and so may act before the post hooks.
+    runs_something: bool,
 }
 
 /// One member on its way to the API server.
@@ -25,6 +35,8 @@ pub struct PlannedWrite<'a> {
     pub member: &'a Member,
     /// The first step that sends it.
     pub step: &'a Step,
+    install: &'a Install,
+    writes: &'a Writes,
 }
 
 impl View for Writes {
@@ -32,21 +44,22 @@ impl View for Writes {
         vec![Trigger::AnyInstall]
     }
 
-    /// What is written alone has passed the API server's own checks by the time that the webhook is called.
     fn of(_: Input<'_>, context: &Context<'_>) -> Result<Vec<Self>, Unknown> {
         let install = context.install;
         if context.request.fact_source == FactSource::Files {
             return Ok(Vec::new());
         }
-        if install.extent == Extent::Partial || install.phase == Phase::Running {
-            return Ok(vec![Self { positions: Vec::new(), first_task: None }]);
+        if !install.has_writes() {
+            return Ok(vec![Self::default()]);
         }
-        let is_task = |member: &Member| member.key.is(kind::JOB) || member.key.is(kind::POD);
-        let tasks = install.members.applied().filter(|(_, member)| member.timing.is_hook() && is_task(member));
+        let members = || install.members.applied().map(|(_, member)| member);
+        let is_task =
+            |member: &&Member| member.timing.is_hook() && (member.key.is(kind::JOB) || member.key.is(kind::POD));
         let sent = install.members.applied().filter(|(_, member)| is_sent(member, install));
         Ok(vec![Self {
             positions: sent.map(|(position, _)| position).collect(),
-            first_task: tasks.map(|(_, member)| member.timing.steps[0].clone()).min(),
+            first_task: members().filter(is_task).map(|member| member.timing.steps[0].clone()).min(),
+            runs_something: members().any(|member| !member.timing.is_hook() && may_act(member)),
         }])
     }
 }
@@ -61,61 +74,82 @@ fn is_sent(member: &Member, install: &Install) -> bool {
     !install.is_in_files || !is_local()
 }
 
+/// A workload runs code, and so does the operator of a custom resource.
+pub fn may_act(member: &Member) -> bool {
+    kind::is_custom_group(&member.key.group) || Workload::kinds().any(|kind| member.key.is(kind))
+}
+
 impl Writes {
-    /// Runs `check` on each write, and has its findings point at that member.
+    /// What the methods of a [`PlannedWrite`] look up.
+    pub fn reads() -> impl Iterator<Item = Read> {
+        write::reads().chain(webhooks::mutation_reads())
+    }
+
+    pub fn iter<'a>(&'a self, install: &'a Install) -> impl Iterator<Item = PlannedWrite<'a>> {
+        self.positions.iter().map(move |&position| {
+            let member = &install.members[position];
+            PlannedWrite { position, member, step: &member.timing.steps[0], install, writes: self }
+        })
+    }
+
+    /// Runs `check` on each write, and has its findings point at that member. Those about a hook only warn.
     pub fn each(
         &self,
         context: &mut Context<'_>,
         mut check: impl FnMut(&PlannedWrite<'_>, &mut Context<'_>) -> Outcome,
     ) -> Outcome {
-        let members = &context.install.members;
-        for &position in &self.positions {
-            let member = &members[position];
-            let write = PlannedWrite { position, member, step: &member.timing.steps[0] };
-            context.about_member(position, |context| check(&write, context));
+        for write in self.iter(context.install) {
+            context.about_member(write.position, |context| {
+                let findings = context.withheld(|context| check(&write, context));
+                let reason = write.may_be_skipped().then_some(MAY_SKIP_HOOKS);
+                context.report_all(findings.into_iter().map(|finding| finding.softened(reason)));
+                Ok(())
+            });
         }
         Ok(())
     }
-
-    /// Whether a hook Job or Pod runs first, which may create or delete anything.
-    pub fn follows_a_task(&self, write: &PlannedWrite<'_>) -> bool {
-        self.first_task.as_ref().is_some_and(|first| first < write.step)
-    }
 }
 
-impl PlannedWrite<'_> {
-    /// What [`Self::may_be_mutated`] looks up.
-    pub fn mutation_reads() -> Vec<Read> {
-        webhooks::mutation_reads()
+impl<'a> PlannedWrite<'a> {
+    pub fn model(&self, context: &Context<'_>) -> Result<Write<'a>, Unknown> {
+        Write::of(self.position, self.install, context.world)
     }
 
-    /// Whether another product's mutating webhook or policy may change the object before it is validated.
-    pub fn may_be_mutated(&self, context: &Context<'_>) -> Result<bool, Unknown> {
-        let object = self.member.read();
-        let request = Request::to_write(&object, self.operations(context.install), context.install);
-        webhooks::may_mutate(&request, context.world)
+    pub fn prediction(&self, context: &Context<'_>) -> Result<Arc<Prediction>, Unknown> {
+        self.model(context)?.prediction()
     }
 
-    /// The operations by which it may be sent. Only Helm's record tells which of them it is.
-    pub fn operations(&self, install: &Install) -> &'static [Operation] {
-        let previous = match &install.previous.release {
-            _ if install.release.is_none() => return &[Operation::Create, Operation::Update],
-            _ if self.member.timing.is_hook() => return &[Operation::Create],
-            Ok(previous) => previous,
-            Err(_) => return &[Operation::Create, Operation::Update],
-        };
-        let mut old = previous.iter().flat_map(|release| release.objects.with_key(&self.member.key));
-        if old.any(|old| !old.timing.is_hook()) { &[Operation::Update] } else { &[Operation::Create] }
+    /// Helm records the hooks whether or not it sends them. Only a deployer in the files says which it is.
+    pub fn may_be_skipped(&self) -> bool {
+        self.member.timing.is_hook() && self.install.deployer.is_none()
     }
 
-    /// Whether the previous revision has the very same object, which Helm 3 then does not send at all.
-    pub fn is_unchanged(&self, install: &Install) -> bool {
-        let previous = install.previous.release.iter().flatten();
-        let mut old = previous.flat_map(|release| release.objects.with_key(&self.member.key));
-        !self.member.timing.is_hook() && old.any(|old| old.read() == self.member.read())
+    /// Why the cluster may have changed by the time of this write, as a sentence.
+    pub fn may_find_changes(&self) -> Option<&'static str> {
+        if self.writes.first_task.as_ref().is_some_and(|first| first < self.step) {
+            return Some(FOLLOWS_A_TASK);
+        }
+        (self.writes.runs_something && *self.step > Step::Main).then_some(FOLLOWS_THE_RELEASE)
     }
 
-    pub fn api_version(&self) -> String {
-        self.member.read()["apiVersion"].text().to_owned()
+    /// Why the object may be another one by the time that it is validated, as a sentence.
+    pub fn may_be_mutated(
+        &self,
+        prediction: &Prediction,
+        context: &Context<'_>,
+    ) -> Result<Option<&'static str>, Unknown> {
+        let request = Request::to_write(&self.member.read(), prediction.operations, self.install);
+        Ok(webhooks::may_mutate(&request, context.world)?.then_some(MAY_BE_MUTATED))
+    }
+
+    /// The object in the manifest of the previous revision.
+    pub fn previous(&self) -> Option<&'a Member> {
+        let release = self.install.previous.release.as_ref().ok()?.as_ref()?;
+        release.objects.with_key(&self.member.key).find(|old| !old.timing.is_hook())
+    }
+
+    /// Whether the previous revision has the very same object.
+    pub fn is_unchanged(&self) -> bool {
+        self.previous().is_some_and(|old| old.read() == self.member.read())
     }
 }

@@ -4,7 +4,7 @@
 
 use crate::k8s::{Kind, User, kind};
 use crate::unknown::{Cause, Unknown};
-use crate::world::{Access, Answer, Audience, Query, Reading, Reply, World};
+use crate::world::{Access, AccessReview, Answer, Audience, Query, Reply, World};
 
 /// The kinds that tell only what the cluster offers to everyone.
 const PUBLIC_KINDS: [&Kind; 6] =
@@ -86,15 +86,22 @@ impl World<'_> {
         }
         let list = |kind, namespace| Target { verb: "list", kind, namespace, name: "" };
         let target = match query {
-            Query::Get { kind, namespace, name, .. } => Target { verb: "get", kind, namespace, name },
+            Query::Get { kind, namespace, name, .. } | Query::Live { kind, namespace, name } => {
+                Target { verb: "get", kind, namespace, name }
+            }
             Query::List { kind, namespace, .. } => list(kind, namespace),
             Query::Catalog(catalog) => list(catalog.kind, ""),
             Query::Excerpt { catalog, namespace, .. } => list(catalog.kind, namespace),
             // What an account may do is written in its bindings.
             Query::Access(Access { namespace, .. }) if namespace.is_empty() => list(kind::CLUSTER_ROLE_BINDING, ""),
             Query::Access(Access { namespace, .. }) => list(kind::ROLE_BINDING, namespace),
-            Query::Discovery { .. } | Query::Probe(_) => return self.require_known_caller(),
-            Query::Reading(_) | Query::DryRun(_) => return Err(withheld("only the command line may ask that")),
+            Query::Discovery { .. } | Query::OpenApi { .. } | Query::CrdSchemas { .. } | Query::Probe(_) => {
+                return self.require_known_caller();
+            }
+            Query::AccessReview(review) if review.user.as_deref().is_none_or(|user| self.can_ask_as(user)) => {
+                return self.require_known_caller();
+            }
+            Query::AccessReview(_) | Query::DryRun(_) => return Err(withheld("only the command line may ask that")),
         };
         if self.public_fact.is_some_and(|fact| self.takes(fact, query, target)) {
             return if self.public_fact == Some(PublicFact::ControllerVersion) {
@@ -156,9 +163,8 @@ impl World<'_> {
             Audience::Namespace | Audience::Anyone => "the readers of this namespace",
             Audience::Requester(user) => {
                 let may = |name: &str| -> Result<bool, Unknown> {
-                    let (user, kind) = (user.clone(), kind.clone());
-                    let reading = Reading { user, verb, kind, namespace: namespace.to_owned(), name: name.to_owned() };
-                    Ok(matches!(self.lookups.ask(Query::Reading(Box::new(reading)))?, Answer::Allowed(true)))
+                    let review = AccessReview::new(Some(user.clone()), verb, kind, namespace, name);
+                    Ok(matches!(self.lookups.ask(Query::AccessReview(Box::new(review)))?, Answer::Allowed(true)))
                 };
                 // One answer for the whole kind serves the hundreds of objects that a release can name.
                 if may("")? || (!name.is_empty() && may(name)?) {

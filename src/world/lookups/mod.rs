@@ -40,6 +40,8 @@ pub struct Lookups<'a> {
     private_answers: Cell<usize>,
     /// How often an object of the install was looked up whose spec has yet to be filled in.
     pub unfilled_answers: Cell<usize>,
+    /// How many of the queries are for the live version of a member.
+    live_objects: Cell<usize>,
     pub max_lookups: usize,
     /// When rules have to stop.
     cutoff: Option<Instant>,
@@ -74,6 +76,7 @@ impl<'a> Lookups<'a> {
             waits: Cell::new(0),
             private_answers: Cell::new(0),
             unfilled_answers: Cell::new(0),
+            live_objects: Cell::new(0),
             max_lookups: usize::MAX,
             cutoff: None,
             is_cut_short: Cell::new(false),
@@ -104,7 +107,10 @@ impl<'a> Lookups<'a> {
     fn want(&self, wanted: Wanted) -> Result<(), Unknown> {
         let mut asked = self.asked.borrow_mut();
         if !asked.contains(&wanted.query) {
-            if asked.len() >= self.max_lookups {
+            // There is one of these for each member, so the size of the install bounds them.
+            if matches!(wanted.query, Query::Live { .. }) {
+                self.live_objects.update(|count| count + 1);
+            } else if asked.len().saturating_sub(self.live_objects.get()) >= self.max_lookups {
                 return Err(Unknown::because(format!("the review takes more than {} lookups", self.max_lookups)));
             }
             asked.insert(wanted.query.clone());

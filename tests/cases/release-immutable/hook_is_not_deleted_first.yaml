@@ -1,4 +1,4 @@
 # A failed Job is still there under this policy.
-expect: deny
+expect: warn
 cluster: [{base: job}]
 write: {helmRelease: {objects: [{base: newer-job, metadata: {annotations: {helm.sh/hook: pre-install, helm.sh/hook-delete-policy: hook-succeeded}}}]}}

@@ -1,5 +1,5 @@
 # Helm creates the Namespace with the manifest, after the hook has failed.
-expect: deny
+expect: warn
 write:
   helmRelease:
     objects: [{base: setup-hook, metadata: {namespace: tools}}, {apiVersion: v1, kind: Namespace, metadata: {name: tools}}]

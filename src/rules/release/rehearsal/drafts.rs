@@ -1,20 +1,9 @@
-//! The objects that a rehearsal sends: each member as its installer would write it, and one pod of each workload.
+//! The pod that a rehearsal sends for a workload.
 
 use serde_json::{Value, json};
 
 use crate::formats::json::Json;
-use crate::k8s::{Object, Workload};
-
-/// An object that was exported from a cluster has these, and no write may.
-const SERVER_FIELDS: [&str; 4] = ["creationTimestamp", "managedFields", "resourceVersion", "uid"];
-
-pub fn of_object(object: &Object, is_namespaced: bool) -> Value {
-    let mut draft = Value::clone(object);
-    if let Some(Value::Object(metadata)) = draft.get_mut("metadata") {
-        metadata.retain(|field, _| !SERVER_FIELDS.contains(&field.as_str()) && (is_namespaced || field != "namespace"));
-    }
-    draft
-}
+use crate::k8s::Workload;
 
 /// The first pod, as its controller would create it. `None` if the template has no spec.
 pub fn of_pod(workload: &Workload<'_>) -> Option<Value> {

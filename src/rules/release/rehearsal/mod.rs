@@ -14,14 +14,13 @@ use crate::k8s::{Kind, Object, Workload, kind};
 use crate::model::producers::Producers;
 use crate::rules::{Context, Docs, Outcome, Rule, workload_of};
 use crate::unknown::Unknown;
-use crate::world::{DryRun, DryRunResult, Read, World};
+use crate::world::{DryRun, DryRunResult, Read, Verb, World};
 
 pub fn rule() -> Rule {
-    Rule::new("release-refused", Mode::Deny, &DOCS, check).about_the_write().reading([
-        Read::DryRun,
-        Read::Discovery,
-        Read::get(kind::NAMESPACE),
-    ])
+    Rule::new("release-refused", Mode::Deny, &DOCS, check)
+        .about_the_write()
+        .reading(Writes::reads())
+        .reading([Read::DryRun])
 }
 
 const DOCS: Docs = Docs {
@@ -31,9 +30,9 @@ const DOCS: Docs = Docs {
     cause: "Other products' webhooks and policies can refuse anything, and one on pods acts only after the workload \
         has been accepted.",
     applies_to: "Only `check --cluster --rehearse`, with your own permissions; nothing is stored. Each object is \
-        tried by itself, so one in a namespace or of a kind that does not exist yet is reported as unchecked, as is \
-        one that you may not write. A pod is tried without a ServiceAccount or class that the install has yet to \
-        create. The rule only warns if a hook Job runs first.",
+        sent by itself, in the way that its deployer would send it. One in a namespace or of a kind that does not \
+        exist yet is reported as unchecked. A pod is tried without a ServiceAccount or class that the install has \
+        yet to create. The rule only warns about a hook, and if a hook Job runs first.",
     remedy: "Change the object as the message asks, or have the policy's owner allow it.",
     example: "
  # A policy in the cluster admits only images from registry.example.test.
@@ -84,7 +83,7 @@ struct Rehearsal<'a> {
     object: &'a Object,
     /// Whether the installer deletes any older object of that name first.
     is_recreated: bool,
-    follows_a_task: bool,
+    may_find_changes: Option<&'static str>,
 }
 
 fn check(writes: &Writes, context: &mut Context<'_>) -> Outcome {
@@ -93,29 +92,25 @@ fn check(writes: &Writes, context: &mut Context<'_>) -> Outcome {
         return Ok(());
     }
     writes.each(context, |write, context| {
-        let object = write.member.read();
-        let update = context.install.update_of(write.member, &[&object]);
-        let is_recreated = update != Update::InPlace || write.member.timing.is_hook();
-        Rehearsal { object: &object, is_recreated, follows_a_task: writes.follows_a_task(write) }.run(context)
+        let (object, model) = (write.member.read(), write.model(context)?);
+        if context.world.stored().served(&write.member.api_version, object.kind())?.is_none() {
+            let (kind, version) = (object.kind(), &write.member.api_version);
+            return Err(Unknown::because(format!("no {kind} can be tried before the cluster serves it as {version}")));
+        }
+        let Some(dry_run) = model.dry_run()? else { return Ok(()) };
+        let is_recreated = model.prediction()?.update == Update::Recreated;
+        Rehearsal { object: &object, is_recreated, may_find_changes: write.may_find_changes() }.run(dry_run, context)
     })
 }
 
 impl Rehearsal<'_> {
-    fn run(&self, context: &mut Context<'_>) -> Outcome {
+    fn run(&self, dry_run: DryRun, context: &mut Context<'_>) -> Outcome {
         let object = self.object;
-        let api_version = object["apiVersion"].text();
-        let Some(served) = context.world.stored().served(api_version, object.kind())? else {
-            let kind = object.kind();
-            return Err(Unknown::because(format!(
-                "no {kind} can be tried before the cluster serves it as {api_version}"
-            )));
-        };
-        let draft = drafts::of_object(object, served.is_namespaced);
-        let applied_as = Some(object.name()).filter(|name| !name.is_empty() && !self.is_recreated);
-        let result = self.send(&served.kind, draft, applied_as, context.world)?;
+        let result =
+            if object.is(kind::POD) { send_pod(dry_run, context.world)? } else { context.world.dry_run(dry_run)? };
         let is_new = result.is_new_object();
         if !result.is_accepted() {
-            let refusal = Refusal { result, object };
+            let refusal = Refusal { result, object, is_of_pod: false };
             // The old object still counts against a quota, and holds its ports.
             if self.is_recreated && (refusal.is_over_quota() || refusal.says("already allocated")) {
                 return Err(Unknown::because(format!(
@@ -137,11 +132,20 @@ impl Rehearsal<'_> {
 
     fn try_pod(&self, workload: &Workload<'_>, is_new: bool, context: &mut Context<'_>) -> Outcome {
         let Some(pod) = drafts::of_pod(workload) else { return Ok(()) };
-        let result = self.send(kind::POD, pod, None, context.world)?;
+        let (namespace, body) = (self.object.namespace().to_owned(), pod.to_string().into());
+        let dry_run = DryRun {
+            kind: kind::POD.clone(),
+            namespace,
+            name: String::new(),
+            verb: Verb::Create,
+            is_strict: false,
+            body,
+        };
+        let result = send_pod(dry_run, context.world)?;
         if result.is_accepted() {
             return Ok(());
         }
-        let refusal = Refusal { result, object: self.object };
+        let refusal = Refusal { result, object: self.object, is_of_pod: true };
         // The pods of an upgrade replace ones that the quota counts now. A quota is asked last, so all else has passed.
         if refusal.is_over_quota() && (!is_new || self.object.is(kind::CRON_JOB)) {
             return Ok(());
@@ -154,41 +158,6 @@ impl Rehearsal<'_> {
         )
     }
 
-    /// A pod that is refused for want of something that the install brings is sent again without it.
-    fn send(
-        &self,
-        kind: &Kind,
-        mut draft: Value,
-        name: Option<&str>,
-        world: World<'_>,
-    ) -> Result<DryRunResult, Unknown> {
-        let namespace = draft.at("metadata.namespace").text().to_owned();
-        let mut left_out: Vec<&Prerequisite> = Vec::new();
-        loop {
-            let applied_as = name.map(str::to_owned);
-            let body = draft.to_string().into();
-            let result =
-                world.dry_run(DryRun { kind: kind.clone(), namespace: namespace.clone(), applied_as, body })?;
-            if kind != kind::POD || result.is_accepted() {
-                return Ok(result);
-            }
-            let letters = result.message.to_lowercase().replace(' ', "");
-            if let Some(cause) = left_out.iter().find(|cause| letters.contains(&cause.kind.name.to_lowercase())) {
-                return Err(Unknown::because(format!("no pod can be tried before its {} exists", cause.kind.name)));
-            }
-            let Some(lacking) = PREREQUISITES.iter().find(|wanted| result.message.contains(wanted.complaint)) else {
-                return Ok(result);
-            };
-            if !lacking.is_coming(&draft["spec"], &namespace, world)? {
-                return Ok(result);
-            }
-            if let Some(Value::Object(spec)) = draft.get_mut("spec") {
-                spec.retain(|field, _| !lacking.fields.contains(&field.as_str()));
-            }
-            left_out.push(lacking);
-        }
-    }
-
     /// `Err` if the refusal proves nothing. `subject` completes "the cluster refuses ...".
     fn report(&self, refusal: &Refusal<'_>, subject: &str, path: Path, context: &mut Context<'_>) -> Outcome {
         if let Some(excuse) = refusal.excuse(context)? {
@@ -198,7 +167,9 @@ impl Rehearsal<'_> {
             .iter()
             .any(|wanted| refusal.says(wanted.complaint) && Producers::of(context.install).may_write(wanted.kind));
         let message = format!("the cluster refuses {subject} in a dry run: {}.", refusal.shown());
-        let remedy = if self.object.is(kind::SECRET) {
+        let remedy = if refusal.is_about_user() {
+            "Get that permission, or rehearse with the account that will install."
+        } else if self.object.is(kind::SECRET) {
             "Run `kubectl apply --dry-run=server` on it to see the message."
         } else if refusal.is_by_policy() {
             "Change it as the message asks, or have the policy's owner allow it."
@@ -206,10 +177,39 @@ impl Rehearsal<'_> {
             "Correct what the message names."
         };
         let path = if path.segments().is_empty() { "kind".into() } else { path };
-        let finding = Finding::new(path, message, remedy).doubt_if(self.follows_a_task || may_come_later);
+        let may_come = may_come_later.then_some("This only warns, since the install may create that later.");
+        let finding = Finding::new(path, message, remedy).softened(self.may_find_changes.or(may_come));
+        let finding = if refusal.is_about_user() { finding.shared("forbidden", 0) } else { finding };
         // No other rule knows what another product's policy wants.
         context.report(if refusal.is_by_policy() { finding } else { finding.unless_denied_otherwise() });
         Ok(())
+    }
+}
+
+/// A pod that is refused for want of something that the install brings is sent again without it.
+fn send_pod(mut dry_run: DryRun, world: World<'_>) -> Result<DryRunResult, Unknown> {
+    let mut left_out: Vec<&Prerequisite> = Vec::new();
+    loop {
+        let result = world.dry_run(dry_run.clone())?;
+        if result.is_accepted() {
+            return Ok(result);
+        }
+        let letters = result.message.to_lowercase().replace(' ', "");
+        if let Some(cause) = left_out.iter().find(|cause| letters.contains(&cause.kind.name.to_lowercase())) {
+            return Err(Unknown::because(format!("no pod can be tried before its {} exists", cause.kind.name)));
+        }
+        let Some(lacking) = PREREQUISITES.iter().find(|wanted| result.message.contains(wanted.complaint)) else {
+            return Ok(result);
+        };
+        let mut pod: Value = serde_json::from_str(&dry_run.body).unwrap_or_default();
+        if !lacking.is_coming(&pod["spec"], &dry_run.namespace, world)? {
+            return Ok(result);
+        }
+        if let Some(Value::Object(spec)) = pod.get_mut("spec") {
+            spec.retain(|field, _| !lacking.fields.contains(&field.as_str()));
+        }
+        dry_run.body = pod.to_string().into();
+        left_out.push(lacking);
     }
 }
 

@@ -8,6 +8,7 @@ use crate::install::Member;
 use crate::k8s::{Kind, Object, kind};
 use crate::model::pod::security;
 use crate::rules::Context;
+use crate::rules::release::forbidden::may_grant_anyone;
 use crate::unknown::Unknown;
 use crate::world::DryRunResult;
 
@@ -20,6 +21,7 @@ pub struct Refusal<'a> {
     pub result: DryRunResult,
     /// The member whose own dry run, or whose pod's, was refused.
     pub object: &'a Object,
+    pub is_of_pod: bool,
 }
 
 impl Refusal<'_> {
@@ -31,13 +33,18 @@ impl Refusal<'_> {
         self.says("denied the request") || self.says("denied request")
     }
 
+    pub fn is_about_user(&self) -> bool {
+        let is_forbidden = self.says("is forbidden: User \"") && self.says("\" cannot ");
+        !self.is_by_policy() && (is_forbidden || self.says("attempting to grant RBAC permissions"))
+    }
+
     pub fn is_over_quota(&self) -> bool {
         !self.is_by_policy() && self.says("exceeded quota")
     }
 
     /// The API server's words, as far as they may be shown.
     pub fn shown(&self) -> String {
-        if !self.object.is(kind::SECRET) {
+        if !self.object.is(kind::SECRET) || self.is_about_user() {
             return relayed(without_dumps(&self.result.message).trim_end_matches(['.', ' ', '\n']));
         }
         let author = if self.is_by_policy() { "a webhook or policy" } else { "the API server" };
@@ -58,9 +65,9 @@ impl Refusal<'_> {
                 self.object.namespace()
             )));
         }
-        let is_about_user = (self.says("is forbidden: User \"") && self.says("\" cannot "))
-            || self.says("attempting to grant RBAC permissions");
-        let reason = if is_about_user && !self.is_by_policy() {
+        // A controller creates the pods, and Flux has an account of its own.
+        let is_by_other = self.is_of_pod || context.install.options.installer.is_some();
+        let reason = if self.is_about_user() && (is_by_other || may_grant_anyone(context.install)) {
             "you lack the permission for the dry run"
         } else if self.says("does not support dry run") {
             "a webhook does not take dry runs"

@@ -11,12 +11,10 @@ use self::pods::{ClusterPods, PodIndex};
 use crate::finding::Mode;
 use crate::formats::json::Json;
 use crate::install::Extent;
-use crate::k8s::{Kind, Object, kind};
+use crate::k8s::{Object, kind};
 use crate::rules::{Context, Docs, Input, Objects, Outcome, Rule, Trigger, View};
 use crate::unknown::Unknown;
 use crate::world::{FactSource, Read};
-
-const AUTOSCALER: &Kind = &Kind::new("autoscaling/v2", "HorizontalPodAutoscaler", "horizontalpodautoscalers");
 
 pub fn rule() -> Rule {
     Rule::new("release-target-missing", Mode::Warn, &DOCS, check)
@@ -78,7 +76,7 @@ fn judged_objects() -> [Objects; 3] {
     [
         Objects::of(kind::SERVICE).when(selects_pods).not_judged_alone(),
         Objects::of(kind::INGRESS).when(is_written_by_user),
-        Objects::of(AUTOSCALER).when(is_written_by_user).not_judged_alone(),
+        Objects::of(kind::AUTOSCALER).when(is_written_by_user).not_judged_alone(),
     ]
 }
 

@@ -1,0 +1,3 @@
+# The install works, without the toleration.
+expect: warn
+write: {helmRelease: {objects: [{base: misplaced-field}]}}

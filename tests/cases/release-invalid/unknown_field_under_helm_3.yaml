@@ -1,0 +1,3 @@
+# A client-side apply only drops it.
+expect: quiet
+write: {helmRelease: {objects: [{base: misplaced-field}]}}
