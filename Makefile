@@ -3,7 +3,7 @@ TARGET := $(or $(CARGO_TARGET_DIR),target)
 
 RELEASE_STEPS := $(addprefix release-,check binary archive chart sbom checksums login push-image push-chart sign publish)
 
-.PHONY: build demo test soak bench fuzz lint audit docs schemas manifests image $(RELEASE_STEPS)
+.PHONY: build demo test versions soak bench fuzz lint audit docs schemas manifests image $(RELEASE_STEPS)
 
 build:
 	cargo build --release --locked
@@ -17,6 +17,13 @@ test:
 	tests/lab/tools.sh >/dev/null
 	tests/lab/tools.sh flux syft >/dev/null
 	cargo test --locked
+
+# The tests of writes at full size, on the oldest and the newest Kubernetes, with Helm 3 and 4. Takes about ten minutes.
+versions:
+	for kubernetes in 1.30.3 1.34.3; do for helm in 3.19.0 4.2.0; do \
+	  FORECHECK_KUBERNETES=$$kubernetes FORECHECK_HELM=$$helm FORECHECK_CHANGES=3000 FORECHECK_SEED=$${helm%%.*} \
+	    cargo test --locked --test e2e -- --show-output differential:: writes:: releases:: || exit; \
+	done; done
 
 # The faults of docs/reliability.md at full size. Takes about half an hour.
 soak:

@@ -12,16 +12,18 @@ mod releases;
 mod repositories;
 mod reviews;
 mod samples;
+mod upgrades;
 mod writes;
 
 use std::process::{Command, ExitCode};
 use std::time::Instant;
 
 const PART_FLAG: &str = "--part";
-const PARTS: [(&str, fn()); 6] = [
+const PARTS: [(&str, fn()); 7] = [
     ("files", files::run),
     ("repositories", repositories::run),
     ("releases", releases::run),
+    ("upgrades", upgrades::run),
     ("nodes", nodes::run),
     ("writes", writes::run),
     ("reviews", reviews::run),

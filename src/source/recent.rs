@@ -122,7 +122,9 @@ fn lifetime(query: &Query) -> Duration {
 fn is_lasting(query: &Query) -> bool {
     match query {
         Query::OpenApi { path } => path.split('/').nth(1).is_some_and(|it| it == "v1" || !kind::is_custom_group(it)),
-        _ => matches!(query, Query::Access(_) | Query::AccessReview(_)),
+        // An installer's permission to write is asked for once in each release, and may just have been taken away.
+        Query::AccessReview(review) => ["get", "list", "*"].contains(&&*review.verb),
+        _ => matches!(query, Query::Access(_)),
     }
 }
 

@@ -119,7 +119,7 @@ fn only_what_a_plain_write_refuses_is_refused() {
     let scene = Scene::new();
     let mut web = workload("Deployment", "web");
     web["spec"]["template"]["spec"]["containers"][0]["env"] = one("[{name: A, value: a}, {name: A, value: b}]");
-    assert_rehearsal(&scene, &[web.clone()], 0, &["no findings"]);
+    assert!(!assert_rehearsal(&scene, &[web.clone()], 0, &["a server-side apply refuses"]).contains("release-refused"));
     assert_rehearsal(&scene, &[merged(web, "spec: {replicas: many}")], 1, &["replicas"]);
 }
 
@@ -130,10 +130,14 @@ fn what_cannot_be_tried_is_unchecked() {
     let inside = merged(workload("Deployment", "web"), "metadata: {namespace: rehearsed}");
     assert_rehearsal(&scene, &[namespace.clone(), inside], 0, &["namespace rehearsed before it exists"]);
     assert_eq!(scene.get(&namespace).status, 404);
+}
 
+#[test]
+fn a_forbidden_write_is_an_answer() {
+    let scene = Scene::new();
     let stranger = scene.kubeconfig_of("stranger");
     let (code, said) = rehearse(&scene, &[workload("Deployment", "web")], &["--kubeconfig", &stranger]);
-    assert!(code == 0 && said.contains("you lack the permission"), "{said}");
+    assert!(code == 1 && said.contains("is forbidden"), "{said}");
     assert_eq!(scene.forecheck(&["check", "--rehearse", "-"]).status.code(), Some(2));
 }
 

@@ -148,7 +148,7 @@ fn each_missing_object_is_looked_up_and_said_once_the_worst_first() {
     assert!(reply.warnings.concat().len() <= 4_096 && !reply.text().contains("\"pull\""));
     assert_eq!(path.take_requests().iter().filter(|request| request.ends_with("/secrets/database")).count(), 1);
 
-    path.with(Fault::Hang, || drop(install(&scene, &objects).warned(&["could not check release-reference-missing"])));
+    path.with(Fault::Hang, || drop(install(&scene, &objects).warned(&["could not check", "no answer in time"])));
 }
 
 #[test]

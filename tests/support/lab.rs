@@ -83,9 +83,19 @@ impl Lab {
         self.call_with(method, path, "", &if body.is_null() { String::new() } else { body.to_string() })
     }
 
+    /// A strict server-side apply. `query` starts with the field manager.
+    pub fn apply(&self, path: &str, query: &str, object: &Value) -> Reply {
+        let path = format!("{path}?fieldValidation=Strict&fieldManager={query}");
+        self.send("PATCH", &path, "application/apply-patch+yaml", "", &object.to_string())
+    }
+
     /// As the cluster's admin. `headers` are whole lines.
     pub fn call_with(&self, method: &str, path: &str, headers: &str, body: &str) -> Reply {
         let content_type = if method == "PATCH" { "application/merge-patch+json" } else { "application/json" };
+        self.send(method, path, content_type, headers, body)
+    }
+
+    fn send(&self, method: &str, path: &str, content_type: &str, headers: &str, body: &str) -> Reply {
         let headers = format!("Authorization: Bearer {}\r\nContent-Type: {content_type}\r\n{headers}", self.token);
         let idle = self.idle.lock().unwrap().pop();
         let reused =

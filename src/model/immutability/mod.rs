@@ -21,6 +21,7 @@ use crate::k8s::{Object, kind};
 /// A finding for each immutable field in which `new`, as it would be stored, differs from `live`.
 pub fn changes(new: &Object, live: &Object, root: Node<'_>, version: Option<Version>) -> Vec<Finding> {
     let may_be_dropped = |path: &Path| built_in::may_be_gated(new["apiVersion"].text(), new.kind(), path);
+    let new = &*without_image_volumes(new, live);
     let mut findings = Vec::new();
     for fixed in fields::of(new, version) {
         let comparison = Comparison { free_keys: fixed.free_keys, may_be_dropped: &may_be_dropped };
@@ -32,6 +33,31 @@ pub fn changes(new: &Object, live: &Object, root: Node<'_>, version: Option<Vers
         }
     }
     findings
+}
+
+/// Where their gate is off, the API server drops the image volumes of a pod template whole, with their mounts.
+fn without_image_volumes<'a>(new: &'a Object, live: &Object) -> Cow<'a, Object> {
+    let of = |object: &Object| -> Vec<Value> {
+        let volumes = object.at("spec.template.spec.volumes").items().iter();
+        volumes.filter(|volume| volume["image"].is_object()).map(|volume| volume["name"].clone()).collect()
+    };
+    let names = of(new);
+    if names.is_empty() || !of(live).is_empty() {
+        return Cow::Borrowed(new);
+    }
+    let drop_named = |list: Option<&mut Value>| {
+        list.and_then(Value::as_array_mut)
+            .into_iter()
+            .for_each(|list| list.retain(|item| !names.contains(&item["name"])));
+    };
+    let mut kept = Value::clone(new);
+    let pod = &mut kept["spec"]["template"]["spec"];
+    drop_named(pod.get_mut("volumes"));
+    for list in ["initContainers", "containers"] {
+        let containers = pod.get_mut(list).and_then(Value::as_array_mut).into_iter().flatten();
+        containers.for_each(|container| drop_named(container.get_mut("volumeMounts")));
+    }
+    Cow::Owned(Object::new(kept, ""))
 }
 
 fn finding(kind: &str, fixed: &Fixed, field: &str, change: Change<'_>) -> Finding {

@@ -73,8 +73,8 @@ pub fn check(spec: &Field<'_>, claims: &[&str], faults: &mut Faults) {
 
 fn check_across_containers(spec: &Field<'_>, claims: &[&str], faults: &mut Faults) {
     let mut volumes = spec.value["volumes"].items().to_vec();
-    let own: HashSet<&str> = spec.value["volumes"].items().iter().map(|volume| volume["name"].text()).collect();
-    let added = claims.iter().filter(|claim| !own.contains(*claim));
+    let mut names: HashSet<&str> = spec.value["volumes"].items().iter().map(|volume| volume["name"].text()).collect();
+    let added = claims.iter().filter(|claim| names.insert(claim));
     volumes.extend(added.map(|claim| json!({"name": claim})));
     let pod = json!({
         "volumes": volumes, "containers": spec.value["containers"], "initContainers": spec.value["initContainers"],

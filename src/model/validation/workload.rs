@@ -5,7 +5,7 @@ use serde_json::Value;
 use super::faults::is_zero;
 use super::{Faults, Field, Holds, metadata, pod, schedule, storage, syntax};
 use crate::formats::Version;
-use crate::formats::json::{Json, Path};
+use crate::formats::json::{Json, Path, Segment};
 use crate::formats::wording::{list, quote};
 use crate::k8s::{Object, kind, selector};
 
@@ -137,7 +137,9 @@ fn check_stateful_set(spec: &Field<'_>, faults: &mut Faults) {
 pub fn leniency(object: &Object, path: &Path, version: Option<Version>, is_update: bool) -> Option<&'static str> {
     let is_under = |start: &str| path.after(&start.into()).is_some();
     let is_from = |minor| version.is_some_and(|version| version >= Version(1, minor, 0));
-    if object.is(kind::POD) && path.segments().iter().any(|segment| segment.as_key() == Some("requests")) {
+    let keys: Vec<&str> = path.segments().iter().filter_map(Segment::as_key).collect();
+    if object.is(kind::POD) && matches!(keys[..], [.., "requests", resource] if !["cpu", "memory"].contains(&resource))
+    {
         return Some("A LimitRange may fill in the limit.");
     }
     let is_stored = (is_under("spec.serviceName") && (!is_from(33) || is_update))
