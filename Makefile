@@ -22,7 +22,7 @@ test:
 versions:
 	for kubernetes in 1.30.3 1.34.3; do for helm in 3.19.0 4.2.0; do \
 	  FORECHECK_KUBERNETES=$$kubernetes FORECHECK_HELM=$$helm FORECHECK_CHANGES=3000 FORECHECK_SEED=$${helm%%.*} \
-	    cargo test --locked --test e2e -- --show-output differential:: writes:: releases:: || exit; \
+	    cargo test --locked --test e2e -- --show-output differential:: writes:: releases:: remedies:: || exit; \
 	done; done
 
 # The faults of docs/reliability.md at full size. Takes about half an hour.

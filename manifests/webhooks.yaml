@@ -166,7 +166,7 @@ webhooks:
           || object.?status.?resources.orValue([]).exists(it, it.?kind.orValue('') == 'Rollout')
           && !oldObject.?status.?resources.orValue([]).exists(it, it.?kind.orValue('') == 'Rollout')
 
-  # Helm stores a release before it applies any of it. Denying an update or a rollback would wedge it.
+  # Helm stores a release before it applies any of it. Denying an update would wedge it, and a rollback only warns.
   - name: helm-releases.forecheck.dev
     failurePolicy: Ignore
     admissionReviewVersions: [v1]
@@ -183,7 +183,7 @@ webhooks:
     objectSelector:
       matchExpressions:
         - {key: owner, operator: In, values: [helm]}
-        - {key: status, operator: In, values: [pending-install, pending-upgrade]}
+        - {key: status, operator: In, values: [pending-install, pending-upgrade, pending-rollback]}
     matchConditions:
       - name: helm-storage
         expression: object.metadata.?name.orValue('').startsWith('sh.helm.release.v1.')

@@ -7,7 +7,7 @@ use serde_json::json;
 use tokio::time::Instant;
 
 use super::{Judge, Judged};
-use crate::deploy::{self, argocd, flux};
+use crate::deploy::{argocd, flux};
 use crate::formats::json::tree::overlay;
 use crate::gitops::Cluster;
 use crate::install::{Install, Member, ObjectSet, Step, Timing};
@@ -16,7 +16,16 @@ use crate::review::{Allowance, Fetch, Review};
 use crate::world::{Lookups, World};
 
 /// The kinds whose loss a rule would notice.
-const NAMED_KINDS: [&Kind; 5] = [kind::SECRET, kind::CONFIG_MAP, kind::SERVICE_ACCOUNT, kind::SERVICE, kind::CLAIM];
+const NAMED_KINDS: [&Kind; 8] = [
+    kind::SECRET,
+    kind::CONFIG_MAP,
+    kind::SERVICE_ACCOUNT,
+    kind::SERVICE,
+    kind::CLAIM,
+    kind::CRD,
+    kind::NAMESPACE,
+    kind::STATEFUL_SET,
+];
 
 impl<Live: Fetch> Judge<'_, Live> {
     pub(super) async fn add_live_facts(&self, cluster: &Cluster, installs: &mut [Judged<'_>], is_live: bool) {
@@ -61,9 +70,14 @@ fn pruned(install: &Install, world: World<'_>) -> HashSet<ObjectKey> {
     let kind = if key.is(argocd::APPLICATION) { argocd::APPLICATION } else { flux::KUSTOMIZATION };
     let Ok(Some(deployer)) = world.get(kind, &key.namespace, &key.name) else { return HashSet::new() };
     let is_pruned = |key: &ObjectKey| {
-        let Some(kind) = NAMED_KINDS.into_iter().find(|kind| key.is(kind)) else { return false };
-        install.copies(kind, &key.namespace, &key.name).is_empty()
-            && matches!(world.get(kind, &key.namespace, &key.name), Ok(Some(live)) if !deploy::is_kept(&live))
+        if install.object_sets().any(|objects| objects.with_key(key).next().is_some()) {
+            return false;
+        }
+        // A custom resource is not read, since its version is not known. It counts only as one of its CRD's objects.
+        let Some(kind) = NAMED_KINDS.into_iter().find(|kind| key.is(kind)) else {
+            return kind::is_custom_group(&key.group);
+        };
+        matches!(world.get(kind, &key.namespace, &key.name), Ok(Some(live)) if !install.keeps(&live))
     };
     flux::inventory(&deployer).chain(argocd::resources(&deployer)).filter(is_pruned).collect()
 }

@@ -8,7 +8,7 @@ use serde_json::Value;
 
 use crate::formats::json::Json;
 use crate::install::IgnoredFields;
-use crate::k8s::{Object, ObjectKey};
+use crate::k8s::ObjectKey;
 
 /// `selector` names the objects as Argo CD or Flux do. A pattern in it is taken to match anything.
 fn ignored_field(selector: &Value, pointer: &str, is_certain: bool) -> IgnoredFields {
@@ -20,13 +20,4 @@ fn ignored_field(selector: &Value, pointer: &str, is_certain: bool) -> IgnoredFi
         ObjectKey { group: part("group"), kind: part("kind"), namespace: part("namespace"), name: part("name") };
     let keys = pointer.split('/').filter(|key| !key.is_empty() && key.parse::<usize>().is_err());
     IgnoredFields { objects, field: keys.map(|key| key.replace("~1", "/").replace("~0", "~")).collect(), is_certain }
-}
-
-/// Whether a live object asks Flux or Argo CD not to prune it.
-pub fn is_kept(object: &Object) -> bool {
-    let is_disabled =
-        |name: &str| [object.annotation(name), object.label(name)].iter().any(|it| it.eq_ignore_ascii_case("disabled"));
-    is_disabled("kustomize.toolkit.fluxcd.io/prune")
-        || is_disabled("kustomize.toolkit.fluxcd.io/reconcile")
-        || object.annotation("argocd.argoproj.io/sync-options").contains("Prune=")
 }

@@ -51,7 +51,8 @@ impl<'a> Evaluation<'a> {
     pub fn run(&mut self, lookups: &Lookups<'_>) -> Verdict {
         let mut runner = Runner::new(self.engine, self.install, lookups, &self.skips);
         let mut verdict = Verdict::default();
-        let have_repairs_run = !matches!(self.task, Task::Judge | Task::Guard) && !self.engine.config.warn_only;
+        let have_repairs_run =
+            !matches!(self.task, Task::Judge | Task::Guard | Task::JudgeRollback) && !self.engine.config.warn_only;
         let mut repaired = BTreeMap::new();
         if have_repairs_run {
             repaired = repair_members(&runner, self.task, &mut verdict);
@@ -220,7 +221,8 @@ impl Round<'_> {
             is_in_doubt: install.doubt(part, finding.basis).is_some(),
             warn_only: engine.config.warn_only,
         };
-        let harm = install.harm.filter(|harm| harm.outweighs(finding.basis, rule.guards_against_deletion));
+        let harm =
+            install.harm.filter(|harm| harm.outweighs(finding.basis, rule.guards_against_deletion, rule.protects_data));
         if let Some(harm) = harm.filter(|_| enforce::is_denied(&finding, circumstances)) {
             circumstances.would_harm = true;
             self.verdict.add_note(format!("forecheck only warns of what it would otherwise deny, {harm}."));

@@ -39,6 +39,8 @@ pub enum Task {
     Guard,
     /// Like [`Self::Repair`], with only those rules.
     RepairForGuard,
+    /// Like [`Self::Judge`], with only the rules that protect data. A rollback's objects are judged as they arrive.
+    JudgeRollback,
 }
 
 impl Task {
@@ -51,7 +53,10 @@ impl Task {
     }
 
     fn includes(self, rule: &Rule) -> bool {
-        rule.guards_against_deletion || !self.is_for_guard()
+        match self {
+            Self::JudgeRollback => rule.protects_data,
+            _ => rule.guards_against_deletion || !self.is_for_guard(),
+        }
     }
 }
 

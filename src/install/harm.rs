@@ -40,10 +40,11 @@ impl Harm {
     }
 
     /// Whether a finding only warns because of it. `leads_to_deletion` says that the object would not last anyway.
-    pub fn outweighs(self, basis: Basis, leads_to_deletion: bool) -> bool {
+    pub fn outweighs(self, basis: Basis, leads_to_deletion: bool, loses_data: bool) -> bool {
         match self {
             Self::FluxStalls => basis == Basis::Absence,
-            Self::FluxDropsChange | Self::FluxRemediates | Self::StatusFreezes => true,
+            Self::FluxDropsChange => !loses_data,
+            Self::FluxRemediates | Self::StatusFreezes => true,
             Self::ObjectStaysDeleted => !leads_to_deletion,
         }
     }

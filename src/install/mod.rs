@@ -180,7 +180,21 @@ impl Install {
         if self.is_in_files {
             format!("{} prunes {object}, which the input no longer has", self.owner)
         } else {
-            format!("this upgrade deletes {object}, which the chart no longer renders")
+            let write = if self.phase == Phase::Rollback { "rollback" } else { "upgrade" };
+            format!("this {write} deletes {object}, which the chart no longer renders")
+        }
+    }
+
+    /// Whether a live object asks the deployer to leave it in place once the install no longer has it.
+    pub fn keeps(&self, live: &Object) -> bool {
+        let is_disabled = |name: &str| apply::lists(live, &format!("kustomize.toolkit.fluxcd.io/{name}"), "disabled");
+        match self.owner.tool {
+            Tool::Helm => live.annotation(release::KEEP_ANNOTATION) == "keep",
+            _ => {
+                is_disabled("prune")
+                    || is_disabled("reconcile")
+                    || live.annotation("argocd.argoproj.io/sync-options").contains("Prune=")
+            }
         }
     }
 

@@ -64,6 +64,8 @@ pub struct Release {
     /// The positions of the items of Lists, which Helm sends after all kinds that it knows.
     pub list_items: HashSet<usize>,
     pub apply_method: ApplyMethod,
+    /// The text of each manifest in the chart's `crds` folder. Helm does not record those of subcharts.
+    pub crd_files: Vec<String>,
 }
 
 #[derive(Deserialize)]
@@ -86,6 +88,7 @@ struct Chart<'a> {
     #[serde(borrow)]
     metadata: Option<&'a RawValue>,
     values: Option<&'a RawValue>,
+    files: Option<&'a RawValue>,
 }
 
 /// The objects of a release while they are being read.
@@ -206,6 +209,7 @@ impl Release {
         }
         // Unlike most objects, the values stay a tree.
         budget.spend(tree::cost(&values) * TREE_SHARE + tree::cost(&hooks)).map_err(|error| error.to_string())?;
+        let crd_files = crd_files(chart.files.map_or("", RawValue::get), budget);
         let Stored { name, namespace, manifest, apply_method, .. } = stored;
         drop(json);
 
@@ -245,6 +249,7 @@ impl Release {
             objects: Arc::new(rendered.objects),
             templates: rendered.templates,
             list_items: rendered.list_items,
+            crd_files,
             apply_method: match apply_method.as_deref() {
                 Some("ssa") => ApplyMethod::ServerSide,
                 None | Some("" | "csa") => ApplyMethod::ClientSide,
@@ -310,6 +315,18 @@ impl Rendered<'_> {
         }
         Ok(())
     }
+}
+
+/// They are left out where they would take the room of the release's own objects.
+fn crd_files(files: &str, budget: &Budget) -> Vec<String> {
+    let files = files.contains("\"crds/").then(|| tree::read(files, &Budget::of(budget.left() / 8)).ok()).flatten();
+    let is_manifest = |file: &&Value| {
+        let name = file["name"].text();
+        name.starts_with("crds/") && [".yaml", ".yml", ".json"].iter().any(|ending| name.ends_with(ending))
+    };
+    let files = files.iter().flat_map(Json::items).filter(is_manifest);
+    let texts = files.filter_map(|file| String::from_utf8(BASE64_STANDARD.decode(file["data"].text()).ok()?).ok());
+    texts.filter(|text| budget.spend(text.len() * TREE_SHARE).is_ok()).collect()
 }
 
 fn names_in(values: &Value) -> HashSet<String> {

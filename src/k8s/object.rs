@@ -169,6 +169,15 @@ impl ObjectKey {
     pub fn is(&self, kind: &Kind) -> bool {
         self.kind == kind.name && self.group == kind.group()
     }
+
+    /// The arguments that name it in a command that is printed. Nothing in them means anything to a shell.
+    pub fn for_kubectl(&self) -> String {
+        let plain = |text: &str| text.replace(|it: char| !it.is_ascii_alphanumeric() && !"-_.:".contains(it), "");
+        let group = if kind::is_custom_group(&self.group) { format!(".{}", plain(&self.group)) } else { String::new() };
+        let namespace =
+            if self.namespace.is_empty() { String::new() } else { format!(" -n {}", plain(&self.namespace)) };
+        format!("{}{group} {}{namespace}", plain(&self.kind).to_lowercase(), plain(&self.name))
+    }
 }
 
 impl fmt::Display for ObjectKey {

@@ -42,6 +42,16 @@ impl World<'_> {
         Ok(found.unwrap_or_else(built_in::missing))
     }
 
+    /// The schemas of a CRD that the cluster has now.
+    pub fn stored_crd(&self, name: &str) -> Result<Option<Arc<Schemas>>, Unknown> {
+        self.assert_declared(|| Read::Schemas);
+        if stored::can_exist(kind::CRD, "", name) {
+            self.schemas(Query::CrdSchemas { name: name.to_owned() })
+        } else {
+            Ok(None)
+        }
+    }
+
     fn schemas(&self, query: Query) -> Result<Option<Arc<Schemas>>, Unknown> {
         if self.request.fact_source != FactSource::Cluster {
             return Ok(None);

@@ -169,7 +169,8 @@ fn helm_storage(release: &Value) -> Value {
             None => manifest += &format!("---\n# Source: {}\n{object}\n", field("template", "shop/templates/all.yaml")),
         }
     }
-    let chart = json!({"metadata": {"name": field("chart", "shop"), "version": release["version"]}, "values": release["defaults"]});
+    let files = json!([{"name": "crds/all.yaml", "data": BASE64_STANDARD.encode(stream(items(&release["crds"])))}]);
+    let chart = json!({"metadata": {"name": field("chart", "shop"), "version": release["version"]}, "values": release["defaults"], "files": files});
     let content = json!({
         "name": name, "namespace": namespace, "chart": chart, "config": release["values"], "manifest": manifest, "hooks": hooks,
         "apply_method": release["applyMethod"],

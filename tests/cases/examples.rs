@@ -9,6 +9,7 @@ use crate::{certificates, compare_with_snapshot, expect};
 
 /// A document of an example that starts with this is not part of the install.
 const STORED: &str = "# In the cluster:";
+const IN_CRDS: &str = "# In the chart's crds folder:";
 
 pub fn trials() -> Vec<Trial> {
     let mut trials = Vec::new();
@@ -32,6 +33,7 @@ fn run(rule: &str, example: &str, expected: &str) -> Result<Vec<Line>, Failed> {
     let text = certificates::fill_in(example);
     let (stored, written): (Vec<&str>, Vec<&str>) =
         text.split("---\n").partition(|document| document.starts_with(STORED));
+    let (crds, written): (Vec<&str>, Vec<&str>) = written.into_iter().partition(|it| it.starts_with(IN_CRDS));
     let text = written.join("---\n");
     let documents: Vec<Value> = serde_saphyr::from_multiple(&text).unwrap_or_default();
     let (objects, values): (Vec<Value>, Vec<Value>) =
@@ -42,7 +44,10 @@ fn run(rule: &str, example: &str, expected: &str) -> Result<Vec<Line>, Failed> {
     let base = [rule, family].into_iter().find_map(|prefix| case::base(&format!("{prefix}-example")));
     let mut surroundings = base.unwrap_or(json!({}));
     let is_only_in_files = surroundings.as_object_mut().unwrap().remove("onlyInFiles").is_some();
-    let apply_method = surroundings.as_object_mut().unwrap().remove("applyMethod");
+    let is_only_in_admission = surroundings.as_object_mut().unwrap().remove("onlyInAdmission").is_some();
+    let mut release = surroundings.as_object_mut().unwrap().remove("release").unwrap_or(json!({}));
+    release["objects"] = json!(objects);
+    release["crds"] = serde_saphyr::from_multiple::<Value>(&crds.join("---\n"))?.into();
     // No rule may deny the corrected example.
     if expected == "quiet" {
         surroundings.as_object_mut().unwrap().remove("alsoDenied");
@@ -51,6 +56,11 @@ fn run(rule: &str, example: &str, expected: &str) -> Result<Vec<Line>, Failed> {
     cluster.extend(documents.split_last().into_iter().flat_map(|(_, earlier)| earlier).cloned());
     cluster.extend(surroundings["cluster"].as_array().into_iter().flatten().cloned());
     surroundings["cluster"] = cluster.into();
+    if is_only_in_admission {
+        surroundings["write"] = json!({"helmRelease": release});
+        let lines = Case::new(surroundings, rule)?.run()?;
+        return expect(expected, &lines).map(|()| lines);
+    }
 
     let exported = example.lines().filter_map(|line| line.strip_prefix("# export ")?.split_once('='));
     let mut in_files = surroundings.clone();
@@ -68,7 +78,7 @@ fn run(rule: &str, example: &str, expected: &str) -> Result<Vec<Line>, Failed> {
         Some(values) => json!({"base": format!("{family}-hook"), "data": {"values.yaml": values.to_string()}}),
         // A repair is reported when its object arrives, and not at the release.
         None if expected == "fix" => objects.last().unwrap().clone(),
-        None => json!({"helmRelease": {"objects": objects, "applyMethod": apply_method}}),
+        None => json!({"helmRelease": release}),
     };
     expect(expected, &Case::new(in_admission, rule)?.run()?)?;
     Ok(lines)

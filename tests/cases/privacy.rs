@@ -82,7 +82,7 @@ fn is_open_to_requesters(object: &Value, scenario: &Value) -> bool {
         // What the ServiceAccount of a controller, or of the workload itself, may do.
         "Role" | "RoleBinding" => is_own && is_workload,
         "ClusterRole" | "ClusterRoleBinding" => is_workload,
-        _ => kind.ends_with("Class"),
+        _ => kind.ends_with("Class") || kind == "SecurityContextConstraints",
     };
     let is_configured = scenario["config"]["preconditions"].is_array() && (kind != "Secret" || is_own);
     is_open || is_configured || tells_version_of_arc(object) || object.to_string().contains("cluster-autoscaler")

@@ -62,7 +62,7 @@ guard-deployment:
   spec: {selector: {matchLabels: {app: guard}}, template: {metadata: {labels: {app: guard}}}}
 
 release-conflict-example:
-  applyMethod: ssa
+  release: {applyMethod: ssa}
 
 release-forbidden-example:
   user: installer

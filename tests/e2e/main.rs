@@ -24,6 +24,7 @@ mod refusals;
 mod registry;
 mod rehearsal;
 mod releases;
+mod remedies;
 mod repositories;
 mod rollout;
 mod runner_sets;

@@ -7,7 +7,7 @@
 # The folder holds `kubeconfig` (admin), `account` (forecheck's ServiceAccount), `tls/` (the serving certificate)
 # and `listen`, the address of Service forecheck. Services get loopback addresses, so a local process can serve one.
 #
-# With --controllers it also runs the scheduler and the workload controllers, and no webhook is configured.
+# With --controllers it also runs the scheduler and the workload controllers.
 # With --all-apis it serves the alpha and beta APIs too.
 set -euo pipefail
 
@@ -95,11 +95,10 @@ kubectl -n forecheck get service forecheck -o 'jsonpath={.spec.clusterIP}:{.spec
 write_kubeconfig account "$(kubectl -n forecheck create token forecheck --duration 12h)"
 
 if [ "${1:-}" = --controllers ]; then
-  kubectl delete -f "$root/manifests/webhooks.yaml" >/dev/null
   kubectl -n forecheck delete deployment forecheck >/dev/null
   common=(--kubeconfig kubeconfig --secure-port 0 --leader-elect=false --kube-api-qps 500 --kube-api-burst 1000)
   kube-controller-manager "${common[@]}" --pvclaimbinder-sync-period 2s \
-    --controllers clusterrole-aggregation,daemonset,deployment,job,persistentvolume-binder,replicaset,resourcequota,statefulset \
+    --controllers clusterrole-aggregation,daemonset,deployment,garbagecollector,job,persistentvolume-binder,replicaset,resourcequota,statefulset \
     </dev/null >controllers.log 2>&1 &
   controllers_pid=$!
   kube-scheduler "${common[@]}" </dev/null >scheduler.log 2>&1 &

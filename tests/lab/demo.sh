@@ -87,6 +87,20 @@ refused helm upgrade ledger charts/ledger --set schema=2,storage=5Gi
 show kubectl get configmap ledger -o 'custom-columns=NAME:.metadata.name,SCHEMA:.data.schema' | tee "$lab/ledger"
 grep -Eq '^ledger +1$' "$lab/ledger"
 
+scene "An upgrade that would delete a claim, and its disk with it, is refused"
+show helm install uploads charts/uploads
+# No provisioner runs here, so the claim is bound by hand.
+kubectl create -f uploads-volume.yaml >/dev/null
+kubectl patch pvc uploads -p '{"spec": {"volumeName": "disk-1"}}' >/dev/null
+kubectl patch pvc uploads --subresource status -p '{"status": {"phase": "Bound", "capacity": {"storage": "1Gi"}}}' >/dev/null
+refused helm upgrade uploads charts/uploads --set claim=shop-uploads | tee "$lab/uploads"
+grep -q release-deletes-data "$lab/uploads"
+
+scene "With the annotation that the message names, the upgrade passes and the claim stays"
+show kubectl annotate pvc uploads helm.sh/resource-policy=keep
+show helm upgrade uploads charts/uploads --set claim=shop-uploads
+show kubectl get pvc uploads
+
 scene "A chart and its subchart declare their own preconditions, and all that is unmet is said at once"
 show cat charts/billing/templates/preconditions.yaml
 kubectl create secret generic billing-db --from-literal passwd=example >/dev/null

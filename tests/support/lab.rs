@@ -7,7 +7,7 @@ use std::process::{Child, ChildStdout, Command, Stdio};
 use std::sync::{Arc, LazyLock, Mutex};
 
 use rustls::ClientConfig;
-use serde_json::Value;
+use serde_json::{Value, json};
 
 use super::http::{Connection, trusting};
 use super::{Reply, objects, project, turn};
@@ -77,6 +77,18 @@ impl Lab {
         writeln!(script.stdin.as_ref().unwrap(), "restart").unwrap();
         ready_line(output);
         self.idle.lock().unwrap().clear();
+    }
+
+    /// Stands in for the kubelet: starts the pods that have a node, and finishes those of Jobs.
+    pub fn run_pods(&self) {
+        let pods = self.call("GET", "/api/v1/pods?fieldSelector=status.phase=Pending,spec.nodeName!=", &Value::Null);
+        for pod in pods.admitted()["items"].as_array().into_iter().flatten() {
+            let phase = if pod["spec"]["restartPolicy"] == "Never" { "Succeeded" } else { "Running" };
+            let status = json!({"status": {"phase": phase, "conditions": [{"type": "Ready", "status": "True"}]}});
+            let [namespace, name] = ["namespace", "name"].map(|field| pod["metadata"][field].as_str().unwrap());
+            // A pod that has been preempted meanwhile is gone, which is not an error.
+            self.call("PATCH", &format!("/api/v1/namespaces/{namespace}/pods/{name}/status"), &status);
+        }
     }
 
     pub fn call(&self, method: &str, path: &str, body: &Value) -> Reply {

@@ -23,7 +23,15 @@ pub struct Scene {
 
 impl Scene {
     pub fn new() -> Self {
-        let turn = Turn::take();
+        Self::in_turn(Turn::take(false))
+    }
+
+    /// With the scheduler and the workload controllers.
+    pub fn with_controllers() -> Self {
+        Self::in_turn(Turn::take(true))
+    }
+
+    fn in_turn(turn: Turn) -> Self {
         let (lab, namespace, dir) = (Lab::get(), format!("scene-{}", turn.number), TempDir::new().unwrap());
         let scene =
             Self { lab, namespace, webhook: Some(Webhook::start(&[])), dir, made: Mutex::default(), _turn: turn };

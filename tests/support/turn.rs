@@ -11,7 +11,9 @@ use super::Lab;
 const MAX_LABS: usize = 3;
 
 static LABS: [LazyLock<Lab>; MAX_LABS] = [const { LazyLock::new(|| Lab::start(&[])) }; MAX_LABS];
-static IN_USE: Mutex<[bool; MAX_LABS]> = Mutex::new([false; MAX_LABS]);
+static WITH_CONTROLLERS: LazyLock<Lab> = LazyLock::new(Lab::with_controllers);
+/// The last is for [`WITH_CONTROLLERS`].
+static IN_USE: Mutex<[bool; MAX_LABS + 1]> = Mutex::new([false; MAX_LABS + 1]);
 static FREED: Condvar = Condvar::new();
 static TURNS: AtomicUsize = AtomicUsize::new(1);
 
@@ -20,7 +22,7 @@ thread_local! {
 }
 
 pub fn current_lab() -> &'static Lab {
-    &LABS[CURRENT.get()]
+    LABS.get(CURRENT.get()).unwrap_or(&WITH_CONTROLLERS)
 }
 
 /// The sole use of one control plane, which becomes this thread's current one.
@@ -31,9 +33,11 @@ pub struct Turn {
 }
 
 impl Turn {
-    pub fn take() -> Self {
-        let mut in_use = FREED.wait_while(IN_USE.lock().unwrap(), |in_use| !in_use.contains(&false)).unwrap();
-        let lab = in_use.iter().position(|is_used| !is_used).unwrap();
+    pub fn take(has_controllers: bool) -> Self {
+        let labs = if has_controllers { MAX_LABS..MAX_LABS + 1 } else { 0..MAX_LABS };
+        let free = |in_use: &[bool]| labs.clone().find(|lab| !in_use[*lab]);
+        let mut in_use = FREED.wait_while(IN_USE.lock().unwrap(), |in_use| free(in_use).is_none()).unwrap();
+        let lab = free(&*in_use).unwrap();
         in_use[lab] = true;
         CURRENT.set(lab);
         Self { number: TURNS.fetch_add(1, Ordering::Relaxed), lab }
@@ -43,6 +47,6 @@ impl Turn {
 impl Drop for Turn {
     fn drop(&mut self) {
         IN_USE.lock().unwrap()[self.lab] = false;
-        FREED.notify_one();
+        FREED.notify_all();
     }
 }

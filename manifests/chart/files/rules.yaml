@@ -67,7 +67,12 @@ ids:
   - registry-untrusted
   - release-api-missing
   - release-class-missing
+  - release-conflict
+  - release-crd-outdated
+  - release-deletes-data
   - release-dependency-missing
+  - release-field-dropped
+  - release-forbidden
   - release-image-missing
   - release-immutable
   - release-invalid
@@ -77,6 +82,7 @@ ids:
   - release-quota
   - release-reference-missing
   - release-refused
+  - release-rollout-blocked
   - release-target-missing
   - release-unschedulable
   - release-volume-unbound

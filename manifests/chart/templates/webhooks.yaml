@@ -122,7 +122,7 @@ webhooks:
           && !oldObject.?status.?resources.orValue([]).exists(it, it.?kind.orValue('') == 'Rollout')
   {{- end }}
 
-  # Helm stores a release before it applies any of it. Denying an update or a rollback would wedge it.
+  # Helm stores a release before it applies any of it. Denying an update would wedge it, and a rollback only warns.
   - name: helm-releases.forecheck.dev
     {{ include "forecheck.webhook" (list . "" "Ignore") }}
     rules:
@@ -130,7 +130,7 @@ webhooks:
     objectSelector:
       matchExpressions:
         - {key: owner, operator: In, values: [helm]}
-        - {key: status, operator: In, values: [pending-install, pending-upgrade]}
+        - {key: status, operator: In, values: [pending-install, pending-upgrade, pending-rollback]}
     {{ include "forecheck.matchConditions" $ }}
       - name: helm-storage
         expression: object.metadata.?name.orValue('').startsWith('sh.helm.release.v1.')

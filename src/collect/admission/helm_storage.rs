@@ -102,9 +102,9 @@ fn kind_of(storage: &Object) -> &'static Kind {
     if storage.is(kind::SECRET) { kind::SECRET } else { kind::CONFIG_MAP }
 }
 
-/// The revision that an upgrade replaces: as in Helm, the deployed one, or else the last.
+/// The revision that this one replaces. As in Helm, an upgrade prefers the deployed one, and a rollback takes the last.
 pub async fn previous_revision(release: &Release, request: &Request, review: &mut Review<'_, impl Fetch>) -> Found {
-    if release.phase != Phase::Upgrade {
+    if !matches!(release.phase, Phase::Upgrade | Phase::Rollback) {
         return Ok(None);
     }
     let Some(storage) =
@@ -123,9 +123,11 @@ fn previous_storage(release: &Release, world: World<'_>) -> Result<Option<Arc<Ob
         return Ok(None);
     }
     let labels = selector::having(&[("owner", &["helm"]), ("status", &["deployed"]), ("name", &[name])]);
-    let deployed = world.list(kind, storage.namespace(), &labels).complete()?;
-    if let Some(newest) = deployed.into_iter().max_by_key(|storage| release::revision(storage)) {
-        return Ok(Some(newest));
+    if release.phase == Phase::Upgrade {
+        let deployed = world.list(kind, storage.namespace(), &labels).complete()?;
+        if let Some(newest) = deployed.into_iter().max_by_key(|storage| release::revision(storage)) {
+            return Ok(Some(newest));
+        }
     }
     let Some(last) = release::revision(storage).and_then(|revision| revision.checked_sub(1)) else { return Ok(None) };
     world.get(kind, storage.namespace(), &format!("{STORAGE_PREFIX}{name}.v{last}"))

@@ -33,10 +33,9 @@ pub struct Write {
 }
 
 impl Write {
-    /// Deleting an object must stay possible, and so must Helm's updates and rollbacks of a release.
+    /// Deleting an object must stay possible, and so must Helm's updates of a release.
     pub fn is_judged(&self) -> bool {
-        let starts_release =
-            self.old.is_none() && matches!(release::phase(&self.object), Phase::Create | Phase::Upgrade);
+        let starts_release = self.old.is_none() && release::phase(&self.object) != Phase::Running;
         !self.object.is_terminating() && (starts_release || !release::is_storage(&self.object))
     }
 
@@ -78,7 +77,8 @@ pub async fn judge_release(release: Release, engine: Engine<'_>, review: &mut Re
     let mut install = Install::of_release(Arc::new(release));
     install.previous.objects = OldObjects::InCluster;
     install.replace_revision(previous);
-    let verdict = review.judge(engine, &install, Task::JudgeAsRepaired).await;
+    let task = if install.phase == Phase::Rollback { Task::JudgeRollback } else { Task::JudgeAsRepaired };
+    let verdict = review.judge(engine, &install, task).await;
     with_skip_advice(with_flux_advice(verdict, &install), engine, SKIP_VALUE)
 }
 
@@ -182,7 +182,7 @@ async fn judge_in_release(
     engine: Engine<'_>,
     review: &mut Review<'_, impl Fetch>,
 ) -> Verdict {
-    // Rollbacks get no release-level warnings, so keep the per-object ones.
+    // A rollback's record is judged only for what it deletes, so its objects keep their warnings.
     let is_rollback = release.phase == Phase::Rollback;
     let is_stopped = verdict.denies() || verdict.retry.is_some();
     if is_rollback || is_stopped || verdict.decisions.iter().any(|decision| decision.action != Action::Warn) {

@@ -1,6 +1,7 @@
 //! The schemas of kinds: from the cluster's OpenAPI documents, from CRDs, or as shipped for Kubernetes' own kinds.
 
 pub mod built_in;
+mod difference;
 mod keywords;
 mod node;
 
@@ -12,7 +13,7 @@ use serde::Deserialize;
 pub use self::keywords::{Additional, Schema, Type, Types, Validation};
 pub use self::node::Node;
 
-/// The types of one OpenAPI document, or the versions of one CRD.
+/// The types of one OpenAPI document, or the versions of one CRD with their status subresources.
 #[derive(Debug)]
 pub struct Schemas {
     pub source: SchemaSource,
@@ -117,7 +118,7 @@ impl Schemas {
         for version in spec.versions.into_iter().filter(|_| spec.preserve_unknown_fields != Some(true)) {
             let Some(CrdValidation { mut root }) = version.schema else { continue };
             if version.subresources.is_some_and(|all| all.contains_key("status")) {
-                root.ignore_status();
+                schemas.types.extend(root.take_status().map(|status| (format!("{}/status", version.name), status)));
             }
             let api_version = format!("{}/{}", spec.group, version.name);
             schemas.kinds.insert((api_version, spec.names.kind.clone()), version.name.clone());
@@ -146,9 +147,9 @@ impl Schemas {
 
 impl Schema {
     /// A write to the object itself leaves its status subresource as it is.
-    fn ignore_status(&mut self) {
-        self.properties.insert("status".into(), Box::default());
+    fn take_status(&mut self) -> Option<Self> {
         self.required = self.required.iter().filter(|name| &***name != "status").cloned().collect();
+        self.properties.insert("status".into(), Box::default()).map(|status| *status)
     }
 }
 

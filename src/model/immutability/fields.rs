@@ -30,8 +30,6 @@ const SEALED_CONTENT: Fixed =
 const STATEFUL_SET: &[Fixed] = &[Fixed {
     paths: &["spec.selector", "spec.serviceName", "spec.podManagementPolicy", "spec.volumeClaimTemplates"],
     free_keys: &["apiVersion", "kind", "status", "creationTimestamp"],
-    remedy: "Keep the live value, or first delete the StatefulSet with `kubectl delete --cascade=orphan`, which keeps \
-        its pods and claims.",
     ..ALWAYS
 }];
 

@@ -3,6 +3,7 @@
 mod claim;
 mod difference;
 mod fields;
+mod stateful_set;
 
 use std::borrow::Cow;
 
@@ -31,6 +32,9 @@ pub fn changes(new: &Object, live: &Object, root: Node<'_>, version: Option<Vers
             let change = comparison.first_change(&new_value, &live_value, node, &Path::from(*field));
             findings.extend(change.map(|change| finding(new.kind(), fixed, field, change)));
         }
+    }
+    if new.is(kind::STATEFUL_SET) {
+        findings.iter_mut().for_each(|finding| finding.remedy = stateful_set::remedy(new, live));
     }
     findings
 }

@@ -1,6 +1,8 @@
 //! What several families need to know about pods. Each function takes a pod's `spec`, or a container.
 
+pub mod admission;
 mod flags;
+pub mod names;
 pub mod needs;
 pub mod resources;
 pub mod scheduling;

@@ -13,6 +13,7 @@ use crate::finding::Finding;
 use crate::formats::json::Json;
 use crate::install::{Extent, Install, Phase, Tool};
 use crate::k8s::{Kind, Object, Workload, kind};
+use crate::model::rollout;
 use crate::model::storage::{self, ClaimNames, ClaimSpec};
 use crate::unknown::Unknown;
 use crate::world::World;
@@ -126,7 +127,7 @@ impl ObjectCharges<'_> {
             None => true,
             Some(old) if kind == kind::REPLICA_SET && lacks_replica_set(old.object) => true,
             Some(old) => {
-                kind != kind::JOB && install.phase != Phase::Rollback && replaced::changes_template(new, old, install)
+                kind != kind::JOB && install.phase != Phase::Rollback && rollout::changes_template(new, old, install)
             }
         };
         is_made.then(|| Charge {

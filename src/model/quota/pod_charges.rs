@@ -11,7 +11,7 @@ use crate::finding::Finding;
 use crate::formats::json::Json;
 use crate::install::{Install, Phase, Timing};
 use crate::k8s::{Object, Workload, kind};
-use crate::model::pod_count;
+use crate::model::{pod_count, rollout};
 use crate::unknown::Unknown;
 use crate::world::World;
 
@@ -127,9 +127,11 @@ impl<'a> Turnover<'a> {
         }
         let rolls = !matches!(object.kind(), "ReplicaSet" | "ReplicationController")
             && object.at("spec.updateStrategy.type") != "OnDelete";
-        let is_changed = charge.wanted.usage != charge.held.usage || replaced::changes_template(new, old, install);
+        let is_changed = charge.wanted.usage != charge.held.usage || rollout::changes_template(new, old, install);
         if is_changed && rolls {
-            let surges = (1..UNTOLD).contains(&charge.held.count) && has_to_surge(object, charge.wanted.count);
+            let surges = (1..UNTOLD).contains(&charge.held.count)
+                && object.is(kind::DEPLOYMENT)
+                && rollout::has_to_surge(object, old.object, charge.wanted.count, install);
             charge.renewal = if surges { Renewal::Surge } else { Renewal::Replace };
         } else if is_changed && charge.wanted.count <= charge.held.count {
             charge.wanted.usage = charge.held.usage.clone();
@@ -203,24 +205,6 @@ fn running(old: &Workload<'_>, world: World<'_>) -> Result<u32, Unknown> {
         "ReplicaSet" | "ReplicationController" => number("replicas"),
         _ => pod_count::of(old, world)?,
     })
-}
-
-/// Whether a Deployment may take no pod away before it has added one.
-fn has_to_surge(object: &Object, replicas: u32) -> bool {
-    let update = object.at("spec.strategy.rollingUpdate");
-    let hundredths = |field: &str| match update[field].as_u64() {
-        Some(pods) => pods.saturating_mul(100),
-        None => update[field]
-            .text_or("25%")
-            .trim_end_matches('%')
-            .parse()
-            .unwrap_or(100_u64)
-            .saturating_mul(replicas.into()),
-    };
-    object.is(kind::DEPLOYMENT)
-        && object.at("spec.strategy.type") != "Recreate"
-        && hundredths("maxUnavailable") < 100
-        && hundredths("maxSurge") > 0
 }
 
 fn is_refused_pods(object: &Object) -> bool {

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::ledger::Precision;
 use crate::formats::json::Json;
 use crate::install::{Extent, Install, Member, OldObjects, Phase};
-use crate::k8s::{Kind, Object, Workload, WorkloadKinds, is_stored_as, kind};
+use crate::k8s::{Kind, Object, WorkloadKinds, kind};
 use crate::unknown::Unknown;
 use crate::world::{Detail, Fact, Read, World};
 
@@ -68,13 +68,4 @@ pub fn removed(
     let objects = keys.filter_map(|key| release.objects.with_key(key).next()).map(Member::read).filter(matters);
     let facts: Vec<Fact> = objects.map(|object| stored(&object, precision, install, world)).collect();
     facts.into_iter().filter_map(Result::transpose).collect()
-}
-
-/// Whether `new` has another pod template than `stored`. A field that was only taken out goes unnoticed.
-pub fn changes_template(new: &Workload<'_>, stored: &Workload<'_>, install: &Install) -> bool {
-    let key = new.object.key();
-    let mut rendered = install.previous.release.iter().flatten().flat_map(|release| release.objects.with_key(&key));
-    // The API server drops unknown fields and webhooks rewrite others, so Helm's record is the better witness.
-    let is_rendered_alike = rendered.any(|old| new.template_path.value_in(&old.read()) == new.template);
-    !is_rendered_alike && !is_stored_as(new.template, stored.template)
 }

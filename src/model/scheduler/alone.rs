@@ -30,7 +30,8 @@ pub fn shortfall(slots: &Slots<'_>) -> Option<Shortfall> {
         return Some(Shortfall::of(demand, Constraint::NoNode, format!("fits no node: {}.", tally(refusals))));
     }
     let noun = if demand.due_on.is_some() { "pod" } else { "replica" };
-    let mut problem = format!("has {}, but {reason}.", count(demand.count as usize, noun));
+    let unplaced = if demand.pods.has_placed_pods { " without a node" } else { "" };
+    let mut problem = format!("has {}{unplaced}, but {reason}.", count(demand.count as usize, noun));
     if !refusals.is_empty() {
         problem += &format!(" The other nodes have {}.", tally(refusals));
     }

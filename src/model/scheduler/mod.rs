@@ -35,7 +35,7 @@ use super::nodes::{NODES, NodeIndex};
 use super::pod::scheduling::Capacity;
 use super::storage::{CLASSES, VOLUMES};
 use crate::install::{Install, Listing, Phase, Step};
-use crate::k8s::{Workload, kind};
+use crate::k8s::{Object, ObjectKey, Workload, kind};
 use crate::world::{Read, World};
 
 /// The most nodes whose pods one review reads. Any other node is taken to be empty.
@@ -48,7 +48,7 @@ pub fn reads() -> Vec<Read> {
     let mut reads = vec![Read::Catalog(&residents::PODS), Read::Catalog(&CLASSES), Read::Catalog(&VOLUMES)];
     reads.extend(Capacity::reads());
     reads.extend(autoscalers::reads());
-    reads.push(Read::list(kind::PRIORITY_CLASS));
+    reads.extend([kind::POD, kind::PRIORITY_CLASS].map(Read::list));
     reads.extend([kind::CLAIM, kind::NAMESPACE, kind::RUNTIME_CLASS, kind::VOLUME].map(Read::get));
     reads.extend(Workload::kinds().map(Read::get));
     reads
@@ -59,6 +59,8 @@ pub struct Placement<'a> {
     install: &'a Install,
     inquiry: Inquiry<'a>,
     workloads: Vec<Pods>,
+    /// The workloads whose running pods stay where they are, though the install writes them.
+    kept: HashSet<ObjectKey>,
     has_left_out_pods: bool,
 }
 
@@ -66,7 +68,13 @@ impl<'a> Placement<'a> {
     /// `None` in a cluster without nodes, which tells nothing about those that it will have.
     pub fn new(install: &'a Install, world: World<'a>) -> Option<Self> {
         let any_node = world.look_up(&NODES, None, 1);
-        let placement = Self { install, inquiry: Inquiry::new(world), workloads: Vec::new(), has_left_out_pods: false };
+        let placement = Self {
+            install,
+            inquiry: Inquiry::new(world),
+            workloads: Vec::new(),
+            kept: HashSet::new(),
+            has_left_out_pods: false,
+        };
         (!any_node.found.is_empty() || any_node.gap.is_some()).then_some(placement)
     }
 
@@ -90,8 +98,32 @@ impl<'a> Placement<'a> {
         if self.workloads.iter().any(|pods| pods.is_device_plugin) {
             self.workloads.iter_mut().for_each(Pods::waive_extended_resources);
         }
-        let found = if self.workloads.is_empty() { None } else { self.incurable() };
-        Listing { found: found.unwrap_or_default(), gap: self.inquiry.gap() }
+        let mut found = self.incurable();
+        // The live workloads and their pods are read only for those that seem to lack room.
+        let mut asked = HashSet::new();
+        loop {
+            let blamed = found.iter().flatten().flat_map(|shortfall| &shortfall.positions);
+            let blamed: Vec<usize> = blamed.copied().filter(|position| asked.insert(*position)).collect();
+            if blamed.into_iter().filter(|position| self.keep_placed_pods(*position)).count() == 0 {
+                return Listing { found: found.unwrap_or_default(), gap: self.inquiry.gap() };
+            }
+            found = self.incurable();
+        }
+    }
+
+    /// Why the first new pod of a rolling update finds no node beside the old pods, if it would find one without them.
+    ///
+    /// The pods of `unchanged` stay too, and those of the install's other workloads may go at any time.
+    pub fn beside_old_pods(mut self, unchanged: &HashSet<ObjectKey>) -> Listing<Shortfall> {
+        self.has_left_out_pods = true;
+        self.workloads.iter_mut().for_each(|pods| pods.replicas = 1);
+        self.kept = unchanged.iter().chain(self.workloads.iter().map(|pods| &pods.key)).cloned().collect();
+        let mut found = self.incurable().unwrap_or_default();
+        self.kept.clone_from(unchanged);
+        if !found.is_empty() && self.incurable().is_none_or(|without| !without.is_empty()) {
+            found.clear();
+        }
+        Listing { found, gap: self.inquiry.gap() }
     }
 
     /// Pods on demand are held against empty nodes, so room on those that are known settles it.
@@ -101,6 +133,9 @@ impl<'a> Placement<'a> {
     }
 
     fn incurable(&self) -> Option<Vec<Shortfall>> {
+        if self.workloads.is_empty() {
+            return None;
+        }
         let world = self.inquiry.world;
         let (node_index, gap) = NodeIndex::as_far_as_known(world);
         if let Some(unknown) = gap {
@@ -115,7 +150,6 @@ impl<'a> Placement<'a> {
         {
             found.retain(|shortfall| !shortfall.is_cured_by_nodes);
         }
-        found.retain(|shortfall| !shortfall.positions.iter().all(|position| self.may_keep_its_pods(*position)));
         found.retain(|shortfall| !shortfall.positions.iter().any(|position| self.may_get_tolerations(*position)));
         Some(found)
     }
@@ -129,20 +163,29 @@ impl<'a> Placement<'a> {
         })
     }
 
-    fn may_keep_its_pods(&self, position: usize) -> bool {
-        let member = &self.install.members[position];
+    /// Takes the pods that have a node, and that the install leaves there, off a workload's demand. Returns whether any do.
+    fn keep_placed_pods(&mut self, position: usize) -> bool {
+        let (member, world) = (&self.install.members[position], self.inquiry.world);
         let Some(kind) = Workload::kinds().find(|kind| member.key.is(kind)) else { return false };
-        if member.timing.is_hook() || self.install.phase == Phase::Running {
+        if member.timing.is_hook() {
             return false;
         }
-        match self.inquiry.world.stored().get(kind, &member.key.namespace, &member.key.name) {
+        let new = member.read();
+        let placed = |live: &Object| settled::placed_pods(&new, live, self.install, world);
+        let placed = match world.stored().get(kind, &member.key.namespace, &member.key.name) {
             // The webhook may read most kinds of workload only where it judges them alone.
-            Err(unknown) if unknown.is_refusal() => false,
-            live => self
-                .inquiry
-                .known(live)
-                .is_none_or(|live| live.is_some_and(|live| settled::keeps_its_pods(&member.read(), &live))),
+            Err(unknown) if unknown.is_refusal() => 0,
+            live => self.inquiry.known(live.and_then(|it| it.map_or(Ok(0), |live| placed(&live)))).unwrap_or(u64::MAX),
+        };
+        if placed > 0 {
+            self.kept.insert(member.key.clone());
+            for pods in self.workloads.iter_mut().filter(|pods| pods.position == position) {
+                (pods.replicas, pods.has_placed_pods) = (pods.replicas.saturating_sub(placed), true);
+            }
+            self.workloads.retain(|pods| pods.replicas > 0);
+            self.has_left_out_pods = true;
         }
+        placed > 0
     }
 
     /// The shortfalls on empty nodes, and then those of the other workloads beside the running pods.
@@ -175,7 +218,7 @@ impl<'a> Placement<'a> {
     }
 
     fn beside_running_pods(&self, judged: &[&Demand<'_>], scene: Scene<'_>) -> Vec<Shortfall> {
-        let running_pods = RunningPods::new(self.install, &self.workloads, &self.inquiry);
+        let running_pods = RunningPods::new(self.install, &self.workloads, &self.kept, &self.inquiry);
         if self.inquiry.gap().is_some() {
             return Vec::new();
         }

@@ -37,6 +37,8 @@ pub struct Pods {
     pub is_hook: bool,
     /// How many have to run at once, unless they are a DaemonSet's.
     pub replicas: u64,
+    /// Whether it has further pods, which keep the nodes that they have.
+    pub has_placed_pods: bool,
     pub footprint: Rc<Footprint>,
     /// The fields of the pod's spec that choose among nodes.
     pub node_constraints: Value,
@@ -106,6 +108,7 @@ impl Pods {
             lifetime,
             is_hook: *step != Step::Main,
             replicas,
+            has_placed_pods: false,
             footprint: Rc::new(footprint),
             node_constraints,
             template_constraints,

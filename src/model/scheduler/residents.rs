@@ -1,6 +1,6 @@
 //! The pods that run on a node now, and whether they will still be in the way once the install is applied.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashSet};
 use std::rc::Rc;
 
 use serde_json::{Value, json};
@@ -48,6 +48,7 @@ pub struct Resident {
 pub struct RunningPods<'a> {
     install: &'a Install,
     workloads: &'a [Pods],
+    kept: &'a HashSet<ObjectKey>,
     inquiry: &'a Inquiry<'a>,
     /// A pod that preempts others may leave room over, so the install's highest priority counts for all its pods.
     preempts_below: i64,
@@ -56,7 +57,12 @@ pub struct RunningPods<'a> {
 }
 
 impl<'a> RunningPods<'a> {
-    pub fn new(install: &'a Install, workloads: &'a [Pods], inquiry: &'a Inquiry<'a>) -> Self {
+    pub fn new(
+        install: &'a Install,
+        workloads: &'a [Pods],
+        kept: &'a HashSet<ObjectKey>,
+        inquiry: &'a Inquiry<'a>,
+    ) -> Self {
         let classes = inquiry.known(inquiry.world.list(kind::PRIORITY_CLASS, "", &Selector::default()).complete());
         let classes: Vec<&Object> = classes.iter().flatten().map(|class| &**class).collect();
         let competing = workloads.iter().filter(|pods| pods.lifetime != Lifetime::OnDemand);
@@ -65,7 +71,7 @@ impl<'a> RunningPods<'a> {
         for namespace in visible.clone().unwrap_or_else(|| BTreeSet::from([""])) {
             inquiry.known(inquiry.world.require_lister(kind::POD, namespace));
         }
-        Self { install, workloads, inquiry, preempts_below: preempts_below.unwrap_or(i64::MIN), visible }
+        Self { install, workloads, kept, inquiry, preempts_below: preempts_below.unwrap_or(i64::MIN), visible }
     }
 
     /// `None` if they are not known.
@@ -96,9 +102,12 @@ impl<'a> RunningPods<'a> {
 
     fn is_of_install(&self, pod: &Object) -> bool {
         let is_replaced = |kind: &Kind, name: &str| {
+            let key = ObjectKey::new(kind, pod.namespace(), name);
+            if self.kept.contains(&key) {
+                return false;
+            }
             if self.install.phase == Phase::Running {
                 // The pods of a workload that has all it wants stay where they are.
-                let key = ObjectKey::new(kind, pod.namespace(), name);
                 return self.workloads.iter().any(|pods| pods.key == key);
             }
             self.install.members.creates(kind, pod.namespace(), name)

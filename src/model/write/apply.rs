@@ -65,7 +65,8 @@ fn merge(
             return Some(sent.clone());
         }
     };
-    (!sent.is_null() || merged.is_truthy()).then_some(merged)
+    // The API server drops what the removal of the client's fields has emptied, even if the manifest has `{}` there.
+    merged.is_truthy().then_some(merged)
 }
 
 fn merge_maps(

@@ -15,10 +15,8 @@ const MAY_BE_LATER: &str = "A later Kubernetes than forecheck knows may have thi
 
 pub fn remedy_for_leftover(path: &Path, request: &Request) -> String {
     let object = &request.sent;
-    let command = |patch: Value| {
-        let (kind, name) = (object.kind().to_lowercase(), object.name());
-        format!("First run `kubectl patch {kind} {name} -n {} --type merge -p '{patch}'`.", object.namespace())
-    };
+    let command =
+        |patch: Value| format!("First run `kubectl patch {} --type merge -p '{patch}'`.", object.key().for_kubectl());
     match path.segments() {
         [_, Segment::Key(strategy), Segment::Key(leftover)] if leftover == "rollingUpdate" => {
             command(serde_json::json!({"spec": {strategy: {"type": object["spec"][strategy]["type"], leftover: null}}}))

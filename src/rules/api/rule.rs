@@ -24,6 +24,8 @@ pub struct Rule {
     pub is_about_the_write: bool,
     /// Whether the object is deleted if it is admitted with a finding. Such a rule runs even for an unknown caller.
     pub guards_against_deletion: bool,
+    /// Whether data is lost if the install goes ahead with a finding. Such a rule also warns of a rollback.
+    pub protects_data: bool,
     pub reads: Vec<Read>,
     /// Only a view of the first type can be repaired.
     pub(super) view_types: Vec<fn() -> ViewType>,
@@ -62,6 +64,7 @@ impl Rule {
             offers_skip: true,
             is_about_the_write: false,
             guards_against_deletion: false,
+            protects_data: false,
             reads: Vec::new(),
             view_types: Vec::new(),
             more_triggers: Vec::new(),
@@ -98,6 +101,10 @@ impl Rule {
 
     pub fn guarding_against_deletion(self) -> Self {
         Self { guards_against_deletion: true, ..self }
+    }
+
+    pub fn protecting_data(self) -> Self {
+        Self { protects_data: true, ..self }
     }
 
     pub fn also_triggered_by(mut self, triggers: impl IntoIterator<Item = Trigger>) -> Self {

@@ -1,12 +1,13 @@
 use std::sync::Arc;
 
 use super::Consumers;
-use super::consumers::{Consumer, missing};
+use super::consumers::{Consumer, each_pod, missing};
 use crate::finding::{Finding, Mode};
 use crate::formats::json::Path;
 use crate::formats::wording::{list, quote};
 use crate::k8s::selector::Selector;
 use crate::k8s::{Kind, Object, kind};
+use crate::model::pod::admission;
 use crate::model::pod_count;
 use crate::model::producers::{Producers, Wanted};
 use crate::model::storage::{self, WaitingClaims};
@@ -17,6 +18,7 @@ use crate::world::Read;
 pub fn rule() -> Rule {
     Rule::new("release-class-missing", Mode::Warn, &DOCS, check)
         .reading(CLASSES.map(Read::list))
+        .reading([Read::get(kind::RUNTIME_CLASS)])
         .reading(storage::claim_reads())
         .reading([Read::Catalog(&storage::VOLUMES), pod_count::read()])
 }
@@ -26,7 +28,8 @@ const DOCS: Docs = Docs {
         class and there is none.",
     symptom: "A claim stays Pending, an Ingress gets no address, or a ReplicaSet cannot create its pods.",
     cause: "Class names differ from cluster to cluster, and a chart cannot know them. A claim that is bound already, \
-        or for which there is a PersistentVolume of that class, is not judged.",
+        or for which there is a PersistentVolume of that class, is not judged. A pod is also refused if its own `priority`, \
+        `preemptionPolicy`, `nodeSelector` or `overhead` contradicts its class.",
     applies_to: "Judged at a Helm release, at a workload that is written alone, in `audit`, and in `check` with \
         `--cluster` or `--complete`.",
     remedy: "Name a class that the cluster has, or install the one that is named.",
@@ -59,6 +62,8 @@ struct Class<'a> {
 }
 
 fn check(consumers: &Consumers, context: &mut Context<'_>) -> Outcome {
+    each_pod(admission::priority_conflicts)(consumers, context)?;
+    each_pod(admission::runtime_conflicts)(consumers, context)?;
     consumers.each(context, |consumer, context| {
         let named =
             consumer.needs.iter().filter(|need| CLASSES.contains(&need.kind) && !BUILT_IN.contains(&&*need.name));

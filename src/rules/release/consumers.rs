@@ -1,5 +1,7 @@
 //! The view of an install as a whole: the workloads, claims and Ingresses in it, and all that they name.
 
+use serde_json::Value;
+
 use crate::finding::{Basis, Finding};
 use crate::formats::json::Json;
 use crate::install::{Extent, Install, Member, OldObjects, Step};
@@ -89,6 +91,23 @@ impl Consumers {
             context.about_member(consumer.position, |context| check(consumer, context));
         }
         Ok(())
+    }
+}
+
+/// The check of a rule that judges each pod's `spec` by itself.
+pub fn each_pod(
+    judge: fn(&Value, World<'_>) -> Result<Vec<Finding>, Unknown>,
+) -> impl Fn(&Consumers, &mut Context<'_>) -> Outcome {
+    move |consumers, context| {
+        consumers.each(context, |consumer, context| {
+            consumer.with_workload(context.install, |workload| {
+                let findings = judge(workload.pod(), context.world)?;
+                if !findings.is_empty() {
+                    context.report_under(&workload.template_path.key("spec"), findings);
+                }
+                Ok(())
+            })
+        })
     }
 }
 

@@ -1,8 +1,9 @@
 use super::Writes;
 use super::writes::PlannedWrite;
 use crate::finding::{Finding, Mode};
-use crate::install::{Member, Tool, Update};
+use crate::install::{Tool, Update};
 use crate::k8s::kind;
+use crate::model::hooks;
 use crate::model::write::Live;
 use crate::rules::{Context, Docs, Outcome, Rule};
 use crate::world::Read;
@@ -22,8 +23,8 @@ const DOCS: Docs = Docs {
         Job's template, a Service's cluster IP, most of a claim. `helm upgrade --force` does not get round that.",
     applies_to: "Helm releases, and `check --cluster`, for built-in kinds. The live object is compared with what the \
         write would make of it. Hooks that are deleted first pass, and so does what Flux or Argo CD replace by force \
-        or leave alone, except that a claim, volume or CRD which would be deleted warns. The rule only warns if a \
-        hook Job runs first, or if another mutating webhook or policy may change the object.",
+        or leave alone, except that a volume which would be deleted warns. The rule only warns if a \
+        hook Job that may delete the object runs first, or if another mutating webhook or policy may change the object.",
     remedy: "Keep the live value, give the object a new name, or delete it before the upgrade.",
     example: "
  # In the cluster:
@@ -61,10 +62,15 @@ fn check(writes: &Writes, context: &mut Context<'_>) -> Outcome {
             return Err(unknown);
         }
         if prediction.update != Update::InPlace {
-            let deletions = refusals.into_iter().filter(|_| holds_data(write.member));
-            context.report_all(deletions.map(|refusal| as_deletion(refusal, write.member)));
+            // `release-deletes-data` reports a claim or a CRD that is replaced.
+            context.report_all(refusals.into_iter().filter(|_| key.is(kind::VOLUME)).map(as_deletion));
             return Ok(());
         }
+        let hook = hooks::able_to(&["delete"], key, write.step, install, context.world)?;
+        let hook = hook.map(|hook| format!("This only warns, since {hook} runs first and may delete the object."));
+        // A hook may also bind the claim, or let its class expand it.
+        let may_pass =
+            write.may_find_changes().filter(|_| prediction.resize.is_some() || write.member.timing.is_hook());
         let mutation = write.may_be_mutated(&prediction, context)?;
         // A webhook that has changed the field before will do so again.
         for mut finding in refusals.into_iter().filter(|it| mutation.is_none() || !is_as_before(it, write)) {
@@ -72,7 +78,7 @@ fn check(writes: &Writes, context: &mut Context<'_>) -> Outcome {
                 finding.remedy = FLUX_JOB_REMEDY.to_owned();
             }
             let doubt = install.may_send_otherwise(key, &finding.location.path);
-            context.report(finding.softened(doubt.or(write.may_find_changes()).or(mutation)));
+            context.report(finding.softened(doubt.or(hook.as_deref()).or(may_pass).or(mutation)));
         }
         Ok(())
     })
@@ -84,14 +90,10 @@ fn is_as_before(Finding { location, .. }: &Finding, write: &PlannedWrite<'_>) ->
         .is_some_and(|old| location.path.value_in(&old.read()) == location.path.value_in(&write.member.read()))
 }
 
-fn holds_data(member: &Member) -> bool {
-    [kind::CLAIM, kind::VOLUME, kind::CRD].iter().any(|kind| member.key.is(kind))
-}
-
-fn as_deletion(refusal: Finding, member: &Member) -> Finding {
+fn as_deletion(refusal: Finding) -> Finding {
     let message = format!(
-        "{} The update is forced, so the deployer will delete this {} and create it again.",
-        refusal.message, member.key.kind
+        "{} The update is forced, so the deployer will delete this volume and create it again.",
+        refusal.message
     );
     let remedy = "That may lose its data. Keep the live value, or give the object a new name.".to_owned();
     Finding { message, remedy, ..refusal }.doubt()

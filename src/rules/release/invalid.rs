@@ -1,7 +1,9 @@
 use super::Writes;
 use super::addresses::{self, Allocations};
+use super::consumers::each_pod;
 use crate::finding::{Basis, Finding, Mode};
 use crate::k8s::kind;
+use crate::model::pod::admission;
 use crate::model::validation::Holds;
 use crate::model::write::Live;
 use crate::rules::{Context, Docs, Outcome, Rule};
@@ -9,6 +11,7 @@ use crate::world::Read;
 
 pub fn rule() -> Rule {
     Rule::new("release-invalid", Mode::Deny, &DOCS, check)
+        .also_judging(each_pod(|spec, _| Ok(admission::padded_images(spec))))
         .about_the_write()
         .reading(Writes::reads())
         .reading([Read::Catalog(&addresses::HOLDERS)])
@@ -24,7 +27,7 @@ const DOCS: Docs = Docs {
         and the result is held to the cluster's schemas, to the CRDs that the install brings, and to the common \
         mistakes in built-in kinds. A CRD's CEL rules run only on the command line. The rule only warns about a hook, \
         if another mutating webhook or policy may change the object, and if a live object that could not be read may \
-        make up for the fault.",
+        make up for the fault. It also warns of white space in an image, for which only the pods are refused.",
     remedy: "Correct the field that the message names.",
     example: "
  apiVersion: apps/v1

@@ -5,6 +5,8 @@ mod api_missing;
 mod class_missing;
 mod conflict;
 mod consumers;
+mod crd_outdated;
+mod deletes_data;
 mod field_dropped;
 mod forbidden;
 mod images;
@@ -16,7 +18,9 @@ mod pod_security;
 mod quota;
 mod reference_missing;
 mod rehearsal;
+mod rollout_blocked;
 mod storage;
+mod subjects;
 mod targets;
 mod unschedulable;
 mod webhook_down;
@@ -31,6 +35,7 @@ use super::Rule;
 /// The rules with few and sweeping findings come first, so that the warning budget never cuts them off.
 pub fn rules() -> Vec<Rule> {
     vec![
+        deletes_data::rule(),
         api_missing::rule(),
         namespace_missing::rule(),
         forbidden::rule(),
@@ -38,8 +43,10 @@ pub fn rules() -> Vec<Rule> {
         invalid::rule(),
         immutable::rule(),
         conflict::rule(),
+        crd_outdated::rule(),
         pod_security::rule(),
         unschedulable::rule(),
+        rollout_blocked::rule(),
         quota::rule(),
         limit_range::rule(),
         class_missing::rule(),

@@ -1,10 +1,11 @@
-use super::Consumers;
-use super::consumers::{Consumer, missing};
+use super::consumers::{Consumer, each_pod, missing};
+use super::{Consumers, subjects};
 use crate::finding::{Finding, Mode};
 use crate::formats::json::Json;
 use crate::formats::wording::{did_you_mean, quote};
 use crate::install::{Install, Member, Phase, Step, Tool};
 use crate::k8s::{Object, kind};
+use crate::model::pod::names;
 use crate::model::pod::needs::{Effect, Need};
 use crate::model::producers::{Producers, Wanted};
 use crate::model::secrets::Found;
@@ -14,6 +15,8 @@ use crate::world::{Detail, Read, World};
 
 pub fn rule() -> Rule {
     Rule::new("release-reference-missing", Mode::Warn, &DOCS, check)
+        .also_judging(subjects::check)
+        .reading(subjects::reads())
         .reading([kind::SECRET, kind::CONFIG_MAP, kind::SERVICE_ACCOUNT, kind::CLAIM].map(Read::get))
         .reading([kind::INGRESS_CLASS, kind::PRIORITY_CLASS, kind::RUNTIME_CLASS].map(Read::get))
 }
@@ -25,7 +28,9 @@ const DOCS: Docs = Docs {
     cause: "Nothing checks these names when a workload is written. Helm also runs hooks one by one, by weight \
         and then by name, before the rest of the release exists, and an upgrade deletes what it no longer renders. \
         Optional references and volumes that nothing mounts do not count, nor does what a Certificate, \
-        ExternalSecret, SealedSecret, Job, operator or custom resource of the install may make in time.",
+        ExternalSecret, SealedSecret, Job, operator or custom resource of the install may make in time. The rule also finds a \
+        `$(NAME)` that `env` does not define, and a role binding or a CA injection that looks for the install's own object \
+        in another namespace.",
     applies_to: "Judged at a Helm release, at a workload that is written alone, in `audit`, and in `check` with \
         `--cluster` or `--complete`.",
     remedy: "Create the object first, correct the name, or mark the reference `optional`. Make what a hook needs a \
@@ -75,6 +80,7 @@ struct Reference<'a> {
 }
 
 fn check(consumers: &Consumers, context: &mut Context<'_>) -> Outcome {
+    each_pod(|spec, _| Ok(names::undefined_variables(spec)))(consumers, context)?;
     consumers.each(context, |consumer, context| {
         // Argo CD starts no PostSync hook before all is healthy.
         let holds_up_hooks = context.install.owner.tool == Tool::ArgoCd && must_start(consumer, context.install);

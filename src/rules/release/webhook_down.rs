@@ -187,8 +187,11 @@ impl Guard<'_> {
         let Some(outage) = self.outage(context)? else { return Ok(()) };
         let path = workload.template_path.clone();
         let finding = if self.backend.as_ref().map_or(Ok(false), |it| it.is_served_by(&workload, context.world))? {
-            let message =
-                format!("{} covers the very pods that serve it, and {outage}, so they can never start.", self.title());
+            let effect = match self.created_at {
+                Some(_) => "they start only if they happen to be created before it is in force",
+                None => "they can never start",
+            };
+            let message = format!("{} covers the very pods that serve it, and {outage}, so {effect}.", self.title());
             Finding::new(path, message, "Leave its own pods out with a namespaceSelector or an objectSelector.")
         } else if context.install.phase != Phase::Running && self.is_touched_by_install(context)? {
             // Controllers try again, and succeed once the webhook is up.

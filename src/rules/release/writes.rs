@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use crate::install::{Install, Member, Step};
 use crate::k8s::{Workload, kind};
+use crate::model::hooks;
 use crate::model::webhooks::{self, Request};
 use crate::model::write::{self, Prediction, Write};
 use crate::rules::{Context, Input, Outcome, Trigger, View};
@@ -53,12 +54,10 @@ impl View for Writes {
             return Ok(vec![Self::default()]);
         }
         let members = || install.members.applied().map(|(_, member)| member);
-        let is_task =
-            |member: &&Member| member.timing.is_hook() && (member.key.is(kind::JOB) || member.key.is(kind::POD));
         let sent = install.members.applied().filter(|(_, member)| is_sent(member, install));
         Ok(vec![Self {
             positions: sent.map(|(position, _)| position).collect(),
-            first_task: members().filter(is_task).map(|member| member.timing.steps[0].clone()).min(),
+            first_task: members().filter(|it| hooks::is_task(it)).map(|member| member.timing.steps[0].clone()).min(),
             runs_something: members().any(|member| !member.timing.is_hook() && may_act(member)),
         }])
     }

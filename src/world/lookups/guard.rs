@@ -101,7 +101,9 @@ impl World<'_> {
             Query::AccessReview(review) if review.user.as_deref().is_none_or(|user| self.can_ask_as(user)) => {
                 return self.require_known_caller();
             }
-            Query::AccessReview(_) | Query::DryRun(_) => return Err(withheld("only the command line may ask that")),
+            Query::AccessReview(review) if review.namespace.is_empty() => list(kind::CLUSTER_ROLE_BINDING, ""),
+            Query::AccessReview(review) => list(kind::ROLE_BINDING, &review.namespace),
+            Query::DryRun(_) => return Err(withheld("only the command line may ask that")),
         };
         if self.public_fact.is_some_and(|fact| self.takes(fact, query, target)) {
             return if self.public_fact == Some(PublicFact::ControllerVersion) {
@@ -130,7 +132,10 @@ impl World<'_> {
             PublicFact::Webhooks => {
                 kind.group() == kind::MUTATING_WEBHOOKS.group() || is_one_of(&[kind::SERVICE, kind::ENDPOINT_SLICE])
             }
-            PublicFact::Classes => kind.is_custom() && kind.is_named_like_a_class() && namespace.is_empty(),
+            PublicFact::Classes => {
+                let is_class = kind.is_named_like_a_class() || kind.name == "SecurityContextConstraints";
+                kind.is_custom() && is_class && namespace.is_empty()
+            }
             PublicFact::Configured => kind != kind::SECRET || (verb == "get" && namespace == self.request.namespace),
         }
     }

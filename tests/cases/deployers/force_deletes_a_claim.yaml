@@ -1,6 +1,6 @@
-rule: release-immutable
-expect: warn
-cluster: [{base: kustomization-crd}, {base: flux-namespace}, {base: claim}]
+rule: release-deletes-data
+expect: deny
+cluster: [{base: kustomization-crd}, {base: flux-namespace}, {base: claim-on-disk}, {base: deleted-volume}]
 check:
   repository: true
   files:

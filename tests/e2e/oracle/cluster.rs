@@ -23,6 +23,10 @@ impl Cluster {
     /// Starts a cluster that has what each install finds there.
     pub fn start(installs: &[Install]) -> Self {
         let cluster = Self(Lab::with_controllers());
+        for kind in ["mutating", "validating"] {
+            let path = format!("/apis/admissionregistration.k8s.io/v1/{kind}webhookconfigurations/forecheck");
+            cluster.0.call("DELETE", &path, &Value::Null).admitted();
+        }
         for install in installs {
             for object in install.given() {
                 cluster
@@ -59,7 +63,7 @@ impl Cluster {
         let deadline = Instant::now() + Duration::from_secs(120);
         let mut settled_since = None;
         loop {
-            self.run_pods();
+            self.0.run_pods();
             let unfinished = self.unfinished();
             let complaints = self.complaints();
             let failure = |(install, refusal): (&Install, &Option<String>)| {
@@ -90,21 +94,6 @@ impl Cluster {
             .as_array()
             .cloned()
             .unwrap_or_default()
-    }
-
-    /// Starts the pods that have a node, and finishes those of Jobs.
-    fn run_pods(&self) {
-        for pod in self.list("api/v1/pods?fieldSelector=status.phase=Pending,spec.nodeName!=") {
-            let phase = if pod["spec"]["restartPolicy"] == "Never" { "Succeeded" } else { "Running" };
-            let status = json!({"status": {"phase": phase, "conditions": [{"type": "Ready", "status": "True"}]}});
-            let path = format!(
-                "{}/{}/status",
-                collection(&json!({"apiVersion": "v1", "kind": "Pod"}), namespace_of(&pod)),
-                text(&pod["metadata"]["name"])
-            );
-            // A pod that has been preempted meanwhile is gone, which is not an error.
-            self.0.call("PATCH", &path, &status);
-        }
     }
 
     /// The namespaces that still lack a pod or a volume.

@@ -1,5 +1,6 @@
 //! Pod Security admission, as a namespace's labels configure it, and the kubelet's own check of the user.
 
+pub mod openshift;
 mod standards;
 
 use std::collections::BTreeSet;
@@ -52,8 +53,9 @@ pub fn refusal(template: &Value, namespace: &str, pods: &str, world: World<'_>) 
     if object.label(LEVEL) != level.name() {
         message += &format!(" Its label says {}, which is not a valid level.", quote(object.label(LEVEL)));
     }
-    let remedy =
-        format!("Change the pods, or allow them: kubectl label namespace {namespace} {LEVEL}={needed} --overwrite");
+    let remedy = format!(
+        "Change the pods, or allow them with `kubectl label namespace {namespace} {LEVEL}={needed} --overwrite`."
+    );
     // The key leaves out the containers, so that renaming or adding one does not make an old fault new.
     let reasons: BTreeSet<_> = violations.iter().map(|violation| violation.reason).collect();
     Ok(Some(Finding::new("spec", message, remedy).keyed(reasons)))

@@ -8,24 +8,27 @@ mod service;
 use std::sync::{Arc, OnceLock};
 
 use self::pods::{ClusterPods, PodIndex};
+use super::consumers::each_pod;
 use crate::finding::Mode;
 use crate::formats::json::Json;
 use crate::install::Extent;
 use crate::k8s::{Object, kind};
+use crate::model::pod::names;
 use crate::rules::{Context, Docs, Input, Objects, Outcome, Rule, Trigger, View};
 use crate::unknown::Unknown;
 use crate::world::{FactSource, Read};
 
 pub fn rule() -> Rule {
     Rule::new("release-target-missing", Mode::Warn, &DOCS, check)
+        .also_judging(each_pod(|spec, _| Ok(names::unknown_ports(spec))))
         .reading([Read::get(kind::SERVICE)])
         .reading(pods::CATALOGS.each_ref().map(|catalog| Read::Catalog(catalog)))
         .reading(autoscaler::SCALABLE.map(Read::get))
 }
 
 const DOCS: Docs = Docs {
-    summary: "A Service selects no pod or names a port that its pods lack, or the target of an Ingress or autoscaler \
-        is missing.",
+    summary: "A Service selects no pod, a Service or a probe names a port that the pods lack, or the target of an \
+        Ingress or autoscaler is missing.",
     symptom: "The Service has no endpoints and refuses connections, the Ingress answers 503, or the \
         HorizontalPodAutoscaler reports FailedGetScale.",
     cause: "Nothing checks a selector, a port's name or a target's name when it is written.",

@@ -1,0 +1,3 @@
+expect: quiet
+base: claim-is-dropped
+cluster: [{base: claim}, {base: had-claim}]

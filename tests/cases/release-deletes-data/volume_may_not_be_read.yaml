@@ -1,0 +1,3 @@
+expect: warn
+base: claim-is-dropped
+forbidden: [persistentvolumes]

@@ -1,0 +1,3 @@
+expect: quiet
+cluster: [{base: maker-account, metadata: {namespace: upstream}}]
+write: {helmRelease: {objects: [{base: maker-account}, {base: maker-role}, {base: maker-binding, subjects: [{kind: ServiceAccount, name: maker, namespace: upstream}]}]}}

@@ -1,0 +1,3 @@
+expect: quiet
+cluster: [{base: node-a, spec: {unschedulable: true}}, {base: node-b}, {base: running-web, spec: {template: {spec: {base: most-of-a-node}}}}, {base: resident-of-web, spec: {base: most-of-a-node}}]
+write: {helmRelease: {status: pending-upgrade, revision: 2, objects: [{base: large-web, spec: {replicas: 2}}]}}
