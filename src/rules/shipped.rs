@@ -159,7 +159,7 @@ fn the_webhook_entries_send_what_the_triggers_name_and_nothing_else() {
 
         let mut wanted: BTreeSet<_> =
             rules.judged_objects().filter(|objects| objects.is_judged_alone).map(wanted_by).collect();
-        let starts_release = "owner in (helm),status in (pending-install,pending-upgrade)";
+        let starts_release = "owner in (helm),status in (pending-install,pending-rollback,pending-upgrade)";
         wanted.extend(STORAGE_KINDS.map(|kind| format!("{} {starts_release}", resource(kind))));
         if shipped.families.iter().any(|family| family == "arc") {
             // The Scale of a controller is judged as an update of its Deployment.

@@ -121,7 +121,7 @@ fn a_tenant_learns_of_a_stored_object_only_with_the_permission_for_it() {
     let other = format!("{}-other", scene.namespace);
     let elsewhere = |guess| merged(sealed(guess), &format!("metadata: {{namespace: {other}}}"));
     scene.add_namespace(&other);
-    scene.grant("tenant", &scene.namespace, &["create", "list"], &["secrets"]);
+    scene.grant("tenant", &scene.namespace, &["create", "list", "update"], &["secrets"]);
     let ask = |guess| {
         let record = release(&scene.namespace, &[elsewhere(guess)]);
         let url = format!("{}?dryRun=All", scene.collection(&record));
@@ -131,8 +131,8 @@ fn a_tenant_learns_of_a_stored_object_only_with_the_permission_for_it() {
     let while_absent = ask("1");
     scene.given(&[elsewhere("1")]);
     assert_eq!([ask("1"), ask("2")], [while_absent.clone(), while_absent]);
-    scene.grant("tenant", &other, &["get"], &["configmaps", "namespaces"]);
-    assert_eq!([ask("1").0, ask("2").0], [201, 403]);
+    scene.grant("tenant", &other, &["get", "patch"], &["configmaps", "namespaces"]);
+    assert_eq!([ask("1").0, ask("2").0], [201, 403], "{}", ask("1").1);
 }
 
 #[test]

@@ -17,8 +17,8 @@ impl Cluster {
     /// With nothing of forecheck but its namespace.
     pub fn new() -> Self {
         let cluster = Self { lab: Lab::with_controllers(), dir: TempDir::new().unwrap() };
-        let files = "--filename=manifests/preconditions.yaml,manifests/rbac.yaml,manifests/server.yaml";
-        cluster.run("kubectl", &["delete", "--ignore-not-found", "--wait=false", files]);
+        let files = ["webhooks", "preconditions", "rbac", "server"].map(|name| format!("manifests/{name}.yaml"));
+        cluster.run("kubectl", &["delete", "--ignore-not-found", "--wait=false", "--filename", &files.join(",")]);
         cluster
     }
 
