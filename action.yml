@@ -7,6 +7,11 @@ inputs:
   args:
     description: More options for `forecheck check`, separated by white space
     default: ""
+  base:
+    description: >-
+      The Git revision whose findings are left out. With `auto` it is the target of a pull request or a merge queue, and
+      with `none` all findings are reported
+    default: auto
   download-url:
     description: A mirror's folder with the release's archive and SHA256SUMS
     default: ""
@@ -20,3 +25,5 @@ runs:
         INPUT_PATHS: ${{ inputs.paths }}
         INPUT_ARGS: ${{ inputs.args }}
         INPUT_DOWNLOAD_URL: ${{ inputs.download-url }}
+        INPUT_BASE: ${{ inputs.base }}
+        TARGET_COMMIT: ${{ github.event.pull_request.base.sha || github.event.merge_group.base_sha }}

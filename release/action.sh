@@ -29,7 +29,23 @@ actual=$(openssl dgst -sha256 -r "$folder/$archive" | cut -d' ' -f1)
 tar -xzf "$folder/$archive" -C "$folder" forecheck
 echo "$folder" >>"$GITHUB_PATH"
 
+base=${INPUT_BASE:-auto}
+if [ "$base" = auto ]; then
+  base=${TARGET_COMMIT:-none}
+  # The event may name an older commit of the target than the one that the pull request was merged with.
+  if [ "$GITHUB_EVENT_NAME" = pull_request ]; then
+    parents=$(git cat-file commit HEAD 2>/dev/null | sed -n '/^$/q; s/^parent //p') || true
+    if [ "$(wc -w <<<"$parents")" -eq 2 ] && [ "$(git rev-parse HEAD)" = "${GITHUB_SHA:-$(git rev-parse HEAD)}" ]; then
+      base=${parents%%$'\n'*}
+    fi
+  fi
+  # A checkout is shallow by default. If this fails, forecheck says what to do.
+  [ "$base" = none ] || git cat-file -e "$base" 2>/dev/null || git fetch --quiet --depth=1 origin "$base" || true
+fi
+options=(--output github --summary "$GITHUB_STEP_SUMMARY")
+[ "$base" = none ] || options+=("--base=$base")
+
 # The inputs are split at white space, and are not expanded in any other way.
 set -o noglob
 # shellcheck disable=SC2086
-exec "$folder/forecheck" check --output github ${INPUT_ARGS:-} -- ${INPUT_PATHS:-.}
+exec "$folder/forecheck" check "${options[@]}" ${INPUT_ARGS:-} -- ${INPUT_PATHS:-.}

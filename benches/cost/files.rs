@@ -5,11 +5,17 @@ use std::time::{Duration, Instant};
 
 use serde_json::{Value, json};
 
-use crate::support::objects::{fixture_text, stream};
+use crate::support::objects::{fixture_text, stream, workload};
 use crate::support::{FORECHECK, Process, assert_says};
 use crate::{samples, sized};
 
 pub fn run() {
+    println!("\n`check` on one file of Deployments, Services and ConfigMaps, each held to its schema\n");
+    println!("| Objects | File, MiB | Seconds | CPU s | Peak MiB |\n|---|---|---|---|---|");
+    for objects in [3_000, 30_000].map(sized) {
+        check(objects, &stream(&(0..objects / 3).flat_map(plain_objects).collect::<Vec<_>>()), &[], "no findings");
+    }
+
     println!("\n`check --complete` on one file, in which every second object is a runner set\n");
     println!("| Objects | File, MiB | Seconds | CPU s | Peak MiB |\n|---|---|---|---|---|");
     let (set, service) = (stream(&[samples::set()]), stream(&samples::services(1, |_| "github-token".to_owned())));
@@ -19,7 +25,7 @@ pub fn run() {
         text += "---\n{apiVersion: v1, kind: ServiceAccount, metadata: {name: arc}}\n";
         text.extend((0..objects / 2).map(|index| set.replace("linux-docker", &format!("set-{index}"))));
         text.extend((0..objects / 10).map(|index| service.replace("service-0", &format!("service-{index}"))));
-        check(objects, &text, "no findings");
+        check(objects, &text, &["--complete"], "no findings");
     }
 
     println!("\n`check --complete` on Argo CD's cluster Secrets, and an Application for each\n");
@@ -27,8 +33,27 @@ pub fn run() {
     for clusters in [300, 3_000].map(sized) {
         let objects: Vec<_> = (0..clusters).flat_map(cluster_and_application).collect();
         // Two Services of the fixture select no pod.
-        check(clusters, &format!("{}{}", fixture_text("argo-cd.yaml"), stream(&objects)), ": 2 warnings.");
+        check(
+            clusters,
+            &format!("{}{}", fixture_text("argo-cd.yaml"), stream(&objects)),
+            &["--complete"],
+            ": 2 warnings.",
+        );
     }
+}
+
+fn plain_objects(index: usize) -> [Value; 3] {
+    let name = format!("web-{index}");
+    let pod = format!(
+        "containers: [{{name: web, image: 'web:1', ports: [{{name: http, containerPort: 80}}], \
+         envFrom: [{{configMapRef: {{name: {name}}}}}], resources: {{limits: {{cpu: 500m, memory: 1Gi}}}}}}]"
+    );
+    let spec = json!({"selector": {"app": name}, "ports": [{"port": 80, "targetPort": "http"}]});
+    [
+        workload("Deployment", &name, &pod),
+        json!({"apiVersion": "v1", "kind": "Service", "metadata": {"name": name}, "spec": spec}),
+        json!({"apiVersion": "v1", "kind": "ConfigMap", "metadata": {"name": name}, "data": {"level": "info"}}),
+    ]
 }
 
 fn cluster_and_application(index: usize) -> [Value; 2] {
@@ -49,12 +74,11 @@ fn cluster_and_application(index: usize) -> [Value; 2] {
 }
 
 /// Prints one row.
-fn check(size: usize, text: &str, summary: &str) {
+fn check(size: usize, text: &str, flags: &[&str], summary: &str) {
     let [input, output] = [(); 2].map(|()| tempfile::NamedTempFile::new().unwrap());
     std::fs::write(&input, text).unwrap();
     let (mut command, started, mut peak) = (Command::new(FORECHECK), Instant::now(), 0.0);
-    let process =
-        Process::start(command.args(["check", "--complete"]).arg(input.path()).stdout(output.reopen().unwrap()));
+    let process = Process::start(command.arg("check").args(flags).arg(input.path()).stdout(output.reopen().unwrap()));
     while !process.cpu_seconds().2 {
         assert!(started.elapsed() < Duration::from_secs(120), "check takes too long");
         peak = process.mebibytes("VmHWM").unwrap_or(peak);

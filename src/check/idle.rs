@@ -2,7 +2,7 @@
 
 use crate::config::Config;
 use crate::report::IdleRules;
-use crate::rules::Rule;
+use crate::rules::{Offline, Rule};
 use crate::world::{FactSource, Read, Request};
 
 pub fn idle_rules(config: &Config, request: &Request) -> Vec<IdleRules> {
@@ -23,10 +23,8 @@ fn lack(rule: &Rule, config: &Config, request: &Request) -> Option<(&'static str
         (!request.is_rehearsal).then_some(("dry runs", "check --cluster --rehearse"))
     } else if rule.reads.contains(&Read::Probe) && config.settings.allowed_hosts.is_empty() {
         Some(("probes", "--allow-host"))
-    } else if rule.id == "release-api-missing" && request.fact_source == FactSource::CompleteFiles {
-        Some(("release-api-missing", "--cluster"))
-    } else if rule.id.starts_with("release-") && request.fact_source == FactSource::Files {
-        Some(("release-*", "--cluster or --complete"))
+    } else if rule.offline == Offline::Idle && request.fact_source == FactSource::Files {
+        Some(("those that need a cluster", "--cluster or --snapshot"))
     } else {
         None
     }

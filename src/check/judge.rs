@@ -115,7 +115,10 @@ impl<Live: Fetch> Judge<'_, Live> {
     }
 
     pub async fn install(&self, install: &Install, cluster: Option<&Cluster>, task: Task) -> Verdict {
-        let fact_source = self.fact_source(cluster);
+        self.install_in(install, self.fact_source(cluster), task).await
+    }
+
+    pub(super) async fn install_in(&self, install: &Install, fact_source: FactSource, task: Task) -> Verdict {
         let is_rehearsal = self.request.is_rehearsal && fact_source == FactSource::Cluster;
         let request = Request { fact_source, is_rehearsal, ..self.request.clone() };
         let engine = Engine { config: self.config, request: &request };

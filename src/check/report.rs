@@ -5,7 +5,7 @@ use std::collections::{HashMap, HashSet};
 use serde_json::Value;
 
 use super::Judged;
-use crate::engine::{Decision, Unchecked, Verdict};
+use crate::engine::{Decision, Unchecked, Verdict, merge};
 use crate::finding::Action;
 use crate::gitops::Repository;
 use crate::input::{Locator, Place};
@@ -38,7 +38,7 @@ pub fn report(all: Vec<Judged<'_>>, repository: &Repository, locator: &mut Locat
             let key = (
                 rule.clone(),
                 *action,
-                entry.place.is_none().then(|| entry.decision.subject.clone()),
+                (entry.place.is_none() || finding.topic.is_some()).then(|| entry.decision.subject.clone()),
                 line(&entry.place),
                 finding.message.clone(),
                 finding.remedy.clone(),
@@ -63,14 +63,30 @@ pub fn report(all: Vec<Judged<'_>>, repository: &Repository, locator: &mut Locat
     }
 }
 
+/// One cause is one finding, however many installs and clusters it has.
+pub fn merge_causes(report: &mut Report) {
+    let mut entries = std::mem::take(&mut report.findings);
+    entries.iter_mut().enumerate().for_each(|(position, entry)| entry.position = position);
+    report.findings = merge(entries, |kept, other| {
+        let new = other.clusters.into_iter().filter(|name| !kept.clusters.contains(name));
+        kept.clusters.extend(new.collect::<Vec<_>>());
+    });
+    report.findings.sort_by_key(|entry| entry.position);
+}
+
 fn entry(judged: &Judged<'_>, decision: Decision, locator: &mut Locator<'_>) -> Entry {
     let install = &judged.install;
     let object = if let Part::Member(position) = decision.part { Some(install.members[position].keep()) } else { None };
     let object = object.as_deref().map_or(&Value::Null, |object| object);
     let edits = decision.finding.repair.iter().flat_map(|repair| &repair.edits);
     let origin = judged.assembly.origin(decision.part);
+    let mut place = origin.and_then(|origin| locator.place(origin, object, &decision.finding.location));
+    if let (Some(place), Subject::Install(_)) = (&mut place, &decision.subject) {
+        // The line of a build's fault may be a Secret's, or a chart's value.
+        place.excerpt = None;
+    }
     Entry {
-        place: origin.and_then(|origin| locator.place(origin, object, &decision.finding.location)),
+        place,
         owner: Some(install.owner.clone()).filter(Owner::is_named),
         is_fixed: decision.action == Action::Fix && judged.has_written(decision.part, edits),
         ..Entry::new(decision)

@@ -1,5 +1,6 @@
 //! `forecheck check`.
 
+use std::collections::HashSet;
 use std::io::{IsTerminal, Read};
 use std::path::PathBuf;
 use std::process::ExitCode;
@@ -9,15 +10,16 @@ use std::time::Duration;
 use anyhow::{anyhow, bail};
 
 use super::options::{self, ClusterOptions, JudgeOptions};
-use crate::check::{self, Judge, Judged, fix, idle_rules};
+use crate::check::{self, Judge, Judged, Snapshots, fix, idle_rules};
 use crate::collect::files;
 use crate::formats::Version;
 use crate::formats::json::tree::Budget;
 use crate::formats::wording::count;
 use crate::gitops as repository;
-use crate::gitops::{Input, Repository, Tools};
+use crate::gitops::{BaseCopy, Input, Repository, Target, Tools};
 use crate::input::root::Root;
-use crate::input::{FileCache, Locator};
+use crate::input::{FileCache, Locator, Problem};
+use crate::k8s::schema::{SchemaFolders, built_in};
 use crate::report::{Coverage, Report, unless_reader_left};
 use crate::source::Source;
 use crate::world::{FactSource, Request};
@@ -39,6 +41,18 @@ pub struct Arguments {
     /// Ask the live cluster for whatever is not in the input
     #[arg(long)]
     cluster: bool,
+    /// Ask a saved cluster for whatever is not in the input. With several clusters, name the one that each is of
+    #[arg(long, value_name = "[CLUSTER=]FILE", conflicts_with_all = ["cluster", "complete"])]
+    snapshot: Vec<String>,
+    /// Report only what is new since this Git revision, which is also the previous version
+    #[arg(long, value_name = "REV", overrides_with = "base")]
+    base: Option<String>,
+    /// The version of Kubernetes to judge for, such as 1.33 [default: any that is supported]
+    #[arg(long, value_name = "VERSION", value_parser = kube_version, conflicts_with = "cluster")]
+    kube_version: Option<Version>,
+    /// A folder with JSON Schemas of custom resources, as GROUP/KIND_VERSION.json in lower case
+    #[arg(long, value_name = "DIR", conflicts_with = "cluster")]
+    schemas: Vec<PathBuf>,
     /// Also dry-run each object, and one pod of each workload, with your own permissions
     #[arg(long, requires = "cluster")]
     rehearse: bool,
@@ -79,6 +93,12 @@ fn version(text: &str) -> Result<Version, &'static str> {
     Version::parse_partial(text).ok_or("expected a version such as 0.30.0")
 }
 
+fn kube_version(text: &str) -> Result<Version, String> {
+    let oldest = Version(1, *built_in::MINORS.start(), 0);
+    let version = Version::parse_partial(text).filter(|version| version.0 == 1 && *version >= oldest);
+    version.ok_or_else(|| format!("expected a version such as 1.{}, from 1.{} on", built_in::MINORS.end(), oldest.1))
+}
+
 pub async fn run(mut arguments: Arguments) -> anyhow::Result<ExitCode> {
     if arguments.paths.is_empty() && arguments.values.is_empty() {
         if std::io::stdin().is_terminal() {
@@ -89,12 +109,22 @@ pub async fn run(mut arguments: Arguments) -> anyhow::Result<ExitCode> {
     for path in arguments.paths.iter().chain(&arguments.with).chain(&arguments.values) {
         Root::check_named(path).map_err(|refusal| anyhow!("{} {refusal}, by a link", path.display()))?;
     }
+    if let Some(folder) = arguments.schemas.iter().find(|folder| !folder.is_dir()) {
+        bail!("--schemas takes a folder, and {} is none", folder.display());
+    }
     let config = arguments.judge.config()?;
+    let snapshots = Snapshots::read(&arguments.snapshot)?;
     let api = if arguments.cluster { Some(arguments.connection.reach().await?) } else { None };
     let namespace =
         arguments.namespace.as_deref().or(api.as_ref().map(|api| api.default_namespace())).unwrap_or("default");
-    let request =
-        Request { fact_source: arguments.fact_source(), is_rehearsal: arguments.rehearse, ..Request::new(namespace) };
+    let request = Request {
+        fact_source: arguments.fact_source(),
+        is_rehearsal: arguments.rehearse,
+        kube_version: arguments.kube_version,
+        schema_folders: Arc::new(SchemaFolders::new(&arguments.schemas)),
+        merges_later: true,
+        ..Request::new(namespace)
+    };
     let environment = std::env::vars_os()
         .filter_map(|(name, value)| Some((name.into_string().ok()?, value.to_string_lossy().into_owned())));
     let options = files::Options {
@@ -109,15 +139,38 @@ pub async fn run(mut arguments: Arguments) -> anyhow::Result<ExitCode> {
     let cache = FileCache::new(&arguments.paths);
     let input = Input { paths: &arguments.paths, with: &arguments.with, values: &arguments.values };
     let Arguments { build_timeout, total_build_timeout, .. } = arguments;
-    let tools = Tools::new(&config.settings.allowed_hosts, build_timeout, total_build_timeout, api.clone());
+    let target = api.clone().map_or(Target::Version(arguments.kube_version), Target::Cluster);
+    let tools = Tools::new(&config.settings.allowed_hosts, build_timeout, total_build_timeout, target);
+    let base = arguments.base.as_deref().map(|revision| BaseCopy::of(revision, &input, &tools)).transpose()?.flatten();
     let mut repository = repository::collect(&input, &options, &cache, &tools).await;
     tools.check()?;
-    let mut report = Report { problems: std::mem::take(&mut repository.problems), ..Report::default() };
-    report.coverage = Coverage { idle: idle_rules(&config, &request), ..coverage(&mut repository) };
-    note_unused_input(&arguments, &repository, &mut report);
+    snapshots.check_names(&repository)?;
 
     let source = api.map_or_else(|| Source::offline(arguments.complete), Source::live);
     let judge = Judge { config: &config, request: &request, source: &source };
+    let mut old = Report::default();
+    let needed_hosts = tools.needed_hosts();
+    if let Some(base) = &base {
+        let options = files::Options { growth: Budget::default(), environment: options.environment.clone(), ..options };
+        let cache = FileCache::new(base.input().paths);
+        let mut previous = repository::collect(&base.input(), &options, &cache, &tools).await;
+        tools.check()?;
+        if !arguments.cluster {
+            check::base::set_previous(&mut repository, &previous, &|text| base.renamed(text));
+        }
+        old = Report { problems: std::mem::take(&mut previous.problems), coverage: coverage(&mut previous), ..old };
+        let mut all = judge.repository(&previous).await;
+        snapshots.add_findings(&mut all, &previous, &judge).await;
+        check::report(all, &previous, &mut Locator::new(&cache), &mut old);
+    }
+    let mut report = Report { problems: std::mem::take(&mut repository.problems), ..Report::default() };
+    let has_snapshot = !arguments.snapshot.is_empty();
+    let fact_source = if has_snapshot { FactSource::Cluster } else { request.fact_source };
+    let idle = idle_rules(&config, &Request { fact_source, ..request.clone() });
+    let compared = arguments.base.clone().filter(|_| base.is_some());
+    report.coverage = Coverage { idle, needed_hosts, base: compared, ..coverage(&mut repository) };
+    note_unused_input(&arguments, &repository, &mut report);
+
     let mut all: Vec<Judged<'_>> = judge.repository(&repository).await;
     let mut locator = Locator::new(&cache);
     if arguments.fix {
@@ -134,7 +187,14 @@ pub async fn run(mut arguments: Arguments) -> anyhow::Result<ExitCode> {
             unless_reader_left(copied.map(drop))?;
         }
     }
+    snapshots.add_findings(&mut all, &repository, &judge).await;
     check::report(all, &repository, &mut locator, &mut report);
+    if let Some(base) = &base {
+        check::base::keep_new(&mut report, &old, &|text| base.renamed(text));
+    }
+    check::merge_causes(&mut report);
+    let unreadable = request.schema_folders.failures().into_iter();
+    report.problems.extend(unreadable.map(|(path, cause)| Problem::new(path.display(), cause)));
     let is_filter = arguments.fix && arguments.paths.iter().any(|path| path.as_os_str() == "-");
     arguments.judge.finish(&report, &config, is_filter)
 }
@@ -163,6 +223,10 @@ fn note_unused_input(arguments: &Arguments, repository: &Repository, report: &mu
     if arguments.cluster && repository.clusters.iter().any(|cluster| cluster.is_remote) {
         note("what goes to another cluster than the kubeconfig's was judged without a cluster.");
     }
+    if arguments.kube_version.is_some_and(|version| version.1 > *built_in::MINORS.end()) {
+        let newest = built_in::MINORS.end();
+        note(&format!("forecheck knows the APIs up to Kubernetes 1.{newest}, and nothing that was removed later."));
+    }
     let has_values = repository
         .assemblies()
         .flat_map(|assembly| &assembly.install.documents)
@@ -179,6 +243,7 @@ fn coverage(repository: &mut Repository) -> Coverage {
         scope: count(repository.files, "file"),
         clusters: repository.clusters.iter().map(|cluster| cluster.name.clone()).collect(),
         skipped: std::mem::take(&mut repository.skipped),
-        idle: Vec::new(),
+        unbuilt: repository.gaps.iter().map(|gap| &gap.reason).collect::<HashSet<_>>().len(),
+        ..Coverage::default()
     }
 }

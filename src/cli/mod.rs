@@ -5,6 +5,7 @@ mod check;
 mod options;
 mod publish;
 mod serve;
+mod snapshot;
 
 use std::io::{self, Write};
 use std::process::ExitCode;
@@ -30,10 +31,12 @@ struct Cli {
 enum Command {
     /// Run the admission webhook
     Serve(serve::Arguments),
-    /// Judge files, folders or standard input as one install, as admission would
+    /// Judge what a repository, files or standard input would apply
     Check(check::Arguments),
     /// Judge the installs that are in the cluster now
     Audit(audit::Arguments),
+    /// Print what the rules ask of the cluster, with no value of a Secret, for `check --snapshot`
+    Snapshot(snapshot::Arguments),
     /// List the rules and their default modes
     Rules {
         /// The format of the list
@@ -80,6 +83,7 @@ pub fn run() -> ExitCode {
         Command::Serve(arguments) => serve::run(arguments),
         Command::Check(arguments) => block_on(check::run(arguments)),
         Command::Audit(arguments) => block_on(audit::run(arguments)),
+        Command::Snapshot(arguments) => block_on(snapshot::run(arguments)),
         Command::Rules { output } => list_rules(output),
         Command::Explain { rule } => explain(&rule),
         Command::Schema { of } => print_schema(of),

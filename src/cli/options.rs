@@ -52,6 +52,9 @@ pub struct JudgeOptions {
     /// The format of the report
     #[arg(short, long, value_name = "FORMAT", default_value = "text")]
     output: Format,
+    /// Also append the report to this file in Markdown, as for a job's summary
+    #[arg(long, value_name = "FILE")]
+    summary: Option<PathBuf>,
 }
 
 impl JudgeOptions {
@@ -63,6 +66,11 @@ impl JudgeOptions {
 
     pub fn finish(&self, report: &Report, config: &Config, is_stdout_taken: bool) -> anyhow::Result<ExitCode> {
         unless_reader_left(report.print(self.output, &config.rules, is_stdout_taken))?;
+        if let Some(path) = &self.summary {
+            let file = std::fs::File::options().append(true).create(true).open(path);
+            let written = file.and_then(|mut file| report.write(Format::Markdown, &config.rules, false, &mut file));
+            written.with_context(|| format!("cannot write to {}", path.display()))?;
+        }
         Ok(report.exit_code(self.strict).into())
     }
 }

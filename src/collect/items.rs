@@ -3,7 +3,7 @@
 use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
-use crate::finding::Basis;
+use crate::finding::{Basis, Finding, Key};
 use crate::input::Origin;
 use crate::install::{
     Content, Document, Doubt, Install, Member, ObjectSet, Owner, Part, Phase, Release, Timing, Tool, release,
@@ -47,6 +47,16 @@ impl Item {
     pub fn document(title: &'static str, file: &str, content: Content, origin: Origin) -> Self {
         let document = Document { title, file: file.to_owned(), is_judged: true, content };
         Self { content: ItemContent::Document(document), origin, doubt: None }
+    }
+
+    /// The finding's path starts at `origin`. Installs with the same message have one cause.
+    pub fn build_fault(finding: Finding, origin: Origin) -> Self {
+        let topic = Key::of((&finding.message, finding.location.line.as_ref().map(|line| &line.file)));
+        Self::document("build", "", Content::BuildFault(Arc::new(finding.shared(topic, 0))), origin)
+    }
+
+    pub fn is_build_fault(&self) -> bool {
+        matches!(&self.content, ItemContent::Document(document) if document.is_build_fault())
     }
 
     pub fn member(&self) -> Option<&Member> {
@@ -94,7 +104,7 @@ impl Assembly {
     }
 
     pub fn size(&self) -> usize {
-        self.origins.len()
+        self.origins.len() - self.install.documents.iter().filter(|document| document.is_build_fault()).count()
     }
 }
 
@@ -112,7 +122,8 @@ impl Companions {
                     objects.push(install.companion(position, member.clone()));
                 }
             }
-            let shared = install.documents.iter().filter(|document| !matches!(document.content, Content::Chart(..)));
+            let is_shared = |it: &&Document| matches!(it.content, Content::Values(_) | Content::Text { .. });
+            let shared = install.documents.iter().filter(is_shared);
             documents.extend(shared.map(|document| Document { is_judged: false, ..document.clone() }));
         }
         Self { objects: Arc::new(objects), documents }

@@ -18,6 +18,9 @@ pub const KUSTOMIZATION: &Kind = &Kind::new("kustomize.toolkit.fluxcd.io/v1", "K
 /// Helm's limit for the name of a release.
 const MAX_RELEASE_NAME: usize = 53;
 
+/// The name and the namespace of the source and the Kustomization that `flux bootstrap` makes for the repository itself.
+pub const OWN_SOURCE: &str = "flux-system";
+
 pub struct HelmRelease<'a>(pub &'a Arc<Object>);
 
 pub fn apply_options(kustomization: &Object) -> ApplyOptions {

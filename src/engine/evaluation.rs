@@ -207,7 +207,11 @@ impl Round<'_> {
         // Those who read reports look a finding up by its object.
         let request = runner.engine.request;
         let is_published = request.audience == Audience::Namespace && !request.is_admission;
-        self.verdict.decisions.extend(if is_published { decisions } else { merge(decisions) });
+        self.verdict.decisions.extend(if is_published || request.merges_later {
+            decisions
+        } else {
+            merge(decisions, |_, _| ())
+        });
     }
 
     fn enforce(&mut self, rule: &Rule, part: Part, mut finding: Finding, history: &mut History<'_>) -> Decision {

@@ -1,48 +1,53 @@
 //! Reports once what several objects have for one cause.
 
+use std::borrow::BorrowMut;
 use std::cmp::Reverse;
 use std::collections::{HashMap, HashSet};
 
 use super::Decision;
 use crate::formats::wording::count;
-use crate::install::Part;
+use crate::install::Subject;
 
-struct Merged {
-    /// The worst of the decisions.
-    decision: Decision,
+struct Merged<T> {
+    /// The worst of them.
+    worst: T,
     rank: u8,
-    parts: HashSet<Part>,
+    subjects: HashSet<Subject>,
 }
 
-/// Takes the decisions of one rule. Those with a topic come last: the worst first, and then the most widespread.
-pub fn merge(decisions: Vec<Decision>) -> Vec<Decision> {
+/// Those with a topic come last: the worst first, and then the most widespread. `absorb` gets each that is left out.
+pub fn merge<T: BorrowMut<Decision>>(all: Vec<T>, absorb: impl Fn(&mut T, T)) -> Vec<T> {
     let mut kept = Vec::new();
-    let mut merged: Vec<Merged> = Vec::new();
+    let mut merged: Vec<Merged<T>> = Vec::new();
     let mut positions = HashMap::new();
-    for decision in decisions {
-        let Some(topic) = decision.finding.topic.clone() else {
-            kept.push(decision);
+    for mut one in all {
+        let Decision { rule, action, withheld, subject, finding, .. }: &Decision = one.borrow();
+        let (Some(topic), subject) = (finding.topic.clone(), subject.clone()) else {
+            kept.push(one);
             continue;
         };
         // The action is part of the key, so that a warning never swallows a denial.
-        let position = *positions.entry((topic.key, decision.action, decision.withheld)).or_insert(merged.len());
+        let position = *positions.entry((rule.clone(), topic.key, *action, *withheld)).or_insert(merged.len());
         match merged.get_mut(position) {
-            None => merged.push(Merged { rank: topic.rank, parts: HashSet::from([decision.part]), decision }),
+            None => merged.push(Merged { rank: topic.rank, subjects: HashSet::from([subject]), worst: one }),
             Some(known) => {
-                known.parts.insert(decision.part);
+                known.subjects.insert(subject);
                 if topic.rank < known.rank {
                     known.rank = topic.rank;
-                    known.decision = decision;
+                    std::mem::swap(&mut known.worst, &mut one);
                 }
+                absorb(&mut known.worst, one);
             }
         }
     }
-    merged.sort_by_key(|merged| (merged.rank, Reverse(merged.parts.len())));
-    for Merged { mut decision, parts, .. } in merged {
-        if parts.len() > 1 {
-            decision.finding.message += &format!(" The same goes for {}.", count(parts.len() - 1, "other object"));
+    merged.sort_by_key(|merged| (merged.rank, Reverse(merged.subjects.len())));
+    for Merged { mut worst, subjects, .. } in merged {
+        let decision: &mut Decision = worst.borrow_mut();
+        let noun = if matches!(decision.subject, Subject::Install(_)) { "other install" } else { "other object" };
+        if subjects.len() > 1 {
+            decision.finding.message += &format!(" The same goes for {}.", count(subjects.len() - 1, noun));
         }
-        kept.push(decision);
+        kept.push(worst);
     }
     kept
 }

@@ -13,6 +13,7 @@ mod skips;
 mod verdict;
 
 pub use evaluation::Evaluation;
+pub use merge::merge;
 pub use verdict::{Decision, Unchecked, Verdict};
 
 use crate::config::Config;

@@ -9,9 +9,10 @@ use crate::formats::json::{Json, Path};
 use crate::formats::placeholder;
 use crate::install::{Content, Extent, Install, Member, OldObjects, Part};
 use crate::k8s::Object;
-use crate::rules::{Context, Group, Input, Observed, Parts, Rule, Trigger, View, WORKLOADS};
-use crate::unknown::Unknown;
-use crate::world::{Fact, Lookups, World};
+use crate::model::producers;
+use crate::rules::{Context, Group, Input, Observed, Offline, Parts, Rule, Trigger, View, WORKLOADS};
+use crate::unknown::{Cause, Unknown};
+use crate::world::{Fact, FactSource, Lookups, World};
 
 /// All that one round needs in order to run rules on one install.
 #[derive(Clone, Copy)]
@@ -95,6 +96,7 @@ impl<'a> Runner<'a> {
                 let is_triggered = triggers.any(|trigger| match trigger {
                     Trigger::Values { title, .. } | Trigger::Text { title, .. } => *title == document.title,
                     Trigger::ChartInFiles => matches!(document.content, Content::Chart(..)),
+                    Trigger::BuildFault => document.is_build_fault(),
                     _ => false,
                 });
                 is_triggered.then_some(Input::Document(document))
@@ -143,9 +145,15 @@ impl<'a> Runner<'a> {
     /// A rule on the whole install runs if it is on for any namespace, since its members can be in several.
     pub fn runs(&self, rule: &Rule, part: Part, own_skips: &Skips) -> bool {
         match part {
+            _ if self.offline(rule) == Offline::Idle => false,
             Part::Whole => self.engine.config.may_run(rule) && !self.is_excused(rule, part, own_skips),
             _ => self.mode(rule, part, own_skips) != Mode::Off,
         }
+    }
+
+    /// With anything more to go by than the input, every rule runs and lists its gaps.
+    fn offline(&self, rule: &Rule) -> Offline {
+        if self.engine.request.fact_source == FactSource::Files { rule.offline } else { Offline::ListsGaps }
     }
 
     /// Cluster-scoped objects use the release's namespace.
@@ -181,7 +189,11 @@ impl<'a> Runner<'a> {
     /// What `rule` says about `view`. A finding on a placeholder comes back as an unknown.
     pub fn check(&self, rule: &Rule, view: &dyn View, part: Part, patches_write: bool) -> Observed {
         let parts = PartsFor { runner: self, rule: Some(rule) };
-        let world = self.world.limited_to(&rule.reads);
+        let offline = self.offline(rule);
+        let mut world = self.world.limited_to(&rule.reads);
+        if offline == Offline::Suspects {
+            world = world.suspecting(self.install, producers::is_suspect);
+        }
         let mut context = Context::new(world, self.install, &self.engine.config.settings, part, &parts);
         context.patches_write = patches_write;
         let unfilled_before = self.lookups.unfilled_answers.get();
@@ -195,9 +207,13 @@ impl<'a> Runner<'a> {
             unknowns.push((part, Unknown::because(format!("{} holds a placeholder", finding.location.path))));
         }
         for (part, finding) in &mut findings {
-            if has_read_placeholder || self.may_rest_on_placeholder(*part, finding) {
+            let is_suspicion = offline == Offline::Suspects && finding.basis == Basis::Absence;
+            if is_suspicion || has_read_placeholder || self.may_rest_on_placeholder(*part, finding) {
                 finding.basis = finding.basis.max(Basis::Doubt);
             }
+        }
+        if offline != Offline::ListsGaps {
+            unknowns.retain(|(_, unknown)| matches!(unknown.cause, Cause::TooLarge | Cause::TimedOut));
         }
         Observed { findings, unknowns }
     }

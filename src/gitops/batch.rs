@@ -2,11 +2,13 @@
 
 use std::path::PathBuf;
 use std::rc::Rc;
+use std::sync::Arc;
 
 use serde_json::{Value, json};
 
 use crate::collect::items::Item;
 use crate::formats::placeholder;
+use crate::input::Origin;
 use crate::install::{ApplyOptions, Doubt, Member, Owner, Tool};
 use crate::k8s::{Object, ObjectKey, kind};
 
@@ -19,6 +21,7 @@ pub struct Batch {
     pub owner: Option<Owner>,
     /// The object that asks for it.
     pub deployer: Option<ObjectKey>,
+    pub asker: Option<(Arc<Object>, Origin)>,
     /// The deployer that applies that object.
     pub parent: Option<ObjectKey>,
     pub depends_on: Vec<ObjectKey>,

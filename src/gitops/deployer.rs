@@ -11,8 +11,10 @@ use super::build::job::Job;
 use super::discover::checkout::{Checkout, FOREIGN};
 use super::flux::known::Known;
 use crate::collect::files::Skipped;
+use crate::collect::items::Item;
 use crate::deploy::argocd::APPLICATION;
 use crate::deploy::flux::{HELM_RELEASE, KUSTOMIZATION};
+use crate::finding::Finding;
 use crate::formats::json::{Json, Path};
 use crate::formats::wording::quote;
 use crate::input::{File, Origin};
@@ -68,7 +70,9 @@ impl Deployer {
             ..self.object.key()
         };
         let depends_on = self.object.at("spec.dependsOn").items().iter().map(dependency).collect();
-        let batch = Batch { owner: Some(owner), deployer, parent, depends_on, destination, doubt, ..Batch::default() };
+        let asker = Some((self.object.clone(), self.origin.clone()));
+        let batch =
+            Batch { owner: Some(owner), deployer, asker, parent, depends_on, destination, doubt, ..Batch::default() };
         Plan { batch, ..Plan::default() }
     }
 
@@ -106,6 +110,27 @@ impl Plan {
         let set = path.value_in(&deployer.object).entries().filter(|(_, value)| value.is_truthy());
         if let Some((key, _)) = set.into_iter().find(|(key, _)| !modelled.split(' ').any(|known| known == *key)) {
             self.doubt(deployer, &format!("has {}, which forecheck does not model", path.key(key)), run);
+        }
+    }
+
+    /// Warns of a field that is a slip away from a known one, or that belongs in another of the `maps`.
+    ///
+    /// The API server refuses it, but the repository often has no CRD to prove that by.
+    pub fn suspect_other_fields(&mut self, deployer: &Deployer, maps: &[(&str, &str)], known: &Known) {
+        if known.has_crd(&deployer.home, &deployer.object) {
+            return;
+        }
+        for (map, fields) in maps {
+            for (key, _) in deployer.object.at(map).entries().filter(|(key, _)| !fields.split(' ').any(|it| it == *key))
+            {
+                let meant = fields.split(' ').find(|field| strsim::osa_distance(field, key) == 1);
+                let home = maps.iter().find(|(_, fields)| fields.split(' ').any(|field| field == key));
+                let hints =
+                    meant.map(|it| format!("Did you mean {it}?")).or(home.map(|(it, _)| format!("Move it to {it}.")));
+                let message = format!("a {} has no field {} under {map}.", deployer.object.kind(), quote(key));
+                let finding = hints.map(|hint| Finding::new(Path::from(*map).key(key), message, hint).doubt());
+                self.batch.items.extend(finding.map(|finding| Item::build_fault(finding, deployer.origin.clone())));
+            }
         }
     }
 

@@ -28,6 +28,8 @@ const MAX_JOBS: usize = 20_000;
 const MAX_LEVELS: usize = 50;
 /// A chart can make Applications that install the chart again under new names, without end.
 const MAX_RECURSION: usize = 4;
+const EXPORTED: &str = "Its deployer was exported from a cluster, and nothing in the repository applies that file.";
+const ALTERED: &str = "It was built without a plugin, a patch or a remote part that may change this object.";
 
 /// The files that one deployer applies.
 pub struct Use {
@@ -54,6 +56,8 @@ pub struct Expansion {
     pub uses: Vec<Use>,
     /// The folders that something which was not followed may apply with changes.
     pub changed_folders: Vec<PathBuf>,
+    /// The folders below which it may apply anything.
+    pub generated_folders: Vec<PathBuf>,
     /// Whether something that was not followed may send objects to any cluster.
     pub may_reach_any_cluster: bool,
     pub gaps: Vec<Gap>,
@@ -190,6 +194,7 @@ impl<'a> Expander<'a> {
             let problem = format!("was not followed, because {reason}");
             self.expansion.skipped.push(set.skip("ApplicationSet", &problem, self.run));
             self.expansion.changed_folders.extend(application_set::changed_folders(&set.object, &self.checkout));
+            self.expansion.generated_folders.extend(application_set::generated_folders(&set.object, &self.checkout));
             self.expansion.may_reach_any_cluster = true;
         }
     }
@@ -214,20 +219,16 @@ impl<'a> Expander<'a> {
     }
 
     fn add_build(&mut self, job: Job, built: Built, batch: &mut Batch) {
-        let Built { items, reached, accounted, templates, failure } = built;
+        let Built { items, reached, accounted, faults, omissions, is_altered, failure } = built;
         let expansion = &mut self.expansion;
+        if is_altered {
+            batch.doubt(ALTERED);
+        }
         if batch.owner.is_some() {
-            let is_known = failure.is_none() && batch.doubt.is_none();
+            let is_known = failure.is_none() && omissions.is_empty() && batch.doubt.is_none();
             expansion.uses.push(Use { files: reached.clone(), tool: batch.tool(), changes: job.changes(), is_known });
         }
-        for (path, line) in templates {
-            let reason = format!(
-                "{} applies {} as it stands, but line {line} is not valid YAML. Quote a value that starts with {{{{",
-                job.title,
-                self.run.cache.name(&path)
-            );
-            expansion.gaps.push(Gap { reason, origin: Home::Whole(path).into() });
-        }
+        batch.items.extend(faults);
         // Of an Application's sources, the last one that has an object wins.
         let keys: HashSet<_> = items.iter().filter_map(Item::member).map(|member| member.key.clone()).collect();
         batch.items.retain(|item| item.member().is_none_or(|member| !keys.contains(&member.key)));
@@ -241,13 +242,21 @@ impl<'a> Expander<'a> {
                 _ => batch.items.push(item),
             }
         }
-        if let Some(cause) = failure {
+        if failure.is_some() || !omissions.is_empty() {
             unbuilt::stand_in(&job, batch, self.run);
-            let reason = format!("{} was not built, because {cause}", job.title);
-            expansion.gaps.push(Gap { reason, origin: job.asker });
             expansion.unbuilt.extend(reached.iter().cloned());
-        } else {
-            expansion.built.extend(accounted);
+        }
+        let mut add_gap = |extent: &str, cause: &str| {
+            let reason = format!("{} was {extent}, because {cause}", job.title);
+            expansion.gaps.push(Gap { reason, origin: job.asker.clone() });
+        };
+        match (&failure, failure.as_ref().and_then(|failure| failure.as_item(&job.asker))) {
+            (_, Some(fault)) => batch.items.push(fault),
+            (Some(failure), None) => add_gap("not built", &failure.reason),
+            (None, None) => {
+                omissions.first().inspect(|cause| add_gap("built only in part", cause));
+                expansion.built.extend(accounted);
+            }
         }
         let working_copies: Vec<_> =
             reached.iter().filter_map(|path| Some(self.run.cache.root.working_copy(path)?.0)).collect();
@@ -261,12 +270,14 @@ impl<'a> Expander<'a> {
             self.known.add(member, &item.origin, &batch.destination);
             let identity = || (batch.destination.clone(), member.text().cloned());
             if deployer::is_deployer(&member.key) && self.followed.insert(identity()) {
+                let object = member.read();
+                let is_exported = batch.loose_file.is_some() && object.at("metadata.uid").is_truthy();
                 let deployer = Deployer {
-                    object: member.read(),
+                    object,
                     origin: item.origin.clone(),
                     home: batch.destination.clone(),
                     parent: batch.deployer.clone(),
-                    doubt: batch.doubt.clone(),
+                    doubt: batch.doubt.clone().or(is_exported.then_some(EXPORTED.into())),
                 };
                 let (batch, lineage) = (self.expansion.batches.len(), lineage.clone());
                 self.pending.push(Pending { deployer, batch, item: position, lineage });

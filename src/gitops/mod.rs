@@ -5,6 +5,7 @@
 //! ```
 
 mod argocd;
+mod base_copy;
 mod batch;
 mod build;
 mod chart_values;
@@ -15,12 +16,15 @@ mod discover;
 mod expansion;
 mod flux;
 mod run;
+mod sync_faults;
 mod unbuilt;
 
 use std::collections::{BTreeSet, HashSet};
 use std::path::PathBuf;
 use std::rc::Rc;
 
+pub use self::base_copy::BaseCopy;
+pub use self::build::capabilities::Target;
 pub use self::build::tools::Tools;
 pub use self::cluster::Cluster;
 use self::discover::inventory::Inventory;
@@ -62,7 +66,7 @@ pub struct Repository {
     refused_links: Vec<(PathBuf, String)>,
 }
 
-/// A build that failed.
+/// A build that forecheck could not run, or not in full.
 pub struct Gap {
     pub reason: String,
     pub origin: Origin,
@@ -81,7 +85,8 @@ pub async fn collect(input: &Input<'_>, options: &Options<'_>, cache: &FileCache
     trees.extend(
         entries::expand_all(&inventory, &run).await.into_iter().map(|(entry, expansion)| (entry.folder, expansion)),
     );
-    let trees = repository.account_for_files(trees, &inventory, &run);
+    let mut trees = repository.account_for_files(trees, &inventory, &run);
+    sync_faults::add(&mut trees);
     tools.progress.finish_and_clear();
     let mut links = std::mem::take(&mut repository.refused_links);
     links.extend(run.refused_links.take());

@@ -1,6 +1,6 @@
 //! What all builds of one run share.
 
-use std::cell::RefCell;
+use std::cell::{OnceCell, RefCell};
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
@@ -22,6 +22,7 @@ pub struct Run<'a> {
     /// The canonical paths of the folders on the command line.
     given: Vec<PathBuf>,
     files: &'a BTreeSet<PathBuf>,
+    has_lenient_flux: OnceCell<bool>,
 }
 
 impl<'a> Run<'a> {
@@ -41,6 +42,7 @@ impl<'a> Run<'a> {
             refused_links: RefCell::default(),
             given,
             files: &inventory.all,
+            has_lenient_flux: OnceCell::new(),
         }
     }
 
@@ -50,6 +52,18 @@ impl<'a> Run<'a> {
             self.omissions.borrow_mut().insert(path.to_owned(), omission);
         }
         items
+    }
+
+    pub fn is_in_input(&self, path: &Path) -> bool {
+        self.files.contains(path)
+    }
+
+    /// Whether the repository shows a Flux that takes a variable which nothing defines for empty, as before 2.9.
+    pub fn has_lenient_flux(&self) -> bool {
+        *self.has_lenient_flux.get_or_init(|| {
+            let files = self.files.iter().filter_map(|path| self.cache.file(path));
+            files.into_iter().any(|file| super::flux::variables::shows_lenient_flux(&file.text))
+        })
     }
 
     pub fn given_folder_of<'p>(&'p self, folder: &'p Path) -> &'p Path {

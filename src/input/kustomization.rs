@@ -90,7 +90,7 @@ impl Kustomization {
                 Some(path) => self.accessories.push(path),
                 None => {}
             }
-            Ok(())
+            Ok::<_, String>(())
         };
         // What is wrong with it is reported when it is built.
         references::visit(settings, "", &mut add).ok();

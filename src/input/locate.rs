@@ -6,7 +6,7 @@ use std::rc::Rc;
 
 use serde_json::Value;
 
-use super::{FieldSource, File, FileCache, Home, Origin, Place, patches, template};
+use super::{FieldSource, File, FileCache, Home, Origin, Place, ValueSources, patches, template};
 use crate::finding::{Location, SourceLine};
 use crate::formats::json::{Json, Path};
 use crate::formats::yaml::outline::{Located, Node, outline};
@@ -57,7 +57,9 @@ impl<'a> Locator<'a> {
                 .and_then(|file| self.at_home(&Home::Template { path: file, values: Rc::new([]) }, object, &path)),
             None => self.find(origin, object, &path),
         };
-        match found {
+        let in_values =
+            found.as_ref().is_none_or(|found| found.missing > 0).then(|| self.in_values(origin, object, &path));
+        match in_values.flatten().or(found) {
             Some(found) => Some(found.file.place(found.span, found.may_show && object["kind"] != "Secret")),
             None => self.start_of(origin),
         }
@@ -126,6 +128,17 @@ impl<'a> Locator<'a> {
         best
     }
 
+    /// The value of the chart that the field was evidently filled from.
+    fn in_values(&mut self, origin: &Origin, object: &Value, path: &Path) -> Option<Found> {
+        let (values, sources) = origin.values.as_deref()?;
+        self.in_sources(sources, &template::key_of_value(values, path, path.value_in(object))?)
+    }
+
+    fn in_sources(&mut self, sources: &ValueSources, key: &Path) -> Option<Found> {
+        let narrowed = sources.iter().rev().filter_map(|(field, source)| Some(source.join(key.after(field)?)));
+        narrowed.filter_map(|source| self.at_source(&source)).find(|found| found.missing == 0)
+    }
+
     fn at_source(&mut self, field_source: &FieldSource) -> Option<Found> {
         self.find(&field_source.origin, &Value::Null, &field_source.path)
     }
@@ -150,14 +163,8 @@ impl<'a> Locator<'a> {
             Home::Template { path: file, values } => {
                 let file = self.cache.file(file)?;
                 let span = template::line_of(&file.text, path, object)?;
-                let in_values = template::values_key(&file.text[span.clone()]).and_then(|key| {
-                    let field_sources = values
-                        .iter()
-                        .rev()
-                        .filter_map(|(field, field_source)| Some(field_source.join(key.after(field)?)));
-                    let mut places = field_sources.filter_map(|field_source| self.at_source(&field_source));
-                    places.find(|found| found.missing == 0)
-                });
+                let key = template::values_key(&file.text[span.clone()]);
+                let in_values = key.and_then(|key| self.in_sources(values, &key));
                 // An override of the field is a better place than a guess.
                 in_values.or(Some(Found { file, span, missing: 1, may_show: true }))
             }

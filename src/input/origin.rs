@@ -17,6 +17,8 @@ pub struct Origin {
     pub overrides: Vec<(Path, FieldSource)>,
     /// The template that a stream names for the object, which reports show in place of the stream.
     pub template: Option<String>,
+    /// The values that the object's chart was given, and where they are written.
+    pub values: Option<Rc<(Value, ValueSources)>>,
 }
 
 #[derive(Clone)]
@@ -58,6 +60,11 @@ impl Origin {
         Home::Written { file: file.clone(), bytes }.into()
     }
 
+    /// The origin of one of its fields.
+    pub fn at(&self, path: impl Into<Path>) -> Self {
+        Home::Within(FieldSource::new(self, path)).into()
+    }
+
     pub fn file_name(&self, cache: &FileCache) -> String {
         match &self.home {
             Home::Written { file, .. } => file.name.clone(),
@@ -69,7 +76,7 @@ impl Origin {
 
 impl From<Home> for Origin {
     fn from(home: Home) -> Self {
-        Self { home, overrides: Vec::new(), template: None }
+        Self { home, overrides: Vec::new(), template: None, values: None }
     }
 }
 

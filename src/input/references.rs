@@ -50,15 +50,15 @@ impl Role {
 }
 
 /// Hands over each reference, which may be changed. It fails, naming `file`, where kustomize might see one more.
-pub fn visit(
+pub fn visit<E: From<String>>(
     settings: &mut Value,
     file: &str,
-    visit_one: &mut impl FnMut(Role, &mut String) -> Result<(), String>,
-) -> Result<(), String> {
+    visit_one: &mut impl FnMut(Role, &mut String) -> Result<(), E>,
+) -> Result<(), E> {
     for (key, inner) in settings.as_object_mut().into_iter().flatten() {
         // Go takes `ſ` for `s`, and one of kustomize's parsers merges `<<` even in quotes.
         if !key.is_ascii() || key == "<<" {
-            return Err(format!("{file} has the key {}, which is none of kustomize's", quote(key)));
+            return Err(format!("{file} has the key {}, which is none of kustomize's", quote(key)).into());
         }
         let key = key.to_ascii_lowercase();
         let items = match inner {

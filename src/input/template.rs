@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use serde_json::Value;
 
-use crate::formats::json::{Json, Path, Segment};
+use crate::formats::json::{Json, Path, Segment, Trail};
 use crate::formats::yaml;
 
 const SOURCE_COMMENT: &str = "# Source: ";
@@ -99,6 +99,27 @@ pub fn values_key(line: &str) -> Option<Path> {
     let [_, rest] = line.split(".Values.").collect::<Vec<_>>()[..] else { return None };
     let is_part_of_key = |character: char| character.is_alphanumeric() || matches!(character, '.' | '_');
     rest.split(|character| !is_part_of_key(character)).next().map(Path::from)
+}
+
+/// The key of the one value that equals `wanted` and whose last keys are most like those of `field`.
+pub fn key_of_value(values: &Value, field: &Path, wanted: &Value) -> Option<Path> {
+    fn search(values: &Value, wanted: &Value, trail: &Trail<'_>, found: &mut Vec<Path>) {
+        if values == wanted || (!wanted.printed().is_empty() && values.printed() == wanted.printed()) {
+            found.push(trail.path());
+        }
+        values.entries().for_each(|(key, inner)| search(inner, wanted, &Trail::Key(trail, key), found));
+        values.items().iter().enumerate().for_each(|(at, item)| search(item, wanted, &Trail::Index(trail, at), found));
+    }
+    let mut found = Vec::new();
+    search(values, wanted, &Trail::Root, &mut found);
+    let likeness = |key: &Path| {
+        key.segments().iter().rev().zip(field.segments().iter().rev()).take_while(|(one, other)| one == other).count()
+    };
+    // A flag or a small number is equal by chance.
+    let least = usize::from(wanted.text().len() < 3);
+    let best = found.iter().map(likeness).max().filter(|best| *best >= least && !wanted.is_null())?;
+    found.retain(|key| likeness(key) == best);
+    found.pop().filter(|_| found.is_empty())
 }
 
 #[cfg(test)]

@@ -7,6 +7,7 @@ use std::sync::Arc;
 use serde_json::Value;
 
 use super::ChartRelease;
+use crate::finding::Finding;
 
 #[derive(Clone)]
 pub struct Document {
@@ -25,6 +26,8 @@ pub enum Content {
     Values(Arc<ChartRelease>),
     /// A chart that something in the files installs, with its version as it is written and its default values.
     Chart(Arc<ChartRelease>, String),
+    /// Why the install's deployer would fail before it applies anything.
+    BuildFault(Arc<Finding>),
     /// A program's config file, which need not be valid YAML, with the environment that the program would see.
     Text { text: String, path: Option<PathBuf>, environment: Arc<BTreeMap<String, String>> },
 }
@@ -33,14 +36,18 @@ impl Document {
     pub fn namespace(&self) -> &str {
         match &self.content {
             Content::Values(release) | Content::Chart(release, _) => &release.namespace,
-            Content::Text { .. } => "",
+            Content::BuildFault(_) | Content::Text { .. } => "",
         }
+    }
+
+    pub fn is_build_fault(&self) -> bool {
+        matches!(self.content, Content::BuildFault(_))
     }
 
     pub fn values(&self) -> Option<&Value> {
         match &self.content {
             Content::Values(release) => Some(&release.values.shown),
-            Content::Chart(..) | Content::Text { .. } => None,
+            _ => None,
         }
     }
 }

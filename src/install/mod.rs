@@ -34,7 +34,7 @@ pub use summaries::Summaries;
 pub use timing::{Step, Timing};
 pub use values::{Values, map_keys};
 
-use crate::k8s::{Object, ObjectKey};
+use crate::k8s::{Kind, Object, ObjectKey};
 use crate::unknown::Unknown;
 
 #[derive(Clone)]
@@ -87,6 +87,16 @@ pub struct Previous {
     pub release: Result<Option<Arc<Release>>, Unknown>,
     /// The objects that only that revision has, which Helm deletes.
     pub removed: HashSet<ObjectKey>,
+    /// What the input gave the same cluster at the revision of `--base`.
+    pub base: Option<Arc<Base>>,
+    /// The objects of that revision whose deletion this install answers for, each with the deployer that prunes it.
+    pub pruned: Vec<(Owner, Arc<Object>)>,
+}
+
+pub struct Base {
+    pub objects: ObjectSet,
+    /// Those that the input no longer has.
+    pub gone: HashSet<ObjectKey>,
 }
 
 /// Where to find the object that a member replaces.
@@ -185,6 +195,11 @@ impl Install {
         }
     }
 
+    /// Whether the base revision had the object, and the input no longer does.
+    pub fn is_gone(&self, kind: &Kind, namespace: &str, name: &str) -> bool {
+        self.previous.base.as_ref().is_some_and(|base| base.gone.contains(&ObjectKey::new(kind, namespace, name)))
+    }
+
     /// Whether a live object asks the deployer to leave it in place once the install no longer has it.
     pub fn keeps(&self, live: &Object) -> bool {
         let is_disabled = |name: &str| apply::lists(live, &format!("kustomize.toolkit.fluxcd.io/{name}"), "disabled");
@@ -230,6 +245,7 @@ impl Install {
         match part {
             Part::Chart | Part::Whole => Subject::Install(self.owner.clone()),
             Part::Member(position) => Subject::Object(self.members[position].key.clone()),
+            Part::Document(position) if self.documents[position].is_build_fault() => self.subject(Part::Whole),
             Part::Document(position) => {
                 let document = &self.documents[position];
                 Subject::Document { title: document.title, namespace: document.namespace().to_owned() }
@@ -240,7 +256,7 @@ impl Install {
 
 impl Previous {
     pub fn of_objects(objects: OldObjects) -> Self {
-        Self { objects, release: Ok(None), removed: HashSet::new() }
+        Self { objects, release: Ok(None), removed: HashSet::new(), base: None, pruned: Vec::new() }
     }
 }
 

@@ -15,6 +15,8 @@ pub struct Kind {
 }
 
 pub const RBAC_GROUP: &str = "rbac.authorization.k8s.io";
+/// kustomize reads these objects itself, and no cluster serves them.
+pub const KUSTOMIZE_GROUP: &str = "kustomize.config.k8s.io";
 
 pub const CLAIM: &Kind = &Kind::new("v1", "PersistentVolumeClaim", "persistentvolumeclaims");
 pub const CONFIG_MAP: &Kind = &Kind::new("v1", "ConfigMap", "configmaps");

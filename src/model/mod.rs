@@ -13,6 +13,7 @@ pub mod quota;
 pub mod rollout;
 pub mod scheduler;
 pub mod secrets;
+pub mod shipped_apis;
 pub mod storage;
 pub mod validation;
 pub mod webhooks;

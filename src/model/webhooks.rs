@@ -7,11 +7,12 @@ use time::OffsetDateTime;
 
 use crate::formats::json::Json;
 use crate::formats::{base64, x509};
+use crate::install::Listing;
 use crate::install::{Install, Tool};
 use crate::k8s::selector::{Selector, selects};
 use crate::k8s::{Kind, Object, kind};
 use crate::model::write::Operation;
-use crate::unknown::Unknown;
+use crate::unknown::{Cause, Unknown};
 use crate::world::{Catalog, FactSource, PublicFact, Read, World};
 
 pub static MUTATING: Catalog =
@@ -193,11 +194,18 @@ pub fn mutation_reads() -> Vec<Read> {
 /// Whether a mutating webhook or a MutatingAdmissionPolicy, stored or in the install, may be sent the request.
 pub fn may_mutate(request: &Request, world: World<'_>) -> Result<bool, Unknown> {
     let world = world.telling(PublicFact::Webhooks);
-    let mut configurations = world.look_up(&MUTATING, None, usize::MAX).complete()?;
+    // Without a cluster, only what is in the input counts.
+    let is_offline = |unknown: &Unknown| unknown.cause == Cause::NotInInput;
+    let known = |listing: Listing| listing.gap.filter(|gap| !is_offline(gap)).map_or(Ok(listing.found), Err);
+    let covers = |webhook: &Value| match coverage(webhook, request, world) {
+        Err(unknown) if is_offline(&unknown) => Ok(true),
+        coverage => Ok::<_, Unknown>(coverage? != Coverage::No),
+    };
+    let mut configurations = known(world.look_up(&MUTATING, None, usize::MAX))?;
     // What the install replaces or deletes is still in force for its earlier writes.
-    configurations.extend(world.stored().look_up(&MUTATING, None, usize::MAX).complete()?);
+    configurations.extend(known(world.stored().look_up(&MUTATING, None, usize::MAX))?);
     for webhook in configurations.iter().flat_map(|configuration| configuration["webhooks"].items()) {
-        if coverage(webhook, request, world)? != Coverage::No {
+        if covers(webhook)? {
             return Ok(true);
         }
     }
@@ -206,9 +214,9 @@ pub fn may_mutate(request: &Request, world: World<'_>) -> Result<bool, Unknown> 
         FactSource::Files | FactSource::CompleteFiles => Some(MUTATING_POLICY.clone()),
     };
     let Some(policy_kind) = served else { return Ok(false) };
-    for policy in world.list(&policy_kind, "", &Selector::default()).complete()? {
+    for policy in known(world.list(&policy_kind, "", &Selector::default()))? {
         let as_webhook = json!({"rules": policy.at("spec.matchConstraints.resourceRules")});
-        if coverage(&as_webhook, request, world)? != Coverage::No {
+        if covers(&as_webhook)? {
             return Ok(true);
         }
     }

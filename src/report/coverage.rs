@@ -14,6 +14,13 @@ pub struct Coverage {
     pub clusters: Vec<String>,
     pub skipped: Vec<Skipped>,
     pub idle: Vec<IdleRules>,
+    /// How many builds did not run, or ran only in part.
+    pub unbuilt: usize,
+    /// The hosts that builds needed, and that `--allow-host` does not list.
+    pub needed_hosts: Vec<String>,
+    /// The revision of `--base`, and how many findings it had too.
+    pub base: Option<String>,
+    pub old_findings: usize,
 }
 
 /// Rules that did not run, for one reason.
@@ -38,6 +45,16 @@ impl Coverage {
         )
     }
 
+    /// What was judged, and what the input would apply that was not.
+    pub fn headline(&self) -> String {
+        let skipped = |noun| (self.skipped.iter().filter(|skipped| skipped.noun == noun).count(), noun);
+        let counts = ["remote chart", "remote source", "ApplicationSet", "chart"].map(skipped);
+        let counts = counts.into_iter().chain([(self.unbuilt, "build")]).filter(|(number, _)| *number > 0);
+        let counts: Vec<String> = counts.map(|(number, noun)| count(number, noun)).collect();
+        let rest = if counts.is_empty() { String::new() } else { format!(" Not judged in full: {}.", list(counts)) };
+        format!("Judged {}.{rest}", self.judged())
+    }
+
     /// The lines that say what was left out.
     pub fn omissions(&self) -> Vec<String> {
         let mut lines = Vec::new();
@@ -54,6 +71,13 @@ impl Coverage {
             self.skipped.iter().filter(|skipped| skipped.noun == TEMPLATE).map(|skipped| &*skipped.file).collect();
         if !templates.is_empty() {
             lines.push(format!("Taken for templates: {}.", list(templates)));
+        }
+        if !self.needed_hosts.is_empty() {
+            let flags: String = self.needed_hosts.iter().map(|host| format!(" --allow-host {host}")).collect();
+            lines.push(format!("To fetch the remote charts and bases, add{flags}"));
+        }
+        if let Some(base) = self.base.as_ref().filter(|_| self.old_findings > 0) {
+            lines.push(format!("Left out {} that {base} has too.", count(self.old_findings, "finding")));
         }
         if !self.idle.is_empty() {
             let reasons: Vec<String> = self

@@ -25,6 +25,10 @@ struct Coverage<'a> {
     clusters: Vec<Masked>,
     skipped: Vec<Skipped<'a>>,
     rules_not_run: Vec<IdleRules<'a>>,
+    #[serde(skip_serializing_if = "<[_]>::is_empty")]
+    needed_hosts: &'a [String],
+    #[serde(skip_serializing_if = "Option::is_none")]
+    old_findings: Option<usize>,
 }
 
 #[derive(Serialize)]
@@ -101,6 +105,8 @@ fn coverage(coverage: &super::Coverage) -> Coverage<'_> {
         clusters: coverage.clusters.iter().map(masked).collect(),
         skipped: skipped.map(|one| Skipped { file: &one.file, kind: one.noun, reason: masked(&one.reason) }).collect(),
         rules_not_run: coverage.idle.iter().map(|idle| IdleRules { rules: &idle.rules, need: idle.need }).collect(),
+        needed_hosts: &coverage.needed_hosts,
+        old_findings: coverage.base.as_ref().map(|_| coverage.old_findings),
     }
 }
 

@@ -3,6 +3,7 @@
 mod coverage;
 mod github;
 mod json;
+mod markdown;
 pub mod policy;
 pub mod reference;
 mod sarif;
@@ -10,6 +11,7 @@ mod sarif;
 mod tests;
 mod text;
 
+use std::borrow::{Borrow, BorrowMut};
 use std::fmt::Display;
 use std::io::{self, Write};
 
@@ -33,6 +35,8 @@ pub enum Format {
     Sarif,
     /// Annotations for GitHub Actions
     Github,
+    /// A summary for a pull request
+    Markdown,
 }
 
 /// All that one run of `check` or `audit` has found.
@@ -57,6 +61,20 @@ pub struct Entry {
     pub clusters: Vec<String>,
     /// Whether its repair has been written to the file.
     pub is_fixed: bool,
+    /// Its place in the order of the input.
+    pub position: usize,
+}
+
+impl Borrow<Decision> for Entry {
+    fn borrow(&self) -> &Decision {
+        &self.decision
+    }
+}
+
+impl BorrowMut<Decision> for Entry {
+    fn borrow_mut(&mut self) -> &mut Decision {
+        &mut self.decision
+    }
 }
 
 impl Report {
@@ -105,12 +123,13 @@ impl Report {
         Ok(())
     }
 
-    fn write(&self, format: Format, rules: &RuleSet, is_coloured: bool, output: &mut impl Write) -> io::Result<()> {
+    pub fn write(&self, format: Format, rules: &RuleSet, is_coloured: bool, output: &mut impl Write) -> io::Result<()> {
         match format {
             Format::Text => text::write(self, is_coloured, output),
             Format::Json => json::write(self, output),
             Format::Sarif => sarif::write(self, rules, output),
             Format::Github => github::write(self, output),
+            Format::Markdown => markdown::write(self, output),
         }
     }
 
@@ -147,7 +166,7 @@ fn write_json(output: &mut impl Write, value: &impl serde::Serialize) -> io::Res
 
 impl Entry {
     pub fn new(decision: Decision) -> Self {
-        Self { decision, place: None, owner: None, clusters: Vec::new(), is_fixed: false }
+        Self { decision, place: None, owner: None, clusters: Vec::new(), is_fixed: false, position: 0 }
     }
 
     /// As in " (cluster prod)", or nothing.

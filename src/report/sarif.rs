@@ -35,7 +35,8 @@ pub fn write(report: &Report, rules: &RuleSet, output: &mut impl Write) -> io::R
                 "name": "forecheck", "version": env!("CARGO_PKG_VERSION"), "rules": descriptions.collect::<Value>(),
             }},
             "invocations": [{
-                "executionSuccessful": report.problems.is_empty(),
+                // Code scanning drops every result of a run that is not successful.
+                "executionSuccessful": true,
                 "toolExecutionNotifications": problems.chain(unchecked).collect::<Value>(),
             }],
             "columnKind": "unicodeCodePoints",

@@ -57,6 +57,7 @@ fn report_with(text: &str, file_name: &str) -> Report {
     let file = File::of_bytes(file_name.to_owned(), None, false, source.into_bytes()).unwrap();
     let place = file.place_of_line(1);
     let entry = |place| Entry {
+        position: 0,
         decision: Decision {
             rule: "arc-name".into(),
             withheld: None,

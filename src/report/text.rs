@@ -5,7 +5,7 @@ use std::io::{self, Write};
 
 use annotate_snippets::{AnnotationKind, Level, Origin, Renderer, Snippet};
 
-use super::{Entry, Report, write_line};
+use super::{Coverage, Entry, Report, write_line};
 use crate::engine::Unchecked;
 use crate::finding::Action;
 use crate::formats::wording::{count, list, one_line};
@@ -18,6 +18,8 @@ const INCOMPLETE_INPUT: &str =
 
 pub fn write(report: &Report, is_coloured: bool, output: &mut impl Write) -> io::Result<()> {
     let renderer = if is_coloured { Renderer::styled() } else { Renderer::plain() };
+    write_line(output, report.coverage.headline())?;
+    writeln!(output)?;
     let mut namespace = None;
     for entry in &report.findings {
         let current = entry.decision.subject.namespace();
@@ -123,6 +125,13 @@ pub(super) fn summary(report: &Report) -> String {
             parts.push(count(number, noun) + state);
         }
     }
-    let outcome = if parts.is_empty() { "no findings".to_owned() } else { parts.join(", ") };
+    let Coverage { objects, base, .. } = &report.coverage;
+    let outcome = match (parts.is_empty(), base) {
+        (true, _) if *objects == 0 => "nothing was judged".to_owned(),
+        (true, None) => "no findings".to_owned(),
+        (true, Some(base)) => format!("nothing new since {base}"),
+        (false, None) => parts.join(", "),
+        (false, Some(base)) => format!("{} since {base}", parts.join(", ")),
+    };
     format!("Checked {}: {outcome}.", report.coverage.judged())
 }

@@ -26,11 +26,6 @@ impl AllowedHost {
         !is_address && name.strip_suffix(&self.name).is_some_and(|prefix| prefix.ends_with('.'))
     }
 
-    /// The entry for `NO_PROXY`, in which git allows no port.
-    pub fn as_proxy_exception(&self) -> String {
-        if self.is_suffix { format!(".{}", self.name) } else { self.name.clone() }
-    }
-
     /// The ports that it stands for, by HTTP or HTTPS.
     #[cfg(target_os = "linux")]
     pub fn ports(&self) -> [u16; 2] {

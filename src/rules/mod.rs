@@ -17,7 +17,7 @@ mod shipped;
 
 pub use self::allowed_host::AllowedHost;
 pub use self::api::context::{Context, Observed, Outcome, Parts};
-pub use self::api::rule::{Docs, Rule, RuleId};
+pub use self::api::rule::{Docs, Offline, Rule, RuleId};
 pub use self::api::set::{Group, RuleSet};
 pub use self::api::trigger::{Objects, Trigger};
 pub use self::api::view::{Input, View};

@@ -8,17 +8,15 @@ use serde_json::Value;
 
 use super::rehearsal::{self, CannedResult};
 use super::{NAMESPACE, Scenario};
-use crate::formats::json::Json;
 use crate::formats::x509;
 use crate::install::{Install, ObjectSet, Owner, Phase, Timing, Tool};
-use crate::k8s::schema::{Crd, Schemas, built_in};
-use crate::k8s::{Kind, Object, User, kind};
+use crate::k8s::schema::built_in;
+use crate::k8s::{Object, User};
 use crate::review::{Fetch, FetchOptions, Fetched};
-use crate::source::{Source, StoredReleases};
+use crate::source::{Source, StoredReleases, memory};
 use crate::unknown::{Cause, Unknown};
 use crate::world::{
-    Access, AccessReview, Answer, Cache, Cached, Channel, LiveObject, Lookups, Probe, Query, Reply, Request, Response,
-    World,
+    Access, AccessReview, Answer, Cache, Cached, Channel, Lookups, Probe, Query, Reply, Request, Response, World,
 };
 
 pub const ADMIN: &str = "admin";
@@ -89,47 +87,25 @@ impl Cluster {
         Ok(match query {
             Query::Probe(probe) => Answer::Response(Arc::new(self.respond(probe))),
             _ if self.is_offline => return Err(query.not_in_input()),
-            Query::Get { kind, namespace, name, detail } => {
-                // A custom object that names no namespace was put in one, whatever its scope.
-                let namespace = if kind.is_custom() && namespace.is_empty() { NAMESPACE } else { namespace };
-                let object = self.objects.get(kind, namespace, name)?;
-                Answer::Object(object.map(|whole| Arc::new(detail.of(Object::clone(&whole)))))
-            }
-            Query::Live { kind, namespace, name } => {
-                let namespace = if kind.is_custom() && namespace.is_empty() { NAMESPACE } else { namespace };
-                let object = self.objects.get(kind, namespace, name)?;
-                Answer::Live(object.map(|object| LiveObject(object.to_string().into())))
+            // A custom object that names no namespace was put in one, whatever its scope.
+            Query::Get { kind, namespace, .. } | Query::Live { kind, namespace, .. }
+                if kind.is_custom() && namespace.is_empty() =>
+            {
+                let mut query = query.clone();
+                if let Query::Get { namespace, .. } | Query::Live { namespace, .. } = &mut query {
+                    NAMESPACE.clone_into(namespace);
+                }
+                memory::answer(&query, &self.objects)?
             }
             Query::OpenApi { .. } => Answer::Schemas(Some(built_in::as_published())),
-            Query::CrdSchemas { name } => {
-                let crd = self.objects.get(kind::CRD, "", name)?.and_then(|crd| Crd::deserialize(&**crd).ok());
-                Answer::Schemas(crd.map(|crd| Arc::new(Schemas::of_crd(crd, true))))
-            }
-            Query::List { kind, namespace, selector, .. } => Answer::Objects(self.list(kind, namespace, selector)),
-            Query::Catalog(catalog) => {
-                let listed = self.list(catalog.kind, "", catalog.selector);
-                Answer::Index(Arc::new(listed.iter().filter_map(|object| catalog.entry_of(object)).collect()))
-            }
-            Query::Excerpt { catalog, namespace, fields } => {
-                let listed = self.list(catalog.kind, namespace, catalog.selector);
-                let entries = listed
-                    .iter()
-                    .filter(|object| has_fields(object, fields))
-                    .filter_map(|object| catalog.entry_of(object));
-                Answer::Index(Arc::new(entries.collect()))
-            }
             Query::Discovery { path } => Answer::Object(super::discovery::document(path, &self.objects).map(Arc::new)),
             Query::DryRun(write) => {
                 Answer::DryRun(rehearsal::answer(write, self.rehearsal.as_deref().unwrap_or_default()))
             }
             Query::Access(access) => self.authorize(access)?,
             Query::AccessReview(review) => Answer::Allowed(self.allows(review)),
+            _ => memory::answer(query, &self.objects)?,
         })
-    }
-
-    fn list(&self, kind: &Kind, namespace: &str, selector: &str) -> Vec<Arc<Object>> {
-        let all = self.objects.of_kind(kind, namespace).map(|member| member.read());
-        all.filter(|object| is_selected(object, selector)).collect()
     }
 
     fn allows(&self, review: &AccessReview) -> bool {
@@ -191,31 +167,6 @@ impl Cluster {
             system_roots: Arc::default(),
         }
     }
-}
-
-/// Understands `label=value` and `label in (a,b)`, which are all that lookups send.
-fn is_selected(object: &Object, mut selector: &str) -> bool {
-    while let Some((label, rest)) = selector.split_once(['=', ' ']) {
-        let (values, rest) = match rest.strip_prefix("in (") {
-            Some(list) => list.split_once(')'),
-            None => rest.split_once(','),
-        }
-        .unwrap_or((rest, ""));
-        if object.labels().get(label).is_none() || !values.split(',').any(|value| value == object.label(label)) {
-            return false;
-        }
-        selector = rest.trim_start_matches(',');
-    }
-    true
-}
-
-/// Understands `field=value` and `field!=value`.
-fn has_fields(object: &Object, selector: &str) -> bool {
-    let mut terms = selector.split(',').filter_map(|term| term.split_once('='));
-    terms.all(|(field, value)| match field.strip_suffix('!') {
-        Some(field) => object.at(field).text() != value,
-        None => object.at(field).text() == value,
-    })
 }
 
 /// Without `stale` nothing is cached, so that a case goes through the rounds of a real review.

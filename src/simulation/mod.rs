@@ -242,7 +242,7 @@ async fn repository_of(texts: &BTreeMap<String, String>, options: &files::Option
         std::fs::write(path, text)?;
     }
     let paths = [folder.path().to_owned()];
-    let tools = Tools::new(&[], Duration::ZERO, Duration::MAX, None);
+    let tools = Tools::new(&[], Duration::ZERO, Duration::MAX, gitops::Target::Version(None));
     let input = Input { paths: &paths, with: &[], values: &[] };
     let repository = gitops::collect(&input, options, &FileCache::new(&paths), &tools).await;
     let problems = repository.problems.iter().map(ToString::to_string);

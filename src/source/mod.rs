@@ -5,12 +5,15 @@ mod cause;
 mod entries;
 mod kubeconfig;
 mod live;
+pub mod memory;
 mod pages;
 mod payload;
 mod probe;
 mod recent;
 mod rehearsal;
 pub mod releases;
+mod served;
+pub mod snapshot;
 mod watch;
 
 use std::borrow::Cow;
@@ -24,6 +27,7 @@ pub use self::api::Api;
 pub use self::kubeconfig::PlainHttp;
 use self::recent::Recent;
 pub use self::releases::StoredReleases;
+use self::snapshot::Snapshot;
 pub use self::watch::Watch;
 use crate::capacity::Pool;
 use crate::metrics::METRICS;
@@ -53,6 +57,7 @@ enum Cluster {
     Watched(Box<Shares>, Vec<Arc<Watch>>),
     /// The cluster of a command, which reads each fact once.
     Live(Api),
+    Saved(Box<Snapshot>),
     /// All that is not in the input is unknown.
     Unknown,
     /// All that is not in the input is absent.
@@ -83,6 +88,10 @@ impl Source {
         Self::of(Cluster::Live(api))
     }
 
+    pub fn saved(snapshot: Snapshot) -> Self {
+        Self::of(Cluster::Saved(Box::new(snapshot)))
+    }
+
     pub fn offline(is_input_complete: bool) -> Self {
         Self::of(if is_input_complete { Cluster::Empty } else { Cluster::Unknown })
     }
@@ -109,6 +118,7 @@ impl Source {
                 return live::read(&api, query, Some(&shares.answers), tenant).await;
             }
             (Cluster::Live(api), _) => return live::read(api, query, None, tenant).await,
+            (Cluster::Saved(snapshot), _) => snapshot.answer(query),
             (Cluster::Unknown | Cluster::Empty, _) => self.without_cluster(query),
         };
         reply.into()
@@ -203,7 +213,7 @@ impl Cache for Source {
                 self.recent.recall(query).map_or(Cached::Nothing, |answer| Cached::Final(Ok(answer)))
             }
             (Cluster::Watched(..), _) => self.recent.recall(query).map_or(Cached::Nothing, Cached::Recent),
-            (Cluster::Live(_), _) | (_, Query::Probe(_)) => {
+            (Cluster::Live(_) | Cluster::Saved(_), _) | (_, Query::Probe(_)) => {
                 self.answered.lock().get(query).cloned().map_or(Cached::Nothing, Cached::Final)
             }
             (Cluster::Unknown | Cluster::Empty, _) => Cached::Final(self.without_cluster(query)),

@@ -76,10 +76,10 @@ impl World<'_> {
         self.served_kinds(served["versions"][0]["groupVersion"].text())
     }
 
-    /// The version of Kubernetes that the API server behaves as. `None` if there is no cluster to ask.
+    /// The version of Kubernetes that the API server behaves as. `None` if nothing tells.
     pub fn version(&self) -> Result<Option<Version>, Unknown> {
         if self.request.fact_source != FactSource::Cluster {
-            return Ok(None);
+            return Ok(self.request.kube_version);
         }
         let version = self.document(Query::Discovery { path: "version".to_owned() })?.and_then(|answer| {
             let built = Version::parse(answer["gitVersion"].text())?;

@@ -39,7 +39,7 @@ use crate::install::release::KEEP_ANNOTATION;
 use crate::install::{Install, Listing, Member, ObjectSet, Phase};
 use crate::k8s::selector::{self, Selector};
 use crate::k8s::{Kind, Object, ObjectKey, WorkloadKinds, kind, names};
-use crate::unknown::Unknown;
+use crate::unknown::{Cause, Unknown};
 
 /// `Ok(None)` is absent, and `Err` is unknown.
 pub type Fact = Result<Option<Arc<Object>>, Unknown>;
@@ -59,7 +59,11 @@ pub struct World<'a> {
     /// What the rule has declared that it reads. `None` for the engine's own lookups.
     reads: Option<&'a [Read]>,
     public_fact: Option<PublicFact>,
+    suspicion: Option<(&'a Install, IsSuspect)>,
 }
+
+/// Whether an object that is not in the input counts as absent, by its kind, its namespace and its name.
+type IsSuspect = fn(&Install, &Kind, &str, &str) -> bool;
 
 impl<'a> World<'a> {
     pub fn new(lookups: &'a Lookups<'a>, request: &'a Request, install: &'a Install) -> Self {
@@ -79,12 +83,17 @@ impl<'a> World<'a> {
             repaired: None,
             reads: None,
             public_fact: None,
+            suspicion: None,
         }
     }
 
     /// The same world, in which what it takes to tell `fact` can be read whoever asks.
     pub fn telling(self, fact: PublicFact) -> Self {
         Self { public_fact: Some(fact), ..self }
+    }
+
+    pub fn suspecting(self, install: &'a Install, is_suspect: IsSuspect) -> Self {
+        Self { suspicion: Some((install, is_suspect)), ..self }
     }
 
     pub fn with_workloads(self, workloads: WorkloadKinds) -> Self {
@@ -113,7 +122,14 @@ impl<'a> World<'a> {
             return Ok(Some(object));
         }
         self.assert_declared(|| Read::Get(kind.clone()));
-        let stored = self.stored_object(detail, kind, namespace, name)?;
+        let is_suspect = |(install, is_suspect): (&Install, IsSuspect)| {
+            let is_brought = install.object_sets().any(|objects| objects.creates(kind, namespace, name));
+            !is_brought && (install.is_gone(kind, namespace, name) || is_suspect(install, kind, namespace, name))
+        };
+        let stored = match self.stored_object(detail, kind, namespace, name) {
+            Err(unknown) if unknown.cause == Cause::NotInInput && self.suspicion.is_some_and(is_suspect) => None,
+            stored => stored?,
+        };
         Ok(stored.filter(|object| !self.removes(kind, object)).or_else(|| self.built_in(kind, name)))
     }
 

@@ -4,7 +4,9 @@ use std::sync::Arc;
 
 use time::OffsetDateTime;
 
+use crate::formats::Version;
 use crate::k8s::User;
+use crate::k8s::schema::SchemaFolders;
 
 #[derive(Clone, Debug)]
 pub struct Request {
@@ -19,6 +21,12 @@ pub struct Request {
     /// Whether the object that is written makes pods.
     pub writes_workload: bool,
     pub fact_source: FactSource,
+    /// The version of Kubernetes to judge for, where there is no cluster to ask.
+    pub kube_version: Option<Version>,
+    /// The schemas of the custom kinds whose CRD is not in the input.
+    pub schema_folders: Arc<SchemaFolders>,
+    /// Whether the caller merges the findings that have one cause, as it can across installs.
+    pub merges_later: bool,
     /// The time by which certificates are judged.
     pub now: OffsetDateTime,
 }
@@ -67,6 +75,9 @@ impl Request {
             is_admission: false,
             writes_workload: false,
             fact_source: FactSource::Cluster,
+            kube_version: None,
+            schema_folders: Arc::default(),
+            merges_later: false,
             now: OffsetDateTime::now_utc(),
         }
     }

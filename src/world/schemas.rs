@@ -26,6 +26,7 @@ impl World<'_> {
             let name = kind.resource();
             of_kind(match self.incoming_schemas(&name, step) {
                 Some(incoming) => incoming,
+                None if self.request.fact_source != FactSource::Cluster => self.request.schema_folders.of(kind),
                 None => match self.schemas(Query::CrdSchemas { name }) {
                     // Everyone may read the OpenAPI documents.
                     Err(unknown) if unknown.is_refusal() => published()?,
@@ -37,7 +38,8 @@ impl World<'_> {
                 Err(unknown) if unknown.cause == Cause::TimedOut => return Err(unknown),
                 published => of_kind(published.unwrap_or_default()),
             };
-            published.or_else(|| built_in::kind(&kind.api_version, &kind.name, None))
+            let minor = || self.version().ok()?.map(|it| it.1).filter(|minor| built_in::MINORS.contains(minor));
+            published.or_else(|| built_in::kind(&kind.api_version, &kind.name, minor()))
         };
         Ok(found.unwrap_or_else(built_in::missing))
     }

@@ -42,3 +42,4 @@ admin-binding:
 elsewhere: {apiVersion: v1, kind: ConfigMap, metadata: {name: settings, namespace: shop}}
 shop-namespace: {apiVersion: v1, kind: Namespace, metadata: {name: shop}}
 changed-job: {base: job, spec: {template: {spec: {containers: [{name: web, image: "web:2"}]}}}}
+release-build-failed-example: {onlyInFiles: true, repository: true}

@@ -45,6 +45,7 @@ fn run(rule: &str, example: &str, expected: &str) -> Result<Vec<Line>, Failed> {
     let mut surroundings = base.unwrap_or(json!({}));
     let is_only_in_files = surroundings.as_object_mut().unwrap().remove("onlyInFiles").is_some();
     let is_only_in_admission = surroundings.as_object_mut().unwrap().remove("onlyInAdmission").is_some();
+    let is_repository = surroundings.as_object_mut().unwrap().remove("repository").is_some();
     let mut release = surroundings.as_object_mut().unwrap().remove("release").unwrap_or(json!({}));
     release["objects"] = json!(objects);
     release["crds"] = serde_saphyr::from_multiple::<Value>(&crds.join("---\n"))?.into();
@@ -65,6 +66,7 @@ fn run(rule: &str, example: &str, expected: &str) -> Result<Vec<Line>, Failed> {
     let exported = example.lines().filter_map(|line| line.strip_prefix("# export ")?.split_once('='));
     let mut in_files = surroundings.clone();
     in_files["check"] = json!({"files": {"example.yaml": text}, "environment": exported.collect::<Value>()});
+    in_files["check"]["repository"] = is_repository.into();
     let lines = Case::new(in_files, rule)?.run()?;
     expect(expected, &lines)?;
 

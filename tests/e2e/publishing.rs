@@ -57,6 +57,7 @@ impl Checkout {
         action.current_dir(repository).envs([("RUNNER_OS", "Linux"), ("RUNNER_ARCH", "X64")]);
         action.env("RUNNER_TEMP", self.0.path()).env("GITHUB_PATH", self.path("github-path"));
         action.env("INPUT_DOWNLOAD_URL", format!("file://{}", self.path("dist").display()));
+        action.env("GITHUB_STEP_SUMMARY", self.path("summary")).env("GITHUB_EVENT_NAME", "push");
         action.envs(variables.iter().copied()).output().unwrap()
     }
 }
@@ -124,6 +125,27 @@ fn a_release_is_packed_and_the_action_runs_it() {
     let added_to_path = fs::read_to_string(checkout.path("github-path")).unwrap();
     assert!(Path::new(added_to_path.trim()).join("forecheck").exists());
     assert_eq!(action(&[("INPUT_ARGS", "--strict\n-n runners")]).status.code(), Some(1));
+    assert_says(&std::fs::read_to_string(checkout.path("summary")).unwrap(), &["**forecheck:**", "arc-version-label"]);
+    let git = |line: &str| {
+        let mut git = Command::new("git");
+        git.env_clear().current_dir(&repository).args(["-c", "user.name=test", "-c", "user.email=test@example.test"]);
+        succeeded(git.args(line.split(' ')).output().unwrap())
+    };
+    for line in
+        ["init -q -b main", "add -A", "commit -qm base", "checkout -qb change", "commit -q --allow-empty -m change"]
+    {
+        git(line);
+    }
+    // A pull request is checked out as its merge, without the history.
+    for line in ["checkout -qb merge main", "merge -q --no-ff -m merge change"] {
+        git(line);
+    }
+    git(&format!("clone -q --depth=1 file://{} .clone", repository.path().display()));
+    let in_pull_request = [("GITHUB_EVENT_NAME", "pull_request"), ("INPUT_ARGS", "--strict")];
+    assert_says(
+        &succeeded(checkout.action(&repository.path().join(".clone"), &in_pull_request)),
+        &["nothing new since"],
+    );
     failed(action(&[("INPUT_PATHS", "*.yaml")]), "*.yaml");
     failed(action(&[("RUNNER_OS", "Windows")]), "no binary for Windows");
 

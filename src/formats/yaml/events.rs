@@ -1,9 +1,10 @@
 //! The parser's events with their places in the text. This is also where the parser is kept from input that it panics on.
 
-use std::io::{BufReader, Chain, Read};
+use std::borrow::Cow;
+use std::io::{BufReader, Chain, Cursor, Read};
 use std::ops::Range;
 
-use libyaml_safer::{Encoding, EventData, Mark, Parser};
+use libyaml_safer::{Encoding, EventData, Mark, Parser, ScalarStyle};
 
 use super::{Error, line_of};
 use crate::formats::json::tree::MAX_DEPTH;
@@ -12,9 +13,18 @@ use crate::formats::json::tree::MAX_DEPTH;
 const BUFFER_BYTES: usize = 4096;
 const NO_VALUE: &str = "did not find expected node content";
 const BAD_START: &str = "found character that cannot start any token";
+const BAD_COLON: &str = "found unexpected ':'";
+const BAD_ESCAPE: &str = "found unknown escape character";
+/// Each place at which kubectl is more lenient than the parser costs one more pass over the document.
+const MAX_TRIAL_BYTES: usize = 32 << 20;
+const MAX_TRIALS: usize = 200;
+
+type Input<'a> = BufReader<Chain<Cursor<Cow<'a, [u8]>>, &'static [u8]>>;
 
 pub struct Events<'a> {
-    parser: Parser<BufReader<Chain<&'a [u8], &'static [u8]>>>,
+    parser: Parser<Input<'a>>,
+    /// Whether the parser reads a copy in which some bytes are replaced.
+    is_patched: bool,
     text: &'a str,
     bytes: Range<usize>,
     /// Where each list and map starts that is still open.
@@ -37,32 +47,45 @@ impl<'a> Events<'a> {
     pub fn new(text: &'a str, bytes: Range<usize>) -> Self {
         let part = text[bytes.clone()].trim_start_matches('\u{feff}');
         let bytes = bytes.end - part.len()..bytes.end;
-        let mut events = Self::over(part, text, bytes.clone());
-        if let Some(masked) = without_tags_before_commas(part) {
-            let mut trial = Events::over(&masked, text, bytes);
-            events.stop = loop {
+        let mut patched = Cow::Borrowed(part.as_bytes());
+        let mut stop = None;
+        let may_need_patch = ["\\'", ":,", ":]", ":}"].iter().any(|mark| part.contains(mark));
+        for trials_left in (0..=MAX_TRIALS.min(MAX_TRIAL_BYTES / part.len().max(1))).rev() {
+            let masked = without_tags_before_commas(&patched);
+            if masked.is_none() && !may_need_patch {
+                break;
+            }
+            let mut trial = Events::over(Cow::Borrowed(masked.as_deref().unwrap_or(&patched)), text, bytes.clone());
+            stop = loop {
                 match trial.parse() {
                     Ok((EventData::StreamEnd, _)) => break None,
                     Ok(_) => {}
                     Err(failure) => break Some((trial.count, failure)),
                 }
             };
+            drop(trial);
+            let Some((_, failure)) = stop.as_ref().filter(|_| trials_left > 0) else { break };
+            if !patch(patched.to_mut(), failure.position - bytes.start, failure.problem) {
+                break;
+            }
+            stop = None;
         }
-        events
+        Self { stop, ..Self::over(patched, text, bytes) }
     }
 
-    fn over(part: &'a str, text: &'a str, bytes: Range<usize>) -> Self {
+    fn over(part: Cow<'a, [u8]>, text: &'a str, bytes: Range<usize>) -> Self {
         // kubectl ends the last line too. Without that, the parser panics in a block scalar or after a backslash.
-        let ending: &[u8] = if part.ends_with('\n') { b"" } else { b"\n" };
+        let ending: &[u8] = if part.ends_with(b"\n") { b"" } else { b"\n" };
+        let is_patched = matches!(part, Cow::Owned(_));
         let mut parser = Parser::new();
         parser.set_encoding(Encoding::Utf8);
-        parser.set_input(BufReader::with_capacity(BUFFER_BYTES, part.as_bytes().chain(ending)));
-        Self { parser, text, bytes, openings: Vec::new(), count: 0, stop: None }
+        parser.set_input(BufReader::with_capacity(BUFFER_BYTES, Cursor::new(part).chain(ending)));
+        Self { parser, is_patched, text, bytes, openings: Vec::new(), count: 0, stop: None }
     }
 
     /// A node's span starts after its anchor and its tag.
     pub fn next(&mut self) -> Result<(EventData, Range<usize>), Error> {
-        let (event, mut span) = self.parse().map_err(|failure| self.explain(&failure))?;
+        let (mut event, mut span) = self.parse().map_err(|failure| self.explain(&failure))?;
         if let EventData::Scalar { anchor, tag, .. }
         | EventData::SequenceStart { anchor, tag, .. }
         | EventData::MappingStart { anchor, tag, .. } = &event
@@ -70,6 +93,11 @@ impl<'a> Events<'a> {
             for _ in anchor.iter().chain(tag) {
                 span.start = span.end - after_property(&self.text[span.clone()]).len();
             }
+        }
+        if let EventData::Scalar { value, style, .. } = &mut event
+            && self.is_patched
+        {
+            restore(value, *style, &self.text[span.clone()]);
         }
         Ok((event, span))
     }
@@ -137,18 +165,47 @@ impl<'a> Events<'a> {
                 }
                 _ => here("a value is expected here; quote one that starts with punctuation"),
             },
-            "found unexpected ':'" => {
-                here("inside brackets, put a space after a key's `:`, and quote a value that ends in one")
-            }
-            "found unknown escape character" => {
-                here("a backslash in double quotes starts no known escape; remove or double it")
-            }
+            BAD_COLON => here("inside brackets, put a space after a key's `:`, and quote a value that ends in one"),
+            BAD_ESCAPE => here("a backslash in double quotes starts no known escape; remove or double it"),
             BAD_START => match self.text[position..].chars().next() {
                 Some('\t') => here("a tab cannot indent YAML; use spaces"),
                 Some('`') => here("a backtick cannot start a value; quote it, or remove the Markdown fence"),
                 first => here(&format!("a value that starts with `{}` needs quotes", first.unwrap_or(' '))),
             },
             _ => here(problem),
+        }
+    }
+}
+
+/// Replaces bytes at `position`, where the parser refuses what kubectl reads. Returns whether it is such a place.
+fn patch(text: &mut [u8], position: usize, problem: &str) -> bool {
+    match (problem, text.get_mut(position..).unwrap_or_default()) {
+        (BAD_ESCAPE, [b'\\', quote @ b'\'', ..]) => *quote = b'/',
+        (BAD_COLON, [colon @ b':', b',' | b']' | b'}', ..]) => *colon = b'x',
+        // To kubectl, the commas are a part of the tag.
+        (BAD_START, tag @ [b'!', ..]) => {
+            let word = tag.iter_mut().take_while(|byte| !byte.is_ascii_whitespace());
+            return word.filter(|byte| **byte == b',').map(|comma| *comma = b'x').count() > 0;
+        }
+        _ => return false,
+    }
+    true
+}
+
+/// Undoes in a scalar's value what [`patch`] has done to the text that it is `written` as.
+fn restore(value: &mut String, style: ScalarStyle, written: &str) {
+    if style == ScalarStyle::Plain && written.ends_with(':') && value.pop().is_some() {
+        value.push(':');
+    } else if style == ScalarStyle::DoubleQuoted && written.contains("\\'") {
+        let pieces: Vec<String> = written.split("\\\\").map(|piece| piece.replace("\\'", "'")).collect();
+        let plain = pieces.join("\\\\");
+        let mut events = Events::over(Cow::Borrowed(plain.as_bytes()), &plain, 0..plain.len());
+        // The stream and the document start first.
+        if let Some(Ok((EventData::Scalar { value: read, .. }, _))) = (0..3)
+            .map(|_| events.parse())
+            .find(|event| !matches!(event, Ok((EventData::StreamStart { .. } | EventData::DocumentStart { .. }, _))))
+        {
+            *value = read;
         }
     }
 }
@@ -164,12 +221,9 @@ fn after_property(text: &str) -> &str {
 
 /// The parser panics on a tag that a comma follows, as in `[!a, b]`. This turns each `!` that may start one into `@`,
 /// which is as harmless in text but is refused where a tag would start. Returns `None` if there is no such `!`.
-fn without_tags_before_commas(text: &str) -> Option<String> {
-    if !text.contains('!') {
-        return None;
-    }
+fn without_tags_before_commas(bytes: &[u8]) -> Option<Vec<u8>> {
+    memchr::memchr(b'!', bytes)?;
     let mut masked = None;
-    let bytes = text.as_bytes();
     let (mut is_before_comma, mut is_before_bracket_and_comma) = (false, false);
     for (at, byte) in bytes.iter().enumerate().rev() {
         let next = bytes.get(at + 1);
@@ -184,13 +238,14 @@ fn without_tags_before_commas(text: &str) -> Option<String> {
             _ => {}
         }
     }
-    String::from_utf8(masked?).ok()
+    masked
 }
 
 #[cfg(test)]
 mod tests {
     use proptest::prelude::*;
     use proptest::test_runner::RngSeed;
+    use serde_json::json;
 
     use crate::formats::yaml::outline::outline;
     use crate::formats::yaml::{documents, values};
@@ -205,13 +260,19 @@ mod tests {
             ("a: [1,\n", "line 1: the `[` of line 1 lacks a value or is never closed"),
             ("a:\r\n\tb: 1\r\n", "line 2: a tab cannot indent YAML; use spaces"),
             ("a: '\u{2028}'\nb: @x\n", "line 2: a value that starts with `@` needs quotes"),
-            ("a: hi!, there\nb: [!x, y]\n", "line 2: a value that starts with `!` needs quotes"),
-            ("a: [!<x>, y]\n", "line 1: a value that starts with `!` needs quotes"),
             ("a: 1\nb: \u{1b}\n", "line 2: control characters are not allowed"),
             ("a: 1\nb: *c\n", "line 2: no anchor is defined for this alias; quote a value that starts with `*`"),
         ] {
             assert_eq!(values(text).unwrap_err().to_string(), expected);
         }
+    }
+
+    #[test]
+    fn what_only_kubectl_s_parser_allows_is_read_as_it_reads_it() {
+        let text = "a: \"it\\'s \\\\' \\/ \\'\"\nb: [x:, {c: y:}, z:]\nd: [!t, e]\nf: hi!, it\\'s a:, b\n";
+        let expected =
+            json!({"a": "it's \\' / '", "b": ["x:", {"c": "y:"}, "z:"], "d": ["e"], "f": "hi!, it\\'s a:, b"});
+        assert_eq!(values(text).unwrap(), expected);
     }
 
     #[test]

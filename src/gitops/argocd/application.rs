@@ -11,10 +11,11 @@ use crate::collect::items::{Item, ItemContent};
 use crate::deploy::argocd::{Application, Source};
 use crate::formats::json::{Json, tree};
 use crate::formats::wording::quote;
-use crate::gitops::build::chart::{CHART_FILE, Chart, ChartSource, RemoteChart, ValueOrigins};
+use crate::gitops::build::chart::{CHART_FILE, Chart, ChartSource, ValueOrigins};
 use crate::gitops::build::dependencies;
 use crate::gitops::build::job::{Job, Recipe};
 use crate::gitops::build::kustomize::Overlay;
+use crate::gitops::build::remote_chart::RemoteChart;
 use crate::gitops::deployer::{self, Deployer, Plan, Surroundings};
 use crate::gitops::discover::checkout::Checkout;
 use crate::input::{FieldSource, Origin};
@@ -23,6 +24,7 @@ use crate::k8s::{Image, Object};
 use crate::rules::values_title;
 
 const REPLACED: &str = "A later source of its Application was not followed, and may replace this object.";
+const PLUGIN: &str = "it has a config management plugin, and forecheck runs none";
 const MODELLED_SPEC: &str = "destination ignoreDifferences info project revisionHistoryLimit source sources syncPolicy";
 /// The fields that are modelled, for each map of a source.
 const MODELLED: [(&str, &str); 4] = [
@@ -87,10 +89,15 @@ pub fn plan(deployer: &Deployer, item: &mut Item, around: Surroundings<'_>) -> P
     let references: Vec<_> = with_reference.map(|source| (source.value, planner.checkout(source))).collect();
     for (index, source) in sources.iter().enumerate() {
         if let Some(recipe) = planner.recipe(source, index, &references) {
-            planner
-                .plan
-                .jobs
-                .push(Job { namespace: namespace.to_owned(), ..Job::new(&owner, &deployer.origin, recipe) });
+            let has_plugin = source.value["plugin"].is_object();
+            let omission = has_plugin.then(|| PLUGIN.to_owned());
+            let job = Job::new(&owner, &deployer.origin, recipe);
+            planner.plan.jobs.push(Job {
+                namespace: namespace.to_owned(),
+                is_guess: has_plugin && !matches!(job.recipe, Recipe::Impossible { .. }),
+                omission,
+                ..job
+            });
         }
     }
     let Planner { mut plan, releases, .. } = planner;
@@ -124,7 +131,8 @@ impl<'a> Planner<'a> {
         let own = if is_elsewhere { self.around.checkout.clone() } else { self.checkout(source) };
         let Some(folder) = own.resolve(url, path).filter(|folder| folder.is_dir()) else {
             if own.is_at(url) {
-                return Some(Recipe::missing(path));
+                let failure = own.missing(path, self.deployer.origin.at(source.path.key("path")), run);
+                return Some(Recipe::Impossible { failure, files: Vec::new() });
             }
             let (release, origins) = files.release(source, &self.deployer.origin);
             self.plan.leave_unfollowed(self.deployer, &release.namespace, &deployer::not_here(path), run);
@@ -144,9 +152,10 @@ impl<'a> Planner<'a> {
         // Argo CD drops a map of settings in which nothing is set.
         let has_settings = |tool: &str| source.value[tool].entries().any(|(_, setting)| setting.is_truthy());
         let is_kustomization = run.cache.kustomization(&folder).is_some() && !has_settings("helm");
-        Some(if source.value["plugin"].is_object() {
-            let reason = "it has a config management plugin, and forecheck runs none".to_owned();
-            Recipe::Impossible { reason, files: run.files_in(&folder).into_iter().chain([folder]).collect() }
+        // Most plugins run kustomize, and then fill in secrets.
+        Some(if source.value["plugin"].is_object() && !is_kustomization {
+            let files = run.files_in(&folder).into_iter().chain([folder]).collect();
+            Recipe::Impossible { failure: PLUGIN.to_owned().into(), files }
         } else if is_kustomization && !has_settings("directory") {
             Recipe::Kustomize(overlay(source, &folder, &deployer.origin))
         } else if folder.join(CHART_FILE).is_file() && !has_settings("directory") {
@@ -211,6 +220,7 @@ impl<'a> Planner<'a> {
         }
         let helm = &source.value["helm"];
         let mut chart = Chart::new(chart, release, origins, helm["skipCrds"] != true);
+        chart.validates = helm["skipSchemaValidation"] != true;
         // Charts that make Applications often ask whether the cluster has that kind.
         let own = ["argoproj.io/v1alpha1", "argoproj.io/v1alpha1/Application"];
         let versions = own.into_iter().chain(helm["apiVersions"].items().iter().map(Json::text));
@@ -241,13 +251,26 @@ impl<'a> Planner<'a> {
         let is_applied = |path: &PathBuf| {
             is_selected(path) && !run.cache.file(path).is_some_and(|it| it.text.contains("+argocd:skip-file-rendering"))
         };
-        let (files, left_out): (_, Vec<_>) = run.files_in(folder).into_iter().partition(is_applied);
+        // Argo CD reads hidden folders too.
+        let below = ignore::WalkBuilder::new(folder)
+            .standard_filters(false)
+            .filter_entry(|it| it.file_name() != ".git")
+            .build();
+        let is_hidden = |entry: &ignore::DirEntry| {
+            entry.depth() > 0
+                && entry.file_name().as_encoded_bytes().starts_with(b".")
+                && entry.file_type().is_some_and(|it| it.is_dir())
+        };
+        let below: Vec<_> = below.flatten().collect();
+        let hidden = below.iter().filter(|entry| is_hidden(entry)).flat_map(|entry| run.files_in(entry.path()));
+        let (files, left_out): (_, Vec<_>) = run.files_in(folder).into_iter().chain(hidden).partition(is_applied);
         // An Application is often kept in its own folder, and left out there.
         let own_file = self.deployer.origin.file_name(run.cache);
         self.plan.left_out.extend(left_out.into_iter().filter(|path| run.cache.name(path) != own_file));
-        let below = ignore::WalkBuilder::new(folder).standard_filters(false).hidden(true).build().flatten();
-        let mut programs =
-            below.map(|entry| entry.into_path()).filter(|path| path.extension().is_some_and(|it| it == "jsonnet"));
+        let mut programs = below
+            .into_iter()
+            .map(|entry| entry.into_path())
+            .filter(|path| path.extension().is_some_and(|it| it == "jsonnet"));
         if let Some(program) = programs.find(is_selected) {
             let problem = format!("{} is Jsonnet, which forecheck does not run", run.cache.name(&program));
             self.plan.leave_unfollowed(self.deployer, "", &problem, run);

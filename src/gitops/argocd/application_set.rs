@@ -55,17 +55,31 @@ pub fn changed_folders(set: &Object, checkout: &Checkout<'_>) -> Vec<PathBuf> {
     let changes = |source: &&Value| {
         source["kustomize"].is_truthy() || source["plugin"].is_object() || set.at("spec.templatePatch").is_truthy()
     };
-    let folder = |source: &Value| {
-        let path = source["path"].as_str()?;
-        let fixed = match path.split_once("{{") {
-            Some((before, _)) => before.rsplit_once('/').map_or("", |(folder, _)| folder),
-            None => path,
-        };
-        // A path that is all template could be anywhere.
-        let url = if fixed.is_empty() { "" } else { source["repoURL"].text() };
-        checkout.resolve(url, fixed)
+    sources(spec)
+        .filter(changes)
+        .filter_map(|source| fixed_folder(source, source["path"].as_str()?, checkout))
+        .collect()
+}
+
+/// The folders below which a set that was not followed looks for what it applies.
+pub fn generated_folders(set: &Object, checkout: &Checkout<'_>) -> Vec<PathBuf> {
+    let of_template = sources(set.at("spec.template.spec")).map(|source| (source, source));
+    let generators = set.at("spec.generators").items().iter().map(|generator| &generator["git"]);
+    let patterns = generators.flat_map(|git| git["directories"].items().iter().map(move |entry| (git, entry)));
+    let named = of_template.chain(patterns).filter(|(_, entry)| entry["exclude"] != true);
+    let paths =
+        named.filter_map(|(source, entry)| Some((source, entry["path"].as_str().filter(|it| !it.starts_with('{'))?)));
+    paths.filter_map(|(source, path)| fixed_folder(source, path, checkout)).collect()
+}
+
+/// The start of `path` that is neither a template nor a pattern.
+fn fixed_folder(source: &Value, path: &str, checkout: &Checkout<'_>) -> Option<PathBuf> {
+    let fixed = match path.split_once(['{', '*']) {
+        Some((before, _)) => before.rsplit_once('/').map_or("", |(folder, _)| folder),
+        None => path,
     };
-    sources(spec).filter(changes).filter_map(folder).collect()
+    // A path that is all template could be anywhere.
+    checkout.resolve(if fixed.is_empty() { "" } else { source["repoURL"].text() }, fixed)
 }
 
 /// The values for each Application, or `None` if they cannot be worked out.

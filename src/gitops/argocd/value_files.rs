@@ -7,8 +7,10 @@ use serde_json::Value;
 
 use crate::deploy::argocd::{Source, SourceFiles};
 use crate::formats::json::{Json, Path as FieldPath};
+use crate::formats::yaml;
 use crate::gitops::Run;
 use crate::gitops::build::chart::ValueOrigins;
+use crate::gitops::build::failure::Failure;
 use crate::gitops::discover::checkout::Checkout;
 use crate::input::root::normalised;
 use crate::input::{FieldSource, Origin};
@@ -32,15 +34,26 @@ impl ValueFiles<'_> {
         let names: Vec<String> = helm["valueFiles"].items().iter().map(|name| source.expanded(name.text())).collect();
         let named: Vec<PathBuf> =
             names.iter().flat_map(|name| self.locate(name, source)).map(|(path, _)| path).collect();
-        for name in &names {
+        for (index, name) in names.iter().enumerate() {
             let located = self.locate(name, source);
             let found = located.as_ref().map(|(path, _)| self.matching(path, &named)).unwrap_or_default();
-            let is_surely_missing =
-                located.is_some_and(|(_, is_here)| is_here) && !name.trim_start_matches('$').contains('$');
-            if found.is_empty() && !(is_surely_missing && helm["ignoreMissingValueFiles"] == true) {
-                values.push(None);
+            let surely_at = located.filter(|(_, is_here)| *is_here && !name.trim_start_matches('$').contains('$'));
+            match surely_at.filter(|_| found.is_empty()) {
+                Some(_) if helm["ignoreMissingValueFiles"] == true => {}
+                Some((path, _)) if !name.contains(['*', '?', '[', '{']) => {
+                    let reason = format!("the value file {} does not exist", self.run.cache.name(&normalised(&path)));
+                    let origin = origin.at(source.path.join("helm.valueFiles").index(index));
+                    origins.refusal = Some(Failure::missing(reason, &path, origin, self.run));
+                    values.push(None);
+                }
+                _ => values.extend(found.is_empty().then_some(None)),
             }
             values.extend(found.iter().map(|path| origins.read(path, self.run)));
+        }
+        if let Some(Err(error)) = helm["valuesObject"].is_null().then(|| yaml::values(helm["values"].text())) {
+            let reason = format!("helm.values cannot be read at its {error}");
+            let origin = Some(origin.at(source.path.join("helm.values")));
+            origins.refusal = Some(Failure::proven(reason, origin, "Correct the YAML."));
         }
         let read = |name: &str| Some(self.run.cache.file(&self.locate(name, source)?.0)?.text.clone());
         let release = source.release(SourceFiles { values, read: &read });

@@ -1,16 +1,20 @@
 //! Renders a chart with `helm template`.
 
+use std::cell::Cell;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
 use serde_json::Value;
 
-use super::dependencies::{self, Dependency};
+use super::chart_faults::{Rendering, SCHEMA_ERROR};
+use super::dependencies::{self, Dependency, Prepared};
 use super::errors as build_error;
+use super::failure::Failure;
 use super::kustomize::asker_itself;
 use super::post_render;
+use super::remote_chart::RemoteChart;
 use super::staged_chart;
-use super::tools::{BuildDir, Call, Output};
+use super::tools::{BuildDir, Call};
 use crate::formats::json::Path as FieldPath;
 use crate::formats::json::tree;
 use crate::gitops::Run;
@@ -30,6 +34,8 @@ pub struct Chart {
     pub flags: Vec<String>,
     /// Whether the chart's own values.yaml is left out.
     pub replaces_defaults: bool,
+    /// Whether the deployer holds the values to the chart's schema.
+    pub validates: bool,
     /// The `kustomize` settings of each post-renderer.
     pub post_renderers: Vec<Value>,
 }
@@ -40,22 +46,14 @@ pub enum ChartSource {
     Remote(RemoteChart),
 }
 
-#[derive(Debug)]
-pub struct RemoteChart {
-    /// An `oci://` URL, or that of a chart repository.
-    pub repository: String,
-    pub name: String,
-    pub version: String,
-}
-
 /// Where the values of a release are written.
 #[derive(Clone, Default)]
 pub struct ValueOrigins {
     /// Each with the key that it holds. Each beats those before it.
     pub sources: Vec<(FieldPath, FieldSource)>,
     pub files: Vec<PathBuf>,
-    /// Why some of them may not be read. It completes "it was not built, because ...".
-    pub refusal: Option<String>,
+    /// Why some of them cannot be read.
+    pub refusal: Option<Failure>,
 }
 
 impl ValueOrigins {
@@ -65,12 +63,14 @@ impl ValueOrigins {
 
     /// `None` if the file is missing, is refused or is not valid YAML.
     pub fn read(&mut self, path: &Path, run: &Run<'_>) -> Option<Value> {
-        let read = || -> Result<_, String> {
+        let read = || -> Result<_, Failure> {
             run.tools.limits.check()?;
-            let found = run.cache.confine(path)?.and_then(|path| Some((run.cache.values(&path)?, path)));
-            run.tools.limits.hold(found.as_ref().map_or(0, |(values, _)| tree::cost(values))).map(|()| found)
+            let Some(path) = run.cache.confine(path)? else { return Ok(None) };
+            let Some(values) = run.cache.values(&path) else { return broken_values(&path, run).map_or(Ok(None), Err) };
+            run.tools.limits.hold(tree::cost(&values))?;
+            Ok(Some((values, path)))
         };
-        let (values, path) = read().map_err(|reason| self.refusal = Some(reason)).ok()??;
+        let (values, path) = read().map_err(|failure| self.refusal = Some(failure)).ok()??;
         self.add(FieldSource::whole(path.clone()));
         self.files.push(path);
         Some(values)
@@ -80,6 +80,17 @@ impl ValueOrigins {
     pub fn overrides(&self, within: &FieldPath) -> impl Iterator<Item = (FieldPath, FieldSource)> {
         self.sources.iter().map(|(key, source)| (within.join(key.clone()), source.clone()))
     }
+}
+
+fn broken_values(path: &Path, run: &Run<'_>) -> Option<Failure> {
+    let file = run.cache.file(path)?;
+    let error = input::documents(&file.text, drop).err()?;
+    let name = run.cache.name(path);
+    let reason = format!("the value file {name} cannot be read at {error}");
+    Some(
+        Failure::proven(reason, Some(Home::Whole(path.to_owned()).into()), "Correct the YAML.")
+            .on_line(name, error.line),
+    )
 }
 
 /// The sources of the values that a subchart reads under `alias`.
@@ -95,7 +106,7 @@ pub fn sources_under(alias: &str, sources: &[(FieldPath, FieldSource)]) -> Vec<(
 impl Chart {
     pub fn new(source: ChartSource, release: ChartRelease, origins: ValueOrigins, has_crds: bool) -> Self {
         let flags = has_crds.then(|| "--include-crds".to_owned()).into_iter().collect();
-        Self { source, release, origins, flags, replaces_defaults: false, post_renderers: Vec::new() }
+        Self { source, release, origins, flags, replaces_defaults: false, validates: true, post_renderers: Vec::new() }
     }
 
     /// All files that the rendered objects stand for.
@@ -136,9 +147,9 @@ impl Chart {
         batch: &Batch,
         run: &Run<'_>,
         visit: &mut impl FnMut(Value, Origin),
-    ) -> Result<(), String> {
-        let Self { source, release, origins, flags, replaces_defaults, post_renderers } = self;
-        let mut arguments = if batch.destination.is_none() { run.tools.capabilities().await? } else { Vec::new() };
+    ) -> Result<(), Failure> {
+        let Self { source, release, origins, flags, replaces_defaults, validates, post_renderers } = self;
+        let mut arguments = run.tools.capabilities(batch.destination.is_some()).await?;
         let own_arguments = arguments.len();
         let namespace = if release.namespace.is_empty() { run.options.namespace } else { &release.namespace };
         arguments.push(format!("--namespace={namespace}"));
@@ -146,14 +157,20 @@ impl Chart {
         let integers = release.values.integers.iter().filter(|(key, _)| !key.contains([',', '=']));
         arguments.extend(integers.map(|(key, integer)| format!("--set={key}={integer}")));
         let values = release.values.likely();
-        let settings = (own_arguments, &arguments[own_arguments..], replaces_defaults);
+        let settings = (own_arguments, &arguments[own_arguments..], replaces_defaults, validates);
         let key = format!("{source:?} {} {settings:?} {values}", release.name);
-        let run_helm = async |build_dir: &BuildDir<'_>| self.run_helm(&arguments, &values, build_dir, run).await;
-        let text = run.tools.once(key, run_helm).await?;
+        dependencies::fetch(source, run).await?;
+        // A failure points at the values of whoever asked first, so each file that asks has its own.
+        let key = format!("{key} {}", asker.file_name(run.cache));
+        let run_helm = async |build_dir: &BuildDir<'_>| {
+            self.run_helm(&arguments, &values, asker, build_dir, run).await.map(Into::into)
+        };
+        let text = run.tools.once(key, run_helm).await?.text;
         let folder = if let ChartSource::Local(folder) = source { Some(folder) } else { None };
         let defaults = folder.map(|folder| (FieldPath::default(), FieldSource::whole(folder.join("values.yaml"))));
         let field_sources: Rc<[_]> = defaults.into_iter().chain(origins.sources.iter().cloned()).collect();
         let dependencies = folder.map(|folder| dependencies::missing(folder, run)).unwrap_or_default();
+        let given = Rc::new((values, origins.sources.iter().cloned().collect()));
         let mut objects = Vec::new();
         let read = input::documents(&text, |document| {
             let in_chart = input::source_comment(&text, document.bytes.start).and_then(|path| path.split_once('/'));
@@ -161,7 +178,10 @@ impl Chart {
                 .zip(in_chart)
                 .and_then(|(folder, (_, path))| template_at(folder, path, &dependencies, &field_sources));
             if Object::is_object(&document.value) {
-                let origin = home.map_or_else(|| asker_itself(asker), Origin::from);
+                let origin = Origin {
+                    values: Some(Rc::clone(&given)),
+                    ..home.map_or_else(|| asker_itself(asker), Origin::from)
+                };
                 if post_renderers.is_empty() {
                     visit(document.value, origin);
                 } else if run.tools.limits.hold(tree::cost(&document.value)).is_ok() {
@@ -178,24 +198,43 @@ impl Chart {
         Ok(())
     }
 
-    async fn run_helm(&self, flags: &[String], values: &Value, build_dir: &BuildDir<'_>, run: &Run<'_>) -> Output {
-        build_dir.write("values.json", &values.to_string())?;
-        // A schema may refer to any URL, which helm would fetch.
-        let mut arguments =
-            ["template", "--skip-schema-validation", "--values=values.json"].map(str::to_owned).to_vec();
-        arguments.extend(flags.iter().cloned());
-        let (chart, files) = match &self.source {
-            ChartSource::Local(folder) => dependencies::staged(folder, self.replaces_defaults, build_dir, run).await?,
-            ChartSource::Remote(remote) => (remote.add_flags(&mut arguments).into(), Vec::new()),
+    async fn run_helm(
+        &self,
+        flags: &[String],
+        values: &Value,
+        asker: &Origin,
+        build_dir: &BuildDir<'_>,
+        run: &Run<'_>,
+    ) -> Result<Rc<str>, Failure> {
+        let text = values.to_string();
+        build_dir.write("values.json", &text)?;
+        let Prepared { files, digest, can_be_validated, is_whole } =
+            dependencies::prepare(&self.source, self.replaces_defaults, build_dir, run).await?;
+        let mut arguments = ["template", "--values=values.json"].map(str::to_owned).to_vec();
+        arguments.extend(flags.iter().cloned().chain([
+            "--".to_owned(),
+            self.release.name.clone(),
+            "./chart".to_owned(),
+        ]));
+        let rendering = Rendering { chart: self, values, files: &files, asker, is_whole };
+        let is_of_schema = Cell::new(false);
+        let explain = &|errors: &str| {
+            is_of_schema.set(errors.contains(SCHEMA_ERROR));
+            Failure { reason: build_error::of_helm(errors, values, &files, run), proof: rendering.proof(errors, run) }
         };
-        arguments.extend(["--".to_owned(), self.release.name.clone(), chart.to_string_lossy().into_owned()]);
-        let call = Call {
-            commands: &HELM,
-            arguments: &arguments,
-            fetches: matches!(self.source, ChartSource::Remote(_)),
-            explain: &|errors| build_error::of_helm(errors, values, &files, run),
+        let call = async |arguments: &[String]| {
+            build_dir
+                .run(Call { commands: &HELM, arguments, fetches: false, input: Some(digest.and(&text)), explain })
+                .await
         };
-        build_dir.run(call).await
+        if self.validates && can_be_validated && is_whole {
+            match call(&arguments).await {
+                Err(Failure { proof: None, .. }) if is_of_schema.get() => {}
+                outcome => return outcome,
+            }
+        }
+        arguments.insert(1, "--skip-schema-validation".to_owned());
+        call(&arguments).await
     }
 }
 
@@ -211,33 +250,4 @@ fn template_at(folder: &Path, path: &str, dependencies: &[Dependency], field_sou
     let given = sources_under(alias, field_sources);
     let defaults = (FieldPath::default(), FieldSource::whole(subchart.join("values.yaml")));
     template_at(&subchart, inside, &[], &std::iter::once(defaults).chain(given).collect())
-}
-
-impl RemoteChart {
-    /// Returns the name by which helm finds the chart.
-    pub fn add_flags(&self, arguments: &mut Vec<String>) -> String {
-        if !self.version.is_empty() {
-            arguments.push(format!("--version={}", self.version));
-        }
-        if self.repository.starts_with("oci://") {
-            return format!("{}/{}", self.repository.trim_end_matches('/'), self.name);
-        }
-        arguments.push(format!("--repo={}", self.repository));
-        self.name.clone()
-    }
-
-    /// `url` is that of the chart itself, whose name is its last part.
-    pub fn in_registry(url: &str, version: &str) -> Self {
-        let (repository, name) = url.trim_end_matches('/').rsplit_once('/').unwrap_or_default();
-        Self { repository: repository.to_owned(), name: name.to_owned(), version: version.to_owned() }
-    }
-
-    /// Fails unless helm may fetch it.
-    pub fn permit(&self, run: &Run<'_>) -> Result<(), String> {
-        // helm would take a name such as a URL or a path for the chart itself.
-        if self.name.contains(':') || self.name.starts_with(['.', '/']) || self.name.contains("/..") {
-            return Err("its chart's name is not a valid one".to_owned());
-        }
-        run.tools.permit(&self.repository)
-    }
 }

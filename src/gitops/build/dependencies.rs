@@ -3,12 +3,13 @@
 use std::os::unix::fs::symlink;
 use std::path::{Path, PathBuf};
 
-use serde_json::Value;
-
-use super::chart::{CHART_FILE, ChartSource, HELM, RemoteChart, ValueOrigins, sources_under};
+use super::chart::{CHART_FILE, ChartSource, ValueOrigins, sources_under};
+use super::digest::Digest;
+use super::failure::Failure;
+use super::remote_chart::RemoteChart;
 use super::scratch::create_folder;
-use super::tools::{BuildDir, Call};
-use super::{errors as build_error, staged_chart};
+use super::staged_chart;
+use super::tools::BuildDir;
 use crate::formats::Version;
 use crate::formats::json::tree;
 use crate::formats::json::{Json, Path as FieldPath};
@@ -113,47 +114,82 @@ pub fn unfetchable(folder: &Path, run: &Run<'_>) -> Vec<(Dependency, String)> {
     missing(folder, run).into_iter().filter_map(with_reason).collect()
 }
 
-/// The chart's folder for helm, and the repository's files in it. One that is to differ is mirrored with links.
-pub async fn staged(
-    folder: &Path,
+/// A chart as helm gets it, at `chart` in the folder of one build.
+pub struct Prepared {
+    /// The repository's files in it, and the archives.
+    pub files: Vec<PathBuf>,
+    pub digest: Digest,
+    pub can_be_validated: bool,
+    /// Whether it has all its dependencies.
+    pub is_whole: bool,
+}
+
+/// Fetches all that [`prepare`] needs. That takes turns of its own, so it has to come first.
+pub async fn fetch(source: &ChartSource, run: &Run<'_>) -> Result<(), Failure> {
+    let dependencies = if let ChartSource::Local(folder) = source { missing(folder, run) } else { Vec::new() };
+    for source in dependencies.iter().map(|dependency| &dependency.source).chain([source]) {
+        if let ChartSource::Remote(remote) = source
+            && remote.permit(run).is_ok()
+        {
+            remote.archive(run).await?;
+        }
+    }
+    Ok(())
+}
+
+/// A local chart is mirrored with links, so that it can get its dependencies.
+pub async fn prepare(
+    source: &ChartSource,
     replaces_defaults: bool,
     build_dir: &BuildDir<'_>,
     run: &Run<'_>,
-) -> Result<(PathBuf, Vec<PathBuf>), String> {
-    let missing = confined(folder, run)?;
-    let own = staged_chart::of(folder, run)?;
-    let mut files = own.files.clone();
-    if missing.is_empty() && !replaces_defaults {
-        return Ok((own.folder.clone(), files));
-    }
-    let scratch = &run.tools.scratch;
-    let mirror = build_dir.folder().join("chart");
+) -> Result<Prepared, Failure> {
+    let digest = Digest::of([u8::from(replaces_defaults)]);
+    let mut prepared = Prepared { files: Vec::new(), digest, can_be_validated: true, is_whole: true };
+    let (scratch, mirror) = (&run.tools.scratch, build_dir.folder().join("chart"));
+    let own = prepared.add(source, run).await?;
+    let missing = if let ChartSource::Local(folder) = source { confined(folder, run)? } else { Vec::new() };
+    let folder = match source {
+        ChartSource::Local(folder) if !missing.is_empty() || replaces_defaults => folder,
+        _ => return Ok(scratch.write(|_| symlink(own, mirror)).map(|()| prepared)?),
+    };
     let left_out = ["charts", CHART_FILE, "Chart.lock", if replaces_defaults { "values.yaml" } else { "" }];
-    scratch.write(|_| mirror_folder(&own.folder, &mirror, &left_out))?;
-    scratch.write(|_| mirror_folder(&own.folder.join("charts"), &mirror.join("charts"), &[]))?;
+    scratch.write(|_| mirror_folder(&own, &mirror, &left_out))?;
+    scratch.write(|_| mirror_folder(&own.join("charts"), &mirror.join("charts"), &[]))?;
     let mut chart = run.cache.values(&folder.join(CHART_FILE)).unwrap_or_default();
-    for dependency in missing.iter().rev() {
-        match &dependency.source {
-            ChartSource::Local(path) => {
-                let subchart = staged_chart::of(path, run)?;
-                let name = format!("charts/forecheck-dependency-{}", dependency.index);
-                scratch.write(|_| symlink(&subchart.folder, mirror.join(name)))?;
-                files.extend(subchart.files.iter().cloned());
-            }
-            ChartSource::Remote(remote) if remote.permit(run).is_ok() => {
-                let mut arguments = vec!["pull".to_owned(), "--destination=chart/charts".to_owned()];
-                let name = remote.add_flags(&mut arguments);
-                arguments.extend(["--".to_owned(), name]);
-                let explain = &|errors: &str| build_error::of_helm(errors, &Value::Null, &[], run);
-                build_dir.run(Call { commands: &HELM, arguments: &arguments, fetches: true, explain }).await?;
-            }
-            ChartSource::Remote(_) => {
-                drop(chart["dependencies"].as_array_mut().map(|all| all.remove(dependency.index)))
-            }
+    for Dependency { index, source, .. } in missing.iter().rev() {
+        if matches!(source, ChartSource::Remote(remote) if remote.permit(run).is_err()) {
+            chart["dependencies"].as_array_mut().map(|all| all.remove(*index));
+            prepared.is_whole = false;
+        } else {
+            let path = prepared.add(source, run).await?;
+            let ending = if path.is_file() { ".tgz" } else { "" };
+            scratch.write(|_| symlink(&path, mirror.join(format!("charts/forecheck-dependency-{index}{ending}"))))?;
         }
     }
     build_dir.write("chart/Chart.yaml", &chart.to_string())?;
-    Ok((mirror, files))
+    Ok(Prepared { digest: prepared.digest.and(chart.to_string()), ..prepared })
+}
+
+impl Prepared {
+    /// Returns the folder on the stage, or the archive.
+    async fn add(&mut self, source: &ChartSource, run: &Run<'_>) -> Result<PathBuf, Failure> {
+        let (path, digest, can_be_validated) = match source {
+            ChartSource::Local(folder) => {
+                let staged = staged_chart::of(folder, run)?;
+                self.files.extend(staged.files.iter().cloned());
+                (staged.folder.clone(), staged.digest, staged.can_be_validated)
+            }
+            ChartSource::Remote(remote) => {
+                let archive = remote.archive(run).await?;
+                self.files.push(archive.path.clone());
+                (archive.path.clone(), archive.digest, archive.can_be_validated)
+            }
+        };
+        self.digest = self.digest.and(digest);
+        self.can_be_validated &= can_be_validated;
+        Ok(path)
+    }
 }
 
 fn mirror_folder(folder: &Path, mirror: &Path, left_out: &[&str]) -> std::io::Result<()> {

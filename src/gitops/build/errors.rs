@@ -31,7 +31,8 @@ pub fn of_kustomize(errors: &str, settings: &Value, layers: &[Rc<Staged>], run: 
 pub fn of_helm(errors: &str, given: &Value, files: &[PathBuf], run: &Run<'_>) -> String {
     let (mut written, mut values) = (Secrets::default(), Secrets::default());
     values.add_values(given);
-    for path in files {
+    values.add_public(super::chart_faults::SCHEMA_ERROR);
+    for path in files.iter().filter(|path| path.extension().is_none_or(|it| it != "tgz")) {
         let name = run.cache.name(path);
         written.add_file(Role::File, path, &name);
         values.add_public(&name);
@@ -46,7 +47,8 @@ pub fn of_helm(errors: &str, given: &Value, files: &[PathBuf], run: &Run<'_>) ->
 }
 
 fn cause_in(errors: &str, run: &Run<'_>) -> String {
-    let error = errors.find("Error: ").or_else(|| errors.find("error: ")).map_or(errors, |start| &errors[start + 7..]);
+    let start = ["Error: ", "error: ", "):\n\t"].iter().find_map(|mark| Some(errors.find(mark)? + mark.len()));
+    let error = errors[start.unwrap_or(0)..].split("\nUpdate Complete").next().unwrap_or_default();
     let mut cause = error.split("\n\n").next().unwrap_or_default();
     for mark in DUMP_MARKS {
         cause = cause.split(mark).next().unwrap_or_default();

@@ -5,6 +5,8 @@ use std::rc::Rc;
 
 use serde_json::{Map, Value, json};
 
+use super::failure::Failure;
+use super::staged_kustomization::Staged;
 use super::tools::{Call, Output};
 use super::{errors as build_error, staged_kustomization};
 use crate::formats::json::tree::overlay;
@@ -16,6 +18,8 @@ use crate::input::{self, FieldSource, Home, Layers, Origin};
 use crate::k8s::Object;
 
 const ORIGIN_ANNOTATION: &str = "config.kubernetes.io/origin";
+/// These errors come of the confinement, or of a Secret that Flux decrypts before it builds.
+const NOT_OF_REPOSITORY: [&str; 3] = ["security; file", "plugin", "ENC["];
 pub const COMMANDS: [&[&str]; 2] = [&["kustomize", "build"], &["kubectl", "kustomize"]];
 
 /// What is built, and what Flux or Argo CD lay over it.
@@ -57,7 +61,7 @@ impl Overlay {
         asker: &Origin,
         run: &Run<'_>,
         visit: &mut impl FnMut(Value, Origin),
-    ) -> (Vec<PathBuf>, Result<(), String>) {
+    ) -> (Vec<PathBuf>, Result<Output, Failure>) {
         let own = run.cache.kustomization(&self.folder);
         let path = own.as_ref().map(|own| own.path.clone()).unwrap_or_default();
         let edited = Rc::new(Kustomization::of(&self.folder, path, self.edited(own.as_deref()), run.cache));
@@ -82,21 +86,23 @@ impl Overlay {
             self.field_source.clone().map(|field_source| (Value::Object(self.settings.clone()), field_source));
         let layers =
             Rc::new(Layers { outermost, kustomizations: own.into_iter().chain(all[1..].iter().cloned()).collect() });
-        let outcome = output.and_then(|text| {
-            let read = input::documents(&text, |mut document| {
+        let outcome = output.and_then(|output| {
+            let read = input::documents(&output.text, |mut document| {
                 let origin =
                     take_origin(&mut document.value, &self.folder, &layers, run).unwrap_or_else(|| asker_itself(asker));
                 if Object::is_object(&document.value) {
                     visit(document.value, origin);
                 }
             });
-            read.map_err(|error| format!("kustomize's output cannot be read at {error}"))
+            read.map(|()| output).map_err(|error| format!("kustomize's output cannot be read at {error}").into())
         });
         (reached, outcome)
     }
 
     fn edited(&self, own: Option<&Kustomization>) -> Value {
-        let resources: Vec<_> = self.resources.iter().map(|path| path.to_string_lossy()).collect();
+        // The folder's own path must not count in the cache.
+        let relative = |path: &PathBuf| FilePath::new(".").join(path.strip_prefix(&self.folder).unwrap_or(path));
+        let resources: Vec<_> = self.resources.iter().map(|path| relative(path).display().to_string()).collect();
         let own = own.map(|own| own.value.as_object().cloned().unwrap_or_default());
         let mut edited = own.map_or_else(|| json!({"resources": resources}), Value::Object);
         for (key, setting) in &self.settings {
@@ -132,19 +138,41 @@ pub fn asker_itself(asker: &Origin) -> Origin {
     Home::Generated(FieldSource::new(asker, "")).into()
 }
 
-async fn run_kustomize(edited: &Kustomization, run: &Run<'_>) -> Output {
+async fn run_kustomize(edited: &Kustomization, run: &Run<'_>) -> Result<Output, Failure> {
     let key = format!("{} {}", edited.folder.display(), edited.value);
     let output = run.tools.once(key, async |build_dir| {
-        let layers = staged_kustomization::with_bases(edited, build_dir.folder(), run)?;
-        let call = Call {
-            commands: &COMMANDS,
-            arguments: &[".".to_owned(), "--load-restrictor=LoadRestrictionsRootOnly".to_owned()],
-            fetches: layers.iter().any(|layer| layer.fetches),
-            explain: &|errors| build_error::of_kustomize(errors, &edited.value, &layers, run),
+        let (layers, digest) = staged_kustomization::with_bases(edited, build_dir.folder(), run)?;
+        let omissions: Vec<String> = layers.iter().flat_map(|layer| layer.omissions.iter().cloned()).collect();
+        let fetches = layers.iter().any(|layer| layer.fetches);
+        let explain = &|errors: &str| {
+            let reason = build_error::of_kustomize(errors, &edited.value, &layers, run);
+            let may_pass = fetches || !omissions.is_empty() || NOT_OF_REPOSITORY.iter().any(|it| errors.contains(it));
+            let culprit = culprit(&reason, &layers, run);
+            if may_pass {
+                reason.into()
+            } else {
+                Failure::proven(reason, culprit, "`kustomize build` shows the whole error.")
+            }
         };
-        build_dir.run(call).await
+        let arguments = &[".".to_owned(), "--load-restrictor=LoadRestrictionsRootOnly".to_owned()];
+        let text = build_dir.run(Call { commands: &COMMANDS, arguments, fetches, input: Some(digest), explain }).await;
+        let text = text.map_err(|failure| omissions.first().cloned().map_or(failure, Failure::from))?;
+        Ok(Output { text, omissions, is_altered: layers.iter().any(|layer| layer.is_altered) })
     });
     output.await
+}
+
+/// The file that an error names, or else the innermost kustomization that it does.
+fn culprit(reason: &str, layers: &[Rc<Staged>], run: &Run<'_>) -> Option<Origin> {
+    let files = || layers.iter().flat_map(|layer| &layer.files).map(|(_, path)| path).filter(|path| path.is_file());
+    let is_quoted = |name: &str| {
+        [format!("'{name}'"), format!("/{name}'"), format!("\"{name}\"")].iter().any(|it| reason.contains(it))
+    };
+    let is_named = |path: &&PathBuf| path.file_name().is_some_and(|name| is_quoted(&name.to_string_lossy()));
+    let kustomizations = || layers.iter().filter_map(|layer| layer.files.first()).map(|(_, path)| path);
+    let in_named_folder = |path: &&PathBuf| path.parent().is_some_and(|folder| is_quoted(&run.cache.name(folder)));
+    let own = || kustomizations().rfind(in_named_folder).or(kustomizations().next()).filter(|path| path.is_file());
+    Some(Home::Whole(files().rfind(is_named).or_else(own)?.clone()).into())
 }
 
 fn take_origin(object: &mut Value, folder: &FilePath, layers: &Rc<Layers>, run: &Run<'_>) -> Option<Origin> {

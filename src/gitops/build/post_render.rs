@@ -2,6 +2,8 @@
 
 use serde_json::{Value, json};
 
+use super::digest::Digest;
+use super::failure::Failure;
 use super::kustomize::{COMMANDS, asker_itself};
 use super::tools::{BuildDir, Call};
 use crate::formats::json::{Json, tree};
@@ -14,8 +16,8 @@ const POSITION: &str = "forecheck.dev/position";
 
 pub type Objects = Vec<(Value, Origin)>;
 
-/// `settings` are those of one renderer. The error completes "it was not built, because ...".
-pub async fn apply(settings: &Value, objects: Objects, asker: &Origin, run: &Run<'_>) -> Result<Objects, String> {
+/// `settings` are those of one renderer.
+pub async fn apply(settings: &Value, objects: Objects, asker: &Origin, run: &Run<'_>) -> Result<Objects, Failure> {
     // Only these keys are passed on, so that kustomize reads no file.
     let patches = settings["patches"].items().iter().map(|it| json!({"patch": it["patch"], "target": it["target"]}));
     let kustomization =
@@ -31,11 +33,13 @@ pub async fn apply(settings: &Value, objects: Objects, asker: &Origin, run: &Run
         build_dir.write("objects.yaml", &stream)?;
         build_dir.write("kustomization.yaml", &escape_controls_in_json(&kustomization.to_string()))?;
         // The error could quote a Secret that the chart has rendered.
-        let explain = &|_: &str| "its postRenderers cannot be applied".to_owned();
-        build_dir.run(Call { commands: &COMMANDS, arguments: &[".".to_owned()], fetches: false, explain }).await
+        let explain = &|_: &str| "its postRenderers cannot be applied".to_owned().into();
+        let input = Some(Digest::of(&stream).and(kustomization.to_string()));
+        let call = Call { commands: &COMMANDS, arguments: &[".".to_owned()], fetches: false, input, explain };
+        build_dir.run(call).await.map(Into::into)
     };
     run.tools.limits.hold(stream.len())?;
-    let text = run.tools.once(format!("{kustomization} {stream}"), build).await?;
+    let text = run.tools.once(format!("{kustomization} {stream}"), build).await?.text;
     let mut rendered = Vec::new();
     let read = input::documents(&text, |mut document| {
         let annotations = document.value.pointer_mut("/metadata/annotations").and_then(Value::as_object_mut);
@@ -43,5 +47,5 @@ pub async fn apply(settings: &Value, objects: Objects, asker: &Origin, run: &Run
         let origin = position.and_then(|position| origins.get(position)).cloned();
         rendered.push((document.value, origin.unwrap_or_else(|| asker_itself(asker))));
     });
-    read.map(|()| rendered).map_err(|error| format!("kustomize's output cannot be read at {error}"))
+    read.map(|()| rendered).map_err(|error| format!("kustomize's output cannot be read at {error}").into())
 }

@@ -4,10 +4,12 @@
 
 use std::cell::{Cell, RefCell};
 use std::collections::HashMap;
-use std::io;
+use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
+use super::digest::Digest;
+use super::failure::Failure;
 use super::scratch::create_file;
 use super::staged_chart::StagedChart;
 use super::staged_kustomization::Staged;
@@ -20,11 +22,11 @@ const AREA: &str = "/stage-";
 
 #[derive(Default)]
 pub struct Stage {
-    pub kustomizations: RefCell<HashMap<PathBuf, Result<Rc<Staged>, String>>>,
+    pub kustomizations: RefCell<HashMap<PathBuf, Result<Rc<Staged>, Failure>>>,
     pub charts: RefCell<HashMap<PathBuf, Result<Rc<StagedChart>, String>>>,
-    copies: RefCell<HashMap<PathBuf, PathBuf>>,
+    copies: RefCell<HashMap<PathBuf, (PathBuf, Digest)>>,
     /// The reference that each alias stands for.
-    references: RefCell<Vec<String>>,
+    references: RefCell<HashMap<String, String>>,
     last_number: Cell<usize>,
 }
 
@@ -35,15 +37,18 @@ impl Stage {
         self.last_number.get()
     }
 
-    /// A plain file name to take the place of `reference`.
-    pub fn alias(&self, reference: &str) -> String {
-        let mut references = self.references.borrow_mut();
-        references.push(reference.to_owned());
-        format!("{ALIAS}{}", references.len() - 1)
+    /// A plain file name to take the place of `reference`, the one at `position` in its kustomization.
+    ///
+    /// It is the same in each run, since a cached output has it.
+    pub fn alias(&self, reference: &str, position: usize) -> String {
+        let digest = Digest::of(format!("{position} {reference}"));
+        let alias = format!("{ALIAS}{}", u64::from_le_bytes(*digest.0.first_chunk().unwrap_or(&[0; 8])));
+        self.references.borrow_mut().insert(alias.clone(), reference.to_owned());
+        alias
     }
 
     pub fn reference(&self, alias: &str) -> Option<String> {
-        self.references.borrow().get(alias.strip_prefix(ALIAS)?.parse::<usize>().ok()?).cloned()
+        self.references.borrow().get(alias).cloned()
     }
 
     /// The file that a path of aliases from `folder` stands for. Only its last part may be a name of its own.
@@ -81,7 +86,7 @@ pub fn place(scratch: &Path, area: usize, path: &Path) -> PathBuf {
 }
 
 /// Puts the file at the canonical `path` in a place on the stage. Only its first place takes a copy.
-pub fn add_file(path: &Path, place: &Path, run: &Run<'_>) -> Result<(), String> {
+pub fn add_file(path: &Path, place: &Path, run: &Run<'_>) -> Result<Digest, String> {
     let tools = run.tools;
     let mut copies = tools.stage.copies.borrow_mut();
     if !copies.contains_key(path) {
@@ -95,12 +100,13 @@ pub fn add_file(path: &Path, place: &Path, run: &Run<'_>) -> Result<(), String> 
         if metadata.len() > MAX_FILE_BYTES {
             return Err(unreadable(too_large()));
         }
-        let mut file = std::fs::File::open(path).map_err(unreadable)?;
+        let content = std::fs::read(path).map_err(unreadable)?;
         let copy = tools.scratch.write(|scratch| {
             let copy = scratch.join(format!("file-{}", tools.stage.next_number()));
-            io::copy(&mut file, &mut create_file(&copy)?).map(|_| copy)
+            create_file(&copy)?.write_all(&content).map(|()| copy)
         })?;
-        copies.insert(path.to_owned(), copy);
+        copies.insert(path.to_owned(), (copy, Digest::of(content)));
     }
-    tools.scratch.write(|_| std::fs::hard_link(&copies[path], place))
+    let (copy, digest) = &copies[path];
+    tools.scratch.write(|_| std::fs::hard_link(copy, place)).map(|()| *digest)
 }

@@ -38,6 +38,8 @@ impl Repository {
         let left_out: HashSet<PathBuf> = all().flat_map(|expansion| &expansion.left_out).cloned().collect();
         let mut uses = all().flat_map(|expansion| &expansion.uses);
         let has_deployers = !left_out.is_empty() || uses.any(|one| one.tool != Tool::Helm && !one.files.is_empty());
+        let generated: Vec<PathBuf> = all().flat_map(|expansion| &expansion.generated_folders).cloned().collect();
+        let has_deployers = has_deployers || !generated.is_empty();
         let mut omissions = run.omissions.take();
         omissions.retain(|path, _| !reached.contains(path));
 
@@ -48,8 +50,11 @@ impl Repository {
             let is_changed = !expansion.has_deployers && changed.iter().any(|changed| folder.starts_with(changed));
             // An entry point below a kustomization that another one applies has been left out of that.
             let is_of_another = |above: &Path| reached.contains(above) && !expansion.reached.contains(above);
-            let is_unapplied =
-                has_deployers && !is_named && (!expansion.has_deployers || folder.ancestors().any(is_of_another));
+            let may_be_generated = generated.iter().any(|generated| folder.starts_with(generated));
+            let is_unapplied = has_deployers
+                && !is_named
+                && !may_be_generated
+                && (!expansion.has_deployers || folder.ancestors().any(is_of_another));
             let mut unapplied_deployers = HashSet::new();
             for batch in &mut expansion.batches {
                 let is_left_out = batch.loose_file.as_ref().is_some_and(|path| left_out.contains(path))
@@ -66,7 +71,10 @@ impl Repository {
             self.installs += filled()
                 .filter(|batch| {
                     batch.loose_file.is_none()
-                        && batch.items.iter().any(|it| it.doubt.is_none() || !batch.is_incomplete)
+                        && batch
+                            .items
+                            .iter()
+                            .any(|it| !it.is_build_fault() && (it.doubt.is_none() || !batch.is_incomplete))
                 })
                 .count();
             self.gaps.extend(expansion.gaps);

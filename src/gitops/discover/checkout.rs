@@ -3,7 +3,11 @@
 use std::path::{Component, Path, PathBuf};
 
 use super::revisions;
+use crate::formats::placeholder;
+use crate::formats::wording::quote;
 use crate::gitops::Run;
+use crate::gitops::build::failure::Failure;
+use crate::input::Origin;
 use crate::input::root::Root;
 
 pub const FOREIGN: &str = "Its source names another repository than any Git remote does, so its files may differ.";
@@ -61,6 +65,26 @@ impl<'a> Checkout<'a> {
     pub fn is_foreign(&self, url: &str) -> bool {
         let (_, name) = owner_and_name(url);
         !url.is_empty() && self.has_remote() && self.remotes.iter().all(|(_, own)| *own != name)
+    }
+
+    /// For a path that this repository is said to have, and has not. `origin` is where it is named.
+    pub fn missing(&self, path: &str, origin: Origin, run: &Run<'_>) -> Failure {
+        if placeholder::is_in_text(path) {
+            return format!("its path {} has a variable whose value forecheck does not know", quote(path)).into();
+        }
+        let reason = format!("its path {} is not in the repository", quote(path));
+        let relative = path.trim_start_matches('/');
+        let has_start = |root: &&PathBuf| {
+            let first = Path::new(relative).components().find(|part| matches!(part, Component::Normal(_)));
+            first.is_some_and(|first| run.cache.resolve(&root.join(first)).is_some())
+        };
+        // Without Git, only the start of the path shows where the repository begins.
+        match self.roots.iter().find(has_start).or(self.top.as_ref().and(self.roots.first())) {
+            Some(root) if self.root.resolve(&root.join(relative)) == Ok(None) => {
+                Failure::missing(reason, &root.join(relative), origin, run)
+            }
+            _ => reason.into(),
+        }
     }
 
     /// Where `path` is written, if it leaves the repository. Reading it then fails with its name.

@@ -5,8 +5,10 @@ use std::path::{Path, PathBuf};
 
 use futures_util::future::join_all;
 
+use super::root_charts;
 use crate::deploy::argocd::APPLICATION;
 use crate::deploy::flux::KUSTOMIZATION;
+use crate::gitops::build::chart::CHART_FILE;
 use crate::gitops::build::job::{Job, Recipe};
 use crate::gitops::build::kustomize::Overlay;
 use crate::gitops::deployer::{self, Plan};
@@ -30,6 +32,8 @@ pub struct Entry {
     /// Whether its files have Flux Kustomizations, and their folder has a kustomization that does not list them.
     is_beside_kustomization: bool,
     is_rival: bool,
+    /// A chart that makes Applications. Its `files` are the values.
+    chart: Option<PathBuf>,
 }
 
 /// Expands entry points until everything is reached. Those that are likeliest to apply the others go first.
@@ -38,7 +42,7 @@ pub async fn expand_all(inventory: &Inventory, run: &Run<'_>) -> Vec<(Entry, Exp
     let named = named_folders(inventory, run);
     let rank = |entry: &Entry| {
         let is_named = entry.has_deployers && entry.folder.ancestors().any(|folder| named.contains(folder));
-        (!entry.has_deployers, if is_named { entry.folder.components().count() } else { 0 })
+        (!entry.has_deployers, entry.chart.is_some(), if is_named { entry.folder.components().count() } else { 0 })
     };
     let mut live: Vec<(Entry, Expansion)> = Vec::new();
     for round in 0.. {
@@ -70,18 +74,20 @@ impl Entry {
             has_deployers: true,
             is_beside_kustomization: false,
             is_rival: true,
+            chart: None,
         }
     }
 
     fn without(&self, taken: &HashSet<&PathBuf>) -> Option<Self> {
         let left = |paths: &[PathBuf]| paths.iter().filter(|path| !taken.contains(path)).cloned().collect::<Vec<_>>();
         let (files, keys) = (left(&self.files), left(&self.keys));
-        let is_open = !files.is_empty() || !keys.is_empty();
+        let is_open = !keys.is_empty() || (!files.is_empty() && self.chart.is_none());
         is_open.then(|| Self {
             folder: self.folder.clone(),
             has_deployers: self.has_deployers && !keys.is_empty(),
             is_beside_kustomization: self.is_beside_kustomization,
             is_rival: self.is_rival,
+            chart: self.chart.clone(),
             files,
             keys,
         })
@@ -94,6 +100,12 @@ impl Entry {
 
     async fn expand(&self, run: &Run<'_>) -> Expansion {
         let mut expander = Expander::new(&self.folder, run);
+        if let Some(chart) = &self.chart {
+            let plan = root_charts::plan(chart, &self.files, run);
+            let mut expansion = expander.finish(Some(plan)).await;
+            expansion.reached.extend(expansion.own.iter().cloned());
+            return Expansion { is_rival: self.is_rival, ..expansion };
+        }
         if let Some(kustomization) = run.cache.kustomization(&self.folder).filter(|_| self.files.is_empty()) {
             let title = format!("the kustomization {}", run.cache.name(&self.folder));
             let recipe = Recipe::Kustomize(Overlay::of(&self.folder));
@@ -126,6 +138,18 @@ fn candidates(inventory: &Inventory, run: &Run<'_>) -> Vec<Entry> {
             has_deployers,
             is_beside_kustomization: false,
             is_rival: false,
+            chart: None,
+        });
+    }
+    for (chart, values) in root_charts::find(inventory, run) {
+        entries.push(Entry {
+            folder: values.as_ref().map_or(chart.clone(), |values| values.with_extension("")),
+            keys: vec![chart.join(CHART_FILE)],
+            is_rival: values.is_some(),
+            files: values.into_iter().collect(),
+            has_deployers: true,
+            is_beside_kustomization: false,
+            chart: Some(chart),
         });
     }
 
@@ -157,6 +181,7 @@ fn candidates(inventory: &Inventory, run: &Run<'_>) -> Vec<Entry> {
             keys,
             is_beside_kustomization,
             is_rival: false,
+            chart: None,
         });
     }
     entries
@@ -226,8 +251,11 @@ fn drop_those_that_others_apply(live: &mut Vec<(Entry, Expansion)>) {
     }
     let mut is_kept = vec![true; live.len()];
     for (position, (entry, _)) in live.iter().enumerate() {
+        // Each environment of a chart may have an Application for the chart itself.
+        let is_other =
+            |other: usize| other != position && (entry.chart.is_none() || live[other].0.chart != entry.chart);
         let is_applied =
-            |key: &PathBuf| reachers.get(key).into_iter().flatten().any(|other| *other != position && is_kept[*other]);
+            |key: &PathBuf| reachers.get(key).into_iter().flatten().any(|other| is_other(*other) && is_kept[*other]);
         let is_dropped =
             !entry.keys.is_empty() && (entry.keys.iter().all(is_applied) || entry.is_unlisted_in(is_applied));
         is_kept[position] = !is_dropped;

@@ -7,4 +7,5 @@ pub mod entries;
 pub mod external_overlays;
 pub mod inventory;
 pub mod revisions;
+mod root_charts;
 pub mod source_ignore;

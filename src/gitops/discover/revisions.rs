@@ -8,9 +8,9 @@ use std::path::{Component, Path, PathBuf};
 use std::process::{Command, Stdio};
 
 use crate::formats::json::tree::Budget;
-use crate::gitops::Run;
 use crate::gitops::build::process;
 use crate::gitops::build::scratch::{create_file, create_folder};
+use crate::gitops::{Run, Tools};
 
 /// What all revisions of a run may take together. Each file counts with `FILE_COST` besides its size.
 const MAX_BYTES: usize = 512 << 20;
@@ -45,7 +45,10 @@ pub fn folder_of(revision: &str, top: Option<&Path>, run: &Run<'_>) -> Outcome {
         return Ok(None);
     }
     let top = top.ok_or("the input is not in a Git repository")?;
-    let read = || commit_of(name, top)?.map(|commit| write_out(&commit, name, top, run)).transpose();
+    let copy = |commit: String| {
+        write_out(&commit, top, run.tools).inspect(|folder| run.cache.root.add_revision(folder, top, name))
+    };
+    let read = || commit_of(name, top)?.map(copy).transpose();
     run.tools.revisions.known.borrow_mut().entry((top.to_owned(), name.to_owned())).or_insert_with(read).clone()
 }
 
@@ -53,11 +56,14 @@ fn is_usual_default(branch: &str) -> bool {
     matches!(branch, "main" | "master")
 }
 
+/// What Git prints, if it succeeds.
+pub fn ask_git(top: &Path, arguments: &[&str]) -> Option<String> {
+    let output = git(top, arguments)?.output().ok().filter(|output| output.status.success())?;
+    Some(String::from_utf8_lossy(&output.stdout).trim().to_owned())
+}
+
 fn commit_of(name: &str, top: &Path) -> Result<Option<String>, String> {
-    let answer = |arguments: &[&str]| {
-        let output = git(top, arguments)?.output().ok().filter(|output| output.status.success())?;
-        Some(String::from_utf8_lossy(&output.stdout).trim().to_owned())
-    };
+    let answer = |arguments: &[&str]| ask_git(top, arguments);
     let is_hash = name.len() >= 7 && name.bytes().all(|byte| byte.is_ascii_hexdigit());
     let pinned = if is_hash { name.to_owned() } else { format!("refs/tags/{}", name.trim_start_matches("refs/tags/")) };
     if let Some(commit) = answer(&["rev-parse", "--verify", "--quiet", &format!("{pinned}^{{commit}}")]) {
@@ -71,7 +77,8 @@ fn commit_of(name: &str, top: &Path) -> Result<Option<String>, String> {
     Err("it is neither a tag or commit of this clone, nor the branch that the working tree is meant for".to_owned())
 }
 
-fn write_out(commit: &str, name: &str, top: &Path, run: &Run<'_>) -> Result<PathBuf, String> {
+/// Copies the files of a commit to the scratch space. The error completes "because ...".
+pub fn write_out(commit: &str, top: &Path, tools: &Tools<'_>) -> Result<PathBuf, String> {
     let unreadable = || "Git could not read it".to_owned();
     let listing = with_output(git(top, &["ls-tree", "-r", "-l", "-z", commit]), |output| {
         let mut listing = Vec::new();
@@ -81,13 +88,13 @@ fn write_out(commit: &str, name: &str, top: &Path, run: &Run<'_>) -> Result<Path
     let listing = String::from_utf8_lossy(&listing);
     let mut blobs: Vec<Blob<'_>> = listing.split('\0').filter_map(Blob::parse).collect();
     let cost = blobs.iter().map(|blob| blob.size.saturating_add(FILE_COST)).fold(0, usize::saturating_add);
-    if run.tools.revisions.budget.spend(cost).is_err() {
-        return Err(format!("all pinned revisions together have more than the limit of {} MiB", MAX_BYTES >> 20));
+    if tools.revisions.budget.spend(cost).is_err() {
+        return Err(format!("all revisions together have more than the limit of {} MiB", MAX_BYTES >> 20));
     }
     // Links come last, so that nothing is written through one.
     blobs.sort_by_key(|blob| blob.is_link);
-    let written = run.tools.scratch.write(|scratch| {
-        let folder = scratch.join(format!("revision-{}", run.tools.stage.next_number()));
+    let written = tools.scratch.write(|scratch| {
+        let folder = scratch.join(format!("revision-{}", tools.stage.next_number()));
         let requests = folder.with_extension("list");
         create_file(&requests)?
             .write_all(blobs.iter().map(|blob| format!("{}\n", blob.id)).collect::<String>().as_bytes())?;
@@ -98,9 +105,7 @@ fn write_out(commit: &str, name: &str, top: &Path, run: &Run<'_>) -> Result<Path
         let outcome = with_output(command, |output| blobs.iter().try_for_each(|blob| blob.write(output, &folder)));
         Ok(outcome.map(|()| folder))
     });
-    let folder = written?.map_err(|_| unreadable())?;
-    run.cache.root.add_revision(&folder, top, name);
-    Ok(folder)
+    written?.map_err(|_| unreadable())
 }
 
 struct Blob<'a> {

@@ -8,9 +8,10 @@ use crate::deploy::flux::{HelmRelease, values_key};
 use crate::deploy::flux_chart::FluxChart;
 use crate::formats::json::{Json, Path};
 use crate::formats::placeholder;
-use crate::gitops::build::chart::{CHART_FILE, Chart, ChartSource, RemoteChart, ValueOrigins};
+use crate::gitops::build::chart::{CHART_FILE, Chart, ChartSource, ValueOrigins};
 use crate::gitops::build::dependencies;
 use crate::gitops::build::job::{Job, Recipe};
+use crate::gitops::build::remote_chart::RemoteChart;
 use crate::gitops::deployer::{self, Deployer, Plan, Surroundings};
 use crate::input::FieldSource;
 use crate::install::{Owner, Tool};
@@ -53,6 +54,7 @@ pub fn plan(deployer: &Deployer, item: &mut Item, around: Surroundings<'_>) -> P
     if spec.at("install.createNamespace") == true {
         plan.batch.create_namespace(namespace, &Value::Null);
     }
+    plan.suspect_other_fields(deployer, &MODELLED, around.known);
     let references = referenced_values(deployer, around);
     item.origin.overrides.extend(references.overrides(&"spec.values".into()));
     if let Some((_, origin)) = deployer.referent(&spec["chartRef"], around.known) {
@@ -67,11 +69,22 @@ pub fn plan(deployer: &Deployer, item: &mut Item, around: Surroundings<'_>) -> P
         files.extend(names.iter().map(|_| None));
     } else if spec.at("chart.spec.sourceRef.kind") != "HelmRepository" {
         let git = Source::named(spec.at("chart.spec.sourceRef"), deployer, &mut plan, around);
-        let folder = git.resolve(spec.at("chart.spec.chart").text());
+        let path = spec.at("chart.spec.chart").text();
+        let folder = git.resolve(path);
+        let missing = |path: &str, field: Path| git.checkout.missing(path, deployer.origin.at(field), run);
+        if folder.is_none() && git.is_this_repository(path) {
+            let recipe =
+                Recipe::Impossible { failure: missing(path, "spec.chart.spec.chart".into()), files: Vec::new() };
+            plan.jobs.push(Job::new(owner, &deployer.origin, recipe));
+            return plan;
+        }
         source = folder.filter(|folder| folder.join(CHART_FILE).is_file()).map(ChartSource::Local);
-        for name in names.iter().map(Json::text).filter(|_| source.is_some()) {
+        for (index, name) in names.iter().map(Json::text).enumerate().filter(|_| source.is_some()) {
             let path = git.resolve(name).or_else(|| git.checkout.refused(name));
             if path.is_some() || spec.at("chart.spec.ignoreMissingValuesFiles") != true {
+                if path.is_none() {
+                    origins.refusal = Some(missing(name, Path::from("spec.chart.spec.valuesFiles").index(index)));
+                }
                 files.push(path.and_then(|path| origins.read(&path, run)));
             }
         }
@@ -93,7 +106,9 @@ pub fn plan(deployer: &Deployer, item: &mut Item, around: Surroundings<'_>) -> P
     let release = helm_release.release(FluxChart::default(), files, false, get);
     let has_crds = spec.at("install.crds") != "Skip" && spec.at("install.skipCRDs") != true;
     let post_renderers = spec["postRenderers"].items().iter().map(|renderer| renderer["kustomize"].clone()).collect();
-    let chart = Chart { replaces_defaults, post_renderers, ..Chart::new(source, release, origins, has_crds) };
+    let validates = ["install", "upgrade"].iter().all(|action| spec[action]["disableSchemaValidation"] != true);
+    let chart =
+        Chart { replaces_defaults, validates, post_renderers, ..Chart::new(source, release, origins, has_crds) };
     add_doubts(&chart, deployer, &mut plan, around);
     let job = Job::new(owner, &deployer.origin, Recipe::of_chart(chart, run));
     plan.jobs.push(Job { namespace: namespace.to_owned(), common_metadata: spec["commonMetadata"].clone(), ..job });

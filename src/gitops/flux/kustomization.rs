@@ -6,10 +6,10 @@ use std::sync::Arc;
 use serde_json::{Value, json};
 
 use super::known::Known;
-use super::source::{OWN_SOURCE, Source};
+use super::source::Source;
 use super::variables::Variables;
 use crate::collect::files::Skipped;
-use crate::deploy::flux::{self, KUSTOMIZATION};
+use crate::deploy::flux::{self, KUSTOMIZATION, OWN_SOURCE};
 use crate::formats::json::{Json, tree};
 use crate::gitops::Run;
 use crate::gitops::build::job::{Job, Recipe};
@@ -26,6 +26,7 @@ const MODELLED: &str = "buildMetadata commonMetadata components decryption delet
     healthCheckExprs healthChecks ignore ignoreMissingComponents images interval kubeConfig namePrefix nameSuffix \
     patches path postBuild prune retryInterval serviceAccountName sourceRef suspend targetNamespace timeout validation \
     wait";
+const POST_BUILD: &str = "substitute substituteFrom substituteStrategy";
 
 pub fn plan(kustomization: &Deployer, around: Surroundings<'_>) -> Plan {
     let (object, run) = (&kustomization.object, around.run);
@@ -34,15 +35,19 @@ pub fn plan(kustomization: &Deployer, around: Surroundings<'_>) -> Plan {
     let mut plan = kustomization.plan(owner.clone(), kustomization.flux_destination());
     plan.batch.options = flux::apply_options(object);
     plan.doubt_other_fields(kustomization, "spec", MODELLED, run);
-    plan.doubt_other_fields(kustomization, "spec.postBuild", "substitute substituteFrom substituteStrategy", run);
+    plan.doubt_other_fields(kustomization, "spec.postBuild", POST_BUILD, run);
+    plan.suspect_other_fields(kustomization, &[("spec", MODELLED), ("spec.postBuild", POST_BUILD)], around.known);
     let source = Source::named(&spec["sourceRef"], kustomization, &mut plan, around);
     let path = spec["path"].text();
     let (variables, recipe) = match source.resolve(path).filter(|folder| folder.is_dir()) {
         Some(folder) => match variables(kustomization, around) {
             Ok(variables) => (variables, recipe(kustomization, &folder, &source, &mut plan, run)),
-            Err(reason) => (None, Recipe::Impossible { reason, files: run.files_in(&folder) }),
+            Err(reason) => (None, Recipe::Impossible { failure: reason.into(), files: run.files_in(&folder) }),
         },
-        None if source.is_this_repository() => (None, Recipe::missing(path)),
+        None if source.is_this_repository(path) => {
+            let failure = source.checkout.missing(path, kustomization.origin.at("spec.path"), run);
+            (None, Recipe::Impossible { failure, files: Vec::new() })
+        }
         None => {
             plan.leave_unfollowed(kustomization, spec["targetNamespace"].text(), &deployer::not_here(path), run);
             return plan;
@@ -129,7 +134,7 @@ pub fn bootstrapped_source(deployer: &Deployer) -> Option<Object> {
 /// Whether something that it names may yet come out of another build.
 pub fn is_waiting(kustomization: &Deployer, known: &Known) -> bool {
     let spec = &kustomization.object["spec"];
-    let holders = spec.at("postBuild.substituteFrom").items().iter().filter(|holder| holder["kind"] == "ConfigMap");
+    let holders = spec.at("postBuild.substituteFrom").items().iter();
     let source = Some(&spec["sourceRef"]).filter(|source| source["name"] != OWN_SOURCE);
     holders.chain(source).any(|reference| kustomization.referent(reference, known).is_none())
 }

@@ -6,13 +6,12 @@ use std::sync::Arc;
 use serde_json::Value;
 
 use super::known::ARTIFACT;
+use crate::deploy::flux::OWN_SOURCE;
 use crate::formats::json::Json;
 use crate::gitops::deployer::{Deployer, Plan, Surroundings};
 use crate::gitops::discover::checkout::{Checkout, FOREIGN};
 use crate::k8s::Object;
 
-/// The source that `flux bootstrap` makes for the repository itself.
-pub const OWN_SOURCE: &str = "flux-system";
 const MODELLED: &str = "url secretRef provider serviceAccountName interval timeout ref verify proxySecretRef ignore \
     suspend recurseSubmodules gitImplementation";
 
@@ -42,12 +41,16 @@ impl<'a> Source<'a> {
     }
 
     /// Without a Git remote to compare with, only the name that `flux bootstrap` gives tells.
-    pub fn is_this_repository(&self) -> bool {
+    pub fn is_this_repository(&self, path: &str) -> bool {
         let is_it = |object: &Arc<Object>| {
             self.checkout.is_at(object.at("spec.url").text())
                 || (!self.checkout.has_remote() && object.name() == OWN_SOURCE)
         };
-        self.object.as_ref().is_some_and(is_it)
+        let is_among_own = || {
+            let folder = path.trim_start_matches("./").trim_matches('/').rsplit_once('/');
+            self.reference["name"] == OWN_SOURCE && folder.is_some_and(|(folder, _)| self.resolve(folder).is_some())
+        };
+        self.object.as_ref().map_or_else(is_among_own, is_it)
     }
 
     /// The file or folder at `path`.

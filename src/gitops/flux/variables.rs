@@ -1,15 +1,22 @@
 //! Flux's `postBuild` substitutions. A variable whose value is not in the repository stays a placeholder.
 
 use std::collections::HashMap;
+use std::sync::LazyLock;
 
+use regex::Regex;
 use serde_json::Value;
 
-use crate::formats::json::{Json, tree};
+use crate::finding::Finding;
+use crate::formats::json::{Json, Path, Trail, tree};
+use crate::formats::wording::did_you_mean;
 use crate::formats::yaml;
+use crate::gitops::Run;
 use crate::gitops::build::limits::Limits;
 
 const SWITCH: &str = "kustomize.toolkit.fluxcd.io/substitute";
 const MAX_NESTING: usize = 8;
+const MAX_UNDEFINED: usize = 5;
+const IF_LENIENT: &str = "This only warns, since the repository shows a Flux before 2.9, which leaves it empty.";
 
 #[derive(Default)]
 pub struct Variables {
@@ -28,10 +35,43 @@ enum Source<'a> {
 impl Variables {
     /// The error completes "it was not built, because ...".
     pub fn fill(&self, object: &mut Value, limits: &Limits) -> Result<(), String> {
-        if ["labels", "annotations"].iter().any(|field| object["metadata"][field][SWITCH] == "disabled") {
-            return Ok(());
+        if is_switched_off(object) { Ok(()) } else { self.fill_value(object, limits) }
+    }
+
+    /// The first few variables in `object` that nothing defines, and that have no default.
+    pub fn undefined(&self, object: &Value, run: &Run<'_>) -> Vec<Finding> {
+        let mut found = Vec::new();
+        if !self.has_hidden_source && !is_switched_off(object) {
+            self.find_undefined(object, &Trail::Root, &mut found);
         }
-        self.fill_value(object, limits)
+        let finding = |(path, name): (Path, &str)| {
+            // In a Secret it may be a part of a password.
+            let (title, hint) = match object["kind"].text() {
+                "Secret" => ("a variable in this Secret".to_owned(), String::new()),
+                _ => (format!("the variable ${{{name}}}"), did_you_mean(name, self.values.keys().map(String::as_str))),
+            };
+            let remedy = "Define it under postBuild, or write $${...} if it is not meant for Flux.";
+            let finding =
+                Finding::new(path, format!("nothing defines {title}, so Flux fails to substitute it.{hint}"), remedy);
+            finding.softened(run.has_lenient_flux().then_some(IF_LENIENT))
+        };
+        found.into_iter().map(finding).collect()
+    }
+
+    fn find_undefined<'v>(&self, value: &'v Value, trail: &Trail<'_>, found: &mut Vec<(Path, &'v str)>) {
+        value.entries().for_each(|(key, inner)| self.find_undefined(inner, &Trail::Key(trail, key), found));
+        value.items().iter().enumerate().for_each(|(at, it)| self.find_undefined(it, &Trail::Index(trail, at), found));
+        let mut rest = value.text();
+        while let Some((before, after)) = rest.split_once("${").filter(|_| found.len() < MAX_UNDEFINED) {
+            let Some(end) = closing_brace(after) else { break };
+            let name = &after[..end];
+            let is_name = !name.is_empty() && name.chars().all(is_part_of_name);
+            let is_new = || found.iter().all(|(_, other)| *other != name);
+            if is_name && !before.ends_with('$') && !self.values.contains_key(name) && is_new() {
+                found.push((trail.path(), name));
+            }
+            rest = &after[end + 1..];
+        }
     }
 
     fn fill_value(&self, value: &mut Value, limits: &Limits) -> Result<(), String> {
@@ -77,7 +117,6 @@ impl Variables {
     }
 
     fn value_of<'a>(&'a self, expression: &'a str) -> Option<Source<'a>> {
-        let is_part_of_name = |character: char| character.is_ascii_alphanumeric() || character == '_';
         let operation = expression.trim_start_matches(is_part_of_name);
         let name = &expression[..expression.len() - operation.len()];
         if operation.is_empty() {
@@ -90,6 +129,25 @@ impl Variables {
             _ => Some(Source::Default(default)),
         }
     }
+}
+
+/// Whether a file installs a Flux before 2.9, or switches the strict substitutions off.
+pub fn shows_lenient_flux(text: &str) -> bool {
+    static SIGN: LazyLock<Regex> = LazyLock::new(|| {
+        let before_version =
+            r"Flux Version: |flux2/\S*(ref=|download/)|(flux-manifests|distribution:)(.*\n){1,5}?.*(tag|version): .?";
+        Regex::new(&format!(r"({before_version})v?(0\.|2\.[0-8]\b)|StrictPostBuildSubstitutions=false"))
+            .expect("it is valid")
+    });
+    text.contains("flux") && SIGN.is_match(text)
+}
+
+fn is_switched_off(object: &Value) -> bool {
+    ["labels", "annotations"].iter().any(|field| object["metadata"][field][SWITCH] == "disabled")
+}
+
+fn is_part_of_name(character: char) -> bool {
+    character.is_ascii_alphanumeric() || character == '_'
 }
 
 fn closing_brace(text: &str) -> Option<usize> {

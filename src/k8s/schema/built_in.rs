@@ -46,7 +46,6 @@ pub fn kind(api_version: &str, kind: &str, minor: Option<u32>) -> Option<KindSch
 }
 
 /// Each apiVersion and kind, with the minor versions that can serve it.
-#[allow(dead_code)]
 pub fn kinds() -> impl Iterator<Item = (&'static str, &'static str, RangeInclusive<u32>)> {
     let all = SHIPPED.kinds.iter();
     all.map(|((api_version, kind), name)| (&**api_version, &**kind, minors_of(&SHIPPED.types[name])))

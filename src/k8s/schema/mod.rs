@@ -2,6 +2,7 @@
 
 pub mod built_in;
 mod difference;
+mod folders;
 mod keywords;
 mod node;
 
@@ -10,6 +11,7 @@ use std::sync::Arc;
 
 use serde::Deserialize;
 
+pub use self::folders::SchemaFolders;
 pub use self::keywords::{Additional, Schema, Type, Types, Validation};
 pub use self::node::Node;
 

@@ -15,7 +15,7 @@ const MAY_BIND: &str = "The install brings a volume or a class, so the claim may
 pub struct Resize {
     /// As in "from 1Gi to 2Gi".
     sizes: String,
-    shrinks: bool,
+    pub shrinks: bool,
     is_bound: bool,
     class: String,
 }

@@ -7,7 +7,7 @@ use crate::install::{Install, ObjectSet};
 use crate::k8s::{kind, names};
 
 /// Shorter words differ by one letter by chance.
-const MIN_WORD: usize = 6;
+pub const MIN_WORD: usize = 6;
 
 /// The candidate that is at most so many `slips` from `name`. One that differs only in digits is its sibling.
 pub fn of<'a>(name: &str, candidates: impl Iterator<Item = &'a str>, slips: usize) -> Option<&'a str> {

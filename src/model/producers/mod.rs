@@ -12,9 +12,10 @@ use std::sync::Arc;
 
 use self::grants::Grants;
 use self::mentions::Mentions;
+use crate::deploy::flux;
 use crate::formats::wording::quote;
 use crate::install::{Install, Member, ObjectSet, Phase, Step};
-use crate::k8s::{Kind, ObjectKey, kind};
+use crate::k8s::{Kind, ObjectKey, kind, names};
 use crate::model::secrets;
 use crate::unknown::Unknown;
 
@@ -102,7 +103,9 @@ impl<'a> Producers<'a> {
             if wanted.namespace.is_empty() { unrendered.values().next() } else { unrendered.get(wanted.namespace) };
         let is_misspelt =
             || self.near_miss(wanted).is_some() || misspelling::is_of_any_value(wanted.name, self.install);
-        let Some(owner) = owner.filter(|_| !is_misspelt()) else { return Ok(()) };
+        let Some(owner) = owner.filter(|_| !is_of_flux(wanted.kind, wanted.name) && !is_misspelt()) else {
+            return Ok(());
+        };
         let Wanted { kind, name, namespace, .. } = wanted;
         let what =
             if name.is_empty() { format!("a default {}", kind.name) } else { format!("{} {}", kind.name, quote(name)) };
@@ -176,4 +179,29 @@ fn parts(name: &str) -> impl Iterator<Item = &str> {
     let breaks = || name.match_indices(['-', '.']).map(|(position, _)| position).take(16);
     let starts = std::iter::once(0).chain(breaks().map(|position| position + 1));
     starts.flat_map(move |start| breaks().chain([name.len()]).filter_map(move |end| name.get(start..end)))
+}
+
+/// Whether the input gives reason to take an object that it lacks for absent, though the cluster may have more.
+pub fn is_suspect(install: &Install, kind: &Kind, namespace: &str, name: &str) -> bool {
+    let wanted = Wanted { kind, namespace, name, by: &Step::Done, exists: false };
+    let is_slip = |other: String| name.len() >= misspelling::MIN_WORD && strsim::osa_distance(name, &other) == 1;
+    // A repository that keeps a namespace keeps what is in it too, except for Secrets unless it has a way to.
+    let has = |test: &dyn Fn(&ObjectSet) -> bool| install.object_sets().any(|objects| test(objects));
+    let is_kept_here = || match kind {
+        _ if is_of_flux(kind, name) => has(&|objects| objects.has_kind(kind)),
+        _ if !has(&|objects| objects.creates(kind::NAMESPACE, "", namespace)) => false,
+        _ if kind == kind::SECRET => has(&|objects| !secrets::promised(objects).is_empty() || has_encrypted(objects)),
+        _ => [kind::CONFIG_MAP, kind::CLAIM, kind::SERVICE, kind::SERVICE_ACCOUNT].contains(&kind),
+    };
+    Producers::of(install).near_miss(&wanted).is_some_and(is_slip)
+        || (install.deployer.is_some() && !names::BUILT_IN_NAMESPACES.contains(&namespace) && is_kept_here())
+}
+
+fn has_encrypted(objects: &ObjectSet) -> bool {
+    *objects.summary("encrypted", || objects.of_kind(kind::SECRET, "").any(|secret| secret.may_mention("\"sops\":")))
+}
+
+/// Only the chart that installs Flux brings such an object.
+fn is_of_flux(kind: &Kind, name: &str) -> bool {
+    kind.group().ends_with(".toolkit.fluxcd.io") && name != flux::OWN_SOURCE
 }

@@ -4,9 +4,10 @@ use std::collections::HashMap;
 use std::sync::LazyLock;
 
 use serde::Deserialize;
+use serde_json::Value;
 
 use crate::formats::json::{Json, typed};
-use crate::formats::yaml;
+use crate::formats::{placeholder, yaml};
 use crate::install::{Install, Member, ObjectSet};
 use crate::k8s::{ObjectKey, kind};
 
@@ -42,6 +43,29 @@ pub fn secret_of(member: &Member) -> Option<String> {
     // An ExternalSecret can be for another kind of object.
     let is_secret = object.at("spec.target.manifest.kind").text_or("Secret") == "Secret";
     is_secret.then(|| object.at(field).text_or(&member.key.name).to_owned())
+}
+
+/// The keys of that Secret, if `member` lists them all.
+pub fn keys_of(member: &Member) -> Option<Vec<String>> {
+    let object = member.read();
+    let (spec, template) = (&object["spec"], object.at("spec.target.template"));
+    let keys = |map: &Value| map.entries().map(|(key, _)| key.clone()).collect::<Vec<_>>();
+    let found = match object.kind() {
+        "SealedSecret" if object.annotation("sealedsecrets.bitnami.com/patch").is_empty() => {
+            [keys(&spec["encryptedData"]), keys(spec.at("template.data"))].concat()
+        }
+        "ExternalSecret" if spec.at("target.creationPolicy") != "Merge" && !template["templateFrom"].is_truthy() => {
+            let is_replaced = template["data"].is_truthy() && template["mergePolicy"] != "Merge";
+            if !is_replaced && spec["dataFrom"].is_truthy() {
+                return None;
+            }
+            let fetched =
+                spec["data"].items().iter().filter(|_| !is_replaced).map(|it| it["secretKey"].text().to_owned());
+            fetched.chain(keys(&template["data"])).collect()
+        }
+        _ => return None,
+    };
+    Some(found).filter(|keys| !keys.is_empty() && !keys.iter().any(|key| placeholder::is_in_text(key)))
 }
 
 /// Whether an operator may make unknown objects for `member`. What Flux and Argo CD apply in a repository is known.

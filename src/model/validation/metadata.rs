@@ -11,13 +11,15 @@ pub const MAX_ANNOTATION_BYTES: usize = 256 << 10;
 const MAX_NAME_BEFORE_SUFFIX: usize = 52;
 const MAX_LABEL_VALUE: usize = 63;
 
-pub fn check(object: &Object, schema: &KindSchema, faults: &mut Faults) {
+pub fn check(object: &Object, schema: &KindSchema, presumes_crd: bool, faults: &mut Faults) {
     let metadata = Field::root(object).get("metadata");
     if !schema.is_custom {
         check_name(object, &metadata.get("name"), faults);
     } else if *schema.source() != SchemaSource::Missing {
         // Without a CRD it may be of an aggregated API, which has rules of its own.
         faults.spelled(&metadata.get("name"), &syntax::SUBDOMAIN);
+    } else if presumes_crd && !object.group().ends_with("openshift.io") {
+        faults.doubting(|faults| faults.spelled(&metadata.get("name"), &syntax::SUBDOMAIN));
     }
     check_labels_and_annotations(&metadata, faults);
 }

@@ -53,13 +53,15 @@ pub struct Validator<'a> {
     pub may_be_stored: bool,
     pub is_server_side: bool,
     pub runs_cel: bool,
+    /// Whether a kind of which nothing is known is taken to come from a CRD.
+    pub presumes_crd: bool,
 }
 
 impl Validator<'_> {
     /// The faults of an object that has been [pruned](prune), and what could not be checked.
     pub fn faults(&self, object: &Object) -> (Vec<Fault>, Option<Unknown>) {
         let mut faults = Faults { version: self.version, is_update: self.old.is_some(), ..Faults::default() };
-        metadata::check(object, self.schema, &mut faults);
+        metadata::check(object, self.schema, self.presumes_crd, &mut faults);
         let mut gap = None;
         if self.schema.is_custom {
             let may_ratchet =

@@ -115,7 +115,8 @@ impl<'a> Write<'a> {
         };
         let served = match world.served(&member.api_version, &member.key.kind) {
             Err(_) if world.request.fact_source != FactSource::Cluster => {
-                (!guessed.is_custom()).then(|| Served { is_namespaced: !guessed.is_cluster_scoped(), kind: guessed })
+                let is_known = !guessed.is_custom() || world.request.schema_folders.of(&guessed).is_some();
+                is_known.then(|| Served { is_namespaced: !guessed.is_cluster_scoped(), kind: guessed })
             }
             served => served?,
         };
@@ -179,6 +180,13 @@ fn live(member: &Member, served: &Served, install: &Install, world: World<'_>) -
         Ok(found) => Ok(found.map_or(Live::Absent, Live::Present)),
         Err(unknown) if unknown.cause == Cause::TimedOut => Err(unknown),
         Err(unknown) => Ok(Live::Unread(unknown)),
+    }
+}
+
+impl Live {
+    /// Whether there is no cluster to read it from. The input then has to be valid by itself.
+    pub fn is_out_of_sight(&self) -> bool {
+        matches!(self, Self::Unread(unknown) if unknown.cause == Cause::NotInInput)
     }
 }
 

@@ -7,10 +7,10 @@ use serde_json::Value;
 use super::findings::{conflict_findings, null_fault, remedy_for_leftover, unknown_field};
 use super::request::{Request, stored};
 use super::{Live, Operation, Write};
-use crate::finding::Finding;
+use crate::finding::{Basis, Finding};
 use crate::formats::json::{Json, Segment};
-use crate::install::{ApplyMethod, Phase, Update};
-use crate::k8s::{Object, is_stored_as};
+use crate::install::{ApplyMethod, Member, Part, Phase, Update};
+use crate::k8s::{Kind, Object, Workload, is_stored_as, kind};
 use crate::model::immutability::{self, Resize};
 use crate::model::validation::{Fault, Holds, MAX_ANNOTATION_BYTES, Structure, unfilled};
 use crate::unknown::Unknown;
@@ -20,6 +20,9 @@ const IF_CLIENT_SIDE: &str = "That matters under Argo CD and a plain `kubectl ap
 const MAY_BE_MERGED: &str = "A client-side patch may merge the two.";
 const MAY_BE_REPLACED: &str = "A write that replaces the whole object would pass.";
 const MAY_NOT_BE_SENT: &str = "The previous revision has it too, so Helm may not send it.";
+const MAY_BE_PATCH: &str = "This only warns, since the file may be meant to change an object that the cluster has.";
+const OFTEN_PATCHED: [&Kind; 6] =
+    [kind::CLAIM, kind::CRD, kind::SECRET, kind::SERVICE, kind::STORAGE_CLASS, kind::VOLUME];
 /// The member's own text has a namespace that its file may lack.
 const LAST_APPLIED_MARGIN: usize = 100;
 
@@ -126,6 +129,7 @@ impl Prediction {
         let (object, nulls) = stored(Value::clone(&request.sent), None, write)?;
         let unread = match &write.live {
             Live::Absent => None,
+            live if live.is_out_of_sight() => None,
             Live::Present(_) => Some("The live object is terminating.".to_owned()),
             Live::Unread(unknown) => Some(format!("A live object may make up for that, and was not read ({unknown}).")),
         };
@@ -135,6 +139,9 @@ impl Prediction {
         let previous = request.previous.as_deref().filter(|_| unread.is_some() && was_deployed);
         let previous = previous.map(|it| stored(Value::clone(it), None, write)).transpose()?.map(|(object, _)| object);
         let (mut faults, gap) = new_faults(&object, previous.as_ref(), write, request);
+        if write.live.is_out_of_sight() {
+            allow_for_patch(&mut faults, write, request)?;
+        }
         let first = self.faults.len();
         self.add_if_server_side(nulls.into_iter().map(|path| null_fault(path, write)), request);
         self.faults.append(&mut faults);
@@ -148,6 +155,22 @@ impl Prediction {
             self.resize = Resize::of(&object, previous);
         }
         self.gap = gap;
+        self.add_changes_since_base(&object, write, request)
+    }
+
+    fn add_changes_since_base(&mut self, object: &Object, write: &Write<'_>, request: &Request) -> Result<(), Unknown> {
+        let member = write.member();
+        let is_other = |old: &&Member| old.api_version == member.api_version && old.text() != member.text();
+        let mut versions = write.install.previous.base.iter().flat_map(|base| base.objects.with_key(&member.key));
+        let Some(old) = versions.next().filter(is_other).filter(|_| versions.next().is_none()) else { return Ok(()) };
+        let (old, _) = stored(Value::clone(&old.read()), None, write)?;
+        self.changes = immutability::changes(object, &old, write.schema.root(), write.version);
+        self.resize = Resize::of(object, &old).filter(|resize| resize.shrinks);
+        if write.schema.is_custom && self.faults.is_empty() {
+            // Only a CEL rule that reads the old object can fail now.
+            let (faults, _) = request.validator(write, Some(&old)).faults(object);
+            self.changes.extend(faults.into_iter().map(|fault| fault.finding));
+        }
         Ok(())
     }
 
@@ -253,6 +276,25 @@ impl Prediction {
         self.conflicts.retain(is_filled);
         self.changes.retain(|change| is_filled(change) && !unfilled::is_at(&"stringData".into(), manifest));
     }
+}
+
+/// A file may have only the fields that it changes in an object of someone else's, or in that of a build.
+fn allow_for_patch(faults: &mut Vec<Fault>, write: &Write<'_>, request: &Request) -> Result<(), Unknown> {
+    let lacking = faults.iter().filter(|fault| fault.holds == Holds::IfWhole).count();
+    if lacking == 0 {
+        return Ok(());
+    }
+    let may_be_patch = match Workload::of(&request.sent) {
+        Some(_) => request.may_be_partial(write)?,
+        None => lacking > 1 || OFTEN_PATCHED.iter().any(|kind| request.sent.is(kind)),
+    };
+    if may_be_patch && write.install.doubt(Part::Member(write.position), Basis::Proof).is_some() {
+        faults.retain(|fault| fault.holds != Holds::IfWhole);
+    }
+    for fault in faults.iter_mut().filter(|fault| may_be_patch && fault.holds == Holds::IfWhole) {
+        fault.soften(Some(MAY_BE_PATCH));
+    }
+    Ok(())
 }
 
 /// The faults of `object` that `old` does not have. The API server has stored that one, so it lets those pass.

@@ -65,8 +65,9 @@ impl Request {
             schema: &write.schema,
             version: write.version,
             old,
-            may_be_stored: matches!(write.live, Live::Unread(_)),
+            may_be_stored: matches!(write.live, Live::Unread(_)) && !write.live.is_out_of_sight(),
             is_server_side: self.client.is_server_side() && self.client.is_known,
+            presumes_crd: write.served.is_none() && write.install.deployer.is_some(),
             runs_cel: !write.is_admission,
         }
     }

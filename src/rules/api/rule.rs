@@ -26,6 +26,7 @@ pub struct Rule {
     pub guards_against_deletion: bool,
     /// Whether data is lost if the install goes ahead with a finding. Such a rule also warns of a rollback.
     pub protects_data: bool,
+    pub offline: Offline,
     pub reads: Vec<Read>,
     /// Only a view of the first type can be repaired.
     pub(super) view_types: Vec<fn() -> ViewType>,
@@ -33,6 +34,18 @@ pub struct Rule {
     pub(super) more_triggers: Vec<Trigger>,
     /// One for each type of view.
     checks: Vec<Check>,
+}
+
+/// What a rule does in a `check` that knows nothing but its input.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Offline {
+    /// It lists each object that it needs, and that is not in the input, as unchecked.
+    ListsGaps,
+    /// It reports what the input proves. Every install has gaps for it, so it lists none.
+    Proves,
+    /// It also warns of an object that the input gives reason to take for absent.
+    Suspects,
+    Idle,
 }
 
 pub struct Docs {
@@ -65,6 +78,7 @@ impl Rule {
             is_about_the_write: false,
             guards_against_deletion: false,
             protects_data: false,
+            offline: Offline::ListsGaps,
             reads: Vec::new(),
             view_types: Vec::new(),
             more_triggers: Vec::new(),
@@ -105,6 +119,10 @@ impl Rule {
 
     pub fn protecting_data(self) -> Self {
         Self { protects_data: true, ..self }
+    }
+
+    pub fn offline(self, offline: Offline) -> Self {
+        Self { offline, ..self }
     }
 
     pub fn also_triggered_by(mut self, triggers: impl IntoIterator<Item = Trigger>) -> Self {

@@ -16,6 +16,8 @@ pub enum Trigger {
     Chart,
     /// A chart that files install, for which there is no Helm release yet.
     ChartInFiles,
+    /// A fault that the build of a repository has come upon.
+    BuildFault,
     /// A file that holds a chart's values. Reports call it `title`.
     Values { title: &'static str, recognises: fn(&Value) -> bool },
     /// A config file, which is recognised by its text because it may not be valid YAML.
@@ -78,7 +80,7 @@ impl Trigger {
     pub fn objects(&self) -> Option<&Objects> {
         match self {
             Self::Object(objects) | Self::Whole(objects) => Some(objects),
-            Self::AnyInstall | Self::Chart | Self::ChartInFiles | Self::Values { .. } | Self::Text { .. } => None,
+            _ => None,
         }
     }
 }

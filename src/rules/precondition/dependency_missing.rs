@@ -9,9 +9,9 @@ use crate::finding::{Finding, Mode};
 use crate::formats::json::{Json, typed};
 use crate::formats::yaml;
 use crate::k8s::{Kind, ObjectKey};
-use crate::rules::{Context, Docs, Input, Objects, Outcome, Rule, Trigger, View};
+use crate::rules::{Context, Docs, Input, Objects, Offline, Outcome, Rule, Trigger, View};
 use crate::unknown::Unknown;
-use crate::world::{FactSource, Read};
+use crate::world::Read;
 
 const FILES: [&str; 7] = [
     include_str!("library/argo-cd.yaml"),
@@ -30,6 +30,7 @@ pub fn rule() -> Rule {
     let objects = templates.map(|template| &template.written["object"]).filter(|object| object.is_object());
     let kinds = objects.map(|object| Kind::guessed(object["apiVersion"].text(), object["kind"].text()));
     Rule::new("release-dependency-missing", Mode::Warn, &DOCS, check)
+        .offline(Offline::Suspects)
         .reading(judge::reads())
         .reading(kinds.flat_map(|kind| [Read::get(&kind), Read::List(kind)]))
 }
@@ -40,7 +41,7 @@ const DOCS: Docs = Docs {
     symptom: "The resource is stored and never becomes Ready. The cause is in its status, or in the operator's log.",
     cause: "A CRD cannot check that a name leads anywhere. forecheck has a library of declared preconditions for \
         cert-manager, External Secrets, Gateway API, CloudNativePG, the Prometheus operator, Flux and Argo CD.",
-    applies_to: "Judged at a Helm release, in `audit`, and in `check` with `--cluster` or `--complete`. The rule is \
+    applies_to: "Judged at a Helm release, in `audit`, and in `check`. The rule is \
         silent about what a Job or a controller of the install may make, and about a kind that the cluster does not serve.",
     remedy: "Create what the message names, or correct the reference.",
     example: "
@@ -70,9 +71,6 @@ impl View for Dependencies {
     }
 
     fn of(_: Input<'_>, context: &Context<'_>) -> Result<Vec<Self>, Unknown> {
-        if context.request.fact_source == FactSource::Files {
-            return Ok(Vec::new());
-        }
         Ok(vec![Self(Declared(declared::on_members(&LIBRARY, context.install)))])
     }
 }

@@ -5,6 +5,7 @@ use crate::formats::json::Json;
 use crate::formats::wording::quote;
 use crate::k8s::{Kind, kind};
 use crate::model::producers::operators;
+use crate::model::shipped_apis;
 use crate::rules::{Context, Docs, Outcome, Rule};
 use crate::unknown::Unknown;
 use crate::world::{FactSource, Read, World};
@@ -17,7 +18,9 @@ const DOCS: Docs = Docs {
     summary: "The cluster does not serve an object's kind or version, and the install does not bring it.",
     symptom: "The apply stops half way with \"no matches for kind\" and \"ensure CRDs are installed first\".",
     cause: "Kubernetes removes old API versions, and a custom kind exists only once its CRD has been installed.",
-    applies_to: "`check --cluster`, since Helm finds this by itself before it stores a release. The rule only warns \
+    applies_to: "`check`, since Helm finds this by itself before it stores a release. Without a cluster, the rule goes \
+        by the CRDs in the input and by what the supported versions of Kubernetes serve, or the one of `--kube-version`. \
+        It only warns about an API that a later version may have. It also only warns \
         about a custom kind if the input also has something that may install its CRD: a hook Job that runs first, \
         a HelmRelease, an Application or an OLM Subscription.",
     remedy: "Use the version that the message names, or install the CRD first. Give `helm template` the flag \
@@ -37,13 +40,22 @@ const DOCS: Docs = Docs {
 const HEIRS_OF_EXTENSIONS: [&str; 2] = ["networking.k8s.io", "apps"];
 
 fn check(writes: &Writes, context: &mut Context<'_>) -> Outcome {
-    if !context.install.is_in_files || context.request.fact_source != FactSource::Cluster {
+    if !context.install.is_in_files {
         return Ok(());
     }
     writes.each(context, |write, context| {
         let key = &write.member.key;
         let api_version = &*write.member.api_version;
-        if context.world.served(api_version, &key.kind)?.is_some() || brings_api_service(api_version, context.world) {
+        let served = match context.world.served(api_version, &key.kind) {
+            Err(_) if context.request.fact_source != FactSource::Cluster => {
+                let is_deployed = context.install.deployer.is_some();
+                let finding = shipped_apis::refusal(write.member, context.request.kube_version, is_deployed);
+                context.report_all(finding.map(|finding| finding.shared((api_version, &key.kind), 0)));
+                return Ok(());
+            }
+            served => served?,
+        };
+        if served.is_some() || brings_api_service(api_version, context.world) {
             return Ok(());
         }
         let other_version = other_version(write, context)?;

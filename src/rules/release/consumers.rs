@@ -11,7 +11,7 @@ use crate::model::pod_count;
 use crate::model::storage::WaitingClaims;
 use crate::rules::{Context, Input, Objects, Outcome, Trigger, View, WORKLOADS, workload_of};
 use crate::unknown::Unknown;
-use crate::world::{FactSource, Read, World};
+use crate::world::{Read, World};
 
 pub struct Consumers {
     all: Vec<Consumer>,
@@ -55,7 +55,7 @@ impl View for Consumers {
     }
 
     fn of(_: Input<'_>, context: &Context<'_>) -> Result<Vec<Self>, Unknown> {
-        if context.request.fact_source == FactSource::Files || is_only_scaled(context.install) {
+        if is_only_scaled(context.install) {
             return Ok(Vec::new());
         }
         let members = context.install.members.applied();

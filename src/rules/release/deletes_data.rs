@@ -4,9 +4,9 @@ use std::sync::Arc;
 use super::Writes;
 use super::writes::MAY_SKIP_HOOKS;
 use crate::finding::{Finding, Mode};
-use crate::formats::json::Path;
+use crate::formats::json::{Json, Path};
 use crate::formats::wording::quote;
-use crate::install::{Install, Step, Tool, Update};
+use crate::install::{Install, Owner, Step, Tool, Update};
 use crate::k8s::{Kind, Object, ObjectKey, kind};
 use crate::model::deletion::{self, ACCEPT, Loss};
 use crate::model::hooks;
@@ -31,7 +31,8 @@ const DOCS: Docs = Docs {
     cause: "Helm deletes what a chart no longer renders. That happens when a claim is renamed, when a Deployment becomes \
         a StatefulSet, and when a CRD is switched off or moves to `crds/`. Under the reclaim policy Delete, the volume \
         goes with its claim.",
-    applies_to: "Helm upgrades, and what Flux or Argo CD would prune or replace by force in `check`. It covers the \
+    applies_to: "Helm upgrades, and what Flux or Argo CD would prune or replace by force in `check --cluster`. `check --base` \
+        warns of what would be pruned since that revision. The rule covers the \
         claims that a deleted StatefulSet or custom resource owns. It only warns about a rollback, about a hook, and \
         where the volume or the CRD's objects cannot be read. A claim that is not bound, or whose volume is retained, passes.",
     remedy: "Annotate the live object with `helm.sh/resource-policy: keep` to keep it, or with \
@@ -60,6 +61,7 @@ const HOLDERS: [&Kind; 3] = [kind::CLAIM, kind::CRD, kind::NAMESPACE];
 fn check(writes: &Writes, context: &mut Context<'_>) -> Outcome {
     let removed: BTreeSet<&ObjectKey> = context.install.previous.removed.iter().collect();
     context.each(removed, judge_removal)?;
+    context.report_all(context.install.previous.pruned.iter().filter_map(|(owner, old)| pruned_since_base(owner, old)));
     for write in writes.iter(context.install).filter(|write| HOLDERS.iter().any(|kind| write.member.key.is(kind))) {
         context.about_member(write.position, |context| {
             let (install, key) = (context.install, &write.member.key);
@@ -123,6 +125,21 @@ fn judge_removal(key: &ObjectKey, context: &mut Context<'_>) -> Outcome {
     Ok(())
 }
 
+/// Only the cluster could tell whether the object holds any data.
+fn pruned_since_base(owner: &Owner, old: &Object) -> Option<Finding> {
+    let loss = match old {
+        _ if old.annotation(ACCEPT) == "true" => return None,
+        _ if old.is(kind::CLAIM) => "Its volume is deleted with it, unless that is retained.".to_owned(),
+        _ if old.is(kind::CRD) => format!("Every {} is deleted with it.", old.at("spec.names.kind").text()),
+        _ if old.is(kind::NAMESPACE) => "All that it holds is deleted with it.".to_owned(),
+        _ => return None,
+    };
+    let message = format!("{owner} prunes {}, which the input no longer has. {loss}", old.key());
+    let remedy =
+        format!("To keep it, first merge a change that gives it the annotation {}.", keep_annotation(owner.tool));
+    Some(Finding::new("", message, remedy).keyed(old.key()).doubt())
+}
+
 fn finding(path: Path, cause: &str, loss: &Loss, keeping: &str, live: &Object) -> Finding {
     let accepting = annotating(&live.key(), &format!("{ACCEPT}=true"));
     let remedy = format!("{keeping} If the data may go, first run {accepting}.");
@@ -130,12 +147,15 @@ fn finding(path: Path, cause: &str, loss: &Loss, keeping: &str, live: &Object) -
 }
 
 fn keeping(key: &ObjectKey, install: &Install) -> String {
-    let annotation = match install.owner.tool {
+    format!("To keep it, first run {}.", annotating(key, keep_annotation(install.owner.tool)))
+}
+
+fn keep_annotation(tool: Tool) -> &'static str {
+    match tool {
         Tool::Flux => "kustomize.toolkit.fluxcd.io/prune=disabled",
         Tool::ArgoCd => "argocd.argoproj.io/sync-options=Prune=false",
         Tool::Helm | Tool::Files | Tool::Unmarked => "helm.sh/resource-policy=keep",
-    };
-    format!("To keep it, first run {}.", annotating(key, annotation))
+    }
 }
 
 fn annotating(key: &ObjectKey, annotation: &str) -> String {

@@ -21,7 +21,7 @@ const DOCS: Docs = Docs {
         than ... are forbidden\", \"may not change once set\" or \"cannot change roleRef\".",
     cause: "Some fields are fixed when an object is created: a workload's selector, a StatefulSet's claim templates, a \
         Job's template, a Service's cluster IP, most of a claim. `helm upgrade --force` does not get round that.",
-    applies_to: "Helm releases, and `check --cluster`, for built-in kinds. The live object is compared with what the \
+    applies_to: "Helm releases, and `check --cluster`, for built-in kinds. `check --base` warns of a change since that revision. The live object is compared with what the \
         write would make of it. Hooks that are deleted first pass, and so does what Flux or Argo CD replace by force \
         or leave alone, except that a volume which would be deleted warns. The rule only warns if a \
         hook Job that may delete the object runs first, or if another mutating webhook or policy may change the object.",
@@ -41,6 +41,7 @@ const DOCS: Docs = Docs {
 ",
 };
 
+const RESTS_ON_BASE: &str = "This only warns, since the base revision stands in for the live object.";
 /// A Flux Kustomization knows no hooks.
 const FLUX_JOB_REMEDY: &str =
     "Give the Job a new name, or annotate it with kustomize.toolkit.fluxcd.io/force: enabled.";
@@ -58,7 +59,9 @@ fn check(writes: &Writes, context: &mut Context<'_>) -> Outcome {
         if refusals.is_empty() {
             return Ok(());
         }
-        if let Live::Unread(unknown) = model.live {
+        if install.previous.base.is_some() && !matches!(model.live, Live::Present(_)) {
+            refusals = refusals.into_iter().map(|refusal| refusal.softened(Some(RESTS_ON_BASE))).collect();
+        } else if let Live::Unread(unknown) = model.live {
             return Err(unknown);
         }
         if prediction.update != Update::InPlace {

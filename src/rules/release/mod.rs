@@ -2,11 +2,13 @@
 
 pub mod addresses;
 mod api_missing;
+mod build_failed;
 mod class_missing;
 mod conflict;
 mod consumers;
 mod crd_outdated;
 mod deletes_data;
+mod embedded_env;
 mod field_dropped;
 mod forbidden;
 mod images;
@@ -30,30 +32,32 @@ pub use self::api_missing::brings_api_service;
 use self::consumers::Consumers;
 pub use self::reference_missing::is_filled_later;
 use self::writes::Writes;
+use super::Offline::{Idle, Proves, Suspects};
 use super::Rule;
 
 /// The rules with few and sweeping findings come first, so that the warning budget never cuts them off.
 pub fn rules() -> Vec<Rule> {
     vec![
-        deletes_data::rule(),
-        api_missing::rule(),
-        namespace_missing::rule(),
-        forbidden::rule(),
-        webhook_down::rule(),
-        invalid::rule(),
-        immutable::rule(),
-        conflict::rule(),
-        crd_outdated::rule(),
-        pod_security::rule(),
-        unschedulable::rule(),
-        rollout_blocked::rule(),
-        quota::rule(),
-        limit_range::rule(),
-        class_missing::rule(),
-        storage::rule(),
-        reference_missing::rule(),
-        targets::rule(),
-        field_dropped::rule(),
+        build_failed::rule(),
+        deletes_data::rule().offline(Proves),
+        api_missing::rule().offline(Proves),
+        namespace_missing::rule().offline(Suspects),
+        forbidden::rule().offline(Idle),
+        webhook_down::rule().offline(Idle),
+        invalid::rule().offline(Proves),
+        immutable::rule().offline(Proves),
+        conflict::rule().offline(Idle),
+        crd_outdated::rule().offline(Idle),
+        pod_security::rule().offline(Proves),
+        unschedulable::rule().offline(Idle),
+        rollout_blocked::rule().offline(Idle),
+        quota::rule().offline(Idle),
+        limit_range::rule().offline(Proves),
+        class_missing::rule().offline(Idle),
+        storage::rule().offline(Idle),
+        reference_missing::rule().offline(Suspects),
+        targets::rule().offline(Suspects),
+        field_dropped::rule().offline(Proves),
         images::rule(),
         rehearsal::rule(),
     ]

@@ -1,5 +1,5 @@
 use super::consumers::{Consumer, each_pod, missing};
-use super::{Consumers, subjects};
+use super::{Consumers, embedded_env, subjects};
 use crate::finding::{Finding, Mode};
 use crate::formats::json::Json;
 use crate::formats::wording::{did_you_mean, quote};
@@ -7,15 +7,15 @@ use crate::install::{Install, Member, Phase, Step, Tool};
 use crate::k8s::{Object, kind};
 use crate::model::pod::names;
 use crate::model::pod::needs::{Effect, Need};
-use crate::model::producers::{Producers, Wanted};
+use crate::model::producers::{Producers, Wanted, operators};
 use crate::model::secrets::Found;
 use crate::rules::{Context, Docs, Outcome, Rule};
-use crate::unknown::Unknown;
-use crate::world::{Detail, Read, World};
+use crate::unknown::{Cause, Unknown};
+use crate::world::{Detail, FactSource, Read, World};
 
 pub fn rule() -> Rule {
     Rule::new("release-reference-missing", Mode::Warn, &DOCS, check)
-        .also_judging(subjects::check)
+        .also_judging(|writes, context| subjects::check(writes, context).and(embedded_env::check(writes, context)))
         .reading(subjects::reads())
         .reading([kind::SECRET, kind::CONFIG_MAP, kind::SERVICE_ACCOUNT, kind::CLAIM].map(Read::get))
         .reading([kind::INGRESS_CLASS, kind::PRIORITY_CLASS, kind::RUNTIME_CLASS].map(Read::get))
@@ -31,8 +31,9 @@ const DOCS: Docs = Docs {
         ExternalSecret, SealedSecret, Job, operator or custom resource of the install may make in time. The rule also finds a \
         `$(NAME)` that `env` does not define, and a role binding or a CA injection that looks for the install's own object \
         in another namespace.",
-    applies_to: "Judged at a Helm release, at a workload that is written alone, in `audit`, and in `check` with \
-        `--cluster` or `--complete`.",
+    applies_to: "Judged at a Helm release, at a workload that is written alone, in `audit`, and in `check`. \
+        Without a cluster, `check` warns of a name that is one slip away from a name in the input, and with `--base` of \
+        an object that the change removes.",
     remedy: "Create the object first, correct the name, or mark the reference `optional`. Make what a hook needs a \
         hook too, with a lower weight.",
     example: "
@@ -110,6 +111,9 @@ impl Reference<'_> {
         }
         let is_in_time = |member: &&&Member| self.lateness(member, install).is_none();
         if producers.iter().any(|producer| is_in_time(&producer)) {
+            if let ([only], []) = (&producers[..], &copies[..]) {
+                self.judge_promised_keys(only, context);
+            }
             return Ok(());
         }
         if let Some(copy) = copies.iter().filter(is_in_time).find(|copy| copy.timing.exists_at(by)) {
@@ -131,7 +135,12 @@ impl Reference<'_> {
         }
         // An early hook runs before the upgrade has changed or deleted anything.
         let is_before_main = *by < Step::Main || lateness.is_some();
-        match (self.find(if is_before_main { world.stored() } else { world })?, lateness) {
+        let found = match self.find(if is_before_main { world.stored() } else { world }) {
+            // A new cluster would lack it.
+            Err(unknown) if unknown.cause == Cause::NotInInput && lateness.is_some() => Found::Missing,
+            found => found?,
+        };
+        match (found, lateness) {
             (Found::Promised, _) => Ok(()),
             (Found::Present(object), _) => self.judge_keys(&object, context),
             (Found::Missing, None) => self.report_missing(context),
@@ -193,6 +202,16 @@ impl Reference<'_> {
         }
     }
 
+    fn judge_promised_keys(&self, producer: &Member, context: &mut Context<'_>) {
+        let Some(keys) = operators::keys_of(producer) else { return };
+        for key in self.need.keys.iter().filter(|key| !keys.contains(key)).take(MAX_HINTS) {
+            let (hint, title) = (did_you_mean(key, keys.iter().map(String::as_str)), self.title());
+            let message =
+                format!("the {} for {title} makes no key {}, {}.{hint}", producer.key.kind, quote(key), self.effect());
+            self.report(key, message, "Add the key there, or correct the reference.", context);
+        }
+    }
+
     fn judge_keys(&self, object: &Object, context: &mut Context<'_>) -> Outcome {
         let mut absent = self.need.keys.iter().filter(|key| !object.has_data(key)).peekable();
         if absent.peek().is_none()
@@ -228,6 +247,11 @@ impl Reference<'_> {
             );
             return Ok(());
         }
+        if install.is_gone(need.kind, namespace, &need.name) {
+            let message = format!("the input no longer has {}, {} once that is deleted.", self.title(), self.effect());
+            self.report("", message, "Add it again, or refer to the object that replaces it.", context);
+            return Ok(());
+        }
         let or_install = if install.release.is_some() && install.phase != Phase::Running {
             " or in the release"
         } else if install.is_in_files {
@@ -236,8 +260,11 @@ impl Reference<'_> {
             ""
         };
         let hint = did_you_mean(&need.name, producers.near_miss(&self.wanted(false)).as_deref());
-        let message =
-            format!("there is no {} in namespace {namespace}{or_install}, {}.{hint}", self.title(), self.effect());
+        let (title, effect) = (self.title(), self.effect());
+        let message = match context.request.fact_source {
+            FactSource::Files => format!("the input has no {title} in namespace {namespace}, {effect}.{hint}"),
+            _ => format!("there is no {title} in namespace {namespace}{or_install}, {effect}.{hint}"),
+        };
         self.report("", message, "Create it, or correct the name.", context);
         Ok(())
     }

@@ -9,10 +9,8 @@ use crate::model::webhooks::{self, Request};
 use crate::model::write::{self, Prediction, Write};
 use crate::rules::{Context, Input, Outcome, Trigger, View};
 use crate::unknown::Unknown;
-use crate::world::{FactSource, Read};
+use crate::world::Read;
 
-/// Kustomize reads these objects itself, and never applies them.
-const LOCAL_GROUP: &str = "kustomize.config.k8s.io";
 const LOCAL_CONFIG: &str = "config.kubernetes.io/local-config";
 
 pub const MAY_SKIP_HOOKS: &str = "This only warns, since `--no-hooks` would skip the hook.";
@@ -47,9 +45,6 @@ impl View for Writes {
 
     fn of(_: Input<'_>, context: &Context<'_>) -> Result<Vec<Self>, Unknown> {
         let install = context.install;
-        if context.request.fact_source == FactSource::Files {
-            return Ok(Vec::new());
-        }
         if !install.has_writes() {
             return Ok(vec![Self::default()]);
         }
@@ -67,7 +62,7 @@ impl View for Writes {
 fn is_sent(member: &Member, install: &Install) -> bool {
     let is_local = || {
         member.key.name.is_empty()
-            || member.key.group == LOCAL_GROUP
+            || member.key.group == kind::KUSTOMIZE_GROUP
             || member.annotation(LOCAL_CONFIG).is_some_and(|value| value != "false")
     };
     !install.is_in_files || !is_local()

@@ -7,5 +7,5 @@ check:
   files:
     clusters/prod/all.yaml: [{base: flux-namespace}, {base: flux-apps}]
     apps/all.yaml:
-      - {base: web}
+      - {base: web, metadata: {namespace: default}}
       - {base: admin-binding, subjects: [{kind: ServiceAccount, name: kustomize-controller, namespace: flux-system}]}

@@ -5,4 +5,4 @@ check:
   complete: true
   files:
     clusters/prod/all.yaml: [{base: flux-namespace}, {base: flux-apps}]
-    apps/all.yaml: [{base: migration}, {base: database}]
+    apps/all.yaml: [{base: migration, metadata: {namespace: default}}, {base: database, metadata: {namespace: default}}]

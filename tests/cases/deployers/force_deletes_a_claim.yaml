@@ -5,4 +5,4 @@ check:
   repository: true
   files:
     clusters/prod/all.yaml: [{base: flux-apps, spec: {force: true}}]
-    apps/all.yaml: [{base: claim, spec: {accessModes: [ReadWriteMany]}}]
+    apps/all.yaml: [{base: claim, metadata: {namespace: default}, spec: {accessModes: [ReadWriteMany]}}]

@@ -6,4 +6,4 @@ check:
   files:
     clusters/prod/all.yaml: [{base: flux-namespace}, {base: flux-apps}, {base: flux-infra}]
     apps/all.yaml: [{base: runner-set, metadata: {labels: null}}]
-    infra/all.yaml: [{base: arc-controller}]
+    infra/all.yaml: [{base: arc-controller, metadata: {namespace: default}}]

@@ -6,8 +6,8 @@ check:
   files:
     clusters/prod/all.yaml: [{base: flux-namespace}, {base: flux-apps}]
     apps/all.yaml:
-      - {base: web}
-      - {base: database, metadata: {name: databse}}
+      - {base: web, metadata: {namespace: default}}
+      - {base: database, metadata: {namespace: default, name: databse}}
       - {base: admin-binding}
-      - {base: maker-account}
-      - {base: operator}
+      - {base: maker-account, metadata: {namespace: default}}
+      - {base: operator, metadata: {namespace: default}}

@@ -5,5 +5,5 @@ check:
   complete: true
   files:
     clusters/prod/all.yaml: [{base: flux-namespace}, {base: flux-apps}, {base: flux-infra}]
-    apps/all.yaml: [{base: web}]
-    infra/all.yaml: [{base: admin-binding}, {base: maker-account}, {base: operator}]
+    apps/all.yaml: [{base: web, metadata: {namespace: default}}]
+    infra/all.yaml: [{base: admin-binding}, {base: maker-account, metadata: {namespace: default}}, {base: operator, metadata: {namespace: default}}]

@@ -5,4 +5,4 @@ check:
   complete: true
   files:
     clusters/prod/all.yaml: [{base: flux-namespace}, {base: flux-apps}]
-    apps/all.yaml: [{base: web}, {base: admin-binding}, {base: maker-account}, {base: operator}]
+    apps/all.yaml: [{base: web, metadata: {namespace: default}}, {base: admin-binding}, {base: maker-account, metadata: {namespace: default}}, {base: operator, metadata: {namespace: default}}]

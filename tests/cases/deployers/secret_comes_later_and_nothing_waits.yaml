@@ -9,5 +9,5 @@ check:
       - {base: flux-namespace}
       - {base: flux-apps}
       - {base: flux-infra, spec: {dependsOn: [{name: apps}]}}
-    apps/all.yaml: [{base: web}]
-    infra/all.yaml: [{base: database}]
+    apps/all.yaml: [{base: web, metadata: {namespace: default}}]
+    infra/all.yaml: [{base: database, metadata: {namespace: default}}]

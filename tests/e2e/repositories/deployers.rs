@@ -9,15 +9,6 @@ use super::{CHART, Repository, application, controller, flux, local_application,
 use crate::cli::json_of;
 use crate::support::{Lab, Scene, assert_says, printed, project};
 
-impl Repository {
-    fn git(&self, arguments: &str) {
-        let mut git = Command::new("git");
-        git.env_clear().current_dir(&self.folder).args(["-c", "user.name=test", "-c", "user.email=test@example.test"]);
-        let output = git.args(arguments.split(' ')).output().unwrap();
-        assert!(output.status.success(), "{}", printed(&output));
-    }
-}
-
 /// What is said about the built objects, which quotes their names, versions, bounds and URLs.
 fn messages(report: &Value) -> BTreeSet<String> {
     let findings = report["findings"].as_array().unwrap().iter();

@@ -1,6 +1,9 @@
 //! `check` on GitOps repositories, built by the real kustomize (inside kubectl) and helm.
 
 mod argo_cd;
+mod base;
+mod broken_builds;
+mod cache;
 mod charts;
 mod confinement;
 mod deployers;
@@ -8,8 +11,10 @@ mod flux;
 mod kustomize;
 mod limits;
 mod processes;
+mod remote_charts;
 mod secrets;
 mod sharing;
+mod without_cluster;
 
 use std::os::unix::fs::{PermissionsExt, symlink};
 use std::process::{Command, Output};
@@ -18,8 +23,8 @@ use serde_json::{Value, json};
 use tempfile::TempDir;
 
 use crate::cli::json_of;
-use crate::support::objects::{fixture_text, merged, runner_set, stream};
-use crate::support::{FORECHECK, TOOLS};
+use crate::support::objects::{fixture_text, merged, runner_set, stream, workload};
+use crate::support::{FORECHECK, TOOLS, printed};
 
 struct Repository {
     folder: TempDir,
@@ -55,6 +60,23 @@ impl Repository {
         self.write(&format!(".bin/{program}"), &format!("#!/bin/sh\n{script}\n"));
         std::fs::set_permissions(folder.join(program), PermissionsExt::from_mode(0o755)).unwrap();
         self.path = format!("{}:{}", folder.display(), self.path);
+    }
+
+    fn git(&self, arguments: &str) {
+        let mut git = Command::new("git");
+        git.env_clear().current_dir(&self.folder).args(["-c", "user.name=test", "-c", "user.email=test@example.test"]);
+        let output = git.args(arguments.split(' ')).output().unwrap();
+        assert!(output.status.success(), "{}", printed(&output));
+    }
+
+    /// With one commit on the branch main, and the remote that [`local_application`] names.
+    fn committed(files: &[(&str, &str)]) -> Self {
+        let repository = Self::of(files);
+        for step in ["init -q -b main", "remote add origin https://git.example.test/infra", "add -A", "commit -qm base"]
+        {
+            repository.git(step);
+        }
+        repository
     }
 
     fn command(&self, arguments: &[&str]) -> Command {
@@ -118,4 +140,11 @@ const CHART: &str = "apiVersion: v2\nname: runners\nversion: 1.0.0\n";
 
 fn set_template() -> String {
     set("0.14.2", "{maxRunners: 10, minRunners: 777}").replace("777", "{{ .Values.least }}")
+}
+
+/// A Deployment in block style, so that each field has a line of its own.
+fn deployment(name: &str, memory: &str) -> String {
+    let pod = "containers: [{name: web, image: web, resources: {limits: {memory: MEMORY}}}]";
+    let object = merged(workload("Deployment", name, pod), "metadata: {namespace: shop}");
+    format!("---\n{}", serde_saphyr::to_string(&object).unwrap().replace("MEMORY", memory))
 }

@@ -16,7 +16,7 @@ use crate::k8s::{Object, kind};
 use crate::model::pod::names;
 use crate::rules::{Context, Docs, Input, Objects, Outcome, Rule, Trigger, View};
 use crate::unknown::Unknown;
-use crate::world::{FactSource, Read};
+use crate::world::Read;
 
 pub fn rule() -> Rule {
     Rule::new("release-target-missing", Mode::Warn, &DOCS, check)
@@ -32,7 +32,7 @@ const DOCS: Docs = Docs {
     symptom: "The Service has no endpoints and refuses connections, the Ingress answers 503, or the \
         HorizontalPodAutoscaler reports FailedGetScale.",
     cause: "Nothing checks a selector, a port's name or a target's name when it is written.",
-    applies_to: "Judged at a Helm release, in `audit`, and in `check` with `--cluster` or `--complete`; an Ingress also \
+    applies_to: "Judged at a Helm release, in `audit`, and in `check`; an Ingress also \
         when it is written alone. A selector is reported only if a workload of the same install nearly matches it, \
         and a port other than the first only if the pods have one with a similar name. \
         The rule is silent where a custom resource or a role of the install may create or label the target, about \
@@ -89,9 +89,6 @@ impl View for Referrers {
     }
 
     fn of(_: Input<'_>, context: &Context<'_>) -> Result<Vec<Self>, Unknown> {
-        if context.request.fact_source == FactSource::Files {
-            return Ok(Vec::new());
-        }
         let install = context.install;
         let mut positions = Vec::new();
         for objects in judged_objects() {

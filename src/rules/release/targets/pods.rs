@@ -11,7 +11,7 @@ use crate::install::{Install, ObjectSet};
 use crate::k8s::{Kind, Object, ObjectKey, kind};
 use crate::model::pod::containers;
 use crate::rules::{WORKLOADS, workload_of};
-use crate::unknown::Unknown;
+use crate::unknown::{Cause, Unknown};
 use crate::world::{Catalog, Record, World};
 
 /// The pods, and the workloads that may have no pod at the moment.
@@ -180,7 +180,12 @@ impl ClusterPods {
     pub fn selected_by(&mut self, service: &Object, world: World<'_>) -> Result<Vec<&Pods>, Unknown> {
         let namespace = service.namespace();
         let index = self.0.entry(namespace.to_owned()).or_insert_with(|| PodIndex::in_cluster(namespace, world));
-        Ok(index.as_ref().map_err(Unknown::clone)?.selected_by(namespace, service.at("spec.selector")))
+        match index {
+            Ok(index) => Ok(index.selected_by(namespace, service.at("spec.selector"))),
+            // The callers have found the pods that the Service was meant for in the input.
+            Err(unknown) if unknown.cause == Cause::NotInInput => Ok(Vec::new()),
+            Err(unknown) => Err(unknown.clone()),
+        }
     }
 }
 

@@ -1,0 +1,7 @@
+expect: quiet
+check:
+  repository: true
+  offline: true
+  files:
+    clusters/prod/all.yaml: [{base: flux-apps, spec: {postBuild: {substitute: {REGION: eu}, substituteFrom: [{kind: Secret, name: variables}]}}}, {apiVersion: external-secrets.io/v1, kind: ExternalSecret, metadata: {name: variables, namespace: flux-system}, spec: {data: [{secretKey: DOMAIN}], dataFrom: [{extract: {key: all}}]}}]
+    apps/all.yaml: [{apiVersion: v1, kind: ConfigMap, metadata: {name: a, namespace: default}, data: {region: "${ZONE}"}}]

@@ -1,0 +1,7 @@
+expect: deny
+check:
+  repository: true
+  offline: true
+  files:
+    app.yaml: [{base: argo-apps}]
+    apps/all.yaml: [{base: job, metadata: {name: null, generateName: migrate-}}]

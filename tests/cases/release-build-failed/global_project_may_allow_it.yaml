@@ -1,0 +1,7 @@
+expect: warn
+check:
+  repository: true
+  offline: true
+  files:
+    app.yaml: [{base: argo-apps}, {apiVersion: argoproj.io/v1alpha1, kind: AppProject, metadata: {name: default}, spec: {sourceRepos: ["*"], destinations: [{server: "*", namespace: "*"}], description: a}}, {apiVersion: v1, kind: ConfigMap, metadata: {name: argocd-cm}, data: {globalProjects: a}}]
+    apps/all.yaml: [{base: admin-binding}]

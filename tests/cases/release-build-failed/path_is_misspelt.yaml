@@ -1,0 +1,7 @@
+expect: deny
+check:
+  repository: true
+  offline: true
+  files:
+    clusters/prod/all.yaml: [{base: flux-apps, spec: {path: ./apps/shpo}}]
+    apps/shop/all.yaml: [{apiVersion: v1, kind: ConfigMap, metadata: {name: a, namespace: default}, data: {region: "a"}}]

@@ -1,0 +1,7 @@
+expect: deny
+check:
+  repository: true
+  offline: true
+  files:
+    app.yaml: [{base: argo-apps}, {apiVersion: argoproj.io/v1alpha1, kind: AppProject, metadata: {name: default}, spec: {sourceRepos: ["*"], destinations: [{server: "*", namespace: "def*"}], description: a}}]
+    apps/all.yaml: [{base: elsewhere}]

@@ -1,0 +1,8 @@
+expect: quiet
+check:
+  repository: true
+  offline: true
+  files:
+    app.yaml: [{base: argo-apps}, {base: argo-infra}]
+    apps/all.yaml: [{apiVersion: v1, kind: ConfigMap, metadata: {name: a, namespace: default}, data: {region: "a"}}]
+    infra/all.yaml: [{apiVersion: v1, kind: ConfigMap, metadata: {name: a, namespace: default}, data: {region: "a"}}]
