@@ -24,7 +24,7 @@ fn lack(rule: &Rule, config: &Config, request: &Request) -> Option<(&'static str
     } else if rule.reads.contains(&Read::Probe) && config.settings.allowed_hosts.is_empty() {
         Some(("probes", "--allow-host"))
     } else if rule.offline == Offline::Idle && request.fact_source == FactSource::Files {
-        Some(("those that need a cluster", "--cluster or --snapshot"))
+        Some(("rules about the cluster", "--snapshot, --cluster or --complete"))
     } else {
         None
     }

@@ -59,7 +59,7 @@ impl Cluster {
     pub fn add(&mut self, mut batch: Batch, folder: &Path) {
         self.namespaces.append(&mut batch.namespaces);
         self.companions.append(&mut batch.companions);
-        let title = batch.owner.as_ref().map_or("a dependency of the chart".to_owned(), Owner::to_string);
+        let title = batch.owner.as_ref().map_or("a remote chart or base".to_owned(), Owner::to_string);
         self.unrendered.extend(batch.unrendered.drain(..).map(|namespace| (namespace, title.clone())));
         let mut position = self.batches.len();
         if batch.loose_file.is_some() {

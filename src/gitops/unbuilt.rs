@@ -5,7 +5,7 @@ use super::build::job::{Job, Recipe};
 use super::{Run, chart_values};
 use crate::collect::items::Item;
 use crate::formats::json::Json;
-use crate::input::Home;
+use crate::input::{Home, references};
 use crate::install::Tool;
 use crate::k8s::Object;
 
@@ -39,6 +39,9 @@ pub fn stand_in(job: &Job, batch: &mut Batch, run: &Run<'_>) {
     let of_job = if job.namespace.is_empty() { run.options.namespace } else { &job.namespace };
     for layer in &layers {
         let namespace = layers[0].value["namespace"].text_or(layer.value["namespace"].text_or(of_job));
+        let charts = layer.value["helmCharts"].items().iter().map(|chart| chart["namespace"].text_or(namespace));
+        let has_remote_base = layer.value["resources"].items().iter().any(|it| references::is_remote(it.text()));
+        batch.unrendered.extend(charts.chain(has_remote_base.then_some(namespace)).map(str::to_owned));
         for path in &layer.resources {
             let documents = run.cache.documents(path);
             let counted = documents.iter().filter(|document| KINDS_THAT_COUNT.contains(&document.value["kind"].text()));

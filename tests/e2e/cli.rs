@@ -304,7 +304,10 @@ fn a_wrong_argument_stays_text() {
 fn no_findings_does_not_stand_for_no_rule_ran() {
     let dir = TempDir::new().unwrap();
     assert_says(&printed(&check(&[dir.path().to_str().unwrap()], "")), &["no rule ran"]);
-    assert_says(&printed(&forecheck(&["check", "arc-controller.yaml"], "")), &["without --cluster or --complete"]);
+    assert_says(
+        &printed(&forecheck(&["check", "arc-controller.yaml"], "")),
+        &["without --snapshot, --cluster or --complete"],
+    );
 }
 
 #[test]

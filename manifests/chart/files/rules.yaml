@@ -66,6 +66,7 @@ ids:
   - registry-unreachable
   - registry-untrusted
   - release-api-missing
+  - release-build-failed
   - release-class-missing
   - release-conflict
   - release-crd-outdated

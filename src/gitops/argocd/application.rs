@@ -215,7 +215,8 @@ impl<'a> Planner<'a> {
                 }
             }
         }
-        if !release.values.is_whole() && !matches!(&chart, ChartSource::Remote(remote) if remote.permit(run).is_err()) {
+        let lacks_values = !release.values.is_whole() && origins.refusal.is_none();
+        if lacks_values && !matches!(&chart, ChartSource::Remote(remote) if remote.permit(run).is_err()) {
             self.plan.doubt(self.deployer, "has values that are not in the repository", run);
         }
         let helm = &source.value["helm"];

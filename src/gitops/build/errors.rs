@@ -47,8 +47,12 @@ pub fn of_helm(errors: &str, given: &Value, files: &[PathBuf], run: &Run<'_>) ->
 }
 
 fn cause_in(errors: &str, run: &Run<'_>) -> String {
-    let start = ["Error: ", "error: ", "):\n\t"].iter().find_map(|mark| Some(errors.find(mark)? + mark.len()));
+    let start = ["\"command failed\" err=", "Error: ", "error: ", "):\n\t"]
+        .iter()
+        .find_map(|mark| Some(errors.find(mark)? + mark.len()));
     let error = errors[start.unwrap_or(0)..].split("\nUpdate Complete").next().unwrap_or_default();
+    // kubectl logs it, in quotes or in angle brackets.
+    let error = error.trim().trim_start_matches(['"', '<']);
     let mut cause = error.split("\n\n").next().unwrap_or_default();
     for mark in DUMP_MARKS {
         cause = cause.split(mark).next().unwrap_or_default();
@@ -64,5 +68,8 @@ fn cause_in(errors: &str, run: &Run<'_>) -> String {
 fn finished(cause: &str) -> String {
     let marks = ["127.0.0.1:0", "127.0.0.1 port 0", "connect: permission denied"];
     let is_unlisted = marks.iter().any(|mark| cause.contains(mark));
-    relayed(cause.trim_end_matches('.')) + if is_unlisted { ". That host is not listed with --allow-host" } else { "" }
+    relayed(
+        if cause.matches('"').count() % 2 == 1 { cause.trim_end_matches('"') } else { cause }
+            .trim_end_matches(['.', ' ', '>']),
+    ) + if is_unlisted { ". That host is not listed with --allow-host" } else { "" }
 }

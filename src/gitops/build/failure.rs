@@ -84,7 +84,10 @@ impl Failure {
     /// `None` unless it is proven.
     pub fn as_item(&self, asker: &Origin) -> Option<Item> {
         let Proof { finding, origin } = self.proof.as_deref()?;
-        let finding = Finding { message: format!("the build fails, because {}.", self.reason), ..finding.clone() };
+        let finding = Finding {
+            message: format!("the build fails, because {}.", self.reason.trim_end_matches('?')),
+            ..finding.clone()
+        };
         Some(Item::build_fault(finding, origin.as_ref().unwrap_or(asker).clone()))
     }
 }

@@ -219,7 +219,10 @@ fn read_files(paths: &[PathBuf], built: &mut Built, run: &Run<'_>, visit: &mut i
             && (fragment::looks_templated(&file, error.line) || !run.is_in_input(path))
         {
             let name = run.cache.name(path);
-            let message = format!("this file is applied as it stands, and cannot be read at {error}.");
+            let message = format!(
+                "this file is applied as it stands, and cannot be read at {}.",
+                error.to_string().trim_end_matches('?')
+            );
             let finding = Finding::new("", message, "Correct the YAML, and quote a value that starts with {{.");
             let finding = finding.on_line(Some(SourceLine { file: name, number: error.line }));
             built.faults.push(Item::build_fault(finding, Home::Whole(path.clone()).into()));

@@ -15,9 +15,9 @@ const NEED_THEIR_TARGET: [&str; 5] = ["patchesStrategicMerge", "patchesJson6902"
 /// Takes out of `value` the references that were blanked, and all that would fail without the objects that are left out.
 ///
 /// Returns whether the objects that remain may differ from the real ones.
-pub fn trim(value: &mut Value, kustomization: &Kustomization, has_plugin: bool, run: &Run<'_>) -> bool {
+pub fn trim(value: &mut Value, kustomization: &Kustomization, lacks_config: bool, run: &Run<'_>) -> bool {
     let is_blank = |entry: &Value| entry == "" || entry["path"] == "";
-    let mut is_altered = has_plugin && value["transformers"].is_truthy();
+    let mut is_altered = lacks_config && value["transformers"].is_truthy();
     let lacks_objects = std::cell::LazyCell::new(|| {
         let included = kustomization.included.iter().filter_map(|folder| run.cache.kustomization(folder));
         let layers: Vec<Rc<Kustomization>> = included.flat_map(|base| base.closure(run.cache)).collect();

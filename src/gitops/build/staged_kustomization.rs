@@ -63,7 +63,7 @@ struct Writer<'a> {
     place: &'a Path,
     config_folders: usize,
     aliases: usize,
-    has_plugin: bool,
+    lacks_config: bool,
     staged: Staged,
 }
 
@@ -120,7 +120,7 @@ pub fn read(folder: &Path, run: &Run<'_>) -> Result<Rc<Kustomization>, Failure> 
 
 fn write(kustomization: &Kustomization, place: &Path, run: &Run<'_>) -> Result<Staged, Failure> {
     let staged = Staged::default();
-    let mut writer = Writer { run, kustomization, place, config_folders: 0, aliases: 0, has_plugin: false, staged };
+    let mut writer = Writer { run, kustomization, place, config_folders: 0, aliases: 0, lacks_config: false, staged };
     let mut value = kustomization.value.clone();
     if value["helmCharts"].is_truthy() {
         let reason = format!("{} has helmCharts, which is a plugin, and forecheck runs none", writer.name());
@@ -128,7 +128,7 @@ fn write(kustomization: &Kustomization, place: &Path, run: &Run<'_>) -> Result<S
     }
     writer.staged.files.push((Role::File, kustomization.path.clone()));
     writer.replace_references(&mut value, true)?;
-    writer.staged.is_altered = omissions::trim(&mut value, kustomization, writer.has_plugin, run);
+    writer.staged.is_altered = omissions::trim(&mut value, kustomization, writer.lacks_config, run);
     writer.write_documents(&place.join(file_name(kustomization)), &[value])?;
     Ok(writer.staged)
 }
@@ -234,12 +234,13 @@ impl Writer<'_> {
         let mut configs = Vec::new();
         yaml::documents(text, |document| configs.push(document.value))
             .map_err(|error| format!("a config in {name} cannot be read at {error}"))?;
+        let omitted_before = self.staged.omissions.len();
         for plugin in configs.extract_if(.., |config| !references::is_built_in(config)) {
             let kind = quote(plugin["kind"].text());
             self.staged.omissions.push(format!("{name} has the plugin {kind}, and forecheck runs none"));
-            self.has_plugin = true;
         }
         configs.iter_mut().try_for_each(|config| self.replace_references(config, false))?;
+        self.lacks_config |= self.staged.omissions.len() > omitted_before;
         self.write_documents(place, &configs)
     }
 

@@ -138,7 +138,7 @@ fn add_doubts(chart: &Chart, deployer: &Deployer, plan: &mut Plan, Surroundings 
         has_hidden_values |= text.starts_with("ENC[") || (text.starts_with("${") && placeholder::is_in_text(text));
     });
     let doubts = [
-        (has_hidden_values, HIDDEN_VALUES),
+        (has_hidden_values && chart.origins.refusal.is_none(), HIDDEN_VALUES),
         (spec.at("upgrade.disableHooks") == true && !plan.batch.skips_hooks, HOOKS_AT_INSTALL),
     ];
     doubts.into_iter().filter(|(holds, _)| *holds).for_each(|(_, doubt)| plan.batch.doubt(doubt));

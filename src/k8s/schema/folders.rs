@@ -65,8 +65,8 @@ fn as_in_crd(schema: &mut Value) {
     let Some(keywords) = schema.as_object_mut() else { return };
     if keywords.get(KEEPS_UNKNOWN).is_some_and(|keeps| keeps == true) {
         keywords.retain(|keyword, value| keyword != "additionalProperties" || *value != false);
-    } else if !keywords.contains_key("additionalProperties") {
-        keywords.insert(KEEPS_UNKNOWN.to_owned(), true.into());
+    } else if keywords.contains_key("type") {
+        keywords.entry("additionalProperties").or_insert(true.into());
     }
     for (exclusive, bound) in [("exclusiveMinimum", "minimum"), ("exclusiveMaximum", "maximum")] {
         if let Some(number) = keywords.get_mut(exclusive).filter(|value| value.is_number()) {

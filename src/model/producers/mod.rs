@@ -21,6 +21,8 @@ use crate::unknown::Unknown;
 
 /// With how many names of one object set a missing name is compared.
 const MAX_NEAR: usize = 500;
+/// The Flux Operator makes Flux's objects from it.
+const RESOURCE_SET: &Kind = &Kind::new("fluxcd.controlplane.io/v1", "ResourceSet", "resourcesets");
 
 /// An object that a consumer lacks, or that lacks a key.
 pub struct Wanted<'a> {
@@ -73,6 +75,9 @@ impl<'a> Producers<'a> {
             return false;
         }
         let install = self.install;
+        if install.is_in_files && is_of_flux(wanted.kind, wanted.name) {
+            return install.object_sets().any(|objects| objects.has_kind(RESOURCE_SET));
+        }
         // When the user's own values name it, as they do an existing Secret, a role alone does not excuse it.
         let is_given = install.release.as_ref().is_some_and(|release| release.given_names.contains(wanted.name));
         let is_left_to_user = is_given && !own_sets(install).any(|it| Mentions::of(it).is_argument(wanted.name));

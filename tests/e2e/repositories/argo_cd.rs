@@ -125,7 +125,7 @@ fn a_manifest_that_is_applied_as_it_stands_is_not_taken_for_a_template() {
     let repository = Repository::of(&[("apps.yaml", &local("alerts", "alerts")), ("alerts/all.yaml", alert)]);
     let output = repository.check(&[".", "--strict"]);
     assert_eq!(output.status.code(), Some(1));
-    assert_says(&printed(&output), &["applies alerts/all.yaml as it stands, but line 5 is not valid YAML"]);
+    assert_says(&printed(&output), &["this file is applied as it stands, and cannot be read at line 5"]);
 }
 
 #[test]

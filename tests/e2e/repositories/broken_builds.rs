@@ -27,7 +27,7 @@ fn a_kustomization_fails_on_the_line_that_breaks_it() {
     assert_eq!(missing.findings(&["."]), ["deny release-build-failed shop/kustomization.yaml: - wbe.yaml"]);
     assert_says(&printed(&missing.check(&["."])), &["shop/wbe.yaml does not exist", "Did you mean \"web.yaml\"?"]);
     let twice = shop("resources: [web.yaml, again.yaml]", &[("shop/again.yaml", &deployment("web", "2Gi"))]);
-    assert_eq!(twice.findings(&["."]), ["deny release-build-failed shop/again.yaml: ---"]);
+    assert_eq!(twice.findings(&["."]), ["deny release-build-failed shop/again.yaml: apiVersion: apps/v1"]);
     assert_eq!(twice.check(&["."]).status.code(), Some(1));
 }
 

@@ -132,8 +132,8 @@ fn a_link_out_of_the_repository_is_neither_read_nor_repaired() {
 fn what_stays_inside_the_repository_is_built() {
     let size = transformer("path: size.yaml, target: {kind: AutoscalingRunnerSet}");
     let repository = beside_outside(&[
-        ("shared/set.yaml", &set("0.14.2", "{maxRunners: 1}")),
-        ("base/kustomization.yaml", "resources: [../shared/set.yaml]\ncommonAnnotations: {path: /metrics}"),
+        ("common/set.yaml", &set("0.14.2", "{maxRunners: 1}")),
+        ("base/kustomization.yaml", "resources: [../common/set.yaml]\ncommonAnnotations: {path: /metrics}"),
         ("configs/kustomization.yaml", "resources: [size.yaml]"),
         ("configs/size.yaml", &size),
         ("prod/kustomization.yaml", "resources: [link]\ntransformers: [../configs]"),
@@ -205,7 +205,7 @@ fn no_spelling_of_a_kustomization_dials_out() {
             ("configs/remote.yaml", &config),
             ("configs/blank.yaml", &transformer("")),
         ]);
-        assert_says(&printed(&repository.check(&[".", "--build-timeout=5s"])), &["was not built", cause]);
+        assert_says(&printed(&repository.check(&[".", "--build-timeout=5s"])), &["could not check any rule", cause]);
         assert!(listener.accept().is_err(), "{kustomization}");
     }
 }

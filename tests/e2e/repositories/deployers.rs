@@ -45,7 +45,7 @@ fn a_folder_is_built_as_flux_builds_it() {
             ("apps/controller.yaml", &controller("0.14.2")),
             (
                 "apps/settings.yaml",
-                "{apiVersion: v1, kind: ConfigMap, metadata: {name: settings}, data: {url: '${URL}'}}",
+                "{apiVersion: v1, kind: ConfigMap, metadata: {name: settings, namespace: default}, data: {url: '${URL}'}}",
             ),
             ("small/kustomization.yaml", &format!("kind: Component\n{}", most("2"))),
         ]);

@@ -60,10 +60,7 @@ fn a_path_that_the_repository_lacks_is_a_failed_build_unless_the_source_is_anoth
     repository.write(".git/config", "url = git@git.example.test:ours/infra.git");
     let output = repository.check(&[".", "--strict"]);
     assert_eq!(output.status.code(), Some(1));
-    assert_says(
-        &printed(&output),
-        &["flux-system/apps was not built, because its path \"./aps\" is not in the repository"],
-    );
+    assert_says(&printed(&output), &["the build fails, because its path \"./aps\" is not in the repository"]);
 }
 
 #[test]
@@ -75,7 +72,7 @@ fn what_a_kustomization_leaves_out_is_neither_a_cluster_nor_a_refusal() {
         ("apps/retired.yaml", &flux("retired", "{path: ./retired}")),
         ("apps/broken.yaml", "apiVersion: v1\nkind: ConfigMap\nmetadata\ndata: {}\n"),
         ("apps/claims/size_patch.yaml", "{apiVersion: v1, kind: PersistentVolumeClaim, metadata: {name: data}}"),
-        ("shop/settings.yaml", "{apiVersion: v1, kind: ConfigMap, metadata: {name: settings}}"),
+        ("shop/settings.yaml", "{apiVersion: v1, kind: ConfigMap, metadata: {name: settings, namespace: default}}"),
         ("cluster/namespace.yaml", "{apiVersion: v1, kind: Namespace, metadata: {name: flux-system}}"),
     ]);
     let report = repository.report(&[".", "--complete"]);

@@ -42,7 +42,7 @@ fn no_build_dials_a_host_that_is_not_allowed_and_what_is_not_built_is_not_denied
         &printed(&output),
         &[
             "warning[arc-runner-bounds]",
-            "base was not built",
+            "base was built only in part",
             "patched was not built",
             &format!("--allow-host {host}"),
             "2 remote charts",
@@ -69,7 +69,10 @@ fn a_missing_program_a_plugin_and_a_broken_patch_are_named() {
     let script = repository.folder.path().join("plugin/make.sh");
     std::fs::set_permissions(script, PermissionsExt::from_mode(0o755)).unwrap();
     let text = printed(&repository.check(&["."]));
-    assert_says(&text, &["plugin was not built", "has the plugin \"Maker\"", "secret was not built"]);
+    assert_says(
+        &text,
+        &["plugin was built only in part", "has the plugin \"Maker\"", "unable to parse SM or JSON patch"],
+    );
     assert!(!text.contains(PLANTED) && !Path::exists(&repository.folder.path().join("plugin/make.sh.ran")), "{text}");
     repository.path = "/nonexistent".to_owned();
     assert_says(&printed(&repository.check(&["secret"])), &["there is no kustomize or kubectl on the PATH"]);
@@ -102,7 +105,7 @@ fn a_run_that_judges_nothing_fails_strict_and_says_why() {
     assert_eq!(skipped, ["chart/Chart.yaml", "chart/templates/set.yaml", "notes.yaml"]);
     assert_eq!(
         (&coverage["installs"], &coverage["rulesNotRun"][0]["need"]),
-        (&json!(0), &json!("--cluster or --complete"))
+        (&json!(0), &json!("--snapshot, --cluster or --complete"))
     );
 }
 
@@ -166,11 +169,11 @@ fn all_builds_together_have_limits_on_their_time_and_their_size() {
 }
 
 #[test]
-fn a_failed_build_is_a_warning_on_github_and_forecheck_s_own_failure_is_an_error() {
-    let repository = Repository::of(&[("kustomization.yaml", "resources: [absent.yaml]")]);
+fn a_build_that_needs_a_host_is_a_warning_on_github_and_forecheck_s_own_failure_is_an_error() {
+    let repository = Repository::of(&[("kustomization.yaml", "resources: ['https://bases.example.test/a.yaml']")]);
     let output = repository.check(&[".", "-o", "github"]);
     assert_eq!(output.status.code(), Some(0));
-    assert_says(&printed(&output), &["::warning title=forecheck::could not check", "absent.yaml does not exist"]);
+    assert_says(&printed(&output), &["::warning title=forecheck::could not check", "--allow-host bases.example.test"]);
 
     let output = repository.command(&["."]).env("TMPDIR", "/nonexistent").output().unwrap();
     assert_eq!(output.status.code(), Some(2));

@@ -113,7 +113,11 @@ fn set(version: &str, spec: &str) -> String {
 }
 
 fn controller(version: &str) -> String {
-    fixture_text("arc-controller.yaml").replace("0.14.2", version)
+    fixture_text("arc-controller.yaml").replace("0.14.2", version).replacen(
+        "\nmetadata:\n",
+        "\nmetadata:\n  namespace: default\n",
+        1,
+    )
 }
 
 fn flux(name: &str, spec: &str) -> String {
@@ -134,7 +138,7 @@ fn local_application(path: &str, more: &str) -> String {
 }
 
 const GIT_CONFIG: &str = "url = https://git.example.test/infra";
-const CONFIG_MAP: &str = "{apiVersion: v1, kind: ConfigMap, metadata: {name: settings}}";
+const CONFIG_MAP: &str = "{apiVersion: v1, kind: ConfigMap, metadata: {name: settings, namespace: default}}";
 const ARC_CHARTS: &str = "ghcr.io/actions/actions-runner-controller-charts";
 const CHART: &str = "apiVersion: v2\nname: runners\nversion: 1.0.0\n";
 

@@ -6,7 +6,7 @@ use crate::support::{assert_says, printed};
 #[track_caller]
 fn assert_hides(repository: &Repository, cause: &str) {
     let text = printed(&repository.check(&["."]));
-    assert_says(&text, &["was not built", cause]);
+    assert_says(&text, &[", because ", cause]);
     // The password as text, in base64 and as bytes.
     assert!(["hunter", "aHVudGVy", "104 117"].iter().all(|form| !text.contains(form)), "{text}");
 }
