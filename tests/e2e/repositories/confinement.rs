@@ -194,7 +194,7 @@ fn no_spelling_of_a_kustomization_dials_out() {
         ("transformers: [configs]".to_owned(), format!("resources: [blank.yaml]\npatches: {patch}"), "could change"),
         (format!("validators: ['{list}']"), String::new(), &unlisted),
         (format!("generators: ['{}']", transformer(&format!("\"<<\": {{path: \"{url}\"}}"))), String::new(), "the key"),
-        (format!("resources: [{url}]\nnamePrefix: \"it\\'s\""), String::new(), "cannot be read at line 2"),
+        (format!("resources: [{url}]\nnamePrefix: \"it\\'s\""), String::new(), &unlisted),
         (format!("re\u{17f}ources: [{url}]"), String::new(), "has the key"),
         (format!("<<: {{crds: [HTTP://{host}/a]}}"), String::new(), &unlisted),
         (format!("patchesStrategicMerge: ['http://{host}/a: b']"), String::new(), "only by HTTP or HTTPS"),
