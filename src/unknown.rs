@@ -17,6 +17,8 @@ pub enum Cause {
     NotInInput,
     /// The API server refused the lookup.
     Forbidden,
+    /// It refused a lookup that lies beyond the role of a namespace's tenant, such as that of the nodes.
+    NotForTenants,
     /// Those who would see the finding may not learn the answer, so the lookup was not made.
     Withheld,
     /// Two different objects of the input have the same identity.
@@ -35,7 +37,7 @@ impl Unknown {
 
     /// Whether a permission is lacking, so that asking again would not help.
     pub fn is_refusal(&self) -> bool {
-        matches!(self.cause, Cause::Forbidden | Cause::Withheld)
+        matches!(self.cause, Cause::Forbidden | Cause::NotForTenants | Cause::Withheld)
     }
 
     pub fn because(reason: impl fmt::Display) -> Self {

@@ -5,15 +5,16 @@ use std::time::Duration;
 
 use anyhow::bail;
 use futures_util::{StreamExt, stream};
+use http::StatusCode;
 use indicatif::ProgressBar;
 use tokio::time::Instant;
 
 use super::options::{self, ClusterOptions, JudgeOptions};
 use super::publish::Publisher;
 use crate::check::idle_rules;
-use crate::collect::cluster::{DEPLOYED_RELEASES, List, LiveInstalls, by_namespace};
+use crate::collect::cluster::{List, LiveInstalls, by_namespace};
 use crate::engine::{Engine, Task, Verdict};
-use crate::formats::wording::count;
+use crate::formats::wording::{count, quote};
 use crate::install::release::{self, STORAGE_KINDS};
 use crate::install::{Install, Phase, Release, Subject};
 use crate::k8s::{Kind, Object, ObjectKey, kind};
@@ -21,7 +22,7 @@ use crate::report::policy::Results;
 use crate::report::{Coverage, Report};
 use crate::review::{Allowance, RequestPool, Review};
 use crate::source::{Api, Source, api};
-use crate::unknown::Unknown;
+use crate::unknown::{Cause, Unknown};
 use crate::world::{Audience, Request, World};
 
 const CONCURRENT_REVIEWS: usize = 4;
@@ -32,6 +33,9 @@ pub struct Arguments {
     /// Audit only this namespace [default: all]
     #[arg(short, long, value_parser = options::namespace)]
     namespace: Option<String>,
+    /// Explain why this Helm release, HelmRelease, Flux Kustomization or Argo CD Application has failed
+    #[arg(long, value_name = "NAME", conflicts_with = "write_reports", value_parser = clap::builder::NonEmptyStringValueParser::new())]
+    release: Option<String>,
     /// Write the findings as PolicyReports, and clear those that no longer hold
     #[arg(long)]
     write_reports: bool,
@@ -47,12 +51,16 @@ pub struct Arguments {
 pub async fn run(arguments: Arguments) -> anyhow::Result<ExitCode> {
     let config = arguments.judge.config()?;
     let api = arguments.connection.reach().await?;
-    let namespace = arguments.namespace.unwrap_or_default();
+    let namespace = match arguments.namespace {
+        Some(namespace) => namespace,
+        None if arguments.release.is_some() && is_tenant(&api).await => api.default_namespace().to_owned(),
+        None => String::new(),
+    };
     if !namespace.is_empty() && matches!(api.get(kind::NAMESPACE, "", &namespace).await, Ok(None)) {
         bail!("there is no namespace {namespace}");
     }
     let publisher = if arguments.write_reports { Some(Publisher::new(&api, &namespace).await?) } else { None };
-    let request = Request::new(&namespace);
+    let request = Request { follows_failure: arguments.release.is_some(), ..Request::new(&namespace) };
     // It shows on a terminal only.
     let progress = ProgressBar::new_spinner();
     progress.enable_steady_tick(Duration::from_millis(200));
@@ -64,24 +72,30 @@ pub async fn run(arguments: Arguments) -> anyhow::Result<ExitCode> {
         started: Instant::now(),
         report: Report::default(),
         judged_installs: 0,
+        judged_objects: 0,
         is_published: arguments.write_reports,
     };
     let mut live = LiveInstalls::new(&config.rules);
+    live.only = arguments.release.as_deref();
     for list in live.lists() {
         audit.collect(&list, &mut live).await;
     }
-    let mut objects = live.object_count();
     for kind in STORAGE_KINDS {
-        match audit.judge_releases(kind, &mut live).await {
-            Ok(releases) => objects += releases,
-            Err(error) => audit.note_unlisted(kind, &error),
+        if let Err(error) = audit.judge_releases(kind, &mut live).await {
+            audit.note_unlisted(kind, &error);
         }
     }
     audit.judge(live.into_rest()).await;
 
     let scope = if namespace.is_empty() { "all namespaces".to_owned() } else { format!("namespace {namespace}") };
-    let idle = idle_rules(&config, &request);
-    let coverage = Coverage { installs: audit.judged_installs, objects, scope, idle, ..Coverage::default() };
+    if let Some(name) = arguments.release.as_ref().filter(|_| audit.judged_objects == 0) {
+        let gaps = audit.report.unchecked.iter().map(|(gap, _)| format!(" {}.", gap.unknown.reason));
+        bail!("found no release, Application or Kustomization {} in {scope}.{}", quote(name), gaps.collect::<String>());
+    }
+    // An audit writes nothing, so a rehearsal would add nothing to it.
+    let idle = idle_rules(&config, &Request { is_rehearsal: true, ..request.clone() });
+    let coverage =
+        Coverage { installs: audit.judged_installs, objects: audit.judged_objects, scope, idle, ..Coverage::default() };
     let mut report = Report { coverage, ..audit.report };
     report.findings.sort_by_cached_key(|entry| {
         let subject = &entry.decision.subject;
@@ -96,6 +110,11 @@ pub async fn run(arguments: Arguments) -> anyhow::Result<ExitCode> {
     Ok(if arguments.exit_zero && report.problems.is_empty() { ExitCode::SUCCESS } else { code })
 }
 
+async fn is_tenant(api: &Api) -> bool {
+    let first_page = api.list(kind::DEPLOYMENT, "", "").metadata_only().next(drop).await;
+    first_page.is_err_and(|error| error.is(StatusCode::FORBIDDEN))
+}
+
 struct Audit<'a> {
     engine: Engine<'a>,
     api: Api,
@@ -104,6 +123,7 @@ struct Audit<'a> {
     started: Instant,
     report: Report,
     judged_installs: usize,
+    judged_objects: usize,
     /// Whether the findings go into reports, which the tenants of each namespace can read.
     is_published: bool,
 }
@@ -144,15 +164,17 @@ impl Audit<'_> {
         served.await.unwrap_or_default()
     }
 
-    /// Judges the Helm releases that are stored in `kind`, one page at a time, and returns how many there were.
-    async fn judge_releases(&mut self, kind: &Kind, live: &mut LiveInstalls<'_>) -> Result<usize, api::Error> {
+    /// Judges the Helm releases that are stored in `kind`, one page at a time.
+    async fn judge_releases(&mut self, kind: &Kind, live: &mut LiveInstalls<'_>) -> Result<(), api::Error> {
         let api = self.api.clone();
-        let mut pages = api.list(kind, &self.engine.request.namespace, DEPLOYED_RELEASES);
+        let labels = live.release_labels().to_string();
+        let mut pages = api.list(kind, &self.engine.request.namespace, &labels);
+        let mut headers = api.list(kind, &self.engine.request.namespace, &labels).metadata_only();
+        headers.for_each(|header| live.add_revision(&header)).await?;
         let mut storages: Vec<Object> = Vec::new();
-        let mut releases = 0;
         while pages.next(|storage| storages.push(storage)).await? {
-            storages.retain(release::is_storage);
-            releases += storages.len();
+            storages.retain(|storage| release::is_storage(storage) && live.is_newest(storage));
+            self.judged_objects += storages.len();
             let mut unreadable = Vec::new();
             let installs = storages.drain(..).filter_map(|storage| match Release::decode(&storage, Phase::Running) {
                 Ok(release) => live.take_release(release),
@@ -166,11 +188,12 @@ impl Audit<'_> {
                 self.report.add_live(verdict, None);
             }
         }
-        Ok(releases)
+        Ok(())
     }
 
     async fn judge(&mut self, installs: impl Iterator<Item = Install>) {
-        let Self { engine, source, started, report, judged_installs, progress, is_published, .. } = self;
+        let Self { engine, source, started, report, judged_installs, judged_objects, progress, is_published, .. } =
+            self;
         let judge = async |install: &Install, request: &Request| {
             let mut review = Review::new(&*source, Allowance::in_command(install, *started));
             review.judge(Engine { request, ..*engine }, install, Task::AdviseAndJudge).await
@@ -189,6 +212,7 @@ impl Audit<'_> {
             }
             (verdicts, owner)
         };
+        let installs = installs.inspect(|install| *judged_objects += install.members.members().len());
         let mut reviews = stream::iter(installs).map(&review).buffered(CONCURRENT_REVIEWS);
         while let Some((verdicts, owner)) = reviews.next().await {
             verdicts.into_iter().for_each(|verdict| report.add_live(verdict, Some(&owner)));
@@ -198,7 +222,13 @@ impl Audit<'_> {
     }
 
     fn note_unlisted(&mut self, kind: &Kind, error: &api::Error) {
-        let unknown = Unknown::because(format!("{} cannot be listed: {error}", kind.resource()));
+        // The roles view and edit cover few custom kinds.
+        let is_of_tenant = kind.is_custom() && !self.engine.request.namespace.is_empty();
+        let unknown = if is_of_tenant && error.is(StatusCode::FORBIDDEN) {
+            Unknown::new(Cause::NotForTenants, format!("the {}: {error}", kind.resource()))
+        } else {
+            Unknown::because(format!("{} cannot be listed: {error}", kind.resource()))
+        };
         self.report.add_live(Verdict::unreadable(Subject::Object(ObjectKey::new(kind, "", "")), unknown), None);
     }
 }

@@ -206,6 +206,8 @@ fn note_unused_input(arguments: &Arguments, repository: &Repository, report: &mu
     let mut note = |text: &str| report.notes.push(text.to_owned());
     if is_pipe_empty {
         note("standard input is empty. Did the command before the pipe fail?");
+    } else if report.lacks_input && report.coverage.skipped.iter().any(|skipped| skipped.noun == "chart") {
+        note("a chart is rendered only with values. Add `-f values.yaml`, or `-f /dev/null` for its defaults.");
     } else if report.lacks_input && report.problems.is_empty() && repository.gaps.is_empty() {
         note("no rule ran, because the input has no Kubernetes object and no values that forecheck knows.");
     }

@@ -64,7 +64,9 @@ pub fn run(arguments: Arguments) -> anyhow::Result<ExitCode> {
     };
     let load_config = move || {
         let mut config = load_config(arguments.config.as_ref())?;
-        config.warn_only |= arguments.warn_only;
+        if arguments.warn_only {
+            config.observe_everywhere();
+        }
         Ok(config)
     };
     let options = server::Options {

@@ -27,8 +27,8 @@ pub struct Config {
     exemptions: Vec<Scope>,
     /// Set by `allowSkip: false`.
     pub forbids_skip: bool,
-    /// Turns every denial into a warning and withholds every repair.
-    pub warn_only: bool,
+    /// Turns every denial into a warning and withholds every repair, unless an override says otherwise.
+    warn_only: bool,
 }
 
 /// forecheck's config file. A key with no value counts as left out.
@@ -40,10 +40,10 @@ struct File {
     #[serde(default)]
     #[schemars(schema_with = "modes_schema")]
     rules: Option<BTreeMap<String, Value>>,
-    /// Modes by namespace. The first that matches beats `rules`.
+    /// Modes and `warnOnly` by namespace. The first entry that matches and has the key counts.
     overrides: Option<Vec<WrittenOverride>>,
     exemptions: Option<Vec<WrittenExemption>>,
-    /// Whether an install may skip a rule by the annotation forecheck.dev/skip or the Helm value forecheck.skip.
+    /// Whether an install may skip a rule by the annotation forecheck.dev/skip, a release label or the Helm value forecheck.skip.
     allow_skip: Option<bool>,
     /// Turns every denial into a warning, and withholds every repair.
     warn_only: Option<bool>,
@@ -135,15 +135,37 @@ impl Config {
     }
 
     pub fn mode_in(&self, rule: &Rule, namespace: &str) -> Mode {
-        let mut matching = self.overrides.iter().filter(|one| one.scope.covers(&rule.id, namespace, ""));
-        matching.next().map_or_else(|| self.mode(rule), |one| one.mode)
+        let mut matching = self.overridden_modes(rule).filter(|(scope, _)| scope.covers(&rule.id, namespace, ""));
+        matching.next().map_or_else(|| self.mode(rule), |(_, mode)| mode)
     }
 
     /// Whether the rule is on in at least some namespace.
     pub fn may_run(&self, rule: &Rule) -> bool {
-        let mut of_rule = self.overrides.iter().filter(|one| one.scope.has_rule(&rule.id));
-        let deciding = of_rule.find(|one| one.mode != Mode::Off || one.scope.has_every_namespace());
-        deciding.map_or_else(|| self.mode(rule), |one| one.mode) != Mode::Off
+        let deciding =
+            self.overridden_modes(rule).find(|(scope, mode)| *mode != Mode::Off || scope.has_every_namespace());
+        deciding.map_or_else(|| self.mode(rule), |(_, mode)| mode) != Mode::Off
+    }
+
+    /// `warn` is meant to soften, so it turns on only a rule that it names in full.
+    fn overridden_modes<'a>(&'a self, rule: &'a Rule) -> impl Iterator<Item = (&'a Scope, Mode)> {
+        let of_rule = self.overrides.iter().filter(|one| one.scope.has_rule(&rule.id));
+        of_rule.filter_map(|one| match one.mode? {
+            Mode::Warn if self.mode(rule) == Mode::Off && !one.named_rules.iter().any(|id| *id == rule.id) => {
+                Some((&one.scope, Mode::Off))
+            }
+            mode => Some((&one.scope, mode)),
+        })
+    }
+
+    pub fn is_observing(&self, rule: &Rule, namespace: &str) -> bool {
+        let mut matching = self.overrides.iter().filter(|one| one.scope.covers(&rule.id, namespace, ""));
+        matching.find_map(|one| one.warn_only).unwrap_or(self.warn_only)
+    }
+
+    /// Sets `warnOnly`, whatever the overrides say.
+    pub fn observe_everywhere(&mut self) {
+        self.warn_only = true;
+        self.overrides.iter_mut().for_each(|one| one.warn_only = None);
     }
 
     pub fn exempts(&self, rule: &str, namespace: &str, name: &str) -> bool {
@@ -227,11 +249,35 @@ mod tests {
             ("{rules: [relase-*], mode: deny}", "overrides[0].rules: there is no rule"),
             ("{rules: [arc-*], mode: fix}", "overrides[0].mode: the rule arc-"),
             ("{namespaces: [a], mode: dny}", "Did you mean \"deny\"?"),
-            ("{namespaces: [a]}", "the key mode is missing"),
+            ("{namespaces: [a]}", "Give a mode or warnOnly."),
             ("{mode: deny}", "Give rules or namespaces."),
         ] {
             let error = Config::parse(&format!("overrides: [{entry}]")).unwrap_err().to_string();
             assert!(error.contains(expected), "{error}");
+        }
+    }
+
+    #[test]
+    fn an_override_switches_warn_only_and_leaves_the_modes() {
+        let text = "warnOnly: true\noverrides:\n- {namespaces: [pilot], rules: [arc-name], mode: warn}\n\
+            - {namespaces: [pilot], warnOnly: false}";
+        let mut config = Config::parse(text).unwrap();
+        let rules = config.rules.clone();
+        let [name, label] = ["arc-name", "arc-version-label"].map(|id| rules.find(id).unwrap());
+        assert_eq!(["pilot", "other"].map(|namespace| config.is_observing(name, namespace)), [false, true]);
+        assert_eq!([name, label].map(|rule| config.mode_in(rule, "pilot")), [Mode::Warn, Mode::Fix]);
+        config.observe_everywhere();
+        assert!(config.is_observing(name, "pilot"));
+    }
+
+    #[test]
+    fn warn_turns_on_only_a_rule_that_it_names() {
+        for (rules, expected) in [("null", Mode::Off), ("[argocd-*]", Mode::Off), ("[argocd-manual-sync]", Mode::Warn)]
+        {
+            let config =
+                Config::parse(&format!("overrides: [{{namespaces: [a], rules: {rules}, mode: warn}}]")).unwrap();
+            let rule = config.rules.find("argocd-manual-sync").unwrap();
+            assert_eq!((config.mode_in(rule, "a"), config.may_run(rule)), (expected, expected != Mode::Off), "{rules}");
         }
     }
 

@@ -22,7 +22,10 @@ pub struct Scope {
 #[derive(Clone, Debug, PartialEq)]
 pub struct Override {
     pub scope: Scope,
-    pub mode: Mode,
+    /// The entries of `rules`, as they are written.
+    pub named_rules: Vec<String>,
+    pub mode: Option<Mode>,
+    pub warn_only: Option<bool>,
 }
 
 /// Objects that some rules do not judge. `*` stands for any text, and a list that is left out matches everything.
@@ -34,14 +37,16 @@ pub struct WrittenExemption {
     names: Option<Vec<String>>,
 }
 
-/// A mode for some rules in some namespaces. `*` stands for any text, and a list that is left out matches everything.
+/// A mode or `warnOnly` for some rules in some namespaces. `*` stands for any text, and a list that is left out matches everything.
 #[derive(Deserialize, JsonSchema)]
-#[serde(deny_unknown_fields, expecting = "a map with namespaces, rules and mode")]
+#[serde(deny_unknown_fields, rename_all = "camelCase", expecting = "a map with namespaces, rules, mode and warnOnly")]
 pub struct WrittenOverride {
     namespaces: Option<Vec<String>>,
     rules: Option<Vec<String>>,
     #[schemars(extend("enum" = ["fix", "deny", "warn", "off", false]))]
-    mode: Value,
+    mode: Option<Value>,
+    /// Beats the `warnOnly` at the top of the file.
+    warn_only: Option<bool>,
 }
 
 impl Scope {
@@ -87,14 +92,19 @@ impl WrittenExemption {
 
 impl WrittenOverride {
     pub fn read(self, rules: &RuleSet) -> Result<Override, Mistake> {
+        let named_rules = self.rules.clone().unwrap_or_default();
         let scope =
             Scope::read(WrittenExemption { rules: self.rules, namespaces: self.namespaces, names: None }, rules)?;
         if scope.is_everything() {
             return Err(Mistake::at("", "this would override every rule everywhere. Give rules or namespaces."));
         }
         let covered = rules.iter().filter(|rule| scope.has_rule(&rule.id));
-        let mode = mode(&self.mode, covered).map_err(|problem| Mistake::at("mode", problem))?;
-        Ok(Override { scope, mode })
+        let mode = self.mode.map(|written| mode(&written, covered)).transpose();
+        let mode = mode.map_err(|problem| Mistake::at("mode", problem))?;
+        if mode.is_none() && self.warn_only.is_none() {
+            return Err(Mistake::at("", "this would change nothing. Give a mode or warnOnly."));
+        }
+        Ok(Override { scope, named_rules, mode, warn_only: self.warn_only })
     }
 }
 

@@ -44,7 +44,7 @@ pub fn apply_options(kustomization: &Object) -> ApplyOptions {
 }
 
 /// With a kubeConfig the account is one of the other cluster.
-fn installer(deployer: &Object) -> Option<Arc<User>> {
+pub fn installer(deployer: &Object) -> Option<Arc<User>> {
     let name = deployer.at("spec.serviceAccountName").text();
     (!name.is_empty() && deployer.at("spec.kubeConfig").is_null())
         .then(|| Arc::new(User::service_account(deployer.namespace(), name)))

@@ -39,6 +39,8 @@ struct Round<'a> {
     repaired: &'a BTreeMap<Part, Arc<Object>>,
     have_repairs_run: bool,
     verdict: Verdict,
+    /// What each rule has done about each part, before findings with one topic were merged.
+    acts: HashSet<(RuleId, Part, Action)>,
 }
 
 impl<'a> Evaluation<'a> {
@@ -51,8 +53,7 @@ impl<'a> Evaluation<'a> {
     pub fn run(&mut self, lookups: &Lookups<'_>) -> Verdict {
         let mut runner = Runner::new(self.engine, self.install, lookups, &self.skips);
         let mut verdict = Verdict::default();
-        let have_repairs_run =
-            !matches!(self.task, Task::Judge | Task::Guard | Task::JudgeRollback) && !self.engine.config.warn_only;
+        let have_repairs_run = !matches!(self.task, Task::Judge | Task::Guard | Task::JudgeRollback);
         let mut repaired = BTreeMap::new();
         if have_repairs_run {
             repaired = repair_members(&runner, self.task, &mut verdict);
@@ -67,7 +68,8 @@ impl<'a> Evaluation<'a> {
         let repaired_set = object_set_of(&repaired, self.install);
         runner.world = runner.world.with_repaired(&repaired_set);
 
-        let mut round = Round { runner, task: self.task, repaired: &repaired, have_repairs_run, verdict };
+        let mut round =
+            Round { runner, task: self.task, repaired: &repaired, have_repairs_run, verdict, acts: HashSet::new() };
         for part in self.install.parts() {
             if let Err(unknown) = lookups.in_time().and_then(|()| round.make_room()) {
                 add_unchecked(&mut round.verdict, self.install, Unchecked::ALL_RULES.into(), Part::Whole, unknown);
@@ -182,7 +184,7 @@ impl Round<'_> {
             Err(unknown) => return add_unchecked(&mut self.verdict, runner.install, rule.id.clone(), judged, unknown),
         };
         observed.findings.retain(|(part, finding)| match runner.configured_mode(rule, *part) {
-            Mode::Fix => !self.have_repairs_run || finding.repair.is_none(),
+            Mode::Fix => !self.have_repairs_run || runner.is_observing(rule, *part) || finding.repair.is_none(),
             Mode::Off => false,
             Mode::Deny | Mode::Warn => true,
         });
@@ -196,6 +198,7 @@ impl Round<'_> {
         let mut decisions = Vec::new();
         for (part, finding) in observed.findings {
             let decision = self.enforce(rule, part, finding, &mut history);
+            self.acts.extend([part, Part::Whole].map(|part| (rule.id.clone(), part, decision.action)));
             decisions.push(Decision { is_private: is_private || prepared.is_private, ..decision });
         }
         if decisions.iter().any(|decision| decision.action == Action::Deny) {
@@ -218,12 +221,13 @@ impl Round<'_> {
         let Runner { engine, install, .. } = self.runner;
         let mut circumstances = Circumstances {
             mode: self.runner.configured_mode(rule, part),
-            is_dry_run: engine.request.dry_run,
+            // A whole release rests on no earlier write.
+            is_dry_run: engine.request.dry_run && install.extent == Extent::Partial,
             is_rollback: install.phase == Phase::Rollback,
             is_old: false,
             would_harm: false,
             is_in_doubt: install.doubt(part, finding.basis).is_some(),
-            warn_only: engine.config.warn_only,
+            warn_only: self.runner.is_observing(rule, part),
         };
         let harm =
             install.harm.filter(|harm| harm.outweighs(finding.basis, rule.guards_against_deletion, rule.protects_data));
@@ -253,6 +257,10 @@ impl Round<'_> {
             decisions.iter().filter(|decision| decision.action == Action::Deny && !decision.finding.may_be_repetition);
         let denied: HashSet<Part> = denials.map(|decision| decision.part).collect();
         decisions.retain(|decision| !decision.finding.may_be_repetition || !denied.contains(&decision.part));
+        decisions.retain(|Decision { part, action, finding, .. }| {
+            let has_acted = |rule: &String, action| self.acts.contains(&(rule.clone().into(), *part, action));
+            !finding.causes.iter().any(|rule| has_acted(rule, Action::Deny) || has_acted(rule, *action))
+        });
     }
 
     /// The namespaces are looked up last, so that an install without findings is spared that.
@@ -282,14 +290,12 @@ fn decide(install: &Install, rule: &Rule, action: Action, part: Part, mut findin
     if let Some(doubt) = install.doubt(part, finding.basis).filter(|doubt| !doubt.is_empty()) {
         finding.remedy += &format!(" {doubt}");
     }
-    let is_one_of_several = install.extent == Extent::Whole;
     Decision {
         rule: rule.id.clone(),
         action,
         withheld: None,
         part,
         subject: install.subject(part),
-        is_one_of_several,
         is_private: false,
         finding,
     }

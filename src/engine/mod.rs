@@ -16,6 +16,7 @@ pub use evaluation::Evaluation;
 pub use merge::merge;
 pub use verdict::{Decision, Unchecked, Verdict};
 
+pub use self::skips::SKIP_LABEL;
 use crate::config::Config;
 use crate::rules::Rule;
 use crate::world::Request;

@@ -31,7 +31,7 @@ pub fn repair<'a>(runner: &Runner<'a>, part: Part, member: &Member, task: Task) 
         return repairs;
     }
     for rule in runner.engine.config.rules.iter().filter(|rule| rule.can_repair && task.includes(rule)) {
-        if runner.mode(rule, part, &prepared.skips) != Mode::Fix {
+        if runner.mode(rule, part, &prepared.skips) != Mode::Fix || runner.is_observing(rule, part) {
             continue;
         }
         let views = runner.rules_for(&prepared).filter(|(other, _)| std::ptr::eq(*other, rule));

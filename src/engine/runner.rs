@@ -156,15 +156,24 @@ impl<'a> Runner<'a> {
         if self.engine.request.fact_source == FactSource::Files { rule.offline } else { Offline::ListsGaps }
     }
 
-    /// Cluster-scoped objects use the release's namespace.
     pub fn configured_mode(&self, rule: &Rule, part: Part) -> Mode {
+        self.engine.config.mode_in(rule, self.namespace_of(part))
+    }
+
+    /// Whether `warnOnly` holds there.
+    pub fn is_observing(&self, rule: &Rule, part: Part) -> bool {
+        self.engine.config.is_observing(rule, self.namespace_of(part))
+    }
+
+    /// Cluster-scoped objects use the release's namespace.
+    fn namespace_of(&self, part: Part) -> &str {
         let own = match part {
             Part::Member(position) => &self.install.members[position].key.namespace,
             Part::Document(position) => self.install.documents[position].namespace(),
             Part::Chart | Part::Whole => "",
         };
         let of_release = self.install.release.as_ref().map_or("", |release| &release.owner.namespace);
-        self.engine.config.mode_in(rule, if own.is_empty() { of_release } else { own })
+        if own.is_empty() { of_release } else { own }
     }
 
     fn is_excused(&self, rule: &Rule, part: Part, own_skips: &Skips) -> bool {

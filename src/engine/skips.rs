@@ -9,6 +9,8 @@ use crate::formats::json::Json;
 use crate::install::{Member, Release};
 
 const ANNOTATION: &str = "forecheck.dev/skip";
+/// A label of a Helm release goes on with the rule's ID, and has the value "true".
+pub const SKIP_LABEL: &str = "skip.forecheck.dev/";
 /// Far more than there are rules.
 const MAX_SKIPS: usize = 1_000;
 
@@ -16,11 +18,14 @@ const MAX_SKIPS: usize = 1_000;
 pub struct Skips(BTreeSet<String>);
 
 impl Skips {
-    /// The values key `forecheck.skip`, and the annotation on any of the release's objects.
+    /// The values key `forecheck.skip`, the release's labels, and the annotation on any of the release's objects.
     pub fn of_release(release: &Release) -> Self {
         let mut skips = Self::default();
         skips.add(release.values.at("forecheck.skip"));
         skips.add_text(release.storage.annotation(ANNOTATION));
+        for (label, _) in release.storage.labels().entries().filter(|(_, value)| *value == "true") {
+            skips.add_text(label.strip_prefix(SKIP_LABEL).unwrap_or_default());
+        }
         // Each object that Helm applies is judged with its release, so the others are searched only once.
         let of_members = release.objects.summary("skips", || {
             let mut skips = Self::default();

@@ -1,10 +1,13 @@
 //! The outcome of a review.
 
+use std::sync::Arc;
+
 use json_patch::PatchOperation;
 
 use crate::finding::{Action, Finding};
-use crate::formats::wording::one_line;
+use crate::formats::wording::{in_lines, one_line};
 use crate::install::{Owner, Part, Subject, Tool};
+use crate::k8s::Object;
 use crate::rules::RuleId;
 use crate::unknown::Unknown;
 
@@ -20,6 +23,10 @@ pub struct Verdict {
     pub patch: Vec<PatchOperation>,
     /// Why the write has to be sent again: it may get an object deleted, and that could not be settled.
     pub retry: Option<Unknown>,
+    /// Whether something is missing that a later write may bring.
+    pub needs_second_look: bool,
+    /// The Application, Kustomization or HelmRelease on which the findings are shown too.
+    pub deployer: Option<Arc<Object>>,
 }
 
 /// A finding, and what was done with it.
@@ -31,8 +38,6 @@ pub struct Decision {
     pub withheld: Option<Action>,
     pub part: Part,
     pub subject: Subject,
-    /// Whether the subject is one of several objects under review, so that a message has to name it.
-    pub is_one_of_several: bool,
     /// Whether it may rest on something that the readers of the request's namespace may not learn.
     pub is_private: bool,
     pub finding: Finding,
@@ -119,11 +124,21 @@ impl Decision {
         self.line_saying(message, advice)
     }
 
+    /// Like [`Self::line`], with a line of its own for each item of a list and each step.
+    pub fn lines(&self) -> String {
+        let Finding { message, remedy, .. } = &self.finding;
+        if in_lines(message).contains('\n') {
+            format!("{}\n  {}", in_lines(self.line_saying(message, "").trim_end()), in_lines(remedy))
+        } else {
+            in_lines(&self.line())
+        }
+    }
+
     /// Like [`Self::line`], with other words.
     pub fn line_saying(&self, message: &str, advice: &str) -> String {
         let place = match (&self.subject, self.finding.location.path.to_string()) {
             (subject, path) if path.is_empty() => subject.to_string(),
-            (Subject::Object(key), path) if self.is_one_of_several => format!("{} {}, {path}", key.kind, key.name),
+            (Subject::Object(key), path) => format!("{} {}, {path}", key.kind, key.name),
             (_, path) => path,
         };
         one_line(&format!("[{}] {place}: {message} {advice}{}", self.rule, self.withheld_note()))

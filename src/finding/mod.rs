@@ -7,6 +7,7 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 use serde_json::Value;
 
 use crate::formats::json::Path;
+use crate::k8s::ObjectKey;
 
 /// The most findings that one rule keeps for one part in admission. A finding can take ten times its field's memory.
 pub const MAX_FINDINGS: usize = 2_000;
@@ -26,6 +27,17 @@ pub struct Finding {
     pub topic: Option<Topic>,
     /// Whether it is dropped if another rule denies the same object, since that is likely to be for the same fault.
     pub may_be_repetition: bool,
+    /// It is dropped if one of these rules says something as grave about the same object, or about its install.
+    pub causes: Vec<String>,
+    /// The object that is missing, where a later write may bring it.
+    pub awaited: Option<Box<Awaited>>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Awaited {
+    pub key: ObjectKey,
+    /// Whether it is so likely to come that only the second look reports it.
+    pub is_expected: bool,
 }
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -112,6 +124,8 @@ impl Finding {
             repair: None,
             topic: None,
             may_be_repetition: false,
+            causes: Vec::new(),
+            awaited: None,
         }
     }
 
@@ -127,6 +141,15 @@ impl Finding {
 
     pub fn unless_denied_otherwise(self) -> Self {
         Self { may_be_repetition: true, ..self }
+    }
+
+    pub fn explained_by<'a>(self, rules: impl IntoIterator<Item = &'a str>) -> Self {
+        Self { causes: rules.into_iter().map(str::to_owned).collect(), ..self }
+    }
+
+    pub fn awaiting(self, key: ObjectKey, is_expected: bool) -> Self {
+        let awaited = (self.basis == Basis::Awaited).then(|| Box::new(Awaited { key, is_expected }));
+        Self { awaited, ..self }
     }
 
     pub fn absence(self) -> Self {

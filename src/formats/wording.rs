@@ -113,6 +113,20 @@ pub fn one_line(text: &str) -> String {
     if line.trim_start().starts_with("::") { format!("\\{line}") } else { line }
 }
 
+/// Like [`one_line`], but each `• item` and each step from `(1)` on starts an indented line.
+pub fn in_lines(text: &str) -> String {
+    let marks = std::iter::once("•".to_owned()).chain((1..=9).map(|step| format!("({step})")));
+    marks.fold(one_line(text), |text, mark| text.replace(&format!(" {mark} "), &format!("\n  {mark} ")))
+}
+
+/// Items for [`in_lines`], with a count in place of a long tail.
+pub fn bullets(items: impl ExactSizeIterator<Item: Display>) -> String {
+    const MAX_BULLETS: usize = 20;
+    let rest = items.len().checked_sub(MAX_BULLETS).filter(|rest| *rest > 0).map(|rest| format!("• and {rest} more"));
+    let shown = items.take(MAX_BULLETS).map(|item| format!("• {item}"));
+    shown.chain(rest).collect::<Vec<_>>().join(" ")
+}
+
 /// Turns line breaks and tabs into spaces, spells out other control characters, and breaks up CI runners' commands.
 pub fn escape_controls(text: &str) -> String {
     // Most text is printable ASCII, and every log command has a `#`.

@@ -16,11 +16,13 @@ use crate::capacity::Reservation;
 use crate::finding::Key;
 use crate::formats::json::Json;
 use crate::formats::json::tree::{self, Budget};
+use crate::formats::wording::shortened;
 use crate::formats::yaml;
 use crate::k8s::{Kind, Object, ObjectKey, kind, names};
 use crate::unknown::{Cause, Unknown};
 
 const MAX_UNPACKED_BYTES: usize = 32 << 20;
+const MAX_DESCRIPTION: usize = 2_000;
 const MAX_OBJECTS: usize = 20_000;
 /// Helm itself puts five on a release's Secret.
 const MAX_LABELS: usize = 200;
@@ -49,6 +51,10 @@ pub struct Release {
     pub _reservation: Reservation,
     pub chart_name: String,
     pub chart_version: String,
+    /// Whether the chart has a schema, which may refuse a value that it does not know.
+    pub has_values_schema: bool,
+    /// Helm's last word on the revision. An error in it may quote any value.
+    pub description: String,
     /// The top chart's defaults with the user's values over them.
     pub values: Value,
     /// Tells whether two revisions have the same chart version and the same values from the user.
@@ -76,11 +82,17 @@ struct Stored<'a> {
     namespace: String,
     #[serde(borrow)]
     chart: Option<Chart<'a>>,
+    info: Option<Info>,
     config: Option<&'a RawValue>,
     manifest: Option<String>,
     hooks: Option<&'a RawValue>,
     /// Helm 3 does not write this.
     apply_method: Option<String>,
+}
+
+#[derive(Deserialize)]
+struct Info {
+    description: Option<String>,
 }
 
 #[derive(Default, Deserialize)]
@@ -89,6 +101,7 @@ struct Chart<'a> {
     metadata: Option<&'a RawValue>,
     values: Option<&'a RawValue>,
     files: Option<&'a RawValue>,
+    schema: Option<&'a RawValue>,
 }
 
 /// The objects of a release while they are being read.
@@ -210,7 +223,8 @@ impl Release {
         // Unlike most objects, the values stay a tree.
         budget.spend(tree::cost(&values) * TREE_SHARE + tree::cost(&hooks)).map_err(|error| error.to_string())?;
         let crd_files = crd_files(chart.files.map_or("", RawValue::get), budget);
-        let Stored { name, namespace, manifest, apply_method, .. } = stored;
+        let has_values_schema = chart.schema.is_some_and(|schema| schema.get() != "\"\"");
+        let Stored { name, namespace, manifest, apply_method, info, .. } = stored;
         drop(json);
 
         let namespace = if namespace.is_empty() { storage.namespace() } else { &namespace };
@@ -242,6 +256,8 @@ impl Release {
             _reservation: Reservation::default(),
             chart_name: metadata["name"].text().to_owned(),
             chart_version: metadata["version"].text().to_owned(),
+            has_values_schema,
+            description: shortened(info.and_then(|info| info.description).unwrap_or_default(), MAX_DESCRIPTION),
             values,
             inputs,
             helm_release: rendered.helm_release,

@@ -12,6 +12,7 @@ use crate::model::producers::operators;
 use crate::unknown::Unknown;
 use crate::world::{Detail, World};
 
+pub const CERTIFICATE: &Kind = &Kind::new("cert-manager.io/v1", "Certificate", "certificates");
 pub const EXTERNAL_SECRET: &Kind = &Kind::new("external-secrets.io/v1", "ExternalSecret", "externalsecrets");
 pub const SEALED_SECRET: &Kind = &Kind::new("bitnami.com/v1alpha1", "SealedSecret", "sealedsecrets");
 

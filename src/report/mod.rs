@@ -24,6 +24,7 @@ use crate::formats::wording::{escape_controls_in_json, list, one_line};
 use crate::input::{Place, Problem};
 use crate::install::Owner;
 use crate::rules::RuleSet;
+use crate::unknown::Cause;
 
 #[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
 pub enum Format {
@@ -97,7 +98,8 @@ impl Report {
     }
 
     pub fn exit_code(&self, is_strict: bool) -> u8 {
-        let is_open = self.findings.iter().any(|entry| !entry.is_fixed) || !self.unchecked.is_empty();
+        let has_gap = self.unchecked.iter().any(|(gap, _)| gap.unknown.cause != Cause::NotForTenants);
+        let is_open = self.findings.iter().any(|entry| !entry.is_fixed) || has_gap;
         let fails_strict = is_strict && (is_open || self.lacks_input);
         if !self.problems.is_empty() {
             return 2;
@@ -171,10 +173,11 @@ impl Entry {
 
     /// As in " (cluster prod)", or nothing.
     fn in_clusters(&self) -> String {
-        match self.clusters.len() {
-            0 => String::new(),
-            1 => format!(" (cluster {})", self.clusters[0]),
-            _ => format!(" (clusters {})", list(&self.clusters)),
+        match &self.clusters[..] {
+            [] => String::new(),
+            [first, ..] if first.starts_with("cluster") => format!(" (in {})", list(&self.clusters)),
+            [only] => format!(" (cluster {only})"),
+            all => format!(" (clusters {})", list(all)),
         }
     }
 

@@ -65,7 +65,6 @@ fn report_with(text: &str, file_name: &str) -> Report {
             part: Part::Whole,
             subject: subject.clone(),
             is_private: false,
-            is_one_of_several: true,
             finding: finding.clone(),
         },
         place,

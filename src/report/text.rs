@@ -1,6 +1,6 @@
 //! Findings as a compiler would print them.
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 use std::io::{self, Write};
 
 use annotate_snippets::{AnnotationKind, Level, Origin, Renderer, Snippet};
@@ -8,7 +8,7 @@ use annotate_snippets::{AnnotationKind, Level, Origin, Renderer, Snippet};
 use super::{Coverage, Entry, Report, write_line};
 use crate::engine::Unchecked;
 use crate::finding::Action;
-use crate::formats::wording::{count, list, one_line};
+use crate::formats::wording::{count, in_lines, list, one_line};
 use crate::install::Subject;
 use crate::unknown::Cause;
 
@@ -66,7 +66,7 @@ fn render(entry: &Entry, renderer: &Renderer) -> String {
     let field = one_line(&format!("{}{owner}{path}{}", decision.subject, entry.in_clusters()));
     group = group
         .element(Level::NOTE.with_name("in").message(field))
-        .element(Level::HELP.message(one_line(&entry.advice())));
+        .element(Level::HELP.message(in_lines(&entry.advice())));
     renderer.render(&[group])
 }
 
@@ -76,15 +76,18 @@ pub(super) fn unchecked_lines(report: &Report) -> Vec<(String, bool)> {
     let mut reasons = Vec::new();
     let mut rules_by_reason = HashMap::<&str, Vec<&str>>::new();
     // What no rule has seen matters most, so it is not crowded out.
-    let (entire, partial): (Vec<_>, Vec<_>) =
-        report.unchecked.iter().partition(|(gap, _)| gap.rule == Unchecked::ALL_RULES);
+    let (entire, partial): (Vec<_>, Vec<_>) = report
+        .unchecked
+        .iter()
+        .filter(|(gap, _)| gap.unknown.cause != Cause::NotForTenants)
+        .partition(|(gap, _)| gap.rule == Unchecked::ALL_RULES);
     for (gap, _) in entire.into_iter().chain(partial) {
         let reason = gap.unknown.reason.as_str();
         let rules = rules_by_reason.entry(reason).or_default();
         if rules.is_empty() {
             reasons.push((reason, gap.rule == Unchecked::ALL_RULES));
         }
-        let rule = if gap.rule == Unchecked::ALL_RULES { "any rule" } else { &gap.rule };
+        let rule = if gap.rule == Unchecked::ALL_RULES { "some objects" } else { &gap.rule };
         if !rules.contains(&rule) {
             rules.push(rule);
         }
@@ -95,6 +98,11 @@ pub(super) fn unchecked_lines(report: &Report) -> Vec<(String, bool)> {
     }
     if let Some((_, is_entire)) = reasons.get(MAX_REASONS) {
         lines.push((format!("and {} more; `-o json` lists them all", reasons.len() - MAX_REASONS), *is_entire));
+    }
+    let closed = report.unchecked.iter().filter(|(gap, _)| gap.unknown.cause == Cause::NotForTenants);
+    let closed: BTreeSet<_> = closed.filter_map(|(gap, _)| gap.unknown.reason.split([':', ',']).next()).collect();
+    if !closed.is_empty() {
+        lines.push((format!("could not check what your account may not read: {}", list(closed)), false));
     }
     lines
 }

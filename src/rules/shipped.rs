@@ -9,6 +9,7 @@ use serde_json::Value;
 use super::{Objects, RuleSet, Trigger};
 use crate::collect::cluster::LiveInstalls;
 use crate::config::Config;
+use crate::deploy::argocd::APPLICATION;
 use crate::deploy::flux::HELM_RELEASE;
 use crate::deploy::flux::KUSTOMIZATION;
 use crate::formats::json::Json;
@@ -119,7 +120,7 @@ fn rights_to_judge(rules: &RuleSet) -> BTreeSet<String> {
         Read::Catalog(catalog) => Some(right("list", catalog.kind)),
         Read::Schemas => Some(right("get", kind::CRD)),
         Read::Access => Some(ACCESS_REVIEWS.to_owned()),
-        Read::AnyObject | Read::Discovery | Read::Probe | Read::DryRun => None,
+        Read::ListInAudit(_) | Read::AnyObject | Read::Discovery | Read::Probe | Read::DryRun => None,
     });
     // A namespace's label may say that it is to be ignored.
     of_reads.chain(STORAGE_KINDS.map(|kind| right("list", kind))).chain([right("get", kind::NAMESPACE)]).collect()
@@ -133,8 +134,9 @@ fn rights_of_webhook(rules: &RuleSet) -> BTreeSet<String> {
     let stored = rules.repaired_objects().chain(of_whole.filter(|objects| objects.is_judged_alone));
     needed.extend(stored.map(|objects| right("get", &objects.kind)));
     needed.insert(right("create", kind::EVENT));
-    // What the requester may learn, where Flux stores a release, and whether it creates an object again.
-    needed.extend([ACCESS_REVIEWS.to_owned(), right("get", HELM_RELEASE), right("get", KUSTOMIZATION)]);
+    // What the requester may learn, and what the deployer of an object says about it.
+    needed.insert(ACCESS_REVIEWS.to_owned());
+    needed.extend([APPLICATION, HELM_RELEASE, KUSTOMIZATION].map(|kind| right("get", kind)));
     for kind in [kind::MUTATING_WEBHOOKS, kind::VALIDATING_WEBHOOKS] {
         needed.extend([right("get", kind), right("patch", kind)]);
     }
@@ -144,6 +146,10 @@ fn rights_of_webhook(rules: &RuleSet) -> BTreeSet<String> {
 fn rights_of_audit(rules: &RuleSet) -> BTreeSet<String> {
     let mut needed = rights_to_judge(rules);
     needed.extend(LiveInstalls::new(rules).lists().iter().map(|list| right("list", list.kind)));
+    needed.extend(rules.reads().filter_map(|read| match read {
+        Read::ListInAudit(kind) => Some(right("list", kind)),
+        _ => None,
+    }));
     for reports in REPORTS {
         needed.extend(["list", "create", "update", "delete"].map(|verb| format!("{verb} {reports}")));
     }

@@ -12,7 +12,7 @@ use tokio::time::Instant;
 use super::envelope::{self, Admission, Head};
 use super::limits::{LIGHT_WORK, Refusal};
 use super::paths::{self, Entry};
-use super::{Server, record, response};
+use super::{Server, events, record, response};
 use crate::capacity::{Reservation, Tenant};
 use crate::collect::admission::{Write, judge_for_anyone, judge_object, judge_release};
 use crate::engine::{Engine, Task, Verdict};
@@ -143,9 +143,13 @@ impl Call<'_> {
             return Err(refusal);
         }
         let unknown = Unknown::because(&refusal);
-        let is_guarded = self.server.config().rules.repaired_objects().any(|objects| entry.covers(&objects.kind));
-        let retry =
-            (is_guarded && self.task == Task::Judge && !self.server.config().warn_only).then(|| unknown.clone());
+        let config = self.server.config();
+        let is_guarded = config.rules.repaired_objects().any(|objects| entry.covers(&objects.kind))
+            && config
+                .rules
+                .iter()
+                .any(|rule| rule.guards_against_deletion && !config.is_observing(rule, &head.namespace));
+        let retry = (is_guarded && self.task == Task::Judge).then(|| unknown.clone());
         let verdict = Verdict { retry, ..Verdict::unreadable_in(&head.namespace, unknown) };
         record::verdict(&head.uid, &Request::new(&head.namespace), &verdict);
         Ok(response::render(&head.uid, &verdict, self.task, false))
@@ -182,11 +186,11 @@ impl Call<'_> {
         if engine.request.dry_run {
             return;
         }
-        let decisions = || verdict.decisions.iter();
-        let due = decisions().filter(|decision| decision.finding.basis != Basis::Awaited);
-        self.server.events.record(object, due, &engine.config.rules);
-        if !verdict.denies() && decisions().any(|decision| decision.finding.basis == Basis::Awaited) {
-            self.server.schedule_second_look(object.key());
+        let deployer = verdict.deployer.as_deref().map(events::reference);
+        let due = verdict.decisions.iter().filter(|decision| decision.finding.basis != Basis::Awaited);
+        self.server.events.record(object, deployer.as_ref(), due, &engine.config.rules);
+        if !verdict.denies() && verdict.needs_second_look {
+            self.server.schedule_second_look(object.key(), deployer);
         }
     }
 }

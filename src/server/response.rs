@@ -115,7 +115,7 @@ fn audit_annotations(verdict: &Verdict) -> BTreeMap<&'static str, String> {
 fn denial(verdict: &Verdict) -> String {
     let denials: Vec<&Decision> = verdict.decisions.iter().filter(|decision| decision.action == Action::Deny).collect();
     let mut lines = vec![format!("forecheck found {}:", count(denials.len(), "problem"))];
-    lines.extend(denials.iter().take(MAX_DENIAL_LINES).map(|decision| decision.line()));
+    lines.extend(denials.iter().take(MAX_DENIAL_LINES).map(|decision| decision.lines()));
     if denials.len() > MAX_DENIAL_LINES {
         lines.push(format!("And {} more.", denials.len() - MAX_DENIAL_LINES));
     }
@@ -197,7 +197,6 @@ mod tests {
             action,
             part: Part::Whole,
             subject: Subject::Document { title: "values", namespace: String::new() },
-            is_one_of_several: false,
             is_private: false,
             finding: Finding::new("spec", message, "Fix it."),
         }

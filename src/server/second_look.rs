@@ -5,6 +5,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use parking_lot::Mutex;
+use serde_json::Value;
 use tokio::time::{Instant, sleep};
 
 use super::admission::MAX_LOOKUPS;
@@ -39,7 +40,7 @@ impl SecondLooks {
 
 impl Server {
     /// Never waits: when too many are waiting, the Event is dropped.
-    pub(super) fn schedule_second_look(self: &Arc<Self>, key: ObjectKey) {
+    pub(super) fn schedule_second_look(self: &Arc<Self>, key: ObjectKey, deployer: Option<Value>) {
         let tenant = Tenant::new(&key.namespace, true);
         let Some(place) = self.second_looks.places.try_reserve(&tenant, 1) else { return events::count("dropped") };
         if !self.second_looks.waiting.lock().insert(key.clone()) {
@@ -54,13 +55,13 @@ impl Server {
             waiting.lock().remove(&key);
             match turn {
                 // A review is a large future, and a thousand of these tasks can be waiting.
-                Ok(_turn) => Box::pin(server.look_again(&key, tenant)).await,
+                Ok(_turn) => Box::pin(server.look_again(&key, deployer.as_ref(), tenant)).await,
                 Err(_) => events::count("dropped"),
             }
         });
     }
 
-    async fn look_again(&self, key: &ObjectKey, tenant: Tenant) {
+    async fn look_again(&self, key: &ObjectKey, deployer: Option<&Value>, tenant: Tenant) {
         let config = self.config();
         let request = Request { audience: Audience::Namespace, is_admission: true, ..Request::new(&key.namespace) };
         let since = Instant::now();
@@ -73,7 +74,7 @@ impl Server {
         let mut review = Review::new(&self.source, allowance).on_behalf_of(tenant);
         let engine = Engine { config: &config, request: &request };
         if let Some((stored, verdict)) = second_look(key, engine, &mut review).await {
-            self.events.record(&stored, verdict.decisions.iter(), &config.rules);
+            self.events.record(&stored, deployer, verdict.decisions.iter(), &config.rules);
         }
     }
 }

@@ -26,7 +26,7 @@ use crate::formats::json::tree::Budget;
 use crate::gitops::{self, Input, Repository, Tools};
 use crate::input::{File, FileCache};
 use crate::install::{Phase, Release, Subject, release};
-use crate::k8s::{Object, User};
+use crate::k8s::{Object, User, selector};
 use crate::review::{Allowance, RequestPool, Review};
 use crate::rules::{Rule, RuleSet};
 use crate::source::Source;
@@ -258,10 +258,14 @@ async fn audit(config: &Config, cluster: &Cluster) -> anyhow::Result<Vec<Verdict
         live.add(&object);
     }
     let mut installs = Vec::new();
-    for storage in
-        cluster.objects().filter(|object| release::is_storage(object) && object.label("status") == "deployed")
-    {
-        installs.extend(live.take_release(Release::decode(&storage, Phase::Running)?));
+    let labels = live.release_labels();
+    let storages: Vec<_> =
+        cluster.objects().filter(|it| release::is_storage(it) && selector::matches(&labels, it.labels())).collect();
+    storages.iter().for_each(|storage| live.add_revision(storage));
+    for storage in storages {
+        if live.is_newest(&storage) {
+            installs.extend(live.take_release(Release::decode(&storage, Phase::Running)?));
+        }
     }
     installs.extend(live.into_rest());
     let engine = Engine { config, request: &Request::new("") };

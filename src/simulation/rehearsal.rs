@@ -17,7 +17,7 @@ pub struct CannedResult {
 
 pub fn answer(write: &DryRun, canned: &[CannedResult]) -> DryRunResult {
     match canned.iter().find(|result| result.kind == write.kind.name && write.body.contains(&result.body)) {
-        Some(result) => DryRunResult { status: result.status, message: result.message.clone() },
-        None => DryRunResult { status: 201, message: String::new() },
+        Some(result) => DryRunResult { status: result.status, message: result.message.clone(), warnings: Vec::new() },
+        None => DryRunResult { status: 201, message: String::new(), warnings: Vec::new() },
     }
 }

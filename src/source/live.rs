@@ -52,6 +52,7 @@ pub async fn read(api: &Api, query: &Query, pool: Option<&Pool>, tenant: &Tenant
         Err(error) => {
             let cause = match error {
                 Error::TooLarge | Error::NoRoom => Cause::TooLarge,
+                Error::Status(http::StatusCode::FORBIDDEN) if query.is_beyond_tenants() => Cause::NotForTenants,
                 Error::Status(http::StatusCode::FORBIDDEN) => Cause::Forbidden,
                 _ => Cause::Other,
             };

@@ -56,12 +56,16 @@ async fn attempt(
 async fn exchange(api: &Api, request: http::Request<Vec<u8>>) -> Result<DryRunResult, Error> {
     let response = api.send(request).await?;
     let status = response.status();
+    // Each is `299 - "TEXT"`, with backslashes as in JSON.
+    let warnings = response.headers().get_all(header::WARNING).iter();
+    let warnings =
+        warnings.filter_map(|it| serde_json::from_slice(it.as_bytes().strip_prefix(b"299 - ")?).ok()).collect();
     let body = Limited::new(response.into_body(), MAX_RESPONSE_BYTES).collect().await.map_err(|_| Error::Unreadable)?;
     if status.is_success() {
-        return Ok(DryRunResult { status: status.as_u16(), message: String::new() });
+        return Ok(DryRunResult { status: status.as_u16(), message: String::new(), warnings });
     }
     let answer: Value = serde_json::from_slice(&body.to_bytes()).map_err(|_| Error::Status(status))?;
-    Ok(DryRunResult { status: status.as_u16(), message: answer["message"].text().to_owned() })
+    Ok(DryRunResult { status: status.as_u16(), message: answer["message"].text().to_owned(), warnings })
 }
 
 #[cfg(test)]

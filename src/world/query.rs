@@ -109,6 +109,18 @@ impl Query {
         }
     }
 
+    /// Whether no Role in an ordinary namespace allows it.
+    pub fn is_beyond_tenants(&self) -> bool {
+        match self {
+            Self::Get { namespace, .. }
+            | Self::Live { namespace, .. }
+            | Self::List { namespace, .. }
+            | Self::Excerpt { namespace, .. } => namespace.is_empty() || namespace == "kube-system",
+            Self::Catalog(_) | Self::CrdSchemas { .. } | Self::Access(_) | Self::AccessReview(_) => true,
+            Self::Discovery { .. } | Self::OpenApi { .. } | Self::Probe(_) | Self::DryRun(_) => false,
+        }
+    }
+
     /// The answer where there is no cluster, and the input is not said to be complete.
     pub fn not_in_input(&self) -> Unknown {
         let is_list = matches!(self, Self::List { .. } | Self::Catalog(_) | Self::Excerpt { .. });

@@ -9,6 +9,8 @@ pub enum Read {
     /// Objects of any kind. The shipped ClusterRole cannot cover that, so the answer may be a refusal.
     AnyObject,
     List(Kind),
+    /// A list that the rule never asks for in the webhook.
+    ListInAudit(Kind),
     Catalog(&'static AnyCatalog),
     /// Which kinds the cluster serves. Every authenticated user may ask that.
     Discovery,
@@ -30,7 +32,7 @@ impl Read {
     /// A permission holds for every version of a kind.
     pub fn covers(&self, other: &Self) -> bool {
         match (self, other) {
-            (Self::Get(own), Self::Get(other)) | (Self::List(own), Self::List(other)) => {
+            (Self::Get(own), Self::Get(other)) | (Self::List(own) | Self::ListInAudit(own), Self::List(other)) => {
                 own.group() == other.group() && own.plural == other.plural
             }
             (Self::AnyObject, Self::Get(_) | Self::List(_)) => true,

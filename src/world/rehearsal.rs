@@ -37,6 +37,7 @@ pub struct DryRunResult {
     pub status: u16,
     /// Empty if the write was accepted.
     pub message: String,
+    pub warnings: Vec<String>,
 }
 
 impl World<'_> {

@@ -15,6 +15,8 @@ pub struct Request {
     pub dry_run: bool,
     /// Whether the user has asked for a dry run of each object.
     pub is_rehearsal: bool,
+    /// Whether the user asks about an install that has failed, so that nothing counts as still on its way.
+    pub follows_failure: bool,
     pub audience: Audience,
     /// Whether the webhook judges, whose memory is shared by all its reviews.
     pub is_admission: bool,
@@ -71,6 +73,7 @@ impl Request {
             namespace: namespace.to_owned(),
             dry_run: false,
             is_rehearsal: false,
+            follows_failure: false,
             audience: Audience::AccountHolder,
             is_admission: false,
             writes_workload: false,

@@ -45,6 +45,7 @@ fn run(rule: &str, example: &str, expected: &str) -> Result<Vec<Line>, Failed> {
     let mut surroundings = base.unwrap_or(json!({}));
     let is_only_in_files = surroundings.as_object_mut().unwrap().remove("onlyInFiles").is_some();
     let is_only_in_admission = surroundings.as_object_mut().unwrap().remove("onlyInAdmission").is_some();
+    let is_only_in_audit = surroundings.as_object_mut().unwrap().remove("onlyInAudit").is_some();
     let is_repository = surroundings.as_object_mut().unwrap().remove("repository").is_some();
     let mut release = surroundings.as_object_mut().unwrap().remove("release").unwrap_or(json!({}));
     release["objects"] = json!(objects);
@@ -56,9 +57,12 @@ fn run(rule: &str, example: &str, expected: &str) -> Result<Vec<Line>, Failed> {
     let mut cluster: Vec<Value> = serde_saphyr::from_multiple(&stored.join("---\n"))?;
     cluster.extend(documents.split_last().into_iter().flat_map(|(_, earlier)| earlier).cloned());
     cluster.extend(surroundings["cluster"].as_array().into_iter().flatten().cloned());
+    cluster.extend(documents.last().filter(|_| is_only_in_audit).cloned());
     surroundings["cluster"] = cluster.into();
-    if is_only_in_admission {
-        surroundings["write"] = json!({"helmRelease": release});
+    if is_only_in_admission || is_only_in_audit {
+        let (way_in, input) =
+            if is_only_in_audit { ("audit", json!(true)) } else { ("write", json!({"helmRelease": release})) };
+        surroundings[way_in] = input;
         let lines = Case::new(surroundings, rule)?.run()?;
         return expect(expected, &lines).map(|()| lines);
     }

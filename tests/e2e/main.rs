@@ -31,4 +31,5 @@ mod runner_sets;
 mod runtime;
 mod server;
 mod shipping;
+mod telling;
 mod writes;

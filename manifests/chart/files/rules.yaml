@@ -84,6 +84,7 @@ ids:
   - release-reference-missing
   - release-refused
   - release-rollout-blocked
+  - release-stuck
   - release-target-missing
   - release-unschedulable
   - release-volume-unbound

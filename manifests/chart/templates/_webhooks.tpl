@@ -33,9 +33,39 @@ failurePolicy: {{ if include "forecheck.isObserving" (first .) }}Ignore{{ else }
         {{- end }}
 {{- end }}
 
-{{/* Empty unless forecheck only warns. */}}
+{{/* Empty unless forecheck only warns in every namespace. */}}
 {{- define "forecheck.isObserving" -}}
-{{ if or (.Values.config).warnOnly (has "--warn-only" .Values.extraArgs) }}true{{ end }}
+{{- $isObserving := (.Values.config).warnOnly -}}
+{{- range (.Values.config).overrides }}
+  {{- if eq (toString .warnOnly) "false" }}{{ $isObserving = false }}{{ end }}
+{{- end -}}
+{{ if or $isObserving (has "--warn-only" .Values.extraArgs) }}true{{ end }}
+{{- end }}
+
+{{/* A CEL expression for the namespaces in which a wrong version label is denied. Empty unless an override sets warnOnly. */}}
+{{- define "forecheck.enforcedNamespaces" -}}
+{{- $choices := "" -}}
+{{- range (.Values.config).overrides }}
+  {{- if and (kindIs "bool" .warnOnly) (regexMatch (include "forecheck.regex" .rules) "arc-version-mismatch") }}
+    {{- $choices = printf "%srequest.namespace.matches(%s) ? %t : " $choices (include "forecheck.regex" .namespaces | toJson) (not .warnOnly) }}
+  {{- end }}
+{{- end -}}
+{{ with $choices }}{{ . }}{{ not ($.Values.config).warnOnly }}{{ end }}
+{{- end }}
+
+{{/* Takes a list of the config's patterns. */}}
+{{- define "forecheck.regex" -}}
+{{- $all := list -}}
+{{- range . | default (list "*") }}{{ $all = append $all (toString . | regexQuoteMeta | replace "\\*" ".*") }}{{ end -}}
+^({{ join "|" $all }})$
+{{- end }}
+
+{{/* Keeps an entry that may fail closed away from the namespaces that are only observed. */}}
+{{- define "forecheck.onlyWhereEnforced" -}}
+{{- with include "forecheck.enforcedNamespaces" . }}
+      - name: enforced-namespace
+        expression: {{ toJson . }}
+{{- end }}
 {{- end }}
 
 {{/* Opens an entry's list of conditions with the operator's own. */}}

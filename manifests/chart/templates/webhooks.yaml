@@ -25,6 +25,7 @@ webhooks:
       - {apiGroups: [actions.github.com], apiVersions: ["*"], resources: [autoscalingrunnersets], operations: [CREATE, UPDATE]}
     {{ include "forecheck.matchConditions" $ }}
       {{ include "forecheck.notTerminating" . }}
+      {{- include "forecheck.onlyWhereEnforced" . }}
       - name: may-need-a-repair
         expression: >-
           object.metadata.?labels[?'app.kubernetes.io/version'].orValue('') == ''
@@ -45,6 +46,7 @@ webhooks:
       - {apiGroups: [actions.github.com], apiVersions: ["*"], resources: [autoscalingrunnersets], operations: [CREATE, UPDATE]}
     {{ include "forecheck.matchConditions" $ }}
       {{ include "forecheck.notTerminating" . }}
+      {{- include "forecheck.onlyWhereEnforced" . }}
       - name: created-or-version-changed
         expression: >-
           oldObject == null
@@ -62,6 +64,7 @@ webhooks:
   {{- $_ := set .clientConfig.service "path" (ternary "/validate" "/mutate" (hasPrefix "up.runner-set-checks" .name)) }}
   {{- $exempt := dict "key" "kubernetes.io/metadata.name" "operator" "NotIn" "values" (list "kube-system") }}
   {{- $_ := set .namespaceSelector "matchExpressions" (append .namespaceSelector.matchExpressions $exempt) }}
+  {{- $_ := set . "matchConditions" (concat .matchConditions (include "forecheck.onlyWhereEnforced" $ | fromYamlArray)) }}
   {{- toYaml (list .) | nindent 2 }}
   {{- end }}
   {{- end }}

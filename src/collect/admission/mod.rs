@@ -1,18 +1,19 @@
 //! Makes an install of one write: a whole Helm release, an object that Helm applies for one, or an object alone.
 
+mod advice;
+mod deployer;
 mod helm_storage;
 pub mod recreation;
 pub mod scale;
 
-use std::collections::BTreeSet;
 use std::sync::Arc;
 
+use self::advice::{with_flux_advice, with_skip_advice};
 use self::helm_storage::{pending_release_of, previous_revision};
 use crate::engine::{Engine, Task, Unchecked, Verdict};
 use crate::finding::{Action, Basis};
 use crate::formats::json::Json;
-use crate::formats::wording::list;
-use crate::install::{Harm, HelmReleaseRef, Install, OldObjects, Owner, Part, Phase, Release, Timing, Tool, release};
+use crate::install::{Harm, Install, OldObjects, Owner, Part, Phase, Release, Timing, Tool, release};
 use crate::k8s::{Object, ObjectKey};
 use crate::review::{Fetch, Review};
 use crate::rules::workload_of;
@@ -21,8 +22,6 @@ use crate::world::World;
 
 /// How the field managers of other clients begin. They also write objects that carry Helm's annotations.
 const OTHER_CLIENTS: [&str; 3] = ["kubectl", "argocd", "kustomize-controller"];
-const SKIP_VALUE: &str = "the Helm value forecheck.skip";
-const SKIP_ANNOTATION: &str = "the annotation forecheck.dev/skip";
 
 pub struct Write {
     pub object: Arc<Object>,
@@ -78,8 +77,14 @@ pub async fn judge_release(release: Release, engine: Engine<'_>, review: &mut Re
     install.previous.objects = OldObjects::InCluster;
     install.replace_revision(previous);
     let task = if install.phase == Phase::Rollback { Task::JudgeRollback } else { Task::JudgeAsRepaired };
-    let verdict = review.judge(engine, &install, task).await;
-    with_skip_advice(with_flux_advice(verdict, &install), engine, SKIP_VALUE)
+    let mut verdict = review.judge(engine, &install, task).await;
+    let release = install.release.as_deref();
+    if let Some(helm_release) =
+        release.and_then(|it| it.helm_release.as_ref()).filter(|_| !verdict.decisions.is_empty())
+    {
+        verdict.deployer = deployer::of_release(helm_release, engine.request, review).await;
+    }
+    with_skip_advice(with_flux_advice(verdict, &install), engine, release)
 }
 
 /// Repairs or guards an object for an unknown caller, which the API server is on an entry that fails closed.
@@ -106,8 +111,7 @@ pub async fn judge_for_anyone(
         verdict = Some(review.judge(engine, &alone, task).await).filter(Verdict::denies).unwrap_or(verdict);
     }
     drop_warnings(&mut verdict);
-    let place = if verdict.denies_values { SKIP_VALUE } else { SKIP_ANNOTATION };
-    with_skip_advice(verdict, engine, place)
+    with_skip_advice(verdict, engine, None)
 }
 
 /// An object that would be deleted if the cache is right is never admitted just because that could not be confirmed.
@@ -143,12 +147,12 @@ pub async fn judge_object(
         alone.harm = Some(Harm::ObjectStaysDeleted);
         verdict = judge_or_retry(&alone, task, engine, review).await;
     }
-    let mut is_in_release = false;
+    let mut own_release = None;
     // A release could only withdraw findings, so an object without any is spared the search for one.
     if !verdict.is_silent() && write.may_come_from_helm() {
         verdict = match pending_release_of(&write.object, engine.request, review).await {
             Ok(Some(release)) => {
-                is_in_release = true;
+                own_release = Some(release.clone());
                 judge_in_release(verdict, &alone, release, task, engine, review).await
             }
             Ok(None) if write.comes_from_helm() => {
@@ -169,8 +173,12 @@ pub async fn judge_object(
             }
         };
     }
-    let place = if is_in_release || verdict.denies_values { SKIP_VALUE } else { SKIP_ANNOTATION };
-    with_skip_advice(verdict, engine, place)
+    if !verdict.decisions.is_empty() {
+        let deployer = deployer::of_object(&write.object, engine.request, review).await;
+        deployer::defer(&mut verdict, &write.object, deployer.as_deref(), engine.request);
+        verdict.deployer = deployer;
+    }
+    with_skip_advice(verdict, engine, own_release.as_deref())
 }
 
 /// `verdict` is the one on the object alone.
@@ -237,36 +245,6 @@ fn drop_warnings(verdict: &mut Verdict) {
     if !verdict.denies() {
         verdict.notes.clear();
     }
-}
-
-fn with_flux_advice(mut verdict: Verdict, install: &Install) -> Verdict {
-    let helm_release = install.release.as_ref().and_then(|release| release.helm_release.as_ref());
-    if let Some(HelmReleaseRef { namespace, name }) =
-        helm_release.filter(|_| install.harm.is_some() && verdict.denies())
-    {
-        verdict.add_note(format!(
-            "Flux may stop trying this upgrade. If you correct the cause outside the HelmRelease and its chart, run \
-             `flux reconcile helmrelease {name} --reset -n {namespace}`."
-        ));
-    }
-    verdict
-}
-
-fn with_skip_advice(mut verdict: Verdict, engine: Engine<'_>, place: &str) -> Verdict {
-    let denials = verdict.decisions.iter().filter(|decision| decision.action == Action::Deny);
-    let denying: BTreeSet<&str> = denials.map(|decision| &*decision.rule).collect();
-    let offers_skip = |id: &&&str| engine.config.rules.find(id).is_some_and(|rule| rule.offers_skip);
-    let skippable: Vec<_> = denying.iter().filter(offers_skip).collect();
-    if skippable.is_empty() || engine.config.forbids_skip {
-        return verdict;
-    }
-    let finding = if skippable.len() == denying.len() {
-        "a finding".to_owned()
-    } else {
-        format!("a finding of {}", list(skippable))
-    };
-    verdict.add_note(format!("To overrule {finding}, name its rule in {place}."));
-    verdict
 }
 
 /// Judges again, as it is stored now, an object that was warned of something that may have been next in line.

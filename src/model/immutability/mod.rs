@@ -70,9 +70,9 @@ fn finding(kind: &str, fixed: &Fixed, field: &str, change: Change<'_>) -> Findin
         return Finding::new(field, message, fixed.remedy);
     }
     // The arguments and the environment of a container can hold secrets.
-    let may_be_secret = change.path.segments().iter().any(|segment| {
-        segment.as_key().is_some_and(|key| ["args", "command", "env", "parameters", "volumeAttributes"].contains(&key))
-    });
+    let keys = change.path.segments().iter().filter_map(|segment| segment.as_key());
+    let mut fields = keys.take_while(|key| !["labels", "matchLabels", "selector", "nodeSelector"].contains(key));
+    let may_be_secret = fields.any(|key| ["args", "command", "env", "parameters", "volumeAttributes"].contains(&key));
     let detail = match (shown(change.live), shown(change.new)) {
         (Some(live), Some(new)) if !may_be_secret => format!(" from {live} to {new}"),
         _ => String::new(),

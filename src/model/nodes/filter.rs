@@ -80,7 +80,11 @@ impl<'a> NodeFilter<'a> {
 
     /// Rules out the nodes that could not hold the request if they were empty.
     pub fn request(&mut self, resource: &str, amount: i128) {
-        self.bar(&self.node_index.allocatable(resource).short_of(amount, &self.left), || too_little(resource, amount));
+        let allocatable = self.node_index.allocatable(resource);
+        let short = allocatable.short_of(amount, &self.left);
+        self.bar(&short, || {
+            too_little(resource, amount, short.iter().map(|node| allocatable.on(node)).max().unwrap_or(0))
+        });
     }
 }
 

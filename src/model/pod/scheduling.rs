@@ -78,10 +78,11 @@ pub fn tally(reasons: impl IntoIterator<Item = (String, usize)>) -> String {
     list(counts.iter().map(|(reason, nodes)| format!("{reason} ({})", count(*nodes, "node"))))
 }
 
-pub fn too_little(resource: &str, amount: i128) -> String {
+pub fn too_little(resource: &str, amount: i128, most: i128) -> String {
+    let [amount, most] = [amount, most].map(|it| quantity::display(resource, it));
     match resource {
         "pods" => "no room for another pod".to_owned(),
-        _ => format!("too little {resource} for its request of {}", quantity::display(resource, amount)),
+        _ => format!("too little {resource} for its request of {amount}, at most {most}"),
     }
 }
 

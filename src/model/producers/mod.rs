@@ -7,6 +7,7 @@ mod grants;
 mod mentions;
 mod misspelling;
 pub mod operators;
+pub mod stored;
 
 use std::sync::Arc;
 

@@ -6,7 +6,7 @@ use super::runner_set::{ACCEPT_DELETION, RUNNER_SETS, sets_deleted_by};
 use super::{Build, ControllerDeployment, command};
 use crate::finding::{Finding, Mode};
 use crate::formats::json::{Json, Path};
-use crate::formats::wording::{count, list};
+use crate::formats::wording::{bullets, count, list};
 use crate::k8s::{Object, kind};
 use crate::rules::{Context, Docs, Outcome, Rule};
 use crate::world::Read;
@@ -104,7 +104,7 @@ fn check(ControllerDeployment(deployment): &ControllerDeployment, context: &mut 
         return Ok(());
     }
     let message = format!(
-        "controller version {} ({}) keeps only sets labelled {}, so {} delete {}: {}.",
+        "controller version {} ({}) keeps only sets labelled {}, so {} delete {}: {}",
         build.version,
         build.evidence.name(),
         build.demand(),
@@ -116,7 +116,7 @@ fn check(ControllerDeployment(deployment): &ControllerDeployment, context: &mut 
             "starting it would"
         },
         count(doomed.len(), "runner set"),
-        list(&doomed),
+        bullets(doomed.iter()),
     );
     let finding = if is_restart {
         let mut remedy = "Keep it at zero replicas until it and the sets are at one version.".to_owned();
@@ -162,21 +162,26 @@ fn image_path(controller: &Controller) -> Path {
 fn upgrade_remedy(deployment: &Object, build: &Build, was_running: bool) -> String {
     let namespace = deployment.namespace();
     let name = deployment.name();
-    let stop = if !was_running {
-        String::new()
-    } else if command::can_hold(&[namespace, name]) {
+    let stop = if command::can_hold(&[namespace, name]) {
         format!(
-            "pause GitOps, run `kubectl -n {namespace} scale deployment {name} --replicas=0` and wait for its pod to go; "
+            "Pause GitOps, run `kubectl -n {namespace} scale deployment {name} --replicas=0` and wait for its pod to go."
         )
     } else {
-        "pause GitOps, scale the controller to zero and wait for its pod to go; ".to_owned()
+        "Pause GitOps, scale the controller to zero and wait for its pod to go.".to_owned()
     };
+    let steps = [
+        stop,
+        "Apply the new CRDs with --server-side --force-conflicts.".to_owned(),
+        format!("Upgrade or relabel those sets to {}.", build.version),
+        "Make this change, with --force-conflicts under Helm 4.".to_owned(),
+        "Delete the old AutoscalingListeners.".to_owned(),
+    ];
+    let steps =
+        steps.iter().skip(usize::from(!was_running)).zip(1..).map(|(step, number)| format!(" ({number}) {step}"));
     format!(
-        "The safe order: {stop}apply the new CRDs with --server-side --force-conflicts; upgrade or relabel those sets \
-         to {}; then make this change (with --force-conflicts under Helm 4), and delete the old AutoscalingListeners. \
-         To let the sets be deleted instead, {}. For an upgrade in one GitOps commit, annotate the sets in the same \
-         way; `forecheck explain arc-controller-upgrade` has the steps.",
-        build.version,
+        "The safe order:{} • To let the sets be deleted instead, {}. • For an upgrade in one GitOps commit, annotate \
+         the sets in the same way; `forecheck explain arc-controller-upgrade` has the steps.",
+        steps.collect::<String>(),
         how_to_accept(deployment, build),
     )
 }

@@ -163,7 +163,10 @@ impl TryFrom<Value> for LabelValue {
 
     fn try_from(value: Value) -> Result<Self, String> {
         let text = value.printed();
-        if value.is_array() || value.is_object() || !names::is_label_value(&text) {
+        if value.is_array() || value.is_object() {
+            return Err("a label takes one value, and this is a list or a map.".to_owned());
+        }
+        if !names::is_label_value(&text) {
             return Err(format!("{} is not a valid label value.", quote(&text)));
         }
         Ok(Self(text.into_owned()))

@@ -6,7 +6,7 @@ use crate::finding::{Finding, Mode};
 use crate::formats::json::Path;
 use crate::formats::wording::{list, quote};
 use crate::k8s::selector::Selector;
-use crate::k8s::{Kind, Object, kind};
+use crate::k8s::{Kind, Object, ObjectKey, kind};
 use crate::model::pod::admission;
 use crate::model::pod_count;
 use crate::model::producers::{Producers, Wanted};
@@ -118,10 +118,12 @@ fn report(class: Class<'_>, all: &[Arc<Object>], context: &mut Context<'_>) {
     let remedy = match (name.is_empty(), all.is_empty()) {
         (true, true) => "Install one, and make it the default.".to_owned(),
         (true, false) => format!("Make one the default, or name one of the cluster's: {others}."),
-        (false, true) => "Install it; the cluster has no other to name.".to_owned(),
+        (false, true) => format!("Install it. The cluster has no {} at all.", kind.name),
         (false, false) => format!("Install it, or name one of the cluster's: {others}."),
     };
     let finding = Finding::new(path, format!("there is no {absent}, so {effect}."), remedy);
     let rank = u8::from(kind == kind::INGRESS_CLASS);
-    context.report(missing(finding.shared((kind, name), rank), context.install));
+    context.report(
+        missing(finding.shared((kind, name), rank), context.install).awaiting(ObjectKey::new(kind, "", name), false),
+    );
 }

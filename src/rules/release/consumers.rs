@@ -4,7 +4,7 @@ use serde_json::Value;
 
 use crate::finding::{Basis, Finding};
 use crate::formats::json::Json;
-use crate::install::{Extent, Install, Member, OldObjects, Step};
+use crate::install::{Extent, Install, Member, OldObjects, Phase, Step};
 use crate::k8s::{Kind, Object, Workload, kind};
 use crate::model::pod::needs::{self, Effect, Need};
 use crate::model::pod_count;
@@ -112,7 +112,10 @@ pub fn each_pod(
 }
 
 /// Marks a finding of something missing. Where writes arrive one by one, that may be the next write.
-pub fn missing(finding: Finding, install: &Install) -> Finding {
+pub fn missing(mut finding: Finding, install: &Install) -> Finding {
+    if install.extent == Extent::Partial && install.phase != Phase::Running {
+        finding.remedy += " If it is just not there yet, ignore this.";
+    }
     finding.at_most(if install.extent == Extent::Partial { Basis::Awaited } else { Basis::Absence })
 }
 

@@ -22,6 +22,7 @@ mod reference_missing;
 mod rehearsal;
 mod rollout_blocked;
 mod storage;
+mod stuck;
 mod subjects;
 mod targets;
 mod unschedulable;
@@ -58,6 +59,7 @@ pub fn rules() -> Vec<Rule> {
         reference_missing::rule().offline(Suspects),
         targets::rule().offline(Suspects),
         field_dropped::rule().offline(Proves),
+        stuck::rule().offline(Proves),
         images::rule(),
         rehearsal::rule(),
     ]

@@ -107,7 +107,11 @@ fn judge(write: &PlannedWrite<'_>, context: &Context<'_>) -> Result<Option<(Prob
         let remedy = "Create the namespace beforehand, or make it a hook with a lower weight that is not deleted.";
         return Ok(Some((Problem::Late, finding(message, remedy).absence())));
     }
-    let remedy = if is_command_line_default {
+    let is_flux_target =
+        install.release.as_ref().is_some_and(|it| it.helm_release.is_some() && it.owner.namespace == namespace);
+    let remedy = if is_flux_target {
+        "Create it, or set spec.install.createNamespace in the HelmRelease.".to_owned()
+    } else if is_command_line_default {
         "Create it, or install with --create-namespace.".to_owned()
     } else if names::is_dns_label(namespace) {
         format!("Correct the name, add the Namespace to the install, or run `kubectl create namespace {namespace}`.")

@@ -3,11 +3,11 @@ use super::{Consumers, embedded_env, subjects};
 use crate::finding::{Finding, Mode};
 use crate::formats::json::Json;
 use crate::formats::wording::{did_you_mean, quote};
-use crate::install::{Install, Member, Phase, Step, Tool};
-use crate::k8s::{Object, kind};
+use crate::install::{Extent, Install, Member, Phase, Step, Tool};
+use crate::k8s::{Object, ObjectKey, kind};
 use crate::model::pod::names;
 use crate::model::pod::needs::{Effect, Need};
-use crate::model::producers::{Producers, Wanted, operators};
+use crate::model::producers::{Producers, Wanted, operators, stored};
 use crate::model::secrets::Found;
 use crate::rules::{Context, Docs, Outcome, Rule};
 use crate::unknown::{Cause, Unknown};
@@ -16,7 +16,7 @@ use crate::world::{Detail, FactSource, Read, World};
 pub fn rule() -> Rule {
     Rule::new("release-reference-missing", Mode::Warn, &DOCS, check)
         .also_judging(|writes, context| subjects::check(writes, context).and(embedded_env::check(writes, context)))
-        .reading(subjects::reads())
+        .reading(subjects::reads().into_iter().chain(stored::reads()))
         .reading([kind::SECRET, kind::CONFIG_MAP, kind::SERVICE_ACCOUNT, kind::CLAIM].map(Read::get))
         .reading([kind::INGRESS_CLASS, kind::PRIORITY_CLASS, kind::RUNTIME_CLASS].map(Read::get))
 }
@@ -69,6 +69,8 @@ const FILLERS: [&str; 5] = ["generat", "replicat", "reflect", "inject", "service
 
 /// For how many missing keys of one reference a near miss is looked for.
 const MAX_HINTS: usize = 10;
+/// With how many of a release's names a missing one is compared.
+const MAX_NEAR: usize = 100;
 
 /// One object that one consumer needs.
 struct Reference<'a> {
@@ -259,7 +261,14 @@ impl Reference<'_> {
         } else {
             ""
         };
-        let hint = did_you_mean(&need.name, producers.near_miss(&self.wanted(false)).as_deref());
+        let hint = if install.release.is_some() && install.has_writes() {
+            did_you_mean(
+                &need.name,
+                install.members.of_kind(need.kind, namespace).take(MAX_NEAR).map(|it| &*it.key.name),
+            )
+        } else {
+            did_you_mean(&need.name, producers.near_miss(&self.wanted(false)).as_deref())
+        };
         let (title, effect) = (self.title(), self.effect());
         let message = match context.request.fact_source {
             FactSource::Files => format!("the input has no {title} in namespace {namespace}, {effect}.{hint}"),
@@ -284,7 +293,15 @@ impl Reference<'_> {
             if self.consumer.is_awaited() && need.effect != Effect::PullMayFail { 0 } else { 1 + need.effect as u8 };
         let finding =
             Finding::new(need.path.clone(), message, remedy).shared((need.kind, namespace, &need.name, key), rank);
-        context.report(missing(finding, context.install).doubt_if(need.effect == Effect::PullMayFail));
+        let install = context.install;
+        let mut finding = missing(finding, install).doubt_if(need.effect == Effect::PullMayFail);
+        if install.extent == Extent::Partial && install.phase != Phase::Running && key.is_empty() {
+            // Manifests often have the account after the workload, whose controller then tries again.
+            let is_expected = need.kind == kind::SERVICE_ACCOUNT
+                || (need.kind == kind::SECRET && stored::may_make_secret(namespace, &need.name, context.world));
+            finding = finding.awaiting(ObjectKey::new(need.kind, namespace, &need.name), is_expected);
+        }
+        context.report(finding);
     }
 
     fn find(&self, world: World<'_>) -> Result<Found, Unknown> {

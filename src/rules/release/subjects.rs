@@ -5,10 +5,10 @@ use crate::finding::Finding;
 use crate::formats::json::{Json, Path};
 use crate::formats::wording::quote;
 use crate::k8s::{Kind, Object, kind};
+use crate::model::secrets::CERTIFICATE;
 use crate::rules::{Context, Outcome};
 use crate::world::{Detail, Read};
 
-const CERTIFICATE: &Kind = &Kind::new("cert-manager.io/v1", "Certificate", "certificates");
 const INJECTIONS: [(&str, &Kind); 2] =
     [("cert-manager.io/inject-ca-from", CERTIFICATE), ("cert-manager.io/inject-ca-from-secret", kind::SECRET)];
 

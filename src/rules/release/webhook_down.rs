@@ -32,7 +32,7 @@ const DOCS: Docs = Docs {
         pod.",
     cause: "A webhook configuration is cluster-wide, and often outlives the release and the pods that it belonged to. \
         A new one is also in force before its pods are ready.",
-    applies_to: "Helm releases and `check --cluster`; for pods also workloads that are written alone, and `audit`. The \
+    applies_to: "Helm releases, `check --cluster` and `audit`; for pods also workloads that are written alone. The \
         rule only warns about a hook, if the webhook covers only pods or has match conditions, and if the install may \
         be the cure: a hook Job runs first, it brings or changes the webhook, or it updates a workload or a custom \
         resource. Behind a URL, an ExternalName Service or a Service without a selector, only the caBundle is judged.",
@@ -116,7 +116,24 @@ impl Guard<'_> {
                 context.about_member(position, |context| self.judge_pods(&member.read(), context));
             }
         }
+        if context.install.phase == Phase::Running && !context.request.is_admission {
+            for (position, member) in context.install.members.applied() {
+                if webhooks::names_group(self.webhook, &member.key.group) {
+                    context.about_member(position, |context| self.judge_next_update(&member.read(), context));
+                }
+            }
+        }
         self.judge_release_record(context)
+    }
+
+    fn judge_next_update(&self, object: &Object, context: &mut Context<'_>) -> Outcome {
+        let request = Request::to_write(object, &[Operation::Update], context.install);
+        if coverage(self.webhook, &request, context.world)? == Coverage::Yes
+            && let Some(outage) = self.outage(context)?
+        {
+            context.report(self.finding("kind", "this object", &outage, "so it cannot be changed", false).doubt());
+        }
+        Ok(())
     }
 
     fn coverage(&self, write: &PlannedWrite<'_>, context: &Context<'_>) -> Result<Coverage, Unknown> {

@@ -3,6 +3,7 @@
 mod cluster;
 mod lifecycle;
 mod monitoring;
+mod rollout;
 mod values;
 
 use serde_json::Value;

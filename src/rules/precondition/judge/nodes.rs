@@ -52,14 +52,25 @@ impl Inquiry<'_> {
         if !qualities.is_empty() {
             message += &format!(", {}with {}", if needed > 1 { "each " } else { "" }, list(&qualities));
         }
-        message += &format!(", and the cluster has {suitable}.");
+        message += &match suitable {
+            0 => ", and the cluster has no such node.".to_owned(),
+            _ => format!(", and the cluster has only {}.", count(suitable, "such node")),
+        };
+        let is_too_small = reasons.iter().any(|(reason, _)| reason.contains("allocatable"));
         if !reasons.is_empty() {
-            message += &format!(" Its other nodes have {}.", scheduling::tally(reasons));
+            message += &format!(
+                " Its {}nodes have {}.",
+                if suitable == 0 { "" } else { "other " },
+                scheduling::tally(reasons)
+            );
+        }
+        if is_too_small {
+            message += " Allocatable is a machine's size less what the system reserves, so 4 CPUs offer less than 4.";
         }
         let may_come = autoscalers::may_add_nodes(&node_index, self.world)?;
         if may_come {
             message += " An autoscaler may add more.";
         }
-        Ok(Some(Unmet::new((needed, &pod, &amounts), message, "Add such nodes.").may_come_if(may_come)))
+        Ok(Some(Unmet::new((needed, &pod, &amounts), message, "Add nodes that meet this.").may_come_if(may_come)))
     }
 }

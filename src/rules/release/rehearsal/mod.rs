@@ -2,6 +2,7 @@
 
 mod drafts;
 mod refusal;
+mod webhook;
 
 use serde_json::Value;
 
@@ -32,7 +33,7 @@ const DOCS: Docs = Docs {
     applies_to: "Only `check --cluster --rehearse`, with your own permissions; nothing is stored. Each object is \
         sent by itself, in the way that its deployer would send it. One in a namespace or of a kind that does not \
         exist yet is reported as unchecked. A pod is tried without a ServiceAccount or class that the install has \
-        yet to create. The rule only warns about a hook, and if a hook Job runs first.",
+        yet to create. The rule also passes on the verdict of the cluster's own forecheck webhook. It only warns about a hook, and if a hook Job runs first.",
     remedy: "Change the object as the message asks, or have the policy's owner allow it.",
     example: "
  # A policy in the cluster admits only images from registry.example.test.
@@ -91,6 +92,8 @@ fn check(writes: &Writes, context: &mut Context<'_>) -> Outcome {
     if !context.request.is_rehearsal || !context.install.is_in_files {
         return Ok(());
     }
+    let verdict = webhook::check(writes, context);
+    context.known(verdict);
     writes.each(context, |write, context| {
         let (object, model) = (write.member.read(), write.model(context)?);
         if context.world.stored().served(&write.member.api_version, object.kind())?.is_none() {

@@ -53,7 +53,7 @@ impl Refusal<'_> {
 
     /// Why this refusal says nothing about the real install, if that is so.
     pub fn excuse(&self, context: &Context<'_>) -> Result<Option<String>, Unknown> {
-        if self.says(".forecheck.dev\" denied the request") {
+        if self.says(super::webhook::DENIED) {
             return Ok(Some("forecheck's own webhook ended the dry run".to_owned()));
         }
         if self.lacks_namespace() {

@@ -1,0 +1,5 @@
+# It may quote a value.
+expect: warn
+audit: true
+cluster:
+  - {apiVersion: helm.toolkit.fluxcd.io/v2, kind: HelmRelease, metadata: {name: shop}, spec: {}, status: {conditions: [{type: Stalled, status: "True"}, {type: Ready, status: "False", reason: UpgradeFailed, message: 'cannot patch "db" with kind Secret: hunter2'}]}}

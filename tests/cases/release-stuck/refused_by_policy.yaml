@@ -1,0 +1,5 @@
+# The Deployment has the refusal.
+expect: warn
+audit: true
+cluster:
+  - {base: unready-web, status: {conditions: [{type: ReplicaFailure, status: "True", message: "ValidatingAdmissionPolicy 'images' denied request"}]}}
