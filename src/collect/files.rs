@@ -86,11 +86,13 @@ pub fn read(file: &Rc<File>, options: &Options<'_>, items: &mut Vec<Item>) -> Re
     }
     let before = items.len();
     let mut is_too_large = false;
+    let mut misspelt = None;
     let (rest, outcome) = file.read_objects(|value, bytes| {
         if !options.admits(&value, bytes.len()) {
             is_too_large = true;
             return;
         }
+        misspelt = misspelt.take().or_else(|| crate::rules::wrong_kind(&value));
         let origin = origin_in(file, bytes);
         // A document can look like an object, and yet not be one for the API server.
         items.push(match options.rules.recognise_values(&value) {
@@ -100,6 +102,9 @@ pub fn read(file: &Rc<File>, options: &Options<'_>, items: &mut Vec<Item>) -> Re
     });
     if is_too_large || !options.admits(&rest.values, file.text.len()) {
         let cause = format!("the aliases of all files together expand past the limit of {} MiB", MAX_BYTES >> 20);
+        return Err(Omission::Problem(Problem::new(&file.name, cause)));
+    }
+    if let Some(cause) = misspelt.or_else(|| crate::rules::wrong_kind(&rest.values)) {
         return Err(Omission::Problem(Problem::new(&file.name, cause)));
     }
     if let Some(title) = options.rules.recognise_values(&rest.values) {

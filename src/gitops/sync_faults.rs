@@ -2,7 +2,6 @@
 
 use std::collections::{BTreeSet, HashMap, HashSet};
 
-use super::argocd::project;
 use super::batch::Batch;
 use super::discover::clusters::Tree;
 use crate::collect::items::Item;
@@ -18,7 +17,6 @@ use crate::k8s::{ObjectKey, Workload, kind, names};
 type Faults = Vec<(usize, Item)>;
 
 pub fn add(trees: &mut [Tree]) {
-    let projects = project::Projects::of(trees.iter().flat_map(|tree| &tree.batches).flat_map(members));
     let namespaces =
         trees.iter().flat_map(|tree| &tree.batches).flat_map(members).filter(|it| it.key.is(kind::NAMESPACE));
     let namespaces: HashSet<String> = namespaces.map(|member| member.key.name.clone()).collect();
@@ -29,7 +27,6 @@ pub fn add(trees: &mut [Tree]) {
             faults.extend(homeless_releases(batches, &namespaces));
         }
         faults.into_iter().for_each(|(position, fault)| batches[position].items.push(fault));
-        batches.iter_mut().for_each(|batch| batch.items.extend(projects.refusals(batch)));
     }
 }
 

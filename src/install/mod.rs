@@ -175,6 +175,18 @@ impl Install {
         }
     }
 
+    /// The install as far as it has come at an early hook. The members keep their positions.
+    pub fn until(&self, step: &Step) -> Self {
+        let so_far = |member: &Member| {
+            let mut member = member.clone();
+            member.timing.steps.retain(|own| own <= step);
+            member
+        };
+        let members = Arc::new(self.members.members().iter().map(so_far).collect());
+        let previous = Previous { removed: HashSet::new(), ..self.previous.clone() };
+        Self { members, previous, release: None, ..self.clone() }
+    }
+
     /// Records the revision that this one replaces, what Helm will delete of it, and what a denial would set off.
     pub fn replace_revision(&mut self, previous: Result<Option<Arc<Release>>, Unknown>) {
         if let (Some(release), Ok(Some(previous))) = (&self.release, &previous) {

@@ -9,7 +9,7 @@ use super::{Coverage, Entry, Report, write_line};
 use crate::engine::Unchecked;
 use crate::finding::Action;
 use crate::formats::wording::{count, in_lines, list, one_line};
-use crate::install::Subject;
+use crate::install::{Subject, Tool};
 use crate::unknown::Cause;
 
 const MAX_REASONS: usize = 12;
@@ -24,7 +24,9 @@ pub fn write(report: &Report, is_coloured: bool, output: &mut impl Write) -> io:
     for entry in &report.findings {
         let current = entry.decision.subject.namespace();
         // An audit has no files, and comes sorted by namespace.
-        if entry.place.is_none() && namespace.replace(current) != Some(current) {
+        let is_in_files =
+            entry.place.is_some() || matches!(&entry.decision.subject, Subject::Install(it) if it.tool == Tool::Files);
+        if !is_in_files && namespace.replace(current) != Some(current) {
             let heading = if current.is_empty() { "the whole cluster" } else { &format!("namespace {current}") };
             write_line(output, format_args!("== {heading} =="))?;
             writeln!(output)?;

@@ -22,7 +22,7 @@ pub use self::api::set::{Group, RuleSet};
 pub use self::api::trigger::{Objects, Trigger};
 pub use self::api::view::{Input, View};
 pub use self::arc::Settings as ArcSettings;
-pub use self::precondition::{Declaration, WrittenDeclaration, schema as preconditions_schema};
+pub use self::precondition::{Declaration, WrittenDeclaration, schema as preconditions_schema, wrong_kind};
 use crate::k8s::{Object, Workload, WorkloadKinds};
 
 /// A family lists here how its kinds make pods, and the rules for any install then judge those pods too.

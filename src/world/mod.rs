@@ -96,6 +96,11 @@ impl<'a> World<'a> {
         Self { suspicion: Some((install, is_suspect)), ..self }
     }
 
+    /// The same world with another state of the install, such as an earlier step.
+    pub fn with_install(self, install: &'a Install) -> Self {
+        Self { install: Some(install), ..self }
+    }
+
     pub fn with_workloads(self, workloads: WorkloadKinds) -> Self {
         Self { workloads, ..self }
     }

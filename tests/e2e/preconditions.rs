@@ -192,3 +192,61 @@ fn forecheck_s_own_chart_declares_what_its_values_need() {
         declared("certificates.certManager=true").concat().contains("Install cert-manager")
     });
 }
+
+#[test]
+fn the_examples_hold_on_a_cluster_that_meets_them_and_on_no_other() {
+    let scene = Scene::new();
+    let node = |name: &str, info: &str, cpu: u32, architecture: &str| {
+        format!(
+            "---\n{{apiVersion: v1, kind: Node, metadata: {{name: {name}, labels: {{kubernetes.io/arch: {architecture}}}}}, \
+             status: {{allocatable: {{cpu: {cpu}, memory: 15Gi}}, nodeInfo: {{{info}}}}}}}\n"
+        )
+    };
+    let recent =
+        "kernelVersion: 6.8.0-45-generic, containerRuntimeVersion: 'containerd://1.7.22', osImage: Ubuntu 22.04.4 LTS";
+    let add_ons = "{apiVersion: storage.k8s.io/v1, kind: StorageClass, metadata: {name: a, annotations: {storageclass.kubernetes.io/is-default-class: 'true'}}}\n\
+        ---\n{apiVersion: networking.k8s.io/v1, kind: IngressClass, metadata: {name: a}}\n";
+    let definition = |kind: &str, group: &str| {
+        let plural = format!("{}s", kind.to_lowercase());
+        format!(
+            "---\n{{apiVersion: apiextensions.k8s.io/v1, kind: CustomResourceDefinition, metadata: {{name: {plural}.{group}}}, \
+             spec: {{group: {group}, names: {{kind: {kind}, plural: {plural}}}, versions: [{{name: v1, served: true}}]}}}}\n"
+        )
+    };
+    let definitions =
+        [("Gateway", "gateway.networking.k8s.io"), ("Certificate", "cert-manager.io"), ("Issuer", "cert-manager.io")];
+    let good = add_ons.to_owned()
+        + &["a", "b", "c"].map(|name| node(name, recent, 4, "amd64")).concat()
+        + &definitions.map(|(kind, group)| definition(kind, group)).concat();
+    let old = "kernelVersion: 3.10.0, containerRuntimeVersion: 'containerd://1.2.0', osImage: CentOS 7";
+    let bad = node("a", old, 1, "s390x") + &definition("NodeFeature", "nfd.k8s-sigs.io");
+    let [good, bad] = [("good.yaml", good), ("bad.yaml", bad)].map(|(name, objects)| scene.file(name, objects));
+    for (product, namespace, version, unmet) in [
+        ("longhorn", "longhorn-system", "1.30", 5),
+        ("cilium", "kube-system", "1.30", 3),
+        ("gpu-operator", "gpu", "1.30", 3),
+        ("gitlab", "gitlab", "1.33", 3),
+        ("rancher", "cattle-system", "1.33", 5),
+    ] {
+        let example = crate::support::project(&format!("docs/examples/preconditions/{product}.yaml"));
+        let count = |cluster: &str, namespace| {
+            let flags = ["--complete", "--kube-version", version, "--with", cluster, "-n", namespace];
+            let said = crate::support::printed(
+                &scene.forecheck(&[&["check", example.to_str().unwrap()], &flags[..]].concat()),
+            );
+            assert!(!said.contains("[precondition-invalid]"), "{said}");
+            (said.matches("[precondition-unmet]").count(), said)
+        };
+        let [(on_good, first), (on_bad, second)] = [count(&good, namespace), count(&bad, "other")];
+        assert_eq!((on_good, on_bad), (0, unmet), "{product}: {first}{second}");
+    }
+}
+
+#[test]
+fn a_misspelt_kind_of_a_document_is_an_error() {
+    let scene = Scene::new();
+    let file = scene.file("a.yaml", "{apiVersion: forecheck.dev/v1alpha1, kind: Precondition, requires: []}");
+    let output = scene.forecheck(&["check", &file]);
+    assert_eq!(output.status.code(), Some(2));
+    assert!(crate::support::printed(&output).contains("the kind has to be Preconditions"));
+}

@@ -22,7 +22,6 @@ fn the_repair_of_a_new_set_has_its_uid() {
 #[test]
 fn a_finding_is_shown_on_a_deployer_that_the_requester_may_read() {
     let scene = Scene::new();
-    scene.serve_kind("argoproj.io/v1alpha1", "Application");
     let application =
         scene.create(&one("{apiVersion: argoproj.io/v1alpha1, kind: Application, metadata: {name: shop}}")).admitted();
     scene.label_namespace("{pod-security.kubernetes.io/enforce: restricted}");

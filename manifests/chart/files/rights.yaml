@@ -46,6 +46,7 @@ arc:
 
 argocd:
   both:
+    appprojects.argoproj.io: [get, list]
     services: [list]
     autoscalingrunnersets.actions.github.com: [list]
     customresourcedefinitions.apiextensions.k8s.io: [get]
@@ -87,9 +88,12 @@ precondition:
     persistentvolumes: [list]
     services: [get, list]
     customresourcedefinitions.apiextensions.k8s.io: [get]
+    apiservices.apiregistration.k8s.io: [get]
     deployments.apps: [list]
     subjectaccessreviews.authorization.k8s.io: [create]
+    clusterissuers.cert-manager.io: [get]
     ingressclasses.networking.k8s.io: [list]
+    csidrivers.storage.k8s.io: [get]
     storageclasses.storage.k8s.io: [list]
   webhook:
     nodes: [watch]
@@ -144,6 +148,9 @@ release:
     secretstores.external-secrets.io: [get, list]
     gatewayclasses.gateway.networking.k8s.io: [get, list]
     gateways.gateway.networking.k8s.io: [get, list]
+    listenersets.gateway.networking.k8s.io: [get, list]
+    referencegrants.gateway.networking.k8s.io: [get, list]
+    imagerepositories.image.toolkit.fluxcd.io: [get, list]
     helmreleases.helm.toolkit.fluxcd.io: [get, list]
     kustomizations.kustomize.toolkit.fluxcd.io: [get, list]
     ingressclasses.networking.k8s.io: [get, list]
@@ -186,6 +193,8 @@ release:
     tcproutes.gateway.networking.k8s.io: [list]
     tlsroutes.gateway.networking.k8s.io: [list]
     udproutes.gateway.networking.k8s.io: [list]
+    imagepolicies.image.toolkit.fluxcd.io: [list]
+    servicemonitors.monitoring.coreos.com: [list]
     alertmanagers.monitoring.coreos.com: [list]
     prometheusagents.monitoring.coreos.com: [list]
     prometheuses.monitoring.coreos.com: [list]

@@ -34,6 +34,7 @@ ids:
   - argocd-cluster-server
   - argocd-destination
   - argocd-manual-sync
+  - argocd-project
   - argocd-rollouts-missing
   - codefresh-access-mode
   - codefresh-account

@@ -3,5 +3,4 @@
 pub mod application;
 pub mod application_set;
 pub mod directory_generator;
-pub mod project;
 mod value_files;

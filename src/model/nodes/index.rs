@@ -78,6 +78,10 @@ impl NodeIndex {
         self.nodes.is_empty()
     }
 
+    pub fn node(&self, node: usize) -> &Node {
+        &self.nodes[node]
+    }
+
     pub fn name(&self, node: usize) -> &str {
         &self.nodes[node].name
     }

@@ -11,6 +11,6 @@ mod taints;
 pub use self::allocatable::Allocatable;
 pub use self::filter::NodeFilter;
 pub use self::index::NodeIndex;
-pub use self::node::NODES;
+pub use self::node::{NODES, Node};
 pub use self::partition::Partition;
 pub use self::set::NodeSet;

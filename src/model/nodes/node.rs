@@ -16,6 +16,10 @@ pub struct Node {
     pub taints: Value,
     /// Thousandths of each resource, unless the amount is not a quantity.
     pub allocatable: Vec<(Box<str>, Option<i128>)>,
+    pub kernel: Box<str>,
+    /// As in `containerd://1.7.22`.
+    pub runtime: Box<str>,
+    pub os_image: Box<str>,
     pub is_unschedulable: bool,
     pub is_virtual: bool,
     pub is_made_to_measure: bool,
@@ -30,6 +34,9 @@ fn entry(node: &Object) -> Option<Node> {
         labels: node.labels().entries().map(|(label, value)| (label.as_str().into(), value.printed().into())).collect(),
         taints: taints(node).map(without_time).collect(),
         allocatable: allocatable.map(|(name, amount)| (name.as_str().into(), quantity::millis(amount))).collect(),
+        kernel: node.at("status.nodeInfo.kernelVersion").text().into(),
+        runtime: node.at("status.nodeInfo.containerRuntimeVersion").text().into(),
+        os_image: node.at("status.nodeInfo.osImage").text().into(),
         is_unschedulable: node["spec"]["unschedulable"] == true,
         is_virtual: is_virtual(node),
         is_made_to_measure: is_made_to_measure(node),
@@ -41,7 +48,8 @@ impl Record for Node {
     fn heap_bytes(&self) -> usize {
         let labels = self.labels.iter().map(|(label, value)| label.len() + value.len());
         let texts = labels.chain(self.allocatable.iter().map(|(resource, _)| resource.len()));
-        self.name.len() + tree::cost(&self.taints) + texts.map(|text| tree::VALUE_COST + text).sum::<usize>()
+        let facts = self.kernel.len() + self.runtime.len() + self.os_image.len();
+        self.name.len() + facts + tree::cost(&self.taints) + texts.map(|text| tree::VALUE_COST + text).sum::<usize>()
     }
 }
 

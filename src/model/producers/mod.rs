@@ -37,6 +37,7 @@ pub struct Wanted<'a> {
     pub exists: bool,
 }
 
+#[derive(Clone, Copy)]
 pub struct Producers<'a> {
     install: &'a Install,
     /// An object that names what it needs does not make it.

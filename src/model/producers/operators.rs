@@ -45,6 +45,11 @@ pub fn secret_of(member: &Member) -> Option<String> {
     is_secret.then(|| object.at(field).text_or(&member.key.name).to_owned())
 }
 
+/// Whether it writes only into a Secret that exists.
+pub fn only_fills_in(member: &Member) -> bool {
+    member.read().at("spec.target.creationPolicy") == "Merge"
+}
+
 /// The keys of that Secret, if `member` lists them all.
 pub fn keys_of(member: &Member) -> Option<Vec<String>> {
     let object = member.read();

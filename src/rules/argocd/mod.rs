@@ -11,6 +11,7 @@ mod clusters;
 mod destination;
 mod installation;
 mod manual_sync;
+mod project;
 mod registrations;
 mod rollouts_missing;
 
@@ -23,6 +24,7 @@ pub fn rules() -> Vec<Rule> {
     vec![
         arc_application::rule(),
         destination::rule(),
+        project::rule(),
         manual_sync::rule(),
         rollouts_missing::rule(),
         cluster_secret::rule(),

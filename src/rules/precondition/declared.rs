@@ -8,7 +8,7 @@ use super::format::Requirement;
 use super::template::Filled;
 use crate::finding::Finding;
 use crate::formats::json::Path;
-use crate::install::{Content, Document, Extent, Install, Member, Phase, Release};
+use crate::install::{Content, Document, Extent, Install, Member, Phase, Release, Step};
 use crate::k8s::{kind, selector};
 use crate::rules::{Context, Input, Objects, Outcome, Trigger, View};
 use crate::unknown::Unknown;
@@ -129,6 +129,12 @@ impl Demands {
         demands
     }
 
+    /// The step of its ConfigMap, if that is a hook which runs before the rest of the install.
+    pub fn hook_step<'a>(&self, install: &'a Install) -> Option<&'a Step> {
+        let position = self.member.filter(|_| matches!(self.author, Author::Chart) && install.has_writes())?;
+        install.members[position].timing.steps.first().filter(|step| matches!(step, Step::PreHook(_)))
+    }
+
     /// Whether what it requires may be the next write, since its ConfigMap is written alone.
     pub fn arrives_early(&self, install: &Install) -> bool {
         matches!(self.author, Author::Chart) && install.extent == Extent::Partial && install.phase != Phase::Running
@@ -166,7 +172,7 @@ fn in_config_maps(context: &Context<'_>) -> Vec<Demands> {
             continue;
         }
         let preconditions = Preconditions::in_config_map(&config_map, install.may_hold_placeholders());
-        requirements += preconditions.requirements.len();
+        requirements += preconditions.requirements.iter().map(|(_, it)| it.need.leaves().len()).sum::<usize>();
         let mut demands = Demands {
             member: Some(position),
             within: Path::from("data").key(KEY),

@@ -37,7 +37,7 @@ pub fn rule() -> Rule {
 
 const DOCS: Docs = Docs {
     summary: "A resource of a well-known operator names an issuer, store, class, parent, source, project or Secret \
-        that is not there.",
+        that is not there, or that does not take it.",
     symptom: "The resource is stored and never becomes Ready. The cause is in its status, or in the operator's log.",
     cause: "A CRD cannot check that a name leads anywhere. forecheck has a library of declared preconditions for \
         cert-manager, External Secrets, Gateway API, CloudNativePG, the Prometheus operator, Flux and Argo CD.",
@@ -79,7 +79,10 @@ fn check(Dependencies(declared): &Dependencies, context: &mut Context<'_>) -> Ou
     let is_matched = |key: &ObjectKey| LIBRARY.iter().any(|declaration| declaration.matches_object(key));
     declared.each(context, |demands, context| {
         context.each(&demands.requirements, |(path, requirement), context| {
-            let unmet = match Inquiry::new(demands, &is_matched, context).for_library().judge(&requirement.need) {
+            let unmet = match Inquiry::new(demands, context.install, &is_matched, context)
+                .for_library()
+                .judge(&requirement.need)
+            {
                 // A tenant often names a shared Gateway or source that it may not read, and can do nothing about that.
                 Err(unknown) if unknown.is_refusal() && context.request.is_admission => None,
                 judgement => judgement?,

@@ -62,6 +62,13 @@ pub fn is_document(value: &Value) -> bool {
     value["kind"] == KIND && value["apiVersion"].text().starts_with("forecheck.dev/")
 }
 
+/// Why a document of forecheck's own API group cannot be read. It would else pass for some custom resource.
+pub fn wrong_kind(value: &Value) -> Option<String> {
+    let is_own = value["apiVersion"].text().starts_with("forecheck.dev/") && !value["requires"].is_null();
+    (is_own && !is_document(value))
+        .then(|| format!("the kind has to be {KIND}, and not {}", quote(value["kind"].text())))
+}
+
 pub fn is_holder(config_map: &Object) -> bool {
     config_map.label(LABEL) == LABEL_VALUE
 }
@@ -129,6 +136,11 @@ impl Preconditions {
                 continue;
             }
             match Requirement::read(value) {
+                Ok(requirement) if requirement.need.is_for_operator() => {
+                    let problem = "only the operator's config may read values or the fields of objects. In a chart, use \
+                        values.schema.json or the template's `fail`.";
+                    preconditions.mistakes.push(Finding::new(path, problem, "The requirement is not judged."));
+                }
                 Ok(mut requirement) => {
                     requirement.severity = match &header {
                         Ok(header) => requirement.severity.or(header.action),

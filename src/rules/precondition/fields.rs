@@ -15,7 +15,8 @@ use crate::k8s::{names, quantity};
 
 /// The most keys, labels or tolerations that one requirement may have.
 pub const MAX_ITEMS: usize = 32;
-pub const ANY_NAMESPACE: &str = "*";
+/// Stands for any name, namespace or value.
+pub const ANY: &str = "*";
 
 const NAME_PATTERN: &str = "^[a-z0-9]([-.a-z0-9]*[a-z0-9])?$";
 const RANGE_PATTERN: &str = "^[ ,]*([<>!]=|[<>=~^])? *v*[0-9xX*][-.+*0-9A-Za-z]*([ ,|]+(- +)?(([<>!]=|[<>=~^]) *)?v*[0-9xX*][-.+*0-9A-Za-z]*)*[ ,]*$";
@@ -61,12 +62,12 @@ checked_text!(
     names::is_dns_label
 );
 // Roles have names such as system:auth-delegator.
-checked_text!(ObjectName, "name of an object", "^[-.:a-z0-9]+$", |text| text.len() <= 253
-    && text.split(':').all(names::is_dns_name));
+checked_text!(ObjectName, "name of an object", "^([-.:a-z0-9]+|[*])$", |text| text == ANY
+    || (text.len() <= 253 && text.split(':').all(names::is_dns_name)));
 checked_text!(CrdName, "name of a CRD, which is PLURAL.GROUP", NAME_PATTERN, |text| names::is_dns_name(text)
     && text.contains('.'));
 checked_text!(Namespace, "namespace", "^[-a-z0-9]*$", |text| text.is_empty() || names::is_dns_label(text));
-checked_text!(AnyNamespace, "namespace", "^([-a-z0-9]*|[*])$", |text| matches!(text, "" | ANY_NAMESPACE)
+checked_text!(AnyNamespace, "namespace", "^([-a-z0-9]*|[*])$", |text| matches!(text, "" | ANY)
     || names::is_dns_label(text));
 checked_text!(
     ApiVersion,
@@ -164,7 +165,7 @@ impl TryFrom<Value> for LabelValue {
     fn try_from(value: Value) -> Result<Self, String> {
         let text = value.printed();
         if value.is_array() || value.is_object() {
-            return Err("a label takes one value, and this is a list or a map.".to_owned());
+            return Err("a label takes one value, and this is a list or a map. Use anyOf, or architectures.".to_owned());
         }
         if !names::is_label_value(&text) {
             return Err(format!("{} is not a valid label value.", quote(&text)));

@@ -13,7 +13,7 @@ const DOCS: Docs = Docs {
     summary: "A declared requirement is malformed, is of an unknown type, or asks for more than its author may know.",
     symptom: "The requirement guards nothing, and the install fails as it would have without it.",
     cause: "The chart has a mistake, or was written for a later forecheck. In admission a chart may name only \
-        objects in its own namespace. The other requirements are still judged.",
+        objects in its own namespace, and the command line says so too. The other requirements are still judged.",
     applies_to: "Documents of `apiVersion: forecheck.dev/v1alpha1`, and values that the operator's `from` reads.",
     remedy: "Correct the requirement, or upgrade forecheck. `forecheck schema preconditions` prints a schema for editors.",
     example: "
@@ -44,8 +44,10 @@ fn check(declared: &Declared, context: &mut Context<'_>) -> Outcome {
         }
         context.each(&demands.requirements, |(path, requirement), context| {
             if let Some(problem) = reach::overreach(&requirement.need, demands, context)? {
-                let remedy =
-                    "The requirement is not judged. The cluster's operator can declare it in forecheck's config.";
+                let place = if context.request.limits_authors() { "" } else { " in admission" };
+                let remedy = format!(
+                    "The requirement is not judged{place}. The cluster's operator can declare it in forecheck's config."
+                );
                 context.report(Finding::new(path.clone(), problem, remedy).within(demands.within.clone()));
             }
             Ok(())

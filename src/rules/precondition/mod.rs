@@ -14,7 +14,7 @@ mod unmet;
 mod value_path;
 
 pub use declaration::{Declaration, WrittenDeclaration};
-pub use document::schema;
+pub use document::{schema, wrong_kind};
 
 use super::Rule;
 

@@ -8,7 +8,7 @@ use serde::{Deserialize, Deserializer};
 use serde_json::{Map, Value};
 
 use super::format::{self, Fields, Readable, Requirement, WrittenRequirement};
-use super::value_path::ValuePath;
+use super::value_path::{ValuePath, is_one_of, is_set};
 use crate::formats::json::typed::{self, Mistake};
 use crate::formats::json::{Json, Path};
 use crate::formats::placeholder;
@@ -106,7 +106,7 @@ impl Template {
         let unless = conditions(value, "unless")?;
 
         let mut paths: Vec<ValuePath> = when.keys().chain(unless.keys()).cloned().collect();
-        add_paths(&value[type_name], &mut paths);
+        add_paths(value, &mut paths);
         let mut walk = ValuePath::default();
         for other in paths.iter().map(ValuePath::walk) {
             if other.starts_with(&walk) {
@@ -145,9 +145,7 @@ impl Template {
         }
         let mut filled = self.written.clone();
         filled[self.type_name] = turn.filled(&self.written[self.type_name], &self.type_name.into())?;
-        if self.type_name == "service" {
-            resolve_host(&mut filled["service"])?;
-        }
+        resolve_hosts(&mut filled)?;
         let origin_of = |field: &Path| {
             let origin = turn.origins.iter().find(|(own, _)| field.after(own).is_some());
             origin.or(turn.origins.first()).map(|(_, origin)| origin.clone())
@@ -155,11 +153,19 @@ impl Template {
         let origin = origin_of(&Path::from(self.type_name).key("name"));
         // A requirement that reads no field is there because of its condition.
         let origin = origin.or_else(|| Some(self.when.keys().next_back()?.in_turn(turn.indices)));
-        let details = ["port", "keys"].map(|field| Path::from(self.type_name).key(field));
+        let details = ["port", "keys", "has"].map(|field| Path::from(self.type_name).key(field));
         let detail = turn.origins.iter().find(|(own, _)| details.iter().any(|detail| own.after(detail).is_some()));
         let detail_origin = detail.map(|(_, origin)| origin.clone());
         Some(match Requirement::read(&filled) {
-            Ok(requirement) => Filled::Ready(origin, Requirement { detail_origin, ..requirement }),
+            Ok(mut requirement) => {
+                let mut origin = origin;
+                for setting in requirement.need.settings() {
+                    let field = setting.path.in_turn(turn.indices);
+                    origin = Some(field.clone());
+                    setting.found = (field.clone(), field.value_in(turn.root).clone());
+                }
+                Filled::Ready(origin, Requirement { detail_origin, ..requirement })
+            }
             Err(mistake) => Filled::Invalid(Mistake { path: origin_of(&mistake.path).unwrap_or_default(), ..mistake }),
         })
     }
@@ -191,13 +197,27 @@ impl Turn<'_> {
 
     fn meets(&self, (path, wanted): (&ValuePath, &Value)) -> bool {
         let found = path.in_turn(self.indices).value_in(self.root);
-        let is_it = |choice: &Value| is_set(choice) == is_set(found) && choice.printed() == found.printed();
-        if wanted.is_array() { wanted.items().iter().any(is_it) } else { is_it(wanted) }
+        let filled = |choice: &Value| match Origin::of(choice) {
+            Some(origin) => origin.from.in_turn(self.indices).value_in(self.root).clone(),
+            None => choice.clone(),
+        };
+        is_one_of(found, &choices(wanted).iter().map(filled).collect())
     }
 }
 
+fn choices(wanted: &Value) -> &[Value] {
+    if wanted.is_array() { wanted.items() } else { std::slice::from_ref(wanted) }
+}
+
 /// Values name a Service by its host name as often as by its own. `None` for a host that may be no Service.
-fn resolve_host(service: &mut Value) -> Option<()> {
+fn resolve_hosts(requirement: &mut Value) -> Option<()> {
+    if let Some(inner) = requirement.get_mut("not") {
+        return resolve_hosts(inner);
+    }
+    if let Some(Value::Array(all)) = requirement.get_mut("anyOf") {
+        return all.iter_mut().try_for_each(resolve_hosts);
+    }
+    let Some(service) = requirement.get_mut("service") else { return Some(()) };
     let host = service["name"].text().to_owned();
     if !host.contains('.') || !names::is_dns_name(host.trim_end_matches('.')) {
         return Some(());
@@ -213,13 +233,12 @@ fn resolve_host(service: &mut Value) -> Option<()> {
     Some(())
 }
 
-fn is_set(value: &Value) -> bool {
-    !value.is_null() && value != ""
-}
-
 fn conditions(requirement: &Value, key: &str) -> Result<Conditions, Mistake> {
     for (path, wanted) in requirement[key].entries() {
-        if wanted.is_object() || wanted.items().iter().any(|choice| choice.is_object() || choice.is_array()) {
+        if choices(wanted)
+            .iter()
+            .any(|choice| (choice.is_object() && Origin::of(choice).is_none()) || choice.is_array())
+        {
             let problem =
                 "expected a value or a list of values. Write the whole path as the key, as in database.external.";
             return Err(Mistake::at(Path::from(key).key(path), problem));
@@ -235,6 +254,7 @@ fn add_paths(written: &Value, paths: &mut Vec<ValuePath>) {
         paths.push(origin.from);
         return;
     }
+    paths.extend(ValuePath::deserialize(written.at("value.path")));
     for inner in written.entries().map(|(_, value)| value).chain(written.items()) {
         add_paths(inner, paths);
     }

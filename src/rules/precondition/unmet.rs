@@ -4,6 +4,7 @@ use super::judge::{self, Inquiry};
 use super::reach;
 use crate::finding::{Finding, Mode};
 use crate::formats::wording::{one_line, shortened};
+use crate::install::Phase;
 use crate::k8s::ObjectKey;
 use crate::rules::{Context, Docs, Outcome, Rule};
 use crate::world::Read;
@@ -49,20 +50,30 @@ fn check(declared: &Declared, context: &mut Context<'_>) -> Outcome {
     let is_matched = |key: &ObjectKey| declarations.iter().any(|declaration| declaration.matches_object(key));
     declared.each(context, |demands, context| {
         context.each(&demands.unknowns, |unknown, _| Err(unknown.clone()))?;
+        let step = demands.hook_step(context.install);
+        let so_far = step.map(|step| context.install.until(step));
         context.each(&demands.requirements, |(path, requirement), context| {
-            if reach::overreach(&requirement.need, demands, context)?.is_some() {
+            let is_overreach = reach::overreach(&requirement.need, demands, context)?.is_some();
+            if is_overreach && context.request.limits_authors() {
                 return Ok(());
             }
-            let inquiry = Inquiry::new(demands, &is_matched, context);
+            let inquiry = Inquiry::new(demands, so_far.as_ref().unwrap_or(context.install), &is_matched, context);
             let Some(unmet) = inquiry.judge(&requirement.need)? else { return Ok(()) };
-            let only_warns = match requirement.severity {
-                Some(severity) => severity == Severity::Warn,
-                None => unmet.may_come || demands.arrives_early(context.install),
-            };
+            // Admission has let it in, so an audit does not call it denied.
+            let only_warns = (is_overreach && context.install.phase == Phase::Running)
+                || match requirement.severity {
+                    Some(severity) => severity == Severity::Warn,
+                    None => unmet.may_come || demands.arrives_early(context.install),
+                };
             let mut remedy = remedy(requirement, demands, unmet.remedy);
             // The message about nodes names the autoscaler itself.
             if unmet.may_come && requirement.severity.is_none() && !matches!(requirement.need, Need::Nodes(_)) {
                 remedy += " This only warns, since something in the install or the cluster may yet provide it.";
+            }
+            if step.is_some()
+                && Inquiry::new(demands, context.install, &is_matched, context).judge(&requirement.need)?.is_none()
+            {
+                remedy += " The release brings it, but only after the hook that declares this.";
             }
             let finding = Finding::new(unmet.path(path, requirement), unmet.message, remedy);
             context.report(

@@ -1,5 +1,7 @@
 //! A path into a chart's values or into an object, in which `[*]` walks a list.
 
+use std::fmt;
+
 use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::Value;
@@ -64,6 +66,23 @@ impl ValuePath {
             Step::Index(index) => path.index(*index),
             Step::EachItem => path.index(indices.next().unwrap_or_default()),
         })
+    }
+}
+
+/// Whether `found` is `wanted`, or one of them if that is a list. null stands for not set.
+pub fn is_one_of(found: &Value, wanted: &Value) -> bool {
+    let is_it = |choice: &Value| is_set(choice) == is_set(found) && choice.printed() == found.printed();
+    if wanted.is_array() { wanted.items().iter().any(is_it) } else { is_it(wanted) }
+}
+
+pub fn is_set(value: &Value) -> bool {
+    !value.is_null() && value != ""
+}
+
+impl fmt::Display for ValuePath {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let marks = vec![usize::MAX; self.0.len()];
+        formatter.write_str(&self.in_turn(&marks).to_string().replace(&usize::MAX.to_string(), "*"))
     }
 }
 

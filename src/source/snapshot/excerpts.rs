@@ -13,7 +13,11 @@ pub const KINDS: [(&Kind, &str); 14] = [
     (kind::INGRESS_CLASS, "spec.controller"),
     (kind::LIMIT_RANGE, "spec"),
     (kind::NAMESPACE, "status.phase"),
-    (kind::NODE, "spec.taints spec.unschedulable status.allocatable"),
+    (
+        kind::NODE,
+        "spec.taints spec.unschedulable status.allocatable status.nodeInfo.kernelVersion \
+ status.nodeInfo.containerRuntimeVersion status.nodeInfo.osImage",
+    ),
     (kind::PRIORITY_CLASS, "value globalDefault preemptionPolicy"),
     (kind::RESOURCE_QUOTA, "spec status"),
     (kind::RUNTIME_CLASS, "handler overhead scheduling"),

@@ -26,7 +26,7 @@ pub enum PublicFact {
     NodeCapacity,
     /// Which of the cluster's webhooks and policies cover a write, and whether they answer.
     Webhooks,
-    /// An add-on's counterpart of a class, such as a ClusterIssuer.
+    /// An add-on's counterpart of a class, such as a ClusterIssuer or an APIService.
     Classes,
     /// Whatever the operator's own preconditions ask about.
     Configured,
@@ -134,7 +134,7 @@ impl World<'_> {
             }
             PublicFact::Classes => {
                 let is_class = kind.is_named_like_a_class() || kind.name == "SecurityContextConstraints";
-                kind.is_custom() && is_class && namespace.is_empty()
+                (kind.is_custom() && is_class && namespace.is_empty()) || (verb, kind) == ("get", kind::API_SERVICE)
             }
             PublicFact::Configured => kind != kind::SECRET || (verb == "get" && namespace == self.request.namespace),
         }

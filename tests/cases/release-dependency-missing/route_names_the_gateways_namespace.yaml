@@ -2,7 +2,7 @@
 expect: quiet
 cluster:
   - {base: gateway-crd}
-  - {base: public-gateway, metadata: {namespace: edge}}
+  - {base: public-gateway, metadata: {namespace: edge}, spec: {listeners: [{name: http, allowedRoutes: {namespaces: {from: All}}}]}}
 write:
   helmRelease:
     objects:

@@ -51,7 +51,8 @@ fn events_are_rate_limited_and_hold_no_token() {
     assert!(!scene.create(&hook(&runtime_values("{}"))).denied(&[]).contains(PLANTED));
     let (mut connection, url) = (scene.webhook().connect(), scene.webhook().path_of("checked-repairs"));
     for index in 0..300 {
-        connection.send("POST", &url, "", &review(&scene.namespace, runner_set(&format!("set-{index}"), ""))).unwrap();
+        let set = merged(runner_set(&format!("set-{index}"), ""), "metadata: {uid: stored}");
+        connection.send("POST", &url, "", &review(&scene.namespace, set)).unwrap();
     }
     eventually(10, "the burst is sent", || scene.events().len() >= 30);
     assert!(scene.events().len() < 60 && !Value::from(scene.events()).to_string().contains(PLANTED));

@@ -205,7 +205,10 @@ fn no_spelling_of_a_kustomization_dials_out() {
             ("configs/remote.yaml", &config),
             ("configs/blank.yaml", &transformer("")),
         ]);
-        assert_says(&printed(&repository.check(&[".", "--build-timeout=5s"])), &["could not check any rule", cause]);
+        assert_says(
+            &printed(&repository.check(&[".", "--build-timeout=5s"])),
+            &["could not check some objects", cause],
+        );
         assert!(listener.accept().is_err(), "{kustomization}");
     }
 }

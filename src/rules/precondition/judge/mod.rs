@@ -2,15 +2,18 @@
 
 mod classes;
 mod cluster;
+mod fields;
+mod install;
+mod logic;
 mod nodes;
 mod objects;
 
-pub use self::objects::Target;
+pub use self::objects::{Target, is_offered_to_all};
 use super::declared::{Author, Demands};
 use super::format::{Need, Requirement};
 use crate::finding::{Basis, Key};
 use crate::formats::json::Path;
-use crate::install::{Install, Step};
+use crate::install::{Install, Release, Step};
 use crate::k8s::{Kind, ObjectKey, kind};
 use crate::model::nodes::NODES;
 use crate::model::producers::{Producers, Wanted};
@@ -24,9 +27,11 @@ use crate::world::{PublicFact, Read, World};
 /// `Ok(None)` if the requirement holds.
 type Judgement = Result<Option<Unmet>, Unknown>;
 
+#[derive(Clone, Copy)]
 pub struct Inquiry<'a> {
     world: World<'a>,
     install: &'a Install,
+    release: Option<&'a Release>,
     producers: Producers<'a>,
     /// The namespace of what a requirement names, unless it gives another.
     namespace: &'a str,
@@ -55,21 +60,29 @@ pub fn reads() -> Vec<Read> {
     let mut reads = vec![Read::Discovery, Read::Access, Read::get(kind::CRD), Read::list(kind::INGRESS_CLASS)];
     reads.extend(named.into_iter().flat_map(|kind| [Read::get(kind), Read::list(kind)]));
     reads.extend([Read::Catalog(&STORAGE_CLASSES), Read::Catalog(&VOLUMES), Read::Catalog(&NODES)]);
+    reads.extend([kind::NAMESPACE, kind::CSI_DRIVER].into_iter().chain(objects::OFFERED).map(Read::get));
     reads.extend(placement::autoscalers::reads());
     reads
 }
 
 impl<'a> Inquiry<'a> {
     /// `is_consumer` tells the objects that have requirements, and so make nothing which they name.
-    pub fn new(demands: &'a Demands, is_consumer: &'a dyn Fn(&ObjectKey) -> bool, context: &Context<'a>) -> Self {
-        let asker = demands.member.map(|position| &context.install.members[position].key);
+    pub fn new(
+        demands: &'a Demands,
+        install: &'a Install,
+        is_consumer: &'a dyn Fn(&ObjectKey) -> bool,
+        context: &Context<'a>,
+    ) -> Self {
+        let asker = demands.member.map(|position| &install.members[position].key);
+        let world = context.world.with_install(install);
         Self {
             world: match demands.author {
-                Author::Chart => context.world,
-                Author::Operator(_) => context.world.telling(PublicFact::Configured),
+                Author::Chart => world,
+                Author::Operator(_) => world.telling(PublicFact::Configured),
             },
-            install: context.install,
-            producers: Producers::of(context.install).without(is_consumer, asker),
+            install,
+            release: context.install.release.as_deref(),
+            producers: Producers::of(install).without(is_consumer, asker),
             namespace: &demands.namespace,
             is_library: false,
         }
@@ -91,6 +104,11 @@ impl<'a> Inquiry<'a> {
             Need::Service(service) => self.service(service),
             Need::Nodes(nodes) => self.nodes(nodes),
             Need::Object(object) => self.object(object),
+            Need::Namespace(namespace) => self.own_namespace(namespace),
+            Need::UpgradeFrom(versions) => self.upgrade_from(&versions.0),
+            Need::Value(setting) => Ok(install::value(setting)),
+            Need::AnyOf(all) => self.any_of(all),
+            Need::Not(inner) => self.not(inner),
         }
     }
 

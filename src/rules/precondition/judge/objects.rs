@@ -4,22 +4,31 @@ use std::sync::Arc;
 
 use serde_json::Value;
 
-use super::{Inquiry, Judgement, Unmet};
+use super::{Inquiry, Judgement, Unmet, fields};
 use crate::formats::json::Json;
 use crate::formats::wording::{did_you_mean, list, quote};
 use crate::install::Phase;
 use crate::k8s::{Kind, Object, kind};
+use crate::model::producers::operators;
 use crate::model::secrets::Found;
-use crate::rules::precondition::fields::{ANY_NAMESPACE, Port};
+use crate::rules::precondition::fields::{ANY, Port};
 use crate::rules::precondition::format::{Data, NamedObject, Service};
 use crate::rules::release::is_filled_later;
 use crate::unknown::Unknown;
-use crate::world::{Detail, FactSource, World};
+use crate::world::{Detail, FactSource, PublicFact, World, is_public};
+
+/// Beside the classes, these tell only what the cluster offers to everyone.
+pub const OFFERED: [&Kind; 2] =
+    [&Kind::new("cert-manager.io/v1", "ClusterIssuer", "clusterissuers"), kind::API_SERVICE];
+
+pub fn is_offered_to_all(kind: &Kind) -> bool {
+    is_public(kind) || OFFERED.iter().any(|offered| offered.group() == kind.group() && offered.name == kind.name)
+}
 
 /// An object that is required.
 pub struct Target<'a> {
     pub kind: Kind,
-    /// Empty for a kind without namespaces, or [`ANY_NAMESPACE`].
+    /// Empty for a kind without namespaces, or [`ANY`].
     pub namespace: &'a str,
     name: &'a str,
 }
@@ -59,8 +68,8 @@ impl<'a> Target<'a> {
     }
 
     /// The namespace to list, in which empty stands for all.
-    fn listed_namespace(&self) -> &str {
-        if self.namespace == ANY_NAMESPACE { "" } else { self.namespace }
+    pub(super) fn listed_namespace(&self) -> &str {
+        if self.namespace == ANY { "" } else { self.namespace }
     }
 
     fn unmet(&self, detail: &str, message: String, remedy: &'static str) -> Unmet {
@@ -73,6 +82,7 @@ impl Inquiry<'_> {
         let target = Target::new(kind, &wanted.name, wanted.namespace.as_deref(), self.namespace);
         let object = match self.find(&target, Detail::Keys)? {
             Found::Present(object) => object,
+            Found::Promised if self.is_library => return self.promised(&target, wanted),
             Found::Promised => return Ok(None),
             Found::Missing => return self.missing(&target).map(Some),
         };
@@ -93,6 +103,25 @@ impl Inquiry<'_> {
         let may_come =
             (is_incoming && is_filled_later(&object)) || self.may_be_made(kind, target.namespace, target.name, true);
         Ok(Some(Unmet { is_about_detail: true, may_come, ..unmet }))
+    }
+
+    /// Holds a Secret that has yet to be made to what its only producer says about it.
+    fn promised(&self, target: &Target<'_>, wanted: &Data) -> Judgement {
+        let producers: Vec<_> = self.world.secret_producers(target.namespace, target.name).filter(|it| !self.install.repeats(it)).collect();
+        let exists = || {
+            Ok::<_, Unknown>(self.world.get_in(Detail::Name, &target.kind, target.namespace, target.name)?.is_some())
+        };
+        if !producers.is_empty() && producers.iter().all(|it| operators::only_fills_in(it)) && !exists()? {
+            return self.missing(target).map(Some);
+        }
+        let [producer] = producers[..] else { return Ok(None) };
+        let Some(made) = operators::keys_of(producer) else { return Ok(None) };
+        let Some(key) = wanted.keys.iter().flatten().find(|key| !made.iter().any(|it| *it == ***key)) else {
+            return Ok(None);
+        };
+        let hint = did_you_mean(key, made.iter().map(String::as_str));
+        let message = format!("the {} for {} makes no key {}.{hint}", producer.key.kind, target.title(), quote(key));
+        Ok(Some(Unmet { is_about_detail: true, ..target.unmet(key, message, "Add the key there.") }))
     }
 
     /// The keys that an object of the install will have though it does not render them, since others write them.
@@ -149,12 +178,26 @@ impl Inquiry<'_> {
             let unmet = Unmet::new((kind, name), message, "Install the add-on that defines it, and then create it.");
             return Ok(Some(Unmet { lacks_kind: true, ..unmet }));
         };
-        let detail = if target.kind == *kind::SECRET { Detail::Keys } else { Detail::Status };
-        let object = match self.find(&target, detail)? {
+        if target.name == ANY {
+            return self.any_object(wanted, &target);
+        }
+        let detail = match wanted.has {
+            _ if target.kind == *kind::SECRET => Detail::Keys,
+            Some(_) => Detail::Whole,
+            None => Detail::Status,
+        };
+        let world = if is_offered_to_all(&target.kind) { self.world.telling(PublicFact::Classes) } else { self.world };
+        let object = match (Self { world, ..*self }).find(&target, detail)? {
             Found::Present(object) => object,
             Found::Promised => return Ok(None),
+            // The library has another requirement for the object itself.
+            Found::Missing if self.is_library && wanted.has.is_some() => return Ok(None),
             Found::Missing => return self.missing(&target).map(Some),
         };
+        if let Some(fields) = fields::lacks(&object, wanted) {
+            let unmet = target.unmet(&fields, format!("{} does not have {fields}.", target.title()), "Change it so.");
+            return Ok(Some(Unmet { is_about_detail: true, ..unmet }));
+        }
         let Some(condition) = wanted.condition.as_deref() else { return Ok(None) };
         // What the install has yet to apply cannot have a status.
         let is_pending = self.install.phase != Phase::Running && object.at("status.conditions").is_null();
@@ -187,7 +230,7 @@ impl Inquiry<'_> {
         if let Some(object) = self.incoming(target)?.filter(|_| !is_secret) {
             return Ok(Found::Present(object));
         }
-        if namespace == ANY_NAMESPACE {
+        if namespace == ANY {
             // Most are next to what names them, which spares the list.
             namespace = self.namespace.to_owned();
             if self.world.get_in(detail, kind, &namespace, name)?.is_none() {
@@ -220,10 +263,10 @@ impl Inquiry<'_> {
         }
         let message = match *namespace {
             "" => format!("there is no {}.{}", target.title(), self.near_miss(target)),
-            ANY_NAMESPACE => format!("there is no {} in any namespace.{}", target.title(), self.near_miss(target)),
+            ANY => format!("there is no {} in any namespace.{}", target.title(), self.near_miss(target)),
             _ => format!("there is no {} in namespace {namespace}.{}", target.title(), self.near_miss(target)),
         };
-        let namespace = if *namespace == ANY_NAMESPACE { self.namespace } else { namespace };
+        let namespace = if *namespace == ANY { self.namespace } else { namespace };
         self.missing_object(target.unmet("", message, "Create it, or correct the name."), kind, namespace, name)
     }
 

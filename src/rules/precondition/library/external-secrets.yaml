@@ -48,6 +48,13 @@ preconditions:
         when: {"spec.dataFrom[*].sourceRef.storeRef.kind": ClusterSecretStore}
         remedy: *create-cluster-store
 
+      - secret: {name: {from: spec.target.name}}
+        when: {spec.target.creationPolicy: Merge}
+        remedy: &merge With creationPolicy Merge, the Secret has to exist. Create it, or use the policy Owner.
+      - secret: {name: {from: metadata.name}}
+        when: {spec.target.creationPolicy: Merge, spec.target.name: null}
+        remedy: *merge
+
   - name: external-secrets-cluster-store
     match: {apiVersion: external-secrets.io/v1, kind: ClusterExternalSecret}
     # A SecretStore is not looked for, because it would be in each namespace that the selectors pick.

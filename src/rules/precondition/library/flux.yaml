@@ -62,6 +62,13 @@ preconditions:
         when: {"spec.valuesFrom[*].kind": Secret}
         unless: *values-not-needed
         remedy: *create-values
+      # With kubeConfig, the account is in the other cluster.
+      - &account
+        object: {apiVersion: v1, kind: ServiceAccount, name: {from: spec.serviceAccountName}}
+        when: {spec.kubeConfig.secretRef.name: null, spec.kubeConfig.configMapRef.name: null}
+        # Flux's own install brings these two.
+        unless: {spec.suspend: true, spec.serviceAccountName: [kustomize-controller, helm-controller]}
+        remedy: Create the ServiceAccount with its RoleBinding in this namespace, or correct serviceAccountName.
 
   - name: flux-kustomization
     match: {apiVersion: kustomize.toolkit.fluxcd.io/v1, kind: Kustomization}
@@ -106,3 +113,18 @@ preconditions:
         when: {"spec.postBuild.substituteFrom[*].kind": Secret, spec.dependsOn: null}
         unless: *variables-not-needed
         remedy: *create-variables
+      - *account
+      - secret: {name: {from: spec.decryption.secretRef.name}}
+        unless: *suspended
+        remedy: Create the Secret with the decryption key in this namespace, or correct decryption.secretRef.
+
+  - name: flux-image-policy
+    match: {apiVersion: image.toolkit.fluxcd.io/v1, kind: ImagePolicy}
+    requires:
+      - object:
+          apiVersion: image.toolkit.fluxcd.io/v1
+          kind: ImageRepository
+          name: {from: spec.imageRepositoryRef.name}
+          namespace: {from: spec.imageRepositoryRef.namespace, default: ""}
+        unless: *suspended
+        remedy: Create the ImageRepository, or correct imageRepositoryRef.

@@ -27,6 +27,10 @@ preconditions:
         configMap: {name: {from: "spec.configMaps[*]"}}
         unless: {spec.paused: true}
         remedy: Create the ConfigMap, or remove it from spec.configMaps.
+      - &account
+        object: {apiVersion: v1, kind: ServiceAccount, name: {from: spec.serviceAccountName}}
+        unless: {spec.paused: true, spec.serviceAccountName: default}
+        remedy: Create the ServiceAccount, or correct serviceAccountName.
       - &scrape-configs
         secret:
           name: {from: spec.additionalScrapeConfigs.name}
@@ -53,7 +57,7 @@ preconditions:
 
   - name: prometheus-operator-agent
     match: {apiVersion: monitoring.coreos.com/v1alpha1, kind: PrometheusAgent}
-    requires: [*class, *default-class, *secrets, *config-maps, *scrape-configs]
+    requires: [*class, *default-class, *secrets, *config-maps, *account, *scrape-configs]
 
   - name: prometheus-operator-alertmanager
     match: {apiVersion: monitoring.coreos.com/v1, kind: Alertmanager}
@@ -79,3 +83,16 @@ preconditions:
         when: {spec.objectStorageConfigFile: null}
         unless: {spec.paused: true, spec.objectStorageConfig.optional: true}
         remedy: *create-key
+
+  - name: prometheus-operator-service-monitor
+    match: {apiVersion: monitoring.coreos.com/v1, kind: ServiceMonitor}
+    requires:
+      - object:
+          apiVersion: v1
+          kind: Service
+          name: "*"
+          namespace: {from: "spec.namespaceSelector.matchNames[0]", default: ""}
+          labels: {from: spec.selector.matchLabels}
+          has: {"spec.ports[*].name": {from: "spec.endpoints[*].port"}}
+        when: {spec.namespaceSelector.any: [false, null], "spec.namespaceSelector.matchNames[1]": null}
+        remedy: Make port the name of one of the Service's ports, and not its number. Until then nothing is scraped there.

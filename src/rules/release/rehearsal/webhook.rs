@@ -91,7 +91,10 @@ pub fn check(writes: &Writes, context: &mut Context<'_>) -> Outcome {
         )));
     }
     // The webhook is told of no other install, and judges a placeholder as it stands.
-    let is_alone = install.companions.iter().all(|others| others.members().iter().all(|it| it.key.is(kind::NAMESPACE)));
+    let is_alone = install
+        .companions
+        .iter()
+        .all(|others| others.members().iter().all(|it| it.key.is(kind::NAMESPACE) || install.repeats(it)));
     let is_exact = is_helm
         && is_alone
         && !objects.iter().any(|object| placeholder::is_within(object, |text| !text.contains([' ', '\n'])));

@@ -1,4 +1,4 @@
-expect: deny
+expect: warn
 check:
   repository: true
   offline: true

@@ -1,4 +1,4 @@
-expect: warn
+expect: quiet
 check:
   repository: true
   offline: true

@@ -1,0 +1,5 @@
+# Either architecture will do.
+expect: quiet
+cluster: [{base: declared-node, metadata: {name: a}, status: {nodeInfo: {kernelVersion: "6.8.0-45-generic", containerRuntimeVersion: "containerd://1.7.22", osImage: Ubuntu 22.04.4 LTS}}}]
+write:
+  helmRelease: {objects: [{base: declaration, data: {preconditions.yaml: {asYaml: {base: document, requires: [{nodes: {every: true, architectures: [arm64, amd64], osImages: [Ubuntu 22*]}}]}}}}]}

@@ -1,0 +1,5 @@
+# Vendors add to the version in many ways.
+expect: quiet
+cluster: [{base: declared-node, metadata: {name: a}, status: {nodeInfo: {kernelVersion: "6.8.0-45-generic", containerRuntimeVersion: "containerd://1.7.22", osImage: Ubuntu 22.04.4 LTS}}}, {base: declared-node, metadata: {name: b}, status: {nodeInfo: {kernelVersion: "5.15.153.1-microsoft", containerRuntimeVersion: "containerd://1.7.22", osImage: Ubuntu 22.04.4 LTS}}}, {base: declared-node, metadata: {name: c}, status: {nodeInfo: {kernelVersion: "6.1.112+", containerRuntimeVersion: "containerd://1.7.22", osImage: Ubuntu 22.04.4 LTS}}}]
+write:
+  helmRelease: {objects: [{base: declaration, data: {preconditions.yaml: {asYaml: {base: document, requires: [{nodes: {every: true, kernel: ">=5.10"}}]}}}}]}

@@ -1,0 +1,9 @@
+# It has a kubeConfig.
+expect: quiet
+check:
+  offline: true
+  complete: true
+  files:
+    all.yaml:
+      - {apiVersion: v1, kind: Namespace, metadata: {name: edge}}
+      - {apiVersion: kustomize.toolkit.fluxcd.io/v1, kind: Kustomization, metadata: {name: a}, spec: {serviceAccountName: tenant, kubeConfig: {secretRef: {name: remote}}}}
