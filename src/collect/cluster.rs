@@ -66,7 +66,10 @@ impl<'a> LiveInstalls<'a> {
         if let Some(namespace) = object.at("spec.storageNamespace").as_str().filter(|_| object.is(HELM_RELEASE)) {
             self.storage_namespaces.insert(object.key(), namespace.to_owned());
         }
-        let is_judged = !object.is_terminating() && self.audited.iter().any(|objects| objects.includes(object));
+        let is_judged = self
+            .audited
+            .iter()
+            .any(|objects| objects.are_terminating == object.is_terminating() && objects.includes(object));
         // A hook carries no mark of its release, whose record may still claim it.
         let is_wanted = self.is_asked_for(object) || is_hook(object);
         if is_judged && is_wanted && self.seen.insert(object.key()) {

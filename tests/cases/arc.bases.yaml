@@ -64,4 +64,4 @@ arc-app-secret:
   stringData:
     github_app_id: "1"
     github_app_installation_id: "2"
-    github_app_private_key: "-----BEGIN RSA PRIVATE KEY-----\nplanted-token\n-----END RSA PRIVATE KEY-----"
+    github_app_private_key: "-----BEGIN RSA PRIVATE KEY-----\nMAMCAQA=\n-----END RSA PRIVATE KEY-----"

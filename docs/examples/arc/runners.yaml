@@ -4,11 +4,13 @@ kind: ServiceAccount
 metadata:
   name: runner
 ---
-# The controller's chart gives it no permissions here. These outlive the set, which cannot be deleted without them.
+# The controller's chart gives it no permissions here. The set cannot be deleted without these two, so the
+# finalizer keeps them until the controller has cleaned up. The set's annotations tell it their names.
 apiVersion: rbac.authorization.k8s.io/v1
 kind: Role
 metadata:
   name: arc-manager
+  finalizers: [actions.github.com/cleanup-protection]
   annotations: {argocd.argoproj.io/sync-wave: "-1"}
 rules:
   - {apiGroups: [""], resources: [pods], verbs: [create, delete, get]}
@@ -20,6 +22,7 @@ apiVersion: rbac.authorization.k8s.io/v1
 kind: RoleBinding
 metadata:
   name: arc-manager
+  finalizers: [actions.github.com/cleanup-protection]
   annotations: {argocd.argoproj.io/sync-wave: "-1"}
 roleRef: {apiGroup: rbac.authorization.k8s.io, kind: Role, name: arc-manager}
 subjects:
@@ -31,6 +34,9 @@ metadata:
   name: linux
   labels:
     app.kubernetes.io/version: "0.14.2"
+  annotations:
+    actions.github.com/cleanup-manager-role-name: arc-manager
+    actions.github.com/cleanup-manager-role-binding: arc-manager
 spec:
   githubConfigUrl: https://github.com/example-org
   githubConfigSecret: github-token

@@ -9,7 +9,7 @@ mod pem;
 mod signature;
 
 pub use self::chain::{Distrust, verify};
-pub use self::pem::load;
+pub use self::pem::{has_private_key, load};
 use time::OffsetDateTime;
 use x509_parser::prelude::{FromDer, X509Certificate};
 

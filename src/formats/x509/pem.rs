@@ -1,29 +1,33 @@
-//! Loads certificates like Go's `AppendCertsFromPEM`, which silently skips whatever it cannot read.
+//! Loads certificates and keys like Go's `AppendCertsFromPEM`, which silently skips whatever it cannot read.
+
+use x509_parser::asn1_rs::{FromDer, Sequence};
 
 use super::Der;
 use crate::formats::base64;
 
 pub fn load(pem: &[u8]) -> Vec<Der> {
-    let mut certificates = Vec::new();
+    blocks(pem, "CERTIFICATE").into_iter().filter(|der| super::parse(der).is_some()).collect()
+}
+
+/// Whether it has a whole, unencrypted block with one of `labels`, such as `RSA PRIVATE KEY`.
+pub fn has_private_key(pem: &[u8], labels: &[&str]) -> bool {
+    labels.iter().flat_map(|label| blocks(pem, label)).any(|der| Sequence::from_der(&der).is_ok())
+}
+
+fn blocks(pem: &[u8], label: &str) -> Vec<Der> {
+    let [begin, end] = ["BEGIN", "END"].map(|word| format!("-----{word} {label}-----"));
+    let mut blocks = Vec::new();
     let mut body: Option<String> = None;
-    for line in String::from_utf8_lossy(pem).split('\n') {
-        match line.trim_end_matches([' ', '\t', '\r']) {
-            "-----BEGIN CERTIFICATE-----" => body = Some(String::new()),
-            "-----END CERTIFICATE-----" => {
-                if let Some(der) = body.take().and_then(|body| base64::decode(&body))
-                    && super::parse(&der).is_some()
-                {
-                    certificates.push(der);
-                }
-            }
-            line => {
-                if let Some(body) = &mut body {
-                    body.extend(line.split([' ', '\t']));
-                }
-            }
+    for line in String::from_utf8_lossy(pem).split('\n').map(|line| line.trim_end_matches([' ', '\t', '\r'])) {
+        if line == begin {
+            body = Some(String::new());
+        } else if line == end {
+            blocks.extend(body.take().and_then(|body| base64::decode(&body)));
+        } else if let Some(body) = &mut body {
+            body.extend(line.split([' ', '\t']));
         }
     }
-    certificates
+    blocks
 }
 
 #[cfg(test)]

@@ -7,7 +7,6 @@ pub mod needs;
 pub mod resources;
 pub mod scheduling;
 pub mod security;
-pub mod validity;
 
 use serde_json::Value;
 

@@ -2,6 +2,7 @@
 //!
 //! A schema gives the fields, the types and the enums. The rest is written by hand for built-in kinds, as it is in Go.
 
+mod across_containers;
 mod container;
 mod custom;
 mod data;
@@ -25,7 +26,7 @@ mod syntax;
 pub mod unfilled;
 mod workload;
 
-use serde_json::Value;
+use serde_json::{Value, json};
 
 use self::faults::Faults;
 pub use self::faults::{Fault, Holds};
@@ -34,6 +35,7 @@ pub use self::metadata::MAX_ANNOTATION_BYTES;
 pub use self::pruning::prune;
 pub use self::structure::{Structure, UnknownField};
 pub use self::suggestion::Suggestion;
+use crate::finding::Finding;
 use crate::formats::Version;
 use crate::formats::json::Json;
 use crate::k8s::Object;
@@ -82,6 +84,31 @@ impl Validator<'_> {
         }
         (faults.list, gap)
     }
+}
+
+/// What the API server refuses in the pod that a controller makes of a custom resource's template.
+pub fn of_pod(metadata: &Value, spec: Value) -> Vec<Finding> {
+    let Some(schema) = built_in::kind("v1", "Pod", None) else { return Vec::new() };
+    let metadata = json!({"name": "pod", "labels": metadata["labels"], "annotations": metadata["annotations"]});
+    let mut pod = json!({"apiVersion": "v1", "kind": "Pod", "metadata": metadata});
+    pod["spec"] = spec;
+    let validator = Validator {
+        schema: &schema,
+        version: None,
+        old: None,
+        may_be_stored: false,
+        is_server_side: false,
+        runs_cel: false,
+        presumes_crd: false,
+    };
+    validator.faults(&Object::new(pod, "")).0.into_iter().map(|fault| fault.finding).collect()
+}
+
+/// The faults of labels and annotations that a controller copies to what it makes.
+pub fn of_metadata(metadata: &Value) -> Vec<Finding> {
+    let mut faults = Faults::default();
+    metadata::check_labels_and_annotations(&Field::root(metadata), &mut faults);
+    faults.list.into_iter().map(|fault| fault.finding).collect()
 }
 
 fn check_built_in(object: &Object, old: &Value, faults: &mut Faults) {

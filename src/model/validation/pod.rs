@@ -4,9 +4,8 @@ use std::collections::HashSet;
 
 use serde_json::json;
 
-use super::{Faults, Field, Holds, container, metadata, syntax};
+use super::{Faults, Field, Holds, across_containers, container, metadata, syntax};
 use crate::formats::json::{Json, Segment};
-use crate::model::pod::validity::{self, BuiltIn};
 
 /// A volume with none of these is an emptyDir.
 const VOLUME_SOURCES: [&str; 12] = [
@@ -79,7 +78,7 @@ fn check_across_containers(spec: &Field<'_>, claims: &[&str], faults: &mut Fault
     let pod = json!({
         "volumes": volumes, "containers": spec.value["containers"], "initContainers": spec.value["initContainers"],
     });
-    for finding in validity::problems(&pod, &BuiltIn::default()) {
+    for finding in across_containers::problems(&pod) {
         let path = &finding.location.path;
         let keys: Vec<&str> = path.segments().iter().filter_map(Segment::as_key).collect();
         let holds = match keys[..] {

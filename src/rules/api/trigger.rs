@@ -35,6 +35,8 @@ pub struct Objects {
     /// Whether a webhook entry sends such an object when it is written alone.
     pub is_judged_alone: bool,
     pub is_audited: bool,
+    /// Whether these are objects that are being deleted. An audit leaves all others of those out.
+    pub are_terminating: bool,
 }
 
 impl Objects {
@@ -46,6 +48,7 @@ impl Objects {
             fields: String::new(),
             is_judged_alone: true,
             is_audited: true,
+            are_terminating: false,
         }
     }
 
@@ -69,6 +72,11 @@ impl Objects {
     /// For objects that can be judged only together with the rest of their install.
     pub fn not_judged_alone(self) -> Self {
         Self { is_judged_alone: false, ..self }
+    }
+
+    /// A delete is never judged, so only an audit sees these.
+    pub fn terminating(self) -> Self {
+        Self { are_terminating: true, is_judged_alone: false, condition: Object::is_terminating, ..self }
     }
 
     pub fn includes(&self, object: &Object) -> bool {

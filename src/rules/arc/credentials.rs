@@ -3,9 +3,9 @@ use serde_json::{Map, Value, json};
 use super::chart::SetChart;
 use super::{RunnerSet, command};
 use crate::finding::{Finding, Mode};
-use crate::formats::Version;
 use crate::formats::json::Json;
 use crate::formats::wording::{list, nearest, quote};
+use crate::formats::{Version, x509};
 use crate::k8s::{Object, kind};
 use crate::model::secrets::Found;
 use crate::rules::{Context, Docs, Outcome, Rule};
@@ -138,7 +138,7 @@ fn problems(secret: &Object, version: Option<Version>) -> Vec<(String, String)> 
         } else if !is_number(&id) && version.is_some_and(|version| version < Version(0, 12, 0)) {
             add("has a github_app_id that is not a number", "Use the App's id: a client id needs ARC 0.12.0.");
         }
-        if !is_private_key(&secret.data_text(PRIVATE_KEY)) {
+        if !x509::has_private_key(secret.data_text(PRIVATE_KEY).as_bytes(), &["RSA PRIVATE KEY", "PRIVATE KEY"]) {
             let remedy = "Store the .pem file from GitHub as it is, with its line breaks.";
             add("has a github_app_private_key that is not an RSA key in PEM format", remedy);
         }
@@ -157,11 +157,4 @@ fn problems(secret: &Object, version: Option<Version>) -> Vec<(String, String)> 
 
 fn is_number(text: &str) -> bool {
     text.parse::<i64>().is_ok()
-}
-
-fn is_private_key(pem: &str) -> bool {
-    let has_line = |wanted: String| pem.lines().any(|line| line.trim_end() == wanted);
-    ["RSA PRIVATE KEY", "PRIVATE KEY"]
-        .iter()
-        .any(|label| has_line(format!("-----BEGIN {label}-----")) && has_line(format!("-----END {label}-----")))
 }

@@ -1,16 +1,23 @@
+use serde_json::{Value, json};
+
 use super::RunnerSet;
 use super::chart::from_values;
 use super::controller::{Controller, Reach};
 use crate::finding::{Finding, Mode};
 use crate::formats::Version;
 use crate::formats::json::{Json, Path};
-use crate::model::pod::validity::{self, BuiltIn};
+use crate::formats::wording::quote;
+use crate::k8s::kind;
+use crate::k8s::selector::Selector;
+use crate::model::validation;
 use crate::rules::{Context, Docs, Outcome, Rule};
+use crate::world::Read;
 
 pub fn rule() -> Rule {
     Rule::new("arc-listener-template-invalid", Mode::Deny, &DOCS, check)
         .also_judging(from_values(&[], check))
         .reading(Controller::reads())
+        .reading([Read::list(kind::PRIORITY_CLASS), Read::get(kind::RUNTIME_CLASS)])
 }
 
 const DOCS: Docs = Docs {
@@ -45,8 +52,47 @@ const DOCS: Docs = Docs {
 ",
 };
 
-const LISTENER: BuiltIn =
-    BuiltIn { container: Some("listener"), volume: Some("listener-config"), mount_path: Some("/etc/gha-listener") };
+/// The pod's spec as the controller builds it. What that adds goes last, so that the template's items keep their indices.
+fn built_pod(given: &Value, has_config_volume: bool) -> Value {
+    let mut spec = if given.is_object() { given.clone() } else { json!({}) };
+    let append = |list: &mut Value, item| *list = list.items().iter().cloned().chain([item]).collect();
+    if spec["containers"].named("listener").is_none() {
+        append(&mut spec["containers"], json!({"name": "listener"}));
+    }
+    let index = spec["containers"].named("listener").map_or(0, |(index, _)| index);
+    let listener = &mut spec["containers"][index];
+    listener["image"] = listener["image"].text_or("controller").into();
+    if has_config_volume {
+        append(&mut listener["volumeMounts"], json!({"name": "listener-config", "mountPath": "/etc/gha-listener"}));
+        append(&mut spec["volumes"], json!({"name": "listener-config", "emptyDir": {}}));
+    }
+    spec["serviceAccountName"] = Value::Null;
+    spec
+}
+
+/// A class may be the next write, so this only warns.
+fn check_classes(spec: &Value, context: &mut Context<'_>) -> Outcome {
+    context.each(
+        [("priorityClassName", kind::PRIORITY_CLASS), ("runtimeClassName", kind::RUNTIME_CLASS)],
+        |(field, kind), context| {
+            let name = spec[field].text();
+            let exists = match name {
+                "" | "system-cluster-critical" | "system-node-critical" => true,
+                _ if kind == kind::RUNTIME_CLASS => context.world.get(kind, "", name)?.is_some(),
+                _ => {
+                    let all = context.world.list(kind, "", &Selector::default());
+                    all.found.iter().any(|class| class.name() == name) || all.complete().map(|_| false)?
+                }
+            };
+            if !exists {
+                let message = format!("there is no {} {}, so no listener pod can be created.", kind.name, quote(name));
+                let path = Path::from("spec.listenerTemplate.spec").key(field);
+                context.report(Finding::new(path, message, "Create it, or correct the name.").absence().doubt());
+            }
+            Ok(())
+        },
+    )
+}
 
 fn check(set: &RunnerSet, context: &mut Context<'_>) -> Outcome {
     let template = &set["spec"]["listenerTemplate"];
@@ -60,14 +106,20 @@ fn check(set: &RunnerSet, context: &mut Context<'_>) -> Outcome {
         context.report(Finding::new(root.clone(), message, "Add spec.containers: [{name: listener}]."));
     }
     let is_before_0_7 = set.release().is_some_and(|release| release < Version(0, 7, 0));
-    let built_in = if is_before_0_7 { BuiltIn { volume: None, mount_path: None, ..LISTENER } } else { LISTENER };
     // The controller drops the settings of a listener container that follows a sidecar, mistakes included.
     let dropped = containers.named("listener").filter(|(index, _)| *index > 0);
-    let dropped = dropped.map(|(index, _)| Path::from("containers").index(index));
-    for problem in validity::problems(&template["spec"], &built_in) {
+    let dropped = dropped.map(|(index, _)| Path::from("spec.containers").index(index));
+    for mut problem in validation::of_pod(&template["metadata"], built_pod(&template["spec"], !is_before_0_7)) {
+        if problem.message.ends_with("has no image.") {
+            "Give it one, or name it \"listener\" to change the built-in container.".clone_into(&mut problem.remedy);
+        }
         let is_dropped =
             dropped.as_ref().is_some_and(|path| problem.location.path.segments().starts_with(path.segments()));
-        context.report(problem.doubt_if(is_dropped).under(&root.key("spec")));
+        context.report(problem.doubt_if(is_dropped).under(&root));
+    }
+    if !set.is_model {
+        let outcome = check_classes(&template["spec"], context);
+        context.known(outcome);
     }
     for (index, _) in
         containers.items().iter().enumerate().filter(|(_, container)| container["image"] == "example-sidecar")

@@ -10,6 +10,7 @@ mod controller_access;
 mod controller_missing;
 mod controller_upgrade;
 mod credentials;
+mod deletion;
 mod duplicate_scale_set;
 mod github_scope;
 mod listener_metrics;

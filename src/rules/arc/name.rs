@@ -47,6 +47,12 @@ fn check(set: &RunnerSet, context: &mut Context<'_>) -> Outcome {
         let message = "metadata.name is missing or is not a string, so Kubernetes would refuse the set.";
         context.report(Finding::new("metadata.name", message, "Give the set a name under metadata."));
     }
+    // For a set that is written, the API server sees to this.
+    if set.is_model && !names::is_dns_name(set.name()) {
+        let message = format!("the chart names its objects {}, which is not a valid name.", quote(set.name()));
+        let remedy = "Use only lower-case letters, digits and '-'. The chart takes '_' from 0.13.0 on.";
+        context.report(Finding::new("metadata.name", message, remedy));
+    }
     if set.name().len() > MAX_LENGTH {
         let message = format!(
             "the name has {} characters, and the listener's labels have room for {MAX_LENGTH}.",

@@ -3,6 +3,7 @@ use super::chart::from_values;
 use crate::finding::{Finding, Mode};
 use crate::formats::json::Json;
 use crate::formats::wording::{did_you_mean, quote};
+use crate::formats::{placeholder, x509};
 use crate::k8s::kind;
 use crate::model::secrets::Found;
 use crate::rules::{Context, Docs, Outcome, Rule};
@@ -83,6 +84,14 @@ fn certificate(set: &RunnerSet, context: &mut Context<'_>) -> Outcome {
         let message = format!("ConfigMap {} has no key {} under data.{suggestion}", quote(name), quote(key));
         let remedy = "Put the server's CA certificate there, in PEM format.";
         context.report(Finding::new(CERTIFICATE, message, remedy).keyed((name, key)).absence());
+    } else if x509::load(data[key].text().as_bytes()).is_empty()
+        && !(context.world.may_hold_placeholders() && placeholder::is_in(&data[key]))
+    {
+        let message = format!("key {} of ConfigMap {} holds no certificate in PEM format.", quote(key), quote(name));
+        context.report(
+            Finding::new(CERTIFICATE, message, "Put the server's CA certificate there, with its line breaks.")
+                .keyed((name, key)),
+        );
     }
     Ok(())
 }

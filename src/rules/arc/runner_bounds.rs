@@ -1,6 +1,7 @@
 use super::RunnerSet;
 use super::chart::from_values;
 use crate::finding::{Finding, Mode};
+use crate::formats::json::Path;
 use crate::rules::{Context, Docs, Outcome, Rule};
 
 pub fn rule() -> Rule {
@@ -35,6 +36,17 @@ const DOCS: Docs = Docs {
 };
 
 fn check(set: &RunnerSet, context: &mut Context<'_>) -> Outcome {
+    // For a set that is written, the CRD sees to this.
+    for field in ["minRunners", "maxRunners"]
+        .into_iter()
+        .filter(|field| set.is_model && set["spec"][field].as_i64().is_some_and(i64::is_negative))
+    {
+        context.report(Finding::new(
+            Path::from("spec").key(field),
+            format!("{field} is negative, which the chart refuses."),
+            "Set it to 0 or more.",
+        ));
+    }
     let bounds = set["spec"]["minRunners"].as_i64().zip(set["spec"]["maxRunners"].as_i64());
     if let Some((min, max)) = bounds.filter(|(min, max)| min > max) {
         let message = format!("minRunners is {min}, which is above the maxRunners of {max}.");

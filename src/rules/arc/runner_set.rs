@@ -106,7 +106,7 @@ pub struct RunnerSet {
 
 impl View for RunnerSet {
     fn triggers() -> Vec<Trigger> {
-        vec![Trigger::Object(Objects::of(RUNNER_SET))]
+        vec![Trigger::Object(Objects::of(RUNNER_SET).when(|set| !set.is_terminating()))]
     }
 
     fn of(input: Input<'_>, _: &Context<'_>) -> Result<Vec<Self>, Unknown> {

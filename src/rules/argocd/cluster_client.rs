@@ -76,8 +76,7 @@ fn client_certificate(config: &ClusterConfig) -> Option<Finding> {
     let Some(leaf) = x509::load(certificate).into_iter().next() else {
         return Some(finding("tlsClientConfig.certData in config does not decode to a PEM certificate.", remedy));
     };
-    let key_text = String::from_utf8_lossy(key);
-    if !key_text.contains("PRIVATE KEY-----") || key_text.contains("ENCRYPTED PRIVATE KEY-----") {
+    if !x509::has_private_key(key, &["PRIVATE KEY", "RSA PRIVATE KEY", "EC PRIVATE KEY"]) {
         let message = "tlsClientConfig.keyData in config does not decode to an unencrypted PEM private key.";
         return Some(finding(message, remedy));
     }

@@ -4,6 +4,7 @@ use super::Runtime;
 use super::chart::{Schema, defaults, nested};
 use super::discovery::{self, suggestions};
 use super::endpoint::Endpoint;
+use super::runtime::BUNDLED_ARGO_CD;
 use crate::finding::Mode;
 use crate::formats::json::Json;
 use crate::formats::json::tree::overlay;
@@ -17,13 +18,13 @@ pub fn rule() -> Rule {
 }
 
 const DOCS: Docs = Docs {
-    summary: "Argo CD settings under the key that this chart version ignores.",
+    summary: "Argo CD settings under the key that this chart version ignores, or beside the bundled Argo CD.",
     symptom: "The runtime tries `argo-cd-server` with a password, whatever the values say, and cannot connect to Argo \
         CD.",
     cause: "Chart 0.26.0 renamed `global.external-argo-cd` to `global.integrations.argo-cd`, moved `auth` under \
         `server`, and dropped `redis`. The old key is silently ignored, though upstream's docs still teach \
         it.",
-    applies_to: "gitops-runtime 0.18.0 and later, with `argo-cd.enabled: false`. For a values file, pass \
+    applies_to: "gitops-runtime 0.18.0 and later. For a values file, pass \
         `--chart-version`.",
     remedy: "Move the block. The message prints it translated, with secrets masked, and with the names of \
         the Services that Argo CD has.",
@@ -53,6 +54,16 @@ const AUTH_KEYS: [&str; 8] = [
 ];
 
 fn check(runtime: &Runtime, context: &mut Context<'_>) -> Outcome {
+    let root = Schema::External.root();
+    let is_changed = |key: &&str| {
+        let own = &runtime.shown(root).at(key);
+        !own.is_null() && own.printed() != defaults(Some(Schema::External)).at(root).at(key).printed()
+    };
+    if ENDPOINT_KEYS.iter().any(is_changed) && *runtime.value(BUNDLED_ARGO_CD)? != false {
+        let message =
+            format!("the chart ignores {root}, since {BUNDLED_ARGO_CD} is not false and it installs its own Argo CD.");
+        context.report(runtime.finding(root, message, format!("Set {BUNDLED_ARGO_CD}: false, or remove the block.")));
+    }
     let ignored = if runtime.schema == Some(Schema::External) { Schema::Integrations } else { Schema::External };
     if !runtime.shown(ignored.root()).is_truthy() {
         return Ok(());

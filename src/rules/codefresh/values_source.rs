@@ -7,6 +7,7 @@ use std::sync::Arc;
 use serde_json::{Value, json};
 
 use super::chart::{Schema, nested};
+use super::runtime::BUNDLED_ARGO_CD;
 use super::{Runtime, gitops};
 use crate::deploy::argocd::{APPLICATION, Application};
 use crate::deploy::flux::{HELM_RELEASE, HelmRelease};
@@ -93,7 +94,8 @@ fn in_values_file(document: &Document, all: &[Document]) -> Option<Runtime> {
     let values = &release.values.shown;
     let mut overrides = Values::new(Path::default());
     // A file with neither a user nor a name is one of several files.
-    if values.at("global.codefresh").is_null() && values.at("global.runtime").is_null() {
+    let is_one_of_several = values.at("global.codefresh").is_null() && values.at("global.runtime").is_null();
+    if is_one_of_several {
         overrides.hide("global.codefresh");
         overrides.hide("global.runtime");
     }
@@ -104,6 +106,12 @@ fn in_values_file(document: &Document, all: &[Document]) -> Option<Runtime> {
     let is_in_another_file = |key: &str| all.iter().filter_map(Document::values).any(|other| !other.at(key).is_null());
     for key in OFTEN_APART.into_iter().filter(|key| values.at(key).is_null() && is_in_another_file(key)) {
         overrides.hide(key);
+    }
+    // A file with nothing but the block for an external Argo CD is taken to be for one.
+    let has_block = [Schema::External, Schema::Integrations].iter().any(|schema| values.at(schema.root()).is_truthy());
+    if is_one_of_several && has_block && values.at(BUNDLED_ARGO_CD).is_null() && !is_in_another_file(BUNDLED_ARGO_CD) {
+        overrides.merge(nested(BUNDLED_ARGO_CD, false.into()));
+        overrides.unsettle();
     }
     overrides.merge(values.clone());
     Some(Runtime::new(overrides, &release.namespace, release.version))

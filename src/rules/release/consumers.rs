@@ -36,7 +36,7 @@ fn kinds() -> impl Iterator<Item = &'static Kind> {
 
 /// What a controller makes is judged at the object that it was made from.
 fn is_written_by_user(object: &Object) -> bool {
-    !object.is_controlled()
+    !object.is_controlled() && !object.is_terminating()
 }
 
 impl View for Consumers {

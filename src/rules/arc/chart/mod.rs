@@ -7,6 +7,7 @@ mod set;
 mod skew;
 
 pub use controller::ControllerChart;
+pub use rendering::METADATA_FIELDS;
 pub use set::{SetChart, from_values};
 pub use skew::{ChartControllers, plain_set_skew, set_chart_skew};
 

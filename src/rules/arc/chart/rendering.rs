@@ -21,18 +21,43 @@ const COPIED: [&str; 8] = [
     "proxy",
     "runnerGroup",
 ];
+/// The fields of a set's spec whose metadata the controller copies, each with its key under `resourceMeta`.
+pub const METADATA_FIELDS: [(&str, &str); 8] = [
+    ("autoscalingListener", "autoscalingListener"),
+    ("listenerServiceAccountMetadata", "listenerServiceAccount"),
+    ("listenerRoleMetadata", "listenerRole"),
+    ("listenerRoleBindingMetadata", "listenerRoleBinding"),
+    ("listenerConfigSecretMetadata", "listenerConfigSecret"),
+    ("ephemeralRunnerSetMetadata", "ephemeralRunnerSet"),
+    ("ephemeralRunnerMetadata", "ephemeralRunner"),
+    ("ephemeralRunnerConfigSecretMetadata", "ephemeralRunnerConfigSecret"),
+];
+const UNDERSCORES_SINCE: Version = Version(0, 13, 0);
 const ANNOTATIONS_SINCE: Version = Version(0, 11, 0);
 const VAULT_SINCE: Version = Version(0, 12, 0);
 
 /// A set that goes to another cluster, or to an unknown namespace, is in no namespace.
 pub fn runner_set(release: &ChartRelease) -> Object {
     let values = &release.values.shown;
-    let name = values["runnerScaleSetName"].text_or(&release.name).replace('_', "-");
+    let name = values["runnerScaleSetName"].text_or(&release.name).trim();
+    let name = if is_before(release, UNDERSCORES_SINCE) { name.to_owned() } else { name.replace('_', "-") };
     let name = if name.is_empty() { "release".to_owned() } else { name };
     let namespace = namespace_of(release).ok().filter(|_| release.is_local());
     let mut spec = json!({"template": {"metadata": values.at("template.metadata"), "spec": pod(release)}});
     for key in COPIED.into_iter().filter(|key| values[key].is_truthy() || values[key].is_number()) {
         spec[key] = values[key].clone();
+    }
+    // The chart prints the URL as a plain scalar, so YAML takes the white space and the quotes off.
+    if let Some(url) = values["githubConfigUrl"].as_str().map(str::trim).filter(|url| !url.is_empty()) {
+        let unquoted = ['"', '\''].into_iter().find_map(|quote| url.strip_prefix(quote)?.strip_suffix(quote));
+        spec["githubConfigUrl"] = unquoted.unwrap_or(url).into();
+    }
+    for (field, key) in METADATA_FIELDS
+        .into_iter()
+        .filter(|(_, key)| values["resourceMeta"][key].entries().any(|(_, map)| map.is_truthy()))
+    {
+        let maps = values["resourceMeta"][key].entries().filter(|(_, map)| map.is_truthy());
+        spec[field] = maps.map(|(name, map)| (name.clone(), map.clone())).collect();
     }
     spec["githubConfigSecret"] = match &values["githubConfigSecret"] {
         Value::Object(_) => format!("{name}-gha-rs-github-secret").into(),
@@ -54,7 +79,10 @@ pub fn values_path(field: &Path) -> Path {
     };
     path.iter().enumerate().fold(Path::default(), |path, (depth, segment)| match segment {
         Segment::Key(key) if depth == 0 && key == "vaultConfig" => path.key("keyVault"),
-        Segment::Key(key) => path.key(key),
+        Segment::Key(key) => match METADATA_FIELDS.iter().find(|(field, _)| depth == 0 && key == field) {
+            Some((_, key)) => path.key("resourceMeta").key(key),
+            None => path.key(key),
+        },
         Segment::Index(index) => path.index(*index),
     })
 }
@@ -82,14 +110,21 @@ fn pod(release: &ChartRelease) -> Value {
                 added_volumes.push("dind-cert");
             }
             add_dind(&mut pod);
+            mount_work(&mut pod);
         }
-        "kubernetes" => added_volumes.push("work"),
+        "kubernetes" => {
+            added_volumes.push("work");
+            mount_work(&mut pod);
+        }
         _ => {}
     }
     if release.shown("githubServerTLS.runnerMountPath").is_truthy() {
         added_volumes.push("github-server-tls-cert");
     }
-    added_volumes.retain(|name| pod["volumes"].named(name).is_none());
+    // The chart looks only for a volume named work before it adds its own.
+    added_volumes.retain(|name| {
+        pod["volumes"].named(name).is_none() || (*name != "work" && !is_before(release, Version(0, 9, 0)))
+    });
     let added_volumes = added_volumes.into_iter().map(|name| json!({"name": name, "emptyDir": {}}));
     pod["volumes"] = pod["volumes"].items().iter().cloned().chain(added_volumes).collect();
     pod
@@ -104,4 +139,19 @@ fn add_dind(pod: &mut Value) {
         None => containers.push(dind),
     }
     pod["containers"] = containers.into();
+    let copier = json!({"name": "init-dind-externals", "image": "runner"});
+    pod["initContainers"] = pod["initContainers"].items().iter().cloned().chain([copier]).collect();
+}
+
+fn mount_work(pod: &mut Value) {
+    let runner = pod["containers"].named("runner").filter(|(_, runner)| runner["volumeMounts"].named("work").is_none());
+    if let Some((index, _)) = runner {
+        let mounts = &mut pod["containers"][index]["volumeMounts"];
+        *mounts = mounts
+            .items()
+            .iter()
+            .cloned()
+            .chain([json!({"name": "work", "mountPath": "/home/runner/_work"})])
+            .collect();
+    }
 }

@@ -107,7 +107,8 @@ impl Inquiry<'_> {
 
     /// Holds a Secret that has yet to be made to what its only producer says about it.
     fn promised(&self, target: &Target<'_>, wanted: &Data) -> Judgement {
-        let producers: Vec<_> = self.world.secret_producers(target.namespace, target.name).filter(|it| !self.install.repeats(it)).collect();
+        let producers: Vec<_> =
+            self.world.secret_producers(target.namespace, target.name).filter(|it| !self.install.repeats(it)).collect();
         let exists = || {
             Ok::<_, Unknown>(self.world.get_in(Detail::Name, &target.kind, target.namespace, target.name)?.is_some())
         };

@@ -13,9 +13,10 @@ use crate::unknown::Unknown;
 
 pub const KINDS: [&Kind; 4] = [kind::DEPLOYMENT, kind::STATEFUL_SET, kind::DAEMON_SET, kind::JOB];
 /// Words of the API server's refusal of a pod, and the rule that foresees that refusal.
-const FORESEEN: [(&str, &str); 9] = [
+const FORESEEN: [(&str, &str); 10] = [
     ("violates PodSecurity", "release-pod-security"),
     ("quota", "release-quota"),
+    ("quota", "release-unschedulable"),
     ("usage per", "release-limit-range"),
     ("ratio per", "release-limit-range"),
     ("service account", "release-reference-missing"),
@@ -99,10 +100,8 @@ fn is_ready(workload: &Workload<'_>) -> bool {
 
 fn refused(refusal: &Value, object: &Object) -> Finding {
     let message = format!("the cluster refuses its pods{}", saying(refusal));
-    let remedy = format!(
-        "Change the pod template as that message asks. `kubectl describe {}` shows it whole.",
-        object.key().for_kubectl()
-    );
+    let remedy =
+        format!("Correct what that message names. `kubectl describe {}` shows it whole.", object.key().for_kubectl());
     let causes = FORESEEN.iter().filter(|(words, _)| refusal.text().contains(words)).map(|(_, rule)| *rule);
     Finding::new("status", message, remedy).explained_by(causes).doubt()
 }

@@ -1,29 +1,22 @@
-//! The mistakes in a pod template that a CRD lets through and the API server refuses in the pod.
+//! What the containers and the volumes of one pod have to agree on.
+//!
+//! Of two like volumes or mounts the first is reported, since the second may be one that a controller or a chart has added.
 
 use std::collections::BTreeSet;
 
 use serde_json::Value;
 
-use super::{Container, containers};
 use crate::finding::{Finding, MAX_FINDINGS};
 use crate::formats::json::{Json, Path};
 use crate::formats::wording::{did_you_mean, quote};
 use crate::k8s::quantity;
-
-/// What a controller adds to the pod that it builds from the template.
-#[derive(Default)]
-pub struct BuiltIn {
-    /// The container that gets an image, and a mount of `volume` at `mount_path`.
-    pub container: Option<&'static str>,
-    pub volume: Option<&'static str>,
-    pub mount_path: Option<&'static str>,
-}
+use crate::model::pod::{Container, containers};
 
 /// The paths of the findings start at the pod's `spec`.
-pub fn problems(spec: &Value, built_in: &BuiltIn) -> Vec<Finding> {
+pub fn problems(spec: &Value) -> Vec<Finding> {
     let mut findings = Vec::new();
-    let mut volumes: BTreeSet<&str> = built_in.volume.into_iter().collect();
-    for (index, name) in spec["volumes"].items().iter().map(|volume| volume["name"].text()).enumerate() {
+    let mut volumes: BTreeSet<&str> = BTreeSet::new();
+    for (index, name) in spec["volumes"].items().iter().map(|volume| volume["name"].text()).enumerate().rev() {
         if !volumes.insert(name) && findings.len() <= MAX_FINDINGS {
             let message = format!("the pod would have two volumes named {}.", quote(name));
             findings.push(Finding::new(Path::from("volumes").index(index), message, "Rename or remove this one."));
@@ -34,22 +27,15 @@ pub fn problems(spec: &Value, built_in: &BuiltIn) -> Vec<Finding> {
         if findings.len() > MAX_FINDINGS {
             break;
         }
-        let is_built_in = built_in.container == Some(container.name());
         if !names.insert(container.value["name"].text()) {
             let message = format!("the pod would have two containers named {}.", quote(container.name()));
             findings.push(Finding::new(container.path().key("name"), message, "Rename or remove this one."));
         }
-        if container.value["image"].text().trim().is_empty() && !is_built_in {
-            let remedy = built_in.container.map_or("Give it one.".to_owned(), |name| {
-                format!("Give it one, or name it {} to change the built-in container.", quote(name))
-            });
-            findings.push(Finding::new(
-                container.path(),
-                format!("container {} has no image.", quote(container.name())),
-                remedy,
-            ));
+        if container.value["image"].text().trim().is_empty() {
+            let message = format!("container {} has no image.", quote(container.name()));
+            findings.push(Finding::new(container.path(), message, "Give it one."));
         }
-        check_mounts(container, &volumes, built_in.mount_path.filter(|_| is_built_in), &mut findings);
+        check_mounts(container, &volumes, &mut findings);
         check_resources(container, &mut findings);
     }
     findings
@@ -58,9 +44,9 @@ pub fn problems(spec: &Value, built_in: &BuiltIn) -> Vec<Finding> {
 /// For how many findings a near miss is looked for.
 const MAX_HINTS: usize = 10;
 
-fn check_mounts(container: Container<'_>, volumes: &BTreeSet<&str>, taken: Option<&str>, findings: &mut Vec<Finding>) {
-    let mut paths: BTreeSet<&str> = taken.into_iter().collect();
-    for (index, mount) in container.value["volumeMounts"].items().iter().enumerate() {
+fn check_mounts(container: Container<'_>, volumes: &BTreeSet<&str>, findings: &mut Vec<Finding>) {
+    let mut paths: BTreeSet<&str> = BTreeSet::new();
+    for (index, mount) in container.value["volumeMounts"].items().iter().enumerate().rev() {
         if findings.len() > MAX_FINDINGS {
             break;
         }

@@ -1,0 +1,15 @@
+# The chart takes the name as it stands.
+expect: deny
+check:
+  offline: true
+  files:
+    app.yaml:
+      - apiVersion: argoproj.io/v1alpha1
+        kind: Application
+        metadata: {name: runners}
+        spec:
+          source:
+            repoURL: ghcr.io/actions/actions-runner-controller-charts
+            chart: gha-runner-scale-set
+            targetRevision: 0.12.1
+            helm: {valuesObject: {githubConfigSecret: a, githubConfigUrl: "https://github.com/example-org", runnerScaleSetName: big_disk}}
