@@ -187,6 +187,9 @@ fn declarations() -> Vec<String> {
         "{secret: {name: a, namespace: ci, keys: [b]}, action: deny, remedy: Add it.}, {service: {name: a, port: 80}}",
         "{nodes: {count: 2, cpu: 500m, memory: 1Gi, labels: {a: b}}}, {storageClass: {default: true}}",
         "{object: {apiVersion: v1, kind: Pod, name: a, condition: Ready}}",
+        "{nodes: {every: true, kernel: '>=5.10', runtime: {name: a, version: ^1}, total: {cpu: 8}, osImages: [a*]}}",
+        "{anyOf: [{not: {namespace: {name: a, labels: {b: c}}}}, {upgradeFrom: '>=2'}]}, {value: {path: 'a[*]', oneOf: [1]}}",
+        "{object: {apiVersion: v1, kind: Pod, name: '*', labels: {a: b}, has: {'a[*].b': [null, {from: kind}]}}}",
         "{configMap: {name: {from: 'metadata.labels[\"forecheck.dev/kind\"]', default: a}}, when: {'a[*].b': [1, null]}}",
     ];
     let in_both_places = |list| {

@@ -156,7 +156,7 @@ fn early_claims(batches: &[Batch]) -> Faults {
             let object = member.read();
             for volume in Workload::of(&object).iter().flat_map(|workload| workload.pod()["volumes"].items()) {
                 let claim = (&*member.key.namespace, volume.at("persistentVolumeClaim.claimName").text().to_owned());
-                let wave = if member.timing.is_hook() { i64::MIN } else { i64::from(member.timing.wave) };
+                let wave = if member.timing.is_hook() { i64::MIN } else { member.timing.wave };
                 first_waves.entry(claim).and_modify(|first| *first = wave.min(*first)).or_insert(wave);
             }
         }
@@ -164,7 +164,7 @@ fn early_claims(batches: &[Batch]) -> Faults {
             let spec = &claim.read()["spec"];
             let first = first_waves.get(&(&*claim.key.namespace, claim.key.name.clone()));
             let waits = waiting.contains(spec["storageClassName"].text()) && spec["volumeName"].is_null();
-            if let Some(wave) = first.filter(|first| waits && **first > i64::from(claim.timing.wave)) {
+            if let Some(wave) = first.filter(|first| waits && **first > claim.timing.wave) {
                 let message = format!(
                     "claim {} is bound only once a pod uses it, and Argo CD waits for that before it starts the pod's wave {wave}.",
                     quote(&claim.key.name)

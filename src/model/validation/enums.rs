@@ -45,7 +45,7 @@ fn walk(value: &Value, node: Node<'_>, holder: &str, trail: &Trail<'_>, is_shipp
         Value::String(text) if !node.schema.choices.is_empty() && !node.schema.choices.contains(value) => {
             let is_default = text.is_empty() && matches!(trail, Trail::Key(_, key) if !NOT_DEFAULTED.contains(key));
             let is_later = LATER_VALUES.iter().any(|(name, later)| holder.ends_with(name) && later == text);
-            if !is_default && !(is_later && is_shipped) {
+            if !(is_default || (is_later && is_shipped)) {
                 let supported: Vec<&str> =
                     node.schema.choices.iter().map(Json::text).filter(|it| !it.is_empty()).collect();
                 faults.unsupported(&Field { value, path: trail.path() }, &supported);

@@ -87,21 +87,22 @@ impl Validator<'_> {
 }
 
 /// What the API server refuses in the pod that a controller makes of a custom resource's template.
-pub fn of_pod(metadata: &Value, spec: Value) -> Vec<Finding> {
-    let Some(schema) = built_in::kind("v1", "Pod", None) else { return Vec::new() };
-    let metadata = json!({"name": "pod", "labels": metadata["labels"], "annotations": metadata["annotations"]});
-    let mut pod = json!({"apiVersion": "v1", "kind": "Pod", "metadata": metadata});
-    pod["spec"] = spec;
-    let validator = Validator {
-        schema: &schema,
-        version: None,
-        old: None,
-        may_be_stored: false,
-        is_server_side: false,
-        runs_cel: false,
-        presumes_crd: false,
+///
+/// `may_get_limits` tells whether a LimitRange may fill in limits. It is asked only if that matters.
+pub fn of_pod(metadata: &Value, spec: &Value, may_get_limits: impl Fn() -> bool) -> Vec<Finding> {
+    let mut faults = Faults::default();
+    metadata::check_labels_and_annotations(&Field { value: metadata, path: "metadata".into() }, &mut faults);
+    if let Some(schema) = built_in::kind("v1", "Pod", None) {
+        enums::check(&json!({"spec": spec}), schema.root(), true, &mut faults);
+    }
+    pod::check(&Field { value: spec, path: "spec".into() }, &[], &mut faults);
+    let finding = |Fault { finding, .. }| {
+        let path = &finding.location.path;
+        let reason = workload::lacking_limit(path).filter(|_| may_get_limits());
+        let reason = reason.or(built_in::may_be_gated("v1", "Pod", path).then_some(GATED));
+        finding.softened(reason)
     };
-    validator.faults(&Object::new(pod, "")).0.into_iter().map(|fault| fault.finding).collect()
+    faults.list.into_iter().map(finding).collect()
 }
 
 /// The faults of labels and annotations that a controller copies to what it makes.

@@ -133,14 +133,19 @@ fn check_stateful_set(spec: &Field<'_>, faults: &mut Faults) {
     }
 }
 
+/// Why a pod may be admitted in spite of a fault at `path`, if that is a request which needs a limit.
+pub fn lacking_limit(path: &Path) -> Option<&'static str> {
+    let keys: Vec<&str> = path.segments().iter().filter_map(Segment::as_key).collect();
+    matches!(keys[..], [.., "requests", resource] if !["cpu", "memory"].contains(&resource))
+        .then_some("A LimitRange may fill in the limit.")
+}
+
 /// Why the API server may store a workload in spite of a fault at `path`.
 pub fn leniency(object: &Object, path: &Path, version: Option<Version>, is_update: bool) -> Option<&'static str> {
     let is_under = |start: &str| path.after(&start.into()).is_some();
     let is_from = |minor| version.is_some_and(|version| version >= Version(1, minor, 0));
-    let keys: Vec<&str> = path.segments().iter().filter_map(Segment::as_key).collect();
-    if object.is(kind::POD) && matches!(keys[..], [.., "requests", resource] if !["cpu", "memory"].contains(&resource))
-    {
-        return Some("A LimitRange may fill in the limit.");
+    if object.is(kind::POD) {
+        return lacking_limit(path);
     }
     let is_stored = (is_under("spec.serviceName") && (!is_from(33) || is_update))
         || (is_under("spec.volumeClaimTemplates") && (!is_from(34) || is_update))

@@ -109,7 +109,8 @@ fn check(set: &RunnerSet, context: &mut Context<'_>) -> Outcome {
     // The controller drops the settings of a listener container that follows a sidecar, mistakes included.
     let dropped = containers.named("listener").filter(|(index, _)| *index > 0);
     let dropped = dropped.map(|(index, _)| Path::from("spec.containers").index(index));
-    for mut problem in validation::of_pod(&template["metadata"], built_pod(&template["spec"], !is_before_0_7)) {
+    for mut problem in validation::of_pod(&template["metadata"], &built_pod(&template["spec"], !is_before_0_7), || true)
+    {
         if problem.message.ends_with("has no image.") {
             "Give it one, or name it \"listener\" to change the built-in container.".clone_into(&mut problem.remedy);
         }

@@ -2,11 +2,19 @@ use super::RunnerSet;
 use super::chart::SetChart;
 use crate::finding::{Finding, Mode};
 use crate::formats::json::{Json, Path};
-use crate::model::{pod, validation};
+use crate::install::Step;
+use crate::model::pod::{
+    self,
+    resources::{self, LIMIT_RANGES},
+};
+use crate::model::validation;
 use crate::rules::{Context, Docs, Outcome, Rule};
+use crate::world::Read;
 
 pub fn rule() -> Rule {
-    Rule::new("arc-pod-template", Mode::Deny, &DOCS, check).also_judging(check_values)
+    Rule::new("arc-pod-template", Mode::Deny, &DOCS, check)
+        .also_judging(check_values)
+        .reading([Read::Catalog(&LIMIT_RANGES)])
 }
 
 const DOCS: Docs = Docs {
@@ -40,7 +48,12 @@ const DOCS: Docs = Docs {
 fn check(set: &RunnerSet, context: &mut Context<'_>) -> Outcome {
     // arc-runner-container reports a template without containers.
     if set.pod()["containers"].is_truthy() {
-        let findings = validation::of_pod(set.at("spec.template.metadata"), set.pod().clone());
+        let world = context.world;
+        let may_get_limits = || {
+            !set.has_namespace()
+                || !resources::limit_ranges(world, set.namespace(), &Step::Done).is_ok_and(|all| all.is_empty())
+        };
+        let findings = validation::of_pod(set.at("spec.template.metadata"), set.pod(), may_get_limits);
         context.report_under(&"spec.template".into(), findings);
     }
     Ok(())

@@ -57,7 +57,10 @@ fn check(runtime: &Runtime, context: &mut Context<'_>) -> Outcome {
     let root = Schema::External.root();
     let is_changed = |key: &&str| {
         let own = &runtime.shown(root).at(key);
-        !own.is_null() && own.printed() != defaults(Some(Schema::External)).at(root).at(key).printed()
+        // Where the bundled one may have been chosen, only another Service's name shows a wish for an external one.
+        (key.ends_with(".svc") || runtime.shown(BUNDLED_ARGO_CD).is_null())
+            && !own.is_null()
+            && own.printed() != defaults(Some(Schema::External)).at(root).at(key).printed()
     };
     if ENDPOINT_KEYS.iter().any(is_changed) && *runtime.value(BUNDLED_ARGO_CD)? != false {
         let message =

@@ -115,7 +115,7 @@ impl Demands {
                         requirement.severity = requirement.severity.or(declaration.severity);
                         let path =
                             origin.unwrap_or_else(|| Path::from("requires").index(index).key(template.type_name));
-                        demands.requirements.push((path, requirement));
+                        demands.requirements.push((path, *requirement));
                     }
                     Filled::Invalid(mistake) => {
                         let remedy =

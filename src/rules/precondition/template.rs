@@ -7,6 +7,7 @@ use serde::de::Error as _;
 use serde::{Deserialize, Deserializer};
 use serde_json::{Map, Value};
 
+use super::fields::ANY;
 use super::format::{self, Fields, Readable, Requirement, WrittenRequirement};
 use super::value_path::{ValuePath, is_one_of, is_set};
 use crate::formats::json::typed::{self, Mistake};
@@ -84,7 +85,7 @@ pub struct Template {
 /// What a template makes of one item.
 pub enum Filled {
     /// With the field that names what is required, if that was read from one.
-    Ready(Option<Path>, Requirement),
+    Ready(Option<Path>, Box<Requirement>),
     /// What was read is not valid for its field. The path is where it was read.
     Invalid(Mistake),
     Unknown(Unknown),
@@ -150,7 +151,8 @@ impl Template {
             let origin = turn.origins.iter().find(|(own, _)| field.after(own).is_some());
             origin.or(turn.origins.first()).map(|(_, origin)| origin.clone())
         };
-        let origin = origin_of(&Path::from(self.type_name).key("name"));
+        let named_by = if self.written[self.type_name]["name"] == ANY { "namespace" } else { "name" };
+        let origin = origin_of(&Path::from(self.type_name).key(named_by));
         // A requirement that reads no field is there because of its condition.
         let origin = origin.or_else(|| Some(self.when.keys().next_back()?.in_turn(turn.indices)));
         let details = ["port", "keys", "has"].map(|field| Path::from(self.type_name).key(field));
@@ -164,7 +166,7 @@ impl Template {
                     origin = Some(field.clone());
                     setting.found = (field.clone(), field.value_in(turn.root).clone());
                 }
-                Filled::Ready(origin, Requirement { detail_origin, ..requirement })
+                Filled::Ready(origin, Box::new(Requirement { detail_origin, ..requirement }))
             }
             Err(mistake) => Filled::Invalid(Mistake { path: origin_of(&mistake.path).unwrap_or_default(), ..mistake }),
         })

@@ -88,6 +88,9 @@ fn check(writes: &Writes, context: &mut Context<'_>) -> Outcome {
             if let Some(loss) = deletion::loss(&live, install, context.world)? {
                 let finding = finding(path, &cause, &loss, remedy, &live);
                 context.report(finding.softened(write.may_be_skipped().then_some(MAY_SKIP_HOOKS)));
+            } else if key.is(kind::CLAIM) && !write.member.timing.is_hook() && live.annotation(ACCEPT) != "true" {
+                let message = format!("{cause}. No volume is deleted, but the new claim starts empty.");
+                context.report(Finding::new(path, message, remedy).doubt());
             }
             Ok(())
         });

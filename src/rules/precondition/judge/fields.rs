@@ -31,8 +31,10 @@ impl Inquiry<'_> {
         let fields = conditions(wanted.has.iter().flatten().collect());
         let what = if fields.is_empty() { "exists".to_owned() } else { format!("has {fields}") };
         let message = format!("no {}{with_labels}{place} {what}.", target.kind.name);
-        let unmet =
-            Unmet { is_about_detail: true, ..Unmet::new(&message, message.clone(), "Create one, or correct it.") };
+        let unmet = Unmet {
+            is_about_detail: wanted.labels.is_some(),
+            ..Unmet::new(&message, message.clone(), "Create one, or correct it.")
+        };
         // Labels that select nothing are often meant for what an operator makes.
         if wanted.labels.is_some() && found.is_empty() {
             return Ok(Some(unmet.may_come_if(true)));

@@ -30,6 +30,10 @@ struct Fact<'a> {
 
 type Test<'a> = Box<dyn Fn(usize) -> Result<Option<String>, Unknown> + 'a>;
 
+type Reader = fn(&Node) -> &str;
+/// Whether a node's text will do. `None` if it cannot be read.
+type Judge<'a> = Box<dyn Fn(&str) -> Option<bool> + 'a>;
+
 impl Inquiry<'_> {
     pub(super) fn nodes(&self, wanted: &Nodes) -> Judgement {
         let labels = wanted.labels.iter().flatten().map(|(label, value)| (label.as_str(), value.0.as_str()));
@@ -130,10 +134,7 @@ fn facts<'a>(wanted: &'a Nodes, node_index: &'a NodeIndex) -> Vec<Fact<'a>> {
         Fact { wanted: shown(amount), test: Box::new(test) }
     };
     let mut facts: Vec<_> = amounts.into_iter().map(of_amount).collect();
-    let mut add = |noun: &'static str,
-                   wanted: String,
-                   read: fn(&Node) -> &str,
-                   will_do: Box<dyn Fn(&str) -> Option<bool> + 'a>| {
+    let mut add = |noun: &'static str, wanted: String, read: Reader, will_do: Judge<'a>| {
         let test = move |node| {
             let found = read(node_index.node(node));
             let will_do = will_do(found).filter(|_| !found.is_empty());
@@ -154,7 +155,7 @@ fn facts<'a>(wanted: &'a Nodes, node_index: &'a NodeIndex) -> Vec<Fact<'a>> {
         };
         add("container runtime", format!("{}{versions}", &*runtime.name), |node| &node.runtime, Box::new(will_do));
     }
-    let patterns: [(_, _, fn(&Node) -> &str); 2] =
+    let patterns: [(_, _, Reader); 2] =
         [("OS image", &wanted.os_images, |node| &node.os_image), ("architecture", &wanted.architectures, architecture)];
     for (noun, choices, read) in patterns {
         if let Some(choices) = choices.as_ref().filter(|choices| !choices.is_empty()) {
