@@ -17,6 +17,13 @@ data:
       - secret: {name: {{ quote .Values.certificates.secretName }}, keys: [tls.crt, tls.key]}
         remedy: Create the Secret with certs/issue.sh or your own issuer, or let forecheck make its own certificates.
       {{- end }}
+      {{- if .Values.audit.enabled }}
+      - anyOf:
+          - api: {apiVersion: wgpolicyk8s.io/v1alpha2, kind: PolicyReport}
+          - api: {apiVersion: openreports.io/v1alpha1, kind: Report}
+        action: warn
+        remedy: Install the CRDs of either, since the scheduled audit has nowhere else to write.
+      {{- end }}
       {{- if .Values.monitoring }}
       {{- range list "PodMonitor" "PrometheusRule" }}
       - api: {apiVersion: monitoring.coreos.com/v1, kind: {{ . }}}

@@ -106,6 +106,15 @@ fn check_values(chart: &SetChart, context: &mut Context<'_>) -> Outcome {
         if is_partial {
             return Err(Unknown::because("the credentials may be in another values file"));
         }
+        // Helm reads a number in YAML as a float, and prints one from a million on with an exponent.
+        for id in
+            [APP_ID, INSTALLATION_ID].into_iter().filter(|id| chart.release.shown(KEY)[id].as_u64() >= Some(1_000_000))
+        {
+            if chart.release.values.integers.iter().all(|(key, _)| *key != format!("{KEY}.{id}")) {
+                let message = format!("{id} has no quotes, so the chart stores it in a form such as 1e+06.");
+                context.report(Finding::new(FIELD, message, "Put it in quotes.").keyed(id));
+            }
+        }
         for (problem, remedy) in problems(&secret, set.release()) {
             context.report(Finding::new(FIELD, format!("{KEY} {problem}."), remedy).keyed(problem));
         }
