@@ -223,7 +223,7 @@ fn the_examples_hold_on_a_cluster_that_meets_them_and_on_no_other() {
     let [good, bad] = [("good.yaml", good), ("bad.yaml", bad)].map(|(name, objects)| scene.file(name, objects));
     for (product, namespace, version, unmet) in [
         ("longhorn", "longhorn-system", "1.30", 5),
-        ("cilium", "kube-system", "1.30", 3),
+        ("cilium", "kube-system", "1.30", 4),
         ("gpu-operator", "gpu", "1.30", 3),
         ("gitlab", "gitlab", "1.33", 3),
         ("rancher", "cattle-system", "1.33", 5),

@@ -6,10 +6,10 @@ requires:
     action: warn
     remedy: Cilium 1.18 is tested only on these versions.
   - nodes: {every: true, architectures: [amd64, arm64], tolerations: &any [{operator: Exists}]}
-  # RHEL 8 has the features of a later kernel.
-  - anyOf:
-      - nodes: {every: true, kernel: ">=5.10", tolerations: *any}
-      - nodes: {every: true, kernel: ">=4.18", osImages: [Red Hat Enterprise Linux*], tolerations: *any}
+  - nodes: {every: true, kernel: ">=4.18", tolerations: *any}
+  - nodes: {every: true, kernel: ">=5.10", tolerations: *any}
+    action: warn
+    remedy: An older kernel will do only if it has the later features, as that of RHEL 8.10 has.
   - upgradeFrom: ">=1.17"
   # Keep this only where gatewayAPI.enabled is set.
   - crd: {name: gateways.gateway.networking.k8s.io}

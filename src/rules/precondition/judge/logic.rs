@@ -21,7 +21,10 @@ impl Inquiry<'_> {
 
     /// What the install itself brings is not in its way.
     pub(super) fn not(&self, need: &Need) -> Judgement {
-        let world = if matches!(need, Need::Namespace(_)) { self.world } else { self.world.stored() };
+        // For a document by itself, the other files stand for the cluster.
+        let is_as_it_will_be = need.leaves().iter().all(|it| matches!(it, Need::Namespace(_)))
+            || self.install.members.members().is_empty();
+        let world = if is_as_it_will_be { self.world } else { self.world.stored() };
         if (Self { world, ..*self }).judge(need)?.is_some() {
             return Ok(None);
         }
