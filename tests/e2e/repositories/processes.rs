@@ -70,8 +70,8 @@ fn a_signal_ends_all_processes_and_removes_the_private_files() {
 fn a_time_out_ends_all_processes_and_removes_the_files() {
     for option in ["--build-timeout", "--total-build-timeout"] {
         let (repository, scratch) = (with_slow_helm(), tempfile::tempdir().unwrap());
-        let output = repository.command(&[".", option, "3s"]).env("TMPDIR", scratch.path()).output().unwrap();
-        assert_says(&printed(&output), &[&format!("took longer than the {option} of 3s")]);
+        let output = repository.command(&[".", option, "10s"]).env("TMPDIR", scratch.path()).output().unwrap();
+        assert_says(&printed(&output), &[&format!("took longer than the {option} of 10s")]);
         assert_eq!(scratch.path().read_dir().unwrap().count(), 0);
         assert_grandchild_ends(&repository);
     }
