@@ -33,9 +33,9 @@ fn a_finding_is_shown_on_a_deployer_that_the_requester_may_read() {
     };
     scene.create_as("stranger", &tracked("forged")).admitted();
     scene.create(&tracked("web")).warned(&["release-pod-security", "Deployment web"]);
-    eventually(10, "the Application has an Event", || !events_of(&scene, &application).is_empty());
-    let said = json!(events_of(&scene, &application)).to_string();
-    assert!(said.contains("Deployment web") && !said.contains("forged"), "{said}");
+    let said = || json!(events_of(&scene, &application)).to_string();
+    eventually(10, "the Application has the Deployment's Event", || said().contains("Deployment web"));
+    assert!(!said().contains("forged"), "{}", said());
 }
 
 #[test]
