@@ -105,7 +105,7 @@ scene "A chart and its subchart declare their own preconditions, and all that is
 show cat charts/billing/templates/preconditions.yaml
 kubectl create secret generic billing-db --from-literal passwd=example >/dev/null
 refused helm install billing charts/billing | tee "$lab/billing"
-[ "$(grep -c precondition-unmet "$lab/billing")" -eq 2 ]
+[ "$(grep -cF "[precondition-unmet]" "$lab/billing")" -eq 2 ]
 
 scene "Once they hold, it installs"
 show kubectl delete secret billing-db
