@@ -15,7 +15,7 @@ use crate::check::idle_rules;
 use crate::collect::cluster::{List, LiveInstalls, by_namespace};
 use crate::engine::{Engine, Task, Verdict};
 use crate::formats::wording::{count, quote};
-use crate::install::release::{self, STORAGE_KINDS};
+use crate::install::storage::{self, STORAGE_KINDS};
 use crate::install::{Install, Phase, Release, Subject};
 use crate::k8s::{Kind, Object, ObjectKey, kind};
 use crate::report::policy::Results;
@@ -173,7 +173,7 @@ impl Audit<'_> {
         headers.for_each(|header| live.add_revision(&header)).await?;
         let mut storages: Vec<Object> = Vec::new();
         while pages.next(|storage| storages.push(storage)).await? {
-            storages.retain(|storage| release::is_storage(storage) && live.is_newest(storage));
+            storages.retain(|storage| storage::is_storage(storage) && live.is_newest(storage));
             self.judged_objects += storages.len();
             let mut unreadable = Vec::new();
             let installs = storages.drain(..).filter_map(|storage| match Release::decode(&storage, Phase::Running) {

@@ -130,6 +130,7 @@ pub async fn run(mut arguments: Arguments) -> anyhow::Result<ExitCode> {
     let options = files::Options {
         rules: &config.rules,
         declarations: &config.settings.preconditions,
+        is_rehearsal: request.is_rehearsal,
         namespace: &request.namespace,
         is_complete: arguments.complete,
         chart_version: arguments.chart_version,

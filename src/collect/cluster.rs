@@ -6,7 +6,7 @@ use std::sync::Arc;
 use crate::deploy::argocd::APPLICATION;
 use crate::deploy::flux::{HELM_RELEASE, KUSTOMIZATION};
 use crate::formats::json::Json;
-use crate::install::{HelmReleaseRef, Install, Member, ObjectSet, Owner, Phase, Release, Timing, Tool, release};
+use crate::install::{HelmReleaseRef, Install, Member, ObjectSet, Owner, Phase, Release, Timing, Tool, storage};
 use crate::k8s::selector::{self, Selector};
 use crate::k8s::{Kind, Object, ObjectKey, names};
 use crate::rules::{Objects, RuleSet};
@@ -107,11 +107,11 @@ impl<'a> LiveInstalls<'a> {
     /// Takes the metadata of each record, before any is asked about with [`Self::is_newest`].
     pub fn add_revision(&mut self, storage: &Object) {
         let newest = self.revisions.entry(release_of(storage)).or_default();
-        *newest = release::revision(storage).max(*newest);
+        *newest = storage::revision(storage).max(*newest);
     }
 
     pub fn is_newest(&self, storage: &Object) -> bool {
-        self.revisions.get(&release_of(storage)).is_none_or(|newest| release::revision(storage) >= *newest)
+        self.revisions.get(&release_of(storage)).is_none_or(|newest| storage::revision(storage) >= *newest)
     }
 
     pub fn object_count(&self) -> usize {

@@ -19,6 +19,8 @@ pub struct Options<'a> {
     pub rules: &'a RuleSet,
     /// The operator's preconditions.
     pub declarations: &'a [Declaration],
+    /// Whether the cluster's webhook is asked, which may have a declaration for any chart.
+    pub is_rehearsal: bool,
     /// The namespace of objects that name none.
     pub namespace: &'a str,
     /// Whether the input is said to hold all that the cluster has.

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use crate::finding::{Basis, Finding, Key};
 use crate::input::Origin;
 use crate::install::{
-    Content, Document, Doubt, Install, Member, ObjectSet, Owner, Part, Phase, Release, Timing, Tool, release,
+    Content, Document, Doubt, Install, Member, ObjectSet, Owner, Part, Phase, Release, Timing, Tool, storage,
 };
 use crate::k8s::Object;
 use crate::unknown::Unknown;
@@ -138,11 +138,11 @@ impl Companions {
 
 /// The Helm releases whose Secret or ConfigMap is among the objects of `install`. Each is an install of its own.
 pub fn stored_releases(install: &Install) -> impl Iterator<Item = (Part, Result<Install, Unknown>)> {
-    let storages = install.members.applied().filter(|(_, member)| release::is_storage_key(&member.key));
+    let storages = install.members.applied().filter(|(_, member)| storage::is_storage_key(&member.key));
     storages.map(|(position, member)| {
         let storage = member.read();
         // A file says what is to be applied, whatever became of the release that it was exported from.
-        let phase = if release::phase(&storage) == Phase::Running { Phase::Create } else { release::phase(&storage) };
+        let phase = if storage::phase(&storage) == Phase::Running { Phase::Create } else { storage::phase(&storage) };
         let decoded = Release::decode(&storage, phase).map(|release| {
             let mut stored = Install::of_release(Arc::new(release));
             stored.companions = install.object_sets().cloned().collect();

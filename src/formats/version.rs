@@ -21,9 +21,10 @@ impl Version {
         Self::parse(text).or_else(|| Self::parse(&format!("{text}.0")))
     }
 
-    /// Reads the version in a `helm.sh/chart` label, such as `gitops-runtime-0.30.0`.
-    pub fn of_chart_label(label: &str) -> Option<Self> {
-        label.match_indices('-').find_map(|(dash, _)| Self::parse(&label[dash + 1..]))
+    /// Splits a `helm.sh/chart` label, such as `gitops-runtime-0.30.0`, into the chart's name and its version.
+    pub fn split_chart_label(label: &str) -> Option<(&str, &str)> {
+        let mut splits = label.match_indices('-').map(|(dash, _)| (&label[..dash], &label[dash + 1..]));
+        splits.find(|(_, version)| Self::parse(version).is_some())
     }
 }
 

@@ -35,9 +35,12 @@ pub fn item(
     Some(Item::document(title, &file, Content::Values(Arc::new(release)), origin))
 }
 
-/// `None` unless a declaration of the operator's matches the chart.
+/// `None` unless a declaration of the operator's may match the chart.
 pub fn declared(chart: &Chart, asker: &Origin, run: &Run<'_>) -> Option<Item> {
-    let declarations = Some(run.options.declarations).filter(|all| !all.is_empty())?;
+    let (declarations, is_rehearsal) = (run.options.declarations, run.options.is_rehearsal);
+    if declarations.is_empty() && !is_rehearsal {
+        return None;
+    }
     let mut origins = ValueOrigins::default();
     let (name, version, defaults) = match &chart.source {
         ChartSource::Remote(remote) => (remote.name.clone(), remote.version.clone(), None),
@@ -49,7 +52,9 @@ pub fn declared(chart: &Chart, asker: &Origin, run: &Run<'_>) -> Option<Item> {
         }
     };
     let namespace = &chart.release.namespace;
-    declarations.iter().find(|declaration| declaration.matches_chart(&name, &version, namespace))?;
+    if !is_rehearsal && !declarations.iter().any(|declaration| declaration.matches_chart(&name, &version, namespace)) {
+        return None;
+    }
     let doubt = defaults.is_none().then_some(WITHOUT_DEFAULTS.into());
     let mut values = Values::written(defaults.unwrap_or_default());
     values.merge(chart.release.values.likely());

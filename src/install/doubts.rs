@@ -6,9 +6,11 @@ use std::collections::HashMap;
 use super::{Install, Part};
 use crate::finding::Basis;
 
-/// A sentence that is added to each finding which it softens. It is empty where the report says why in another place.
+/// A sentence that is added to each finding which it softens.
 pub type Doubt = Cow<'static, str>;
 
+/// Softens a finding without adding to it.
+pub const SAID_ELSEWHERE: Doubt = Cow::Borrowed("");
 pub const UNRENDERED: &str = "A remote chart that was not rendered may bring it.";
 
 #[derive(Clone, Default)]

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use super::{Phase, Release, release};
+use super::{Phase, Release, storage};
 use crate::finding::Basis;
 use crate::unknown::Unknown;
 
@@ -27,8 +27,8 @@ impl Harm {
             return None;
         }
         let is_last_and_deployed = |previous: &Release| {
-            let next = release::revision(&previous.storage).and_then(|revision| revision.checked_add(1));
-            previous.storage.label("status") == "deployed" && next == release::revision(&release.storage)
+            let next = storage::revision(&previous.storage).and_then(|revision| revision.checked_add(1));
+            previous.storage.label("status") == "deployed" && next == storage::revision(&release.storage)
         };
         Some(match previous {
             Ok(None) => Self::FluxStalls,

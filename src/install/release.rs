@@ -1,16 +1,15 @@
 //! A Helm release, decoded from the Secret or ConfigMap in which Helm stores it.
 
 use std::collections::HashSet;
-use std::io::Read;
 use std::sync::Arc;
 
 use base64::Engine as _;
 use base64::prelude::BASE64_STANDARD;
-use flate2::read::GzDecoder;
 use serde::Deserialize;
+use serde_json::Value;
 use serde_json::value::RawValue;
-use serde_json::{Value, json};
 
+use super::storage::{header, unpack};
 use super::{ApplyMethod, HelmReleaseRef, Member, ObjectSet, Owner, Phase, Timing, Tool};
 use crate::capacity::Reservation;
 use crate::finding::Key;
@@ -18,14 +17,11 @@ use crate::formats::json::Json;
 use crate::formats::json::tree::{self, Budget};
 use crate::formats::wording::shortened;
 use crate::formats::yaml;
-use crate::k8s::{Kind, Object, ObjectKey, kind, names};
+use crate::k8s::{Object, ObjectKey, names};
 use crate::unknown::{Cause, Unknown};
 
-const MAX_UNPACKED_BYTES: usize = 32 << 20;
 const MAX_DESCRIPTION: usize = 2_000;
 const MAX_OBJECTS: usize = 20_000;
-/// Helm itself puts five on a release's Secret.
-const MAX_LABELS: usize = 200;
 /// The memory that one release may take, with all that rules make of it.
 pub const MAX_MEMORY: usize = 64 << 20;
 /// Rules keep the trees of only some objects, and a tree's cost is an upper estimate, so it counts by this fraction.
@@ -34,10 +30,10 @@ const TREE_SHARE: usize = 2;
 const MEMBER_COST: usize = 1_000;
 /// Helm leaves an object with this annotation in place when an upgrade no longer renders it.
 pub const KEEP_ANNOTATION: &str = "helm.sh/resource-policy";
-/// The name of a release's storage goes on with the release's name and revision.
-pub const STORAGE_PREFIX: &str = "sh.helm.release.v1.";
-/// The kinds in which Helm's `secret` and `configmap` drivers store releases.
-pub const STORAGE_KINDS: [&Kind; 2] = [kind::SECRET, kind::CONFIG_MAP];
+/// What a rehearsal sends in place of values that it does not know. Helm always writes a map there.
+pub const UNKNOWN_VALUES: &str = "unknown";
+pub const WITHOUT_VALUES: &str = "one of the cluster's preconditions reads the chart's values, which the input does \
+    not show in full. Give `check` the chart's folder, and your values with -f";
 
 pub struct Release {
     /// Its namespace is where the release installs, which under Flux is not where it is stored.
@@ -57,6 +53,8 @@ pub struct Release {
     pub description: String,
     /// The top chart's defaults with the user's values over them.
     pub values: Value,
+    /// False if the record has [`UNKNOWN_VALUES`].
+    pub shows_values: bool,
     /// Tells whether two revisions have the same chart version and the same values from the user.
     pub inputs: Key,
     /// Flux labels each object of a release with its HelmRelease.
@@ -117,52 +115,6 @@ struct Rendered<'a> {
     budget: &'a Budget,
 }
 
-/// Whether Helm stores a release in `object`.
-pub fn is_storage(object: &Object) -> bool {
-    object.name().starts_with(STORAGE_PREFIX) && STORAGE_KINDS.iter().any(|kind| object.is(kind))
-}
-
-pub fn is_storage_key(key: &ObjectKey) -> bool {
-    key.name.starts_with(STORAGE_PREFIX) && STORAGE_KINDS.iter().any(|kind| key.is(kind))
-}
-
-/// What Helm is doing with the release in `storage`.
-pub fn phase(storage: &Object) -> Phase {
-    match storage.label("status") {
-        "pending-install" => Phase::Create,
-        "pending-upgrade" => Phase::Upgrade,
-        "pending-rollback" => Phase::Rollback,
-        _ => Phase::Running,
-    }
-}
-
-pub fn revision(storage: &Object) -> Option<u64> {
-    storage.label("version").parse().ok()
-}
-
-/// What identifies a release's Secret or ConfigMap. Whatever else it holds could be of any size.
-pub fn header(storage: &Object) -> Object {
-    let texts = |map: &Value| -> Value {
-        map.entries().filter_map(|(key, value)| Some((key.as_str(), value.as_str()?))).take(MAX_LABELS).collect()
-    };
-    let mut metadata = texts(&storage["metadata"]);
-    for field in ["labels", "annotations"] {
-        metadata[field] = texts(&storage["metadata"][field]);
-    }
-    Object::new(json!({"apiVersion": storage["apiVersion"], "kind": storage["kind"], "metadata": metadata}), "")
-}
-
-/// The [`header`], with the packed release.
-pub fn essentials(storage: &Object) -> Object {
-    let mut essentials = header(storage).into_value();
-    for field in ["data", "stringData", "binaryData"] {
-        if let Some(packed) = storage[field]["release"].as_str() {
-            essentials[field] = json!({"release": packed});
-        }
-    }
-    Object::new(essentials, "")
-}
-
 impl Release {
     /// `phase` decides which hooks run. No error quotes the release, which holds secrets.
     pub fn decode(storage: &Object, phase: Phase) -> Result<Self, Unknown> {
@@ -216,7 +168,8 @@ impl Release {
         let hooks = read(stored.hooks)?;
         let inputs =
             Key::of((&metadata["name"], &metadata["version"], given_values.is_truthy().then_some(&given_values)));
-        let given_names = names_in(&given_values);
+        let shows_values = given_values != UNKNOWN_VALUES;
+        let given_names = if shows_values { names_in(&given_values) } else { HashSet::new() };
         if given_values.is_object() {
             tree::overlay(&mut values, given_values);
         }
@@ -259,6 +212,7 @@ impl Release {
             has_values_schema,
             description: shortened(info.and_then(|info| info.description).unwrap_or_default(), MAX_DESCRIPTION),
             values,
+            shows_values,
             inputs,
             helm_release: rendered.helm_release,
             given_names,
@@ -355,55 +309,16 @@ fn names_in(values: &Value) -> HashSet<String> {
     found
 }
 
-fn packed(storage: &Object) -> Option<Vec<u8>> {
-    BASE64_STANDARD.decode(storage.data("release")?).ok()
-}
-
-/// The size that the release claims to unpack to, which [`Release::decode`] holds it to.
-pub fn unpacked_size(storage: &Object) -> usize {
-    packed(storage).map_or(0, |packed| claimed_size(&packed))
-}
-
-fn claimed_size(packed: &[u8]) -> usize {
-    match packed.last_chunk() {
-        Some(trailer) if is_gzip(packed) => u32::from_le_bytes(*trailer) as usize,
-        _ => packed.len(),
-    }
-}
-
-fn is_gzip(bytes: &[u8]) -> bool {
-    bytes.starts_with(&[0x1f, 0x8b])
-}
-
-fn unpack(storage: &Object) -> Result<Vec<u8>, String> {
-    const DAMAGED: &str = "holds cut-off or damaged gzip";
-    let packed = packed(storage).ok_or("has no base64 under the key \"release\"")?;
-    if !is_gzip(&packed) {
-        return Ok(packed);
-    }
-    let size = claimed_size(&packed);
-    if size > MAX_UNPACKED_BYTES {
-        // The last bytes of a gzip that was cut off are not its size, so only unpacking tells the two apart.
-        let mut unpacked = GzDecoder::new(packed.as_slice()).take(MAX_UNPACKED_BYTES as u64 + 1);
-        return Err(match std::io::copy(&mut unpacked, &mut std::io::sink()) {
-            Ok(_) if unpacked.limit() == 0 => format!("unpacks to more than {} MiB", MAX_UNPACKED_BYTES >> 20),
-            _ => DAMAGED.to_owned(),
-        });
-    }
-    let mut json = Vec::with_capacity(size + 1);
-    match GzDecoder::new(packed.as_slice()).take(size as u64 + 1).read_to_end(&mut json) {
-        Ok(length) if length == size => Ok(json),
-        _ => Err(DAMAGED.to_owned()),
-    }
-}
-
 #[cfg(test)]
 pub mod tests {
     use std::io::Write;
 
     use flate2::write::GzEncoder;
 
+    use serde_json::json;
+
     use super::*;
+    use crate::install::storage::MAX_UNPACKED_BYTES;
 
     pub fn gzip(bytes: &[u8]) -> Vec<u8> {
         let mut encoder = GzEncoder::new(Vec::new(), flate2::Compression::fast());

@@ -14,7 +14,7 @@ use crate::deploy::flux::HELM_RELEASE;
 use crate::deploy::flux::KUSTOMIZATION;
 use crate::formats::json::Json;
 use crate::formats::yaml;
-use crate::install::release::STORAGE_KINDS;
+use crate::install::storage::STORAGE_KINDS;
 use crate::k8s::selector::Selector;
 use crate::k8s::{Kind, kind};
 use crate::world::Read;

@@ -18,7 +18,7 @@ use crate::collect::admission::{Write, judge_for_anyone, judge_object, judge_rel
 use crate::engine::{Engine, Task, Verdict};
 use crate::finding::Basis;
 use crate::formats::json::tree;
-use crate::install::{Subject, release};
+use crate::install::{Subject, storage};
 use crate::k8s::Object;
 use crate::review::{Allowance, RequestPool, Review};
 use crate::source::{Source, releases};
@@ -92,9 +92,9 @@ impl Call<'_> {
             Ok(Some(write)) if !is_believed && !is_guard => {
                 Verdict::unreadable(Subject::Object(write.object.key()), Unknown::new(Cause::Withheld, UNKNOWN_CALLER))
             }
-            Ok(Some(write)) if release::is_storage(&write.object) => {
+            Ok(Some(write)) if storage::is_storage(&write.object) => {
                 // Holding memory of a pool while waiting for more of it could deadlock. The body's covers the Secret.
-                let storage = release::essentials(&write.object);
+                let storage = storage::essentials(&write.object);
                 drop((write, reservation));
                 self.judge_release(storage, body_reservation, engine, tenant).await?
             }
@@ -165,8 +165,8 @@ impl Call<'_> {
     ) -> Result<Verdict, Refusal> {
         let pool = &self.server.limits.heavy_work;
         let decoded =
-            releases::decode(&storage, release::phase(&storage), pool, &tenant, self.memory_deadline, None).await?;
-        let header = release::header(&storage);
+            releases::decode(&storage, storage::phase(&storage), pool, &tenant, self.memory_deadline, None).await?;
+        let header = storage::header(&storage);
         drop((storage, reservation));
         let verdict = match decoded {
             Ok(release) => judge_release(release, engine, &mut self.review(RequestPool::Bulk, tenant)).await,

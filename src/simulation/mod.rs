@@ -25,7 +25,7 @@ use crate::formats::Version;
 use crate::formats::json::tree::Budget;
 use crate::gitops::{self, Input, Repository, Tools};
 use crate::input::{File, FileCache};
-use crate::install::{Phase, Release, Subject, release};
+use crate::install::{Phase, Release, Subject, storage};
 use crate::k8s::{Object, User, selector};
 use crate::review::{Allowance, RequestPool, Review};
 use crate::rules::{Rule, RuleSet};
@@ -170,8 +170,8 @@ async fn admit(
     if !written.is_judged() {
         return Ok(Vec::new());
     }
-    if release::is_storage(&written.object) {
-        return Ok(vec![match Release::decode(&written.object, release::phase(&written.object)) {
+    if storage::is_storage(&written.object) {
+        return Ok(vec![match Release::decode(&written.object, storage::phase(&written.object)) {
             Ok(release) => judge_release(release, engine, &mut review(cluster)).await,
             Err(unknown) => Verdict::unreadable(Subject::Object(written.object.key()), unknown),
         }]);
@@ -192,6 +192,7 @@ async fn admit(
 async fn check_files(check: &Check, config: &Config, cluster: &Cluster) -> anyhow::Result<Vec<Verdict>> {
     let options = files::Options {
         declarations: &config.settings.preconditions,
+        is_rehearsal: false,
         rules: &config.rules,
         namespace: NAMESPACE,
         is_complete: check.complete,
@@ -260,7 +261,7 @@ async fn audit(config: &Config, cluster: &Cluster) -> anyhow::Result<Vec<Verdict
     let mut installs = Vec::new();
     let labels = live.release_labels();
     let storages: Vec<_> =
-        cluster.objects().filter(|it| release::is_storage(it) && selector::matches(&labels, it.labels())).collect();
+        cluster.objects().filter(|it| storage::is_storage(it) && selector::matches(&labels, it.labels())).collect();
     storages.iter().for_each(|storage| live.add_revision(storage));
     for storage in storages {
         if live.is_newest(&storage) {

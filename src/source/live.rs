@@ -112,6 +112,7 @@ async fn answer(api: &Api, query: &Query, memory: &mut Memory<'_>) -> Result<Ans
             Err(error) => Err(error),
         },
         Query::Probe(_) | Query::DryRun(_) => Err(Error::NotServed),
+        // A server bounds each namespace's entries, as its watches do. A command keeps them all.
         Query::Catalog(catalog) if memory.pool.is_some() => {
             let (mut entries, mut booked) = (Entries::default(), 0);
             let keep = |item: Item| {

@@ -7,7 +7,7 @@ use parking_lot::Mutex;
 use tokio::time::Instant;
 
 use crate::capacity::{self, Overloaded, Pool, Tenant};
-use crate::install::{Phase, Release, release};
+use crate::install::{Phase, Release, storage};
 use crate::k8s::Object;
 use crate::unknown::{Cause, Unknown};
 
@@ -47,7 +47,7 @@ pub async fn decode(
     deadline: Instant,
     make_room: Option<&(dyn Fn() + Sync)>,
 ) -> Result<Result<Release, Unknown>, Overloaded> {
-    let unpacked = release::unpacked_size(storage);
+    let unpacked = storage::unpacked_size(storage);
     let mut memory = unpacked.saturating_mul(USUAL_GROWTH).max(4 * LEAST_MEMORY);
     // What is free may well do. Two releases that are applied in turn would otherwise push each other out.
     let free = pool.free_for(tenant).saturating_sub(unpacked.saturating_mul(2));

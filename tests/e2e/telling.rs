@@ -87,6 +87,32 @@ fn a_tenant_gets_the_webhook_s_verdict_beforehand() {
 }
 
 #[test]
+fn a_rehearsal_without_the_values_is_not_denied_for_them() {
+    let mut scene = Scene::new();
+    scene.configure(
+        "preconditions: [{name: login, match: {chart: shop}, requires: [{secret: {name: {from: login, default: absent}}}]}]",
+    );
+    let web = workload("Deployment", "web", "containers: [{name: a, image: a}]");
+    let web = merged(web, "metadata: {labels: {helm.sh/chart: shop-1.0.0}}").to_string();
+    scene.given(&[one("{apiVersion: v1, kind: Secret, metadata: {name: present}}")]);
+    let rehearse = |input: &[&str]| {
+        let output = scene.forecheck(&[&["check", "--cluster", "--rehearse", "-n", &scene.namespace], input].concat());
+        (output.status.code(), printed(&output))
+    };
+    let (code, said) = rehearse(&[&scene.file("rendered.yaml", &web)]);
+    assert_eq!(code, Some(0), "{said}");
+    assert_says(&said, &["could not check", "reads the chart's values"]);
+
+    let chart = scene.chart("shop", &web);
+    scene.file("shop/values.yaml", "login: present");
+    let (code, said) = rehearse(&[&chart, "-f", &scene.file("none.yaml", "{}")]);
+    assert_eq!((code, said.contains("could not check")), (Some(0), false), "{said}");
+    let (code, said) = rehearse(&[&chart, "-f", &scene.file("mine.yaml", "login: mistyped")]);
+    assert_eq!(code, Some(1), "{said}");
+    assert_says(&said, &["denies this by precondition-unmet", "mistyped"]);
+}
+
+#[test]
 fn a_viewer_audits_one_release_and_learns_why_its_pods_are_refused() {
     let scene = Scene::new();
     let web = workload("Deployment", "web", "containers: [{name: a, image: a}]");

@@ -247,7 +247,7 @@ impl Scene {
 
     /// forecheck's command line, as the cluster's admin.
     pub fn forecheck(&self, arguments: &[&str]) -> Output {
-        Command::new(FORECHECK).env("KUBECONFIG", self.lab.dir.join("kubeconfig")).args(arguments).output().unwrap()
+        Lab::tool(FORECHECK).env("KUBECONFIG", self.lab.dir.join("kubeconfig")).args(arguments).output().unwrap()
     }
 
     /// Deletes all that the scene has made so far, and what Helm or kubectl left that others would see.

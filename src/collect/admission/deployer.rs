@@ -67,8 +67,8 @@ pub fn defer(verdict: &mut Verdict, object: &Object, deployer: Option<&Object>, 
     verdict.needs_second_look = verdict.decisions.iter().any(|decision| decision.finding.basis == Basis::Awaited);
     // Flux tries a dry run of each object before it stores any, and the real write is judged again.
     let is_flux = deployer.is_some_and(|deployer| deployer.is(KUSTOMIZATION));
-    let own_wave = Timing::in_files(object, Tool::ArgoCd).wave;
-    let is_hook = Timing::in_files(object, Tool::ArgoCd).is_hook();
+    let timing = Timing::in_files(object, Tool::ArgoCd);
+    let (own_wave, is_hook) = (timing.wave, timing.is_hook());
     let is_next_in_line = |finding: &mut Finding| {
         let Some(awaited) = &finding.awaited else {
             return is_flux && request.dry_run && finding.basis == Basis::Awaited;

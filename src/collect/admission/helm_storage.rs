@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use crate::deploy::flux::HELM_RELEASE;
 use crate::formats::json::Json;
-use crate::install::release::{self, STORAGE_KINDS, STORAGE_PREFIX};
+use crate::install::storage::{self, STORAGE_KINDS, STORAGE_PREFIX};
 use crate::install::{HelmReleaseRef, Owner, Phase, Release, Tool};
 use crate::k8s::{Kind, Object, kind, names, selector};
 use crate::review::{Fetch, Review};
@@ -63,8 +63,8 @@ async fn search(
             Err(unknown) => gap = Some(unknown),
         }
     }
-    candidates.sort_by_key(|header| Reverse(release::revision(header)));
-    for header in candidates.into_iter().filter(|header| release::is_storage(header)) {
+    candidates.sort_by_key(|header| Reverse(storage::revision(header)));
+    for header in candidates.into_iter().filter(|header| storage::is_storage(header)) {
         match pending_release(&header, request, review).await {
             Ok(Some(release)) if release.objects.with_key(&object.key()).next().is_some() => return Ok(Some(release)),
             Ok(_) => {}
@@ -93,7 +93,7 @@ async fn pending_release(header: &Object, request: &Request, review: &mut Review
         lookups.live(|| World::of_cluster(lookups, request).get(kind_of(header), header.namespace(), header.name()))
     };
     let Some(storage) = review.resolve(read).await? else { return Ok(None) };
-    let release = stored.decode(&storage, release::phase(header), review.tenant(), review.deadline()).await;
+    let release = stored.decode(&storage, storage::phase(header), review.tenant(), review.deadline()).await;
     stored.keep(&storage, &release);
     release.map(Some)
 }
@@ -125,10 +125,10 @@ fn previous_storage(release: &Release, world: World<'_>) -> Result<Option<Arc<Ob
     let labels = selector::having(&[("owner", &["helm"]), ("status", &["deployed"]), ("name", &[name])]);
     if release.phase == Phase::Upgrade {
         let deployed = world.list(kind, storage.namespace(), &labels).complete()?;
-        if let Some(newest) = deployed.into_iter().max_by_key(|storage| release::revision(storage)) {
+        if let Some(newest) = deployed.into_iter().max_by_key(|storage| storage::revision(storage)) {
             return Ok(Some(newest));
         }
     }
-    let Some(last) = release::revision(storage).and_then(|revision| revision.checked_sub(1)) else { return Ok(None) };
+    let Some(last) = storage::revision(storage).and_then(|revision| revision.checked_sub(1)) else { return Ok(None) };
     world.get(kind, storage.namespace(), &format!("{STORAGE_PREFIX}{name}.v{last}"))
 }

@@ -13,7 +13,7 @@ use self::helm_storage::{pending_release_of, previous_revision};
 use crate::engine::{Engine, Task, Unchecked, Verdict};
 use crate::finding::{Action, Basis};
 use crate::formats::json::Json;
-use crate::install::{Harm, Install, OldObjects, Owner, Part, Phase, Release, Timing, Tool, release};
+use crate::install::{Harm, Install, OldObjects, Owner, Part, Phase, Release, SAID_ELSEWHERE, Timing, Tool, storage};
 use crate::k8s::{Object, ObjectKey};
 use crate::review::{Fetch, Review};
 use crate::rules::workload_of;
@@ -34,8 +34,8 @@ pub struct Write {
 impl Write {
     /// Deleting an object must stay possible, and so must Helm's updates of a release.
     pub fn is_judged(&self) -> bool {
-        let starts_release = self.old.is_none() && release::phase(&self.object) != Phase::Running;
-        !self.object.is_terminating() && (starts_release || !release::is_storage(&self.object))
+        let starts_release = self.old.is_none() && storage::phase(&self.object) != Phase::Running;
+        !self.object.is_terminating() && (starts_release || !storage::is_storage(&self.object))
     }
 
     pub fn is_workload(&self) -> bool {
@@ -150,27 +150,16 @@ pub async fn judge_object(
     let mut own_release = None;
     // A release could only withdraw findings, so an object without any is spared the search for one.
     if !verdict.is_silent() && write.may_come_from_helm() {
-        verdict = match pending_release_of(&write.object, engine.request, review).await {
-            Ok(Some(release)) => {
-                own_release = Some(release.clone());
-                judge_in_release(verdict, &alone, release, task, engine, review).await
-            }
+        let pending = pending_release_of(&write.object, engine.request, review).await;
+        own_release = pending.clone().ok().flatten();
+        verdict = match pending {
+            Ok(Some(release)) => judge_in_release(verdict, &alone, release, task, engine, review).await,
             Ok(None) if write.comes_from_helm() => {
                 let elsewhere = Unknown::because("it points to no release in a Secret or ConfigMap");
                 without_denials(verdict, alone, elsewhere, task, engine, review).await
             }
             Ok(None) => verdict,
-            Err(unknown) => {
-                let retry = (is_doomed(&verdict, engine) && unknown.cause == Cause::TimedOut).then(|| unknown.clone());
-                let is_repetition = write.comes_from_helm() && unknown.is_refusal();
-                let was_denied = verdict.would_deny();
-                let mut verdict = without_denials(verdict, alone, unknown, task, engine, review).await;
-                // The webhook was sent the release when Helm stored it, even if it may not read it back.
-                if is_repetition && !was_denied {
-                    drop_warnings(&mut verdict);
-                }
-                Verdict { retry: retry.or(verdict.retry.take()), ..verdict }
-            }
+            Err(unknown) => judge_in_unread_release(verdict, write, alone, unknown, task, engine, review).await,
         };
     }
     if !verdict.decisions.is_empty() {
@@ -213,6 +202,26 @@ async fn judge_in_release(
     verdict
 }
 
+/// `verdict` is the one on the object alone.
+async fn judge_in_unread_release(
+    verdict: Verdict,
+    write: &Write,
+    alone: Install,
+    unknown: Unknown,
+    task: Task,
+    engine: Engine<'_>,
+    review: &mut Review<'_, impl Fetch>,
+) -> Verdict {
+    let retry = (is_doomed(&verdict, engine) && unknown.cause == Cause::TimedOut).then(|| unknown.clone());
+    // The webhook was sent the release when Helm stored it, even if it may not read it back.
+    let is_repetition = write.comes_from_helm() && unknown.is_refusal() && !verdict.would_deny();
+    let mut verdict = without_denials(verdict, alone, unknown, task, engine, review).await;
+    if is_repetition {
+        drop_warnings(&mut verdict);
+    }
+    Verdict { retry: retry.or(verdict.retry.take()), ..verdict }
+}
+
 /// Whether it denies an object that would be deleted if it were admitted.
 fn is_doomed(verdict: &Verdict, engine: Engine<'_>) -> bool {
     let guards = |id: &str| engine.config.rules.find(id).is_some_and(|rule| rule.guards_against_deletion);
@@ -231,7 +240,7 @@ async fn without_denials(
     if !verdict.would_deny() {
         return verdict;
     }
-    alone.doubts.whole = Some("".into());
+    alone.doubts.whole = Some(SAID_ELSEWHERE);
     let mut verdict = review.judge(engine, &alone, task).await;
     let reason = format!("Helm may be rolling back, so nothing is denied ({unknown})");
     verdict.unchecked.push(Unchecked::entirely(alone.subject(Part::Member(0)), Unknown::new(unknown.cause, reason)));

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use crate::engine::{Engine, Task, Verdict};
-use crate::install::Install;
+use crate::install::{Install, SAID_ELSEWHERE};
 use crate::k8s::{Object, kind};
 use crate::review::{Fetch, Review};
 use crate::world::{Lookups, PublicFact, World};
@@ -27,7 +27,7 @@ pub async fn judge(
     // A Scale leaves out a count of zero.
     spec.insert("replicas".to_owned(), scale["spec"]["replicas"].as_u64().unwrap_or(0).into());
     let mut install = Install::alone(Arc::new(Object::new(scaled, "")), Some(stored));
-    install.doubts.whole = Some("".into());
+    install.doubts.whole = Some(SAID_ELSEWHERE);
     review.judge(engine, &install, task).await
 }
 

@@ -158,7 +158,8 @@ fn in_hook(hook: &Object, version: Option<Version>, rendered: Rendered<'_>) -> R
 /// The chart's version, as the rendered objects state it.
 fn rendered_version(rendered: Rendered<'_>) -> Option<Version> {
     let config = rendered(kind::CONFIG_MAP, APP_PROXY_CONFIG);
-    let from_label = config.and_then(|config| Version::of_chart_label(config.label("helm.sh/chart")));
+    let from_label =
+        config.and_then(|config| Version::parse(Version::split_chart_label(config.label("helm.sh/chart"))?.1));
     from_label.or_else(|| Version::parse(&validation_setting(rendered, "CHART_VERSION")?))
 }
 

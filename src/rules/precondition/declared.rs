@@ -8,6 +8,7 @@ use super::format::Requirement;
 use super::template::Filled;
 use crate::finding::Finding;
 use crate::formats::json::Path;
+use crate::install::release::WITHOUT_VALUES;
 use crate::install::{Content, Document, Extent, Install, Member, Phase, Release, Step};
 use crate::k8s::{kind, selector};
 use crate::rules::{Context, Input, Objects, Outcome, Trigger, View};
@@ -58,11 +59,11 @@ impl View for Declared {
                 in_config_maps(context).into_iter().chain(on_members(declarations, context.install)).collect()
             }
             Input::Chart(release) => {
-                let Release { chart_name, chart_version, values, owner, .. } = release;
-                on_chart(chart_name, chart_version, values, &owner.namespace, context)
+                let Release { chart_name, chart_version, values, shows_values, owner, .. } = release;
+                on_chart(chart_name, chart_version, shows_values.then_some(values), &owner.namespace, context)
             }
             Input::Document(Document { content: Content::Chart(release, version), .. }) => {
-                on_chart(&release.chart, version, &release.values.shown, &release.namespace, context)
+                on_chart(&release.chart, version, Some(&release.values.shown), &release.namespace, context)
             }
             Input::Document(document) => {
                 let preconditions = document.values().map(|value| Preconditions::read(value, true));
@@ -106,10 +107,15 @@ impl Demands {
         Self { requirements, mistakes, unknowns, ..Self::new(Author::Chart, namespace) }
     }
 
-    fn filled(declaration: &Declaration, root: &Value, namespace: &str, may_hold_placeholders: bool) -> Self {
+    /// `root` is `None` where the values are not known.
+    fn filled(declaration: &Declaration, root: Option<&Value>, namespace: &str, may_hold_placeholders: bool) -> Self {
         let mut demands = Self::new(Author::Operator(declaration.name.clone()), namespace);
         for (index, template) in declaration.templates.iter().enumerate() {
-            for filled in template.fill(root, may_hold_placeholders) {
+            if root.is_none() && !template.paths.is_empty() {
+                demands.unknowns.push(Unknown::because(WITHOUT_VALUES));
+                continue;
+            }
+            for filled in template.fill(root.unwrap_or(&Value::Null), may_hold_placeholders) {
                 match filled {
                     Filled::Ready(origin, mut requirement) => {
                         requirement.severity = requirement.severity.or(declaration.severity);
@@ -148,14 +154,15 @@ pub fn on_members(declarations: &[Declaration], install: &Install) -> Vec<Demand
         let mut object = None;
         for declaration in declarations.iter().filter(|declaration| declaration.matches_object(&member.key)) {
             let object = object.get_or_insert_with(|| member.read());
-            let demands = Demands::filled(declaration, object, &member.key.namespace, install.may_hold_placeholders());
+            let demands =
+                Demands::filled(declaration, Some(object), &member.key.namespace, install.may_hold_placeholders());
             all.push(Demands { member: Some(position), ..demands });
         }
     }
     all
 }
 
-fn on_chart(name: &str, version: &str, values: &Value, namespace: &str, context: &Context<'_>) -> Vec<Demands> {
+fn on_chart(name: &str, version: &str, values: Option<&Value>, namespace: &str, context: &Context<'_>) -> Vec<Demands> {
     let all = context.settings.preconditions.iter();
     let fill = |declaration| Demands::filled(declaration, values, namespace, context.install.may_hold_placeholders());
     all.filter(|declaration| declaration.matches_chart(name, version, namespace)).map(fill).collect()

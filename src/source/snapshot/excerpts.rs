@@ -38,7 +38,7 @@ pub fn has_fields(kind: &Kind) -> bool {
 
 /// `None` for Helm's records, which come and go with every upgrade.
 pub fn of(object: &Object, kind: &Kind) -> Option<Value> {
-    if crate::install::release::is_storage(object) {
+    if crate::install::storage::is_storage(object) {
         return None;
     }
     // A flag marks the default class.

@@ -8,7 +8,7 @@ use crate::deploy::argocd::APPLICATION;
 use crate::deploy::flux::{HELM_RELEASE, KUSTOMIZATION};
 use crate::finding::Finding;
 use crate::formats::json::Json;
-use crate::install::{Phase, Release, release};
+use crate::install::{Phase, Release, storage};
 use crate::k8s::{Kind, Object, kind, names};
 use crate::rules::{Context, Outcome};
 
@@ -51,14 +51,14 @@ pub fn check_record(has_cause: bool, context: &mut Context<'_>) -> Outcome {
     let Some(release) = context.install.release.as_deref() else { return Ok(()) };
     let (storage, name) = (&release.storage, &release.owner.name);
     let status = storage.label("status");
-    let Some(revision) = release::revision(storage).filter(|_| status != "deployed" && names::is_dns_name(name)) else {
+    let Some(revision) = storage::revision(storage).filter(|_| status != "deployed" && names::is_dns_name(name)) else {
         return Ok(());
     };
     let has_cause = has_cause || report_hook_pod(release, context).unwrap_or(false);
     let target = format!("{name} -n {}", storage.namespace());
     let changed = ["modifiedAt", "createdAt"].iter().find_map(|label| storage.label(label).parse().ok());
     let changed = changed.and_then(|seconds| OffsetDateTime::from_unix_timestamp(seconds).ok()).or(created_at(storage));
-    let finding = match release::phase(storage) {
+    let finding = match storage::phase(storage) {
         Phase::Running if status == "failed" && !has_cause => {
             // Helm keeps its error in a Secret, which the readers of a report may not see.
             let said =
