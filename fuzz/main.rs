@@ -10,7 +10,7 @@ use forecheck::fuzz::{TARGETS, Target};
 
 static TARGET: LazyLock<&Target> = LazyLock::new(|| {
     let name = env::var("FUZZ_TARGET").unwrap_or_default();
-    TARGETS.iter().find(|target| target.name == name).expect("FUZZ_TARGET names a target of src/fuzz.rs")
+    TARGETS.iter().find(|target| target.name == name).expect("FUZZ_TARGET names a target of src/fuzz")
 });
 
 fn write_starting_inputs() {

@@ -1,12 +1,12 @@
 #!/usr/bin/env bash
 # Usage: run.sh SECONDS [TARGET...]
-# Fuzzes each target of src/fuzz.rs for that long. An input that breaks one lands in fuzz/cases, which the tests replay.
+# Fuzzes each target of src/fuzz for that long. An input that breaks one lands in fuzz/cases, which the tests replay.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 
 seconds=$1
 shift
-[ $# -gt 0 ] || set -- envelope release yaml image fix preconditions
+[ $# -gt 0 ] || set -- envelope release yaml image fix preconditions upgrade schema snapshot variables pem
 built=${CARGO_TARGET_DIR:-target}/$(rustc --print host-tuple)/fuzz
 
 # The stable compiler can add libFuzzer's coverage counters. Naming the target keeps them from build scripts.

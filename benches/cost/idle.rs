@@ -46,8 +46,11 @@ pub async fn serve(address: &str, tls: &Path) {
 }
 
 async fn allow(body: String) -> ([(&'static str, &'static str); 1], String) {
+    ([("content-type", "application/json")], answer_to(&body))
+}
+
+pub fn answer_to(body: &str) -> String {
     let uid = body.split_once(r#""uid":""#).and_then(|(_, rest)| rest.split('"').next()).unwrap_or_default();
     let response = format!(r#"{{"uid":"{uid}","allowed":true}}"#);
-    let review = format!(r#"{{"apiVersion":"admission.k8s.io/v1","kind":"AdmissionReview","response":{response}}}"#);
-    ([("content-type", "application/json")], review)
+    format!(r#"{{"apiVersion":"admission.k8s.io/v1","kind":"AdmissionReview","response":{response}}}"#)
 }

@@ -1,16 +1,7 @@
-//! A closed-loop load generator on one thread, and what it measures.
+//! Closed-loop load from h2load, and what is measured.
 
-use std::net::SocketAddr;
-use std::sync::Arc;
+use std::process::Command;
 use std::time::{Duration, Instant};
-
-use futures_util::future::join_all;
-use tokio::io::{AsyncReadExt, AsyncWriteExt};
-use tokio::net::TcpStream;
-use tokio_rustls::TlsConnector;
-
-use crate::support::http::trusting;
-use crate::support::{Lab, SERVICE_NAME};
 
 pub const CONNECTIONS: usize = 16;
 
@@ -51,36 +42,23 @@ impl Timings {
     }
 }
 
-/// Sends `request` again and again on each connection. Every answer has to end in `expected`.
-#[tokio::main(flavor = "current_thread")]
-pub async fn run(address: SocketAddr, request: &[u8], expected: &[u8], duration: Duration) -> Timings {
-    let authority = std::fs::read(Lab::get().dir.join("tls/ca.crt")).unwrap();
-    let connector = TlsConnector::from(Arc::new(trusting(&authority).with_no_client_auth()));
-    let connect = async |_| {
-        let stream = TcpStream::connect(address).await.unwrap();
-        stream.set_nodelay(true).unwrap();
-        connector.connect(SERVICE_NAME.try_into().unwrap(), stream).await.unwrap()
+/// Posts `body` again and again on each connection. Every answer has to be a success of `answer_bytes`.
+pub fn run(url: &str, body: &str, answer_bytes: usize, duration: Duration) -> Timings {
+    let folder = tempfile::tempdir().unwrap();
+    let (data, log) = (folder.path().join("body"), folder.path().join("log"));
+    std::fs::write(&data, body).unwrap();
+    let mut command = Command::new("h2load");
+    command.args(["--h1", "--header=Content-Type: application/json", &format!("--clients={CONNECTIONS}")]);
+    command.arg(format!("--duration={}ms", duration.as_millis())).arg("--data").arg(data).arg("--log-file").arg(&log);
+    let output = command.arg(url).output().expect("h2load is missing; Debian has it in nghttp2-client");
+    let summary = String::from_utf8_lossy(&output.stdout);
+    // Each line has a start, a status and the microseconds until the answer.
+    let took = |line: &str| match line.split('\t').collect::<Vec<_>>()[..] {
+        [_, "200", microseconds] => Duration::from_micros(microseconds.parse().unwrap()),
+        _ => panic!("a request has failed: {line}\n{summary}"),
     };
-    let (streams, started) = (join_all((0..CONNECTIONS).map(connect)).await, Instant::now());
-    let converse = |mut stream: tokio_rustls::client::TlsStream<TcpStream>| {
-        let (request, expected) = (request.to_vec(), expected.to_vec());
-        tokio::spawn(async move {
-            let (mut each, mut answer) = (Vec::new(), Vec::with_capacity(16 << 10));
-            while started.elapsed() < duration {
-                let sent = Instant::now();
-                stream.write_all(&request).await.unwrap();
-                stream.flush().await.unwrap();
-                answer.clear();
-                while !answer.ends_with(b"}}") {
-                    let is_ok = stream.read_buf(&mut answer).await.unwrap() > 0 && answer.starts_with(b"HTTP/1.1 200");
-                    assert!(is_ok, "{}", String::from_utf8_lossy(&answer));
-                }
-                assert!(answer.ends_with(&expected), "another verdict: {}", String::from_utf8_lossy(&answer));
-                each.push(sent.elapsed());
-            }
-            each
-        })
-    };
-    let all = tokio::time::timeout(duration + Duration::from_secs(30), join_all(streams.into_iter().map(converse)));
-    Timings { each: all.await.unwrap().into_iter().flat_map(Result::unwrap).collect(), whole: started.elapsed() }
+    let each: Vec<_> = std::fs::read_to_string(log).unwrap().lines().map(took).collect();
+    let received = summary.rsplit_once(") data").and_then(|(before, _)| before.rsplit('(').next()?.parse().ok());
+    assert!(!each.is_empty() && received == Some(each.len() * answer_bytes), "another verdict: {summary}");
+    Timings { each, whole: duration }
 }

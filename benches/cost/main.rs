@@ -1,6 +1,6 @@
 //! What forecheck costs. docs/benchmarks.md has the method. An argument runs only the parts with that name.
 
-#[expect(dead_code, reason = "the end-to-end tests use the rest")]
+#[expect(dead_code, unused_imports, reason = "the end-to-end tests use the rest")]
 #[path = "../../tests/support/mod.rs"]
 mod support;
 

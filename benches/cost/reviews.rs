@@ -6,13 +6,13 @@ use serde_json::{Value, json};
 
 use crate::load::{self, CONNECTIONS, Timings};
 use crate::support::Scene;
-use crate::support::http::{free_address, request};
+use crate::support::http::free_address;
 use crate::support::objects::review;
 use crate::{idle, samples, sized};
 
 /// Many short rounds, so that a busy neighbour slows both servers alike.
 const ROUNDS: usize = 8;
-const ROUND: Duration = Duration::from_millis(300);
+const ROUND: Duration = Duration::from_millis(500);
 const ALLOWED: &str = r#""allowed":true}}"#;
 
 struct Case {
@@ -71,14 +71,14 @@ fn measure(scene: &Scene, case: &Case) {
     let path = &webhook.path_of(case.entry);
     let answer = webhook.post(path, &body).body;
     assert!(answer.contains(case.verdict) && !answer.contains("unchecked"), "{}: {answer}", case.name);
-    let request = request("POST", path, "Content-Type: application/json\r\n", &body);
     let address = free_address();
     let (_idle, mut own, mut idle) = (idle::start(address), Timings::default(), Timings::default());
-    load::run(webhook.listen, request.as_bytes(), answer.as_bytes(), ROUND);
+    let load = |address, answer: &str| load::run(&format!("https://{address}{path}"), &body, answer.len(), ROUND);
+    load(webhook.listen, &answer);
     let lookups_before = lookups(scene);
     for _ in 0..sized(ROUNDS) {
-        own.add(load::run(webhook.listen, request.as_bytes(), answer.as_bytes(), ROUND));
-        idle.add(load::run(address, request.as_bytes(), ALLOWED.as_bytes(), ROUND));
+        own.add(load(webhook.listen, &answer));
+        idle.add(load(address, &idle::answer_to(&body)));
     }
     let ([rate, idle_rate], [p99, idle_p99]) =
         ([&own, &idle].map(Timings::per_second), [&own, &idle].map(|it| it.milliseconds(99)));

@@ -78,10 +78,11 @@ networkPolicy:
   # The peers that may call each port. An empty list allows all. For example [{ipBlock: {cidr: 172.16.0.0/28}}].
   webhookFrom: []
   metricsFrom: []
-  # Egress rules. An empty list leaves egress open.
+  # Egress rules. An empty list leaves egress open. Any other has to allow the API server and DNS.
   egress: []
 
-# A CronJob that writes the cluster's standing findings as PolicyReports.
+# A CronJob that writes the cluster's standing findings as PolicyReports. It needs the CRDs of
+# OpenReports or of the Kubernetes policy working group.
 audit:
   enabled: false
   schedule: "17 * * * *"

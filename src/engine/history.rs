@@ -111,7 +111,7 @@ fn identity(finding: &Finding, object: Option<&Object>) -> Key {
     for segment in path.segments() {
         match segment {
             Segment::Key(key) => {
-                value = &value[key];
+                value = &value[key.as_str()];
                 // The API server stores a Secret's stringData under data.
                 place.push(if key == "stringData" { "data" } else { key });
             }

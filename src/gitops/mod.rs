@@ -31,6 +31,8 @@ use self::discover::inventory::Inventory;
 use self::discover::{clusters, entries, external_overlays};
 use self::expansion::{Expansion, Use};
 use self::run::Run;
+#[cfg(any(test, feature = "fuzzing"))]
+pub use self::{build::limits::Limits, flux::variables::Variables};
 use crate::collect::files::{self, Omission, Options, Skipped};
 use crate::collect::items::{Assembly, Companions};
 use crate::input::{self, File, FileCache, Home, Origin, Problem, root};

@@ -32,7 +32,7 @@ pub fn translated(path: &Path, mut built: &Value, mut source: &Value) -> Path {
     for segment in path.segments() {
         match segment {
             Segment::Key(key) => {
-                (built, source) = (&built[key], &source[key]);
+                (built, source) = (&built[key.as_str()], &source[key.as_str()]);
                 segments.push(segment.clone());
             }
             Segment::Index(index) => {

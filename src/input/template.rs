@@ -28,7 +28,7 @@ pub fn line_of(text: &str, path: &Path, object: &Value) -> Option<Range<usize>> 
     let mut from = 0;
     for (depth, segment) in path.segments().iter().enumerate() {
         let key = match segment {
-            Segment::Key(key) => key,
+            Segment::Key(key) => key.as_str(),
             Segment::Index(index) => {
                 let rendered = value_at(object, &path.segments()[..=depth]);
                 from = likeliest_item(&text[from..], *index, &rendered).map_or(from, offset);
@@ -54,7 +54,7 @@ fn value_at(value: &Value, segments: &[Segment]) -> Value {
             Ok(embedded) if embedded.is_object() => value_at(&embedded, segments),
             _ => Value::Null,
         },
-        (_, [Segment::Key(key), rest @ ..]) => value_at(&value[key], rest),
+        (_, [Segment::Key(key), rest @ ..]) => value_at(&value[key.as_str()], rest),
         (_, [Segment::Index(index), rest @ ..]) => value_at(&value[index], rest),
     }
 }

@@ -88,7 +88,6 @@ impl Events {
         if !names::is_dns_label(object.namespace()) {
             return;
         }
-        let own = reference(object);
         for decision in decisions.take(MAX_PER_REVIEW) {
             let Decision { rule, action, withheld, subject, finding, .. } = decision;
             let digest = self.hasher.hash_one((subject, rule, action, withheld, &finding.message));
@@ -96,6 +95,7 @@ impl Events {
                 count("dropped");
                 continue;
             }
+            let own = reference(object);
             let mut events = vec![event(&own, decision, rules)];
             events.extend(deployer.map(|deployer| event(deployer, decision, rules)));
             match rules.kind_of(&object.key()).filter(|_| own["uid"].is_null() && *action == Action::Fix) {

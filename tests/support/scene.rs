@@ -1,7 +1,7 @@
 //! One test's share of a control plane: a new namespace, a new webhook, and nothing left behind.
 
 use std::path::PathBuf;
-use std::process::{Command, Output};
+use std::process::Output;
 use std::sync::{Mutex, PoisonError};
 
 use serde_json::{Value, json};

@@ -32,7 +32,7 @@ spec:
   {{- with .Values.audit.timeZone }}
   timeZone: {{ quote . }}
   {{- end }}
-  # Two audits at once would overwrite each other's reports.
+  # An audit that outlasts the schedule must not pile up.
   concurrencyPolicy: Forbid
   successfulJobsHistoryLimit: 1
   jobTemplate:

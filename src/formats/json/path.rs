@@ -3,13 +3,15 @@
 use std::fmt;
 
 use serde_json::Value;
+use smol_str::SmolStr;
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Path(Vec<Segment>);
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Segment {
-    Key(String),
+    /// Validation makes a path for each field that it looks at, and most keys fit in this without an allocation.
+    Key(SmolStr),
     Index(usize),
 }
 
@@ -24,11 +26,16 @@ impl Path {
 
     /// One key further down, which may itself hold dots.
     pub fn key(&self, key: &str) -> Self {
-        self.followed_by([Segment::Key(key.to_owned())])
+        self.followed_by([Segment::Key(key.into())])
     }
 
     pub fn index(&self, index: usize) -> Self {
         self.followed_by([Segment::Index(index)])
+    }
+
+    /// Further down by the keys of a dotted path.
+    pub fn keys(&self, dotted: &str) -> Self {
+        self.followed_by(dotted.split(['.']).filter(|key| !key.is_empty()).map(|key| Segment::Key(key.into())))
     }
 
     pub fn join(&self, rest: impl Into<Path>) -> Self {
@@ -38,7 +45,7 @@ impl Path {
     /// What lies there in `root`, or null.
     pub fn value_in<'a>(&self, root: &'a Value) -> &'a Value {
         self.0.iter().fold(root, |value, segment| match segment {
-            Segment::Key(key) => &value[key],
+            Segment::Key(key) => &value[key.as_str()],
             Segment::Index(index) => &value[index],
         })
     }
@@ -53,7 +60,10 @@ impl Path {
     }
 
     pub fn followed_by(&self, segments: impl IntoIterator<Item = Segment>) -> Self {
-        Self(self.0.iter().cloned().chain(segments).collect())
+        let mut all = Vec::with_capacity(self.0.len() + 3);
+        all.extend_from_slice(&self.0);
+        all.extend(segments);
+        Self(all)
     }
 }
 
@@ -66,7 +76,7 @@ impl Segment {
 /// Splits at dots.
 impl From<&str> for Path {
     fn from(dotted: &str) -> Self {
-        Self(dotted.split('.').filter(|key| !key.is_empty()).map(|key| Segment::Key(key.to_owned())).collect())
+        Self::default().keys(dotted)
     }
 }
 

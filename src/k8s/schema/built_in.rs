@@ -30,7 +30,7 @@ const GATED_IN_OLDEST: [&str; 14] = [
 static SHIPPED: LazyLock<Arc<Schemas>> = LazyLock::new(|| read(SchemaSource::Shipped));
 
 static MISSING: LazyLock<Arc<Schemas>> = LazyLock::new(|| {
-    let types = [(String::new(), Schema::default())].into();
+    let types = [(String::new(), Box::<Schema>::default())].into();
     Arc::new(Schemas { source: SchemaSource::Missing, types, kinds: Default::default() })
 });
 
@@ -69,6 +69,10 @@ pub fn missing() -> KindSchema {
 
 pub(super) fn metadata() -> Node<'static> {
     Node::root(&SHIPPED, "io.k8s.apimachinery.pkg.apis.meta.v1.ObjectMeta", false, None)
+}
+
+pub fn pod_spec() -> Node<'static> {
+    Node::root(&SHIPPED, "io.k8s.api.core.v1.PodSpec", false, None)
 }
 
 /// Whether the API server may drop the field at `path` without a word, because a feature gate is off.

@@ -55,7 +55,7 @@ fn read(path: &Path, kind: &Kind) -> anyhow::Result<Arc<Schemas>> {
     root.take_status();
     Ok(Arc::new(Schemas {
         source: SchemaSource::Crd { name: kind.resource(), is_unrevised: false },
-        types: [(String::new(), root)].into(),
+        types: [(String::new(), Box::new(root))].into(),
         kinds: [((kind.api_version.to_string(), kind.name.to_string()), String::new())].into(),
     }))
 }

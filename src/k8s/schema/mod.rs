@@ -19,7 +19,7 @@ pub use self::node::Node;
 #[derive(Debug)]
 pub struct Schemas {
     pub source: SchemaSource,
-    types: HashMap<String, Schema>,
+    types: HashMap<String, Box<Schema>>,
     /// The name of the type of each apiVersion and kind.
     kinds: HashMap<(String, String), String>,
 }
@@ -56,7 +56,7 @@ pub struct OpenApiDocument {
 #[derive(Deserialize)]
 struct Components {
     #[serde(default)]
-    schemas: HashMap<String, Schema>,
+    schemas: HashMap<String, Box<Schema>>,
 }
 
 #[derive(Deserialize)]
@@ -120,11 +120,13 @@ impl Schemas {
         for version in spec.versions.into_iter().filter(|_| spec.preserve_unknown_fields != Some(true)) {
             let Some(CrdValidation { mut root }) = version.schema else { continue };
             if version.subresources.is_some_and(|all| all.contains_key("status")) {
-                schemas.types.extend(root.take_status().map(|status| (format!("{}/status", version.name), status)));
+                schemas
+                    .types
+                    .extend(root.take_status().map(|status| (format!("{}/status", version.name), Box::new(status))));
             }
             let api_version = format!("{}/{}", spec.group, version.name);
             schemas.kinds.insert((api_version, spec.names.kind.clone()), version.name.clone());
-            schemas.types.insert(version.name, root);
+            schemas.types.insert(version.name, Box::new(root));
         }
         schemas
     }

@@ -26,15 +26,16 @@ pub struct Node<'a> {
 
 impl<'a> Node<'a> {
     pub(super) fn root(schemas: &'a Schemas, type_name: &'a str, is_custom: bool, minor: Option<u32>) -> Self {
-        let schema = schemas.types.get(type_name).unwrap_or(&ANY);
+        let schema = schemas.types.get(type_name).map_or(&*ANY, Box::as_ref);
         Self { schemas, field: schema, schema, type_name, is_custom, is_resource: is_custom, minor }
     }
 
     fn to(self, field: &'a Schema) -> Self {
         // OpenAPI wraps a reference that has siblings.
         let reference = &field.all_of.first().filter(|_| field.reference.is_empty()).unwrap_or(field).reference;
-        let type_name = reference.trim_start_matches("#/components/schemas/");
-        let schema = if type_name.is_empty() { field } else { self.schemas.types.get(type_name).unwrap_or(&ANY) };
+        let type_name = reference.strip_prefix("#/components/schemas/").unwrap_or(reference);
+        let schema =
+            if type_name.is_empty() { field } else { self.schemas.types.get(type_name).map_or(&*ANY, Box::as_ref) };
         Self { field, schema, type_name, is_resource: field.is_embedded_resource, ..self }
     }
 

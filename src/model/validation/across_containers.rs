@@ -12,8 +12,8 @@ use crate::formats::wording::{did_you_mean, quote};
 use crate::k8s::quantity;
 use crate::model::pod::{Container, containers};
 
-/// The paths of the findings start at the pod's `spec`.
-pub fn problems(spec: &Value) -> Vec<Finding> {
+/// The paths of the findings start at the pod's `spec`. `claims` are the volumes that a StatefulSet adds to it.
+pub fn problems(spec: &Value, claims: &[&str]) -> Vec<Finding> {
     let mut findings = Vec::new();
     let mut volumes: BTreeSet<&str> = BTreeSet::new();
     for (index, name) in spec["volumes"].items().iter().map(|volume| volume["name"].text()).enumerate().rev() {
@@ -22,6 +22,7 @@ pub fn problems(spec: &Value) -> Vec<Finding> {
             findings.push(Finding::new(Path::from("volumes").index(index), message, "Rename or remove this one."));
         }
     }
+    volumes.extend(claims);
     let mut names = BTreeSet::new();
     for container in containers(spec) {
         if findings.len() > MAX_FINDINGS {

@@ -4,7 +4,7 @@ use serde_json::Value;
 
 use super::{Faults, Field};
 use crate::formats::json::{Json, Trail};
-use crate::k8s::schema::Node;
+use crate::k8s::schema::{Node, built_in};
 
 /// Kubernetes has added these since the newest shipped schemas.
 const LATER_VALUES: [(&str, &str); 3] =
@@ -25,6 +25,11 @@ const NOT_DEFAULTED: [&str; 10] = [
 
 pub fn check(object: &Value, root: Node<'_>, is_shipped: bool, faults: &mut Faults) {
     walk(object, root, root.type_name, &Trail::Root, is_shipped, faults);
+}
+
+/// By the shipped schemas, since no cluster publishes one for the pod in a custom resource.
+pub fn check_pod(spec: &Value, faults: &mut Faults) {
+    walk(spec, built_in::pod_spec(), "", &Trail::Key(&Trail::Root, "spec"), true, faults);
 }
 
 /// `holder` is the name of the type that has the field.

@@ -21,7 +21,7 @@ impl<'a> Field<'a> {
 
     /// The field under a dotted path of map keys.
     pub fn get(&self, dotted: &str) -> Self {
-        Self { value: self.value.at(dotted), path: self.path.join(dotted) }
+        Self { value: self.value.at(dotted), path: self.path.keys(dotted) }
     }
 
     /// The field under one key, which may itself hold dots.

@@ -26,7 +26,7 @@ mod syntax;
 pub mod unfilled;
 mod workload;
 
-use serde_json::{Value, json};
+use serde_json::Value;
 
 use self::faults::Faults;
 pub use self::faults::{Fault, Holds};
@@ -92,9 +92,7 @@ impl Validator<'_> {
 pub fn of_pod(metadata: &Value, spec: &Value, may_get_limits: impl Fn() -> bool) -> Vec<Finding> {
     let mut faults = Faults::default();
     metadata::check_labels_and_annotations(&Field { value: metadata, path: "metadata".into() }, &mut faults);
-    if let Some(schema) = built_in::kind("v1", "Pod", None) {
-        enums::check(&json!({"spec": spec}), schema.root(), true, &mut faults);
-    }
+    enums::check_pod(spec, &mut faults);
     pod::check(&Field { value: spec, path: "spec".into() }, &[], &mut faults);
     let finding = |Fault { finding, .. }| {
         let path = &finding.location.path;

@@ -1,9 +1,5 @@
 //! A pod's spec, apart from the fields of its containers.
 
-use std::collections::HashSet;
-
-use serde_json::json;
-
 use super::{Faults, Field, Holds, across_containers, container, metadata, syntax};
 use crate::formats::json::{Json, Segment};
 
@@ -71,19 +67,12 @@ pub fn check(spec: &Field<'_>, claims: &[&str], faults: &mut Faults) {
 }
 
 fn check_across_containers(spec: &Field<'_>, claims: &[&str], faults: &mut Faults) {
-    let mut volumes = spec.value["volumes"].items().to_vec();
-    let mut names: HashSet<&str> = spec.value["volumes"].items().iter().map(|volume| volume["name"].text()).collect();
-    let added = claims.iter().filter(|claim| names.insert(claim));
-    volumes.extend(added.map(|claim| json!({"name": claim})));
-    let pod = json!({
-        "volumes": volumes, "containers": spec.value["containers"], "initContainers": spec.value["initContainers"],
-    });
-    for finding in across_containers::problems(&pod) {
+    for finding in across_containers::problems(spec.value, claims) {
         let path = &finding.location.path;
         let keys: Vec<&str> = path.segments().iter().filter_map(Segment::as_key).collect();
         let holds = match keys[..] {
             // OpenShift's image triggers fill in an image of one space, which a template may have.
-            ["containers" | "initContainers"] if path.value_in(&pod)["image"].is_truthy() => continue,
+            ["containers" | "initContainers"] if path.value_in(spec.value)["image"].is_truthy() => continue,
             ["containers" | "initContainers"] | [_, "volumeMounts", "name"] => Holds::IfWhole,
             [_, "resources", ..] => Holds::Always,
             _ => Holds::UnlessPatched,

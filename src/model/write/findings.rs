@@ -19,7 +19,10 @@ pub fn remedy_for_leftover(path: &Path, request: &Request) -> String {
         |patch: Value| format!("First run `kubectl patch {} --type merge -p '{patch}'`.", object.key().for_kubectl());
     match path.segments() {
         [_, Segment::Key(strategy), Segment::Key(leftover)] if leftover == "rollingUpdate" => {
-            command(serde_json::json!({"spec": {strategy: {"type": object["spec"][strategy]["type"], leftover: null}}}))
+            let strategy = strategy.as_str();
+            command(
+                serde_json::json!({"spec": {strategy: {"type": object["spec"][strategy]["type"], "rollingUpdate": null}}}),
+            )
         }
         _ => "First change that field in the live object, or delete the object.".to_owned(),
     }

@@ -69,7 +69,11 @@ fn pod_security(namespace: &str, world: World<'_>) -> Result<Option<String>, Unk
 }
 
 fn quota(namespace: &str, world: World<'_>) -> Result<Option<String>, Unknown> {
-    let refusal = lone_pod_refusal(&bare_spec(), namespace, world, || false)?;
+    quota_refusal(&bare_spec(), namespace, world)
+}
+
+pub fn quota_refusal(spec: &Value, namespace: &str, world: World<'_>) -> Result<Option<String>, Unknown> {
+    let refusal = lone_pod_refusal(spec, namespace, world, || false)?;
     Ok(refusal.map(|refusal| {
         let may_show = world.may_show(kind::RESOURCE_QUOTA, namespace, "");
         format!("the listener in namespace {namespace} {}", if may_show { &refusal } else { "would not meet a quota" })

@@ -1,23 +1,16 @@
-use serde_json::{Value, json};
-
-use super::RunnerSet;
 use super::chart::from_values;
-use super::controller::{Controller, Reach};
+use super::controller::Reach;
+use super::{RunnerSet, listener_pod};
 use crate::finding::{Finding, Mode};
 use crate::formats::Version;
 use crate::formats::json::{Json, Path};
-use crate::formats::wording::quote;
-use crate::k8s::kind;
-use crate::k8s::selector::Selector;
 use crate::model::validation;
 use crate::rules::{Context, Docs, Outcome, Rule};
-use crate::world::Read;
 
 pub fn rule() -> Rule {
     Rule::new("arc-listener-template-invalid", Mode::Deny, &DOCS, check)
         .also_judging(from_values(&[], check))
-        .reading(Controller::reads())
-        .reading([Read::list(kind::PRIORITY_CLASS), Read::get(kind::RUNTIME_CLASS)])
+        .reading(listener_pod::reads())
 }
 
 const DOCS: Docs = Docs {
@@ -27,7 +20,9 @@ const DOCS: Docs = Docs {
     cause: "The template needs `spec.containers`. Only a container named `listener` is laid over the built-in one; \
         any other is a sidecar and needs an image. The volume `listener-config`, its mount at \
         `/etc/gha-listener` and, with metrics on, the port `metrics` are already there.",
-    applies_to: "ARC 0.6.0 and later. 0.6.0 itself crashes on annotations in the template.",
+    applies_to: "ARC 0.6.0 and later. 0.6.0 itself crashes on annotations in the template. The rule only warns of what \
+        the listener would lack in the controller's namespace: a class, a Secret, a ConfigMap, a node, quota or the \
+        Pod Security level.",
     remedy: "Name the container `listener`, give it no image, and add only what the listener needs.",
     example: "
  apiVersion: actions.github.com/v1alpha1
@@ -52,48 +47,6 @@ const DOCS: Docs = Docs {
 ",
 };
 
-/// The pod's spec as the controller builds it. What that adds goes last, so that the template's items keep their indices.
-fn built_pod(given: &Value, has_config_volume: bool) -> Value {
-    let mut spec = if given.is_object() { given.clone() } else { json!({}) };
-    let append = |list: &mut Value, item| *list = list.items().iter().cloned().chain([item]).collect();
-    if spec["containers"].named("listener").is_none() {
-        append(&mut spec["containers"], json!({"name": "listener"}));
-    }
-    let index = spec["containers"].named("listener").map_or(0, |(index, _)| index);
-    let listener = &mut spec["containers"][index];
-    listener["image"] = listener["image"].text_or("controller").into();
-    if has_config_volume {
-        append(&mut listener["volumeMounts"], json!({"name": "listener-config", "mountPath": "/etc/gha-listener"}));
-        append(&mut spec["volumes"], json!({"name": "listener-config", "emptyDir": {}}));
-    }
-    spec["serviceAccountName"] = Value::Null;
-    spec
-}
-
-/// A class may be the next write, so this only warns.
-fn check_classes(spec: &Value, context: &mut Context<'_>) -> Outcome {
-    context.each(
-        [("priorityClassName", kind::PRIORITY_CLASS), ("runtimeClassName", kind::RUNTIME_CLASS)],
-        |(field, kind), context| {
-            let name = spec[field].text();
-            let exists = match name {
-                "" | "system-cluster-critical" | "system-node-critical" => true,
-                _ if kind == kind::RUNTIME_CLASS => context.world.get(kind, "", name)?.is_some(),
-                _ => {
-                    let all = context.world.list(kind, "", &Selector::default());
-                    all.found.iter().any(|class| class.name() == name) || all.complete().map(|_| false)?
-                }
-            };
-            if !exists {
-                let message = format!("there is no {} {}, so no listener pod can be created.", kind.name, quote(name));
-                let path = Path::from("spec.listenerTemplate.spec").key(field);
-                context.report(Finding::new(path, message, "Create it, or correct the name.").absence().doubt());
-            }
-            Ok(())
-        },
-    )
-}
-
 fn check(set: &RunnerSet, context: &mut Context<'_>) -> Outcome {
     let template = &set["spec"]["listenerTemplate"];
     if template.is_null() {
@@ -109,8 +62,8 @@ fn check(set: &RunnerSet, context: &mut Context<'_>) -> Outcome {
     // The controller drops the settings of a listener container that follows a sidecar, mistakes included.
     let dropped = containers.named("listener").filter(|(index, _)| *index > 0);
     let dropped = dropped.map(|(index, _)| Path::from("spec.containers").index(index));
-    for mut problem in validation::of_pod(&template["metadata"], &built_pod(&template["spec"], !is_before_0_7), || true)
-    {
+    let spec = listener_pod::spec(&template["spec"], !is_before_0_7);
+    for mut problem in validation::of_pod(&template["metadata"], &spec, || true) {
         if problem.message.ends_with("has no image.") {
             "Give it one, or name it \"listener\" to change the built-in container.".clone_into(&mut problem.remedy);
         }
@@ -119,7 +72,7 @@ fn check(set: &RunnerSet, context: &mut Context<'_>) -> Outcome {
         context.report(problem.doubt_if(is_dropped).under(&root));
     }
     if !set.is_model {
-        let outcome = check_classes(&template["spec"], context);
+        let outcome = listener_pod::check(set, &spec, context);
         context.known(outcome);
     }
     for (index, _) in

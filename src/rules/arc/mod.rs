@@ -15,6 +15,7 @@ mod duplicate_scale_set;
 mod github_scope;
 mod listener_metrics;
 mod listener_needs;
+mod listener_pod;
 mod listener_template;
 mod listener_template_invalid;
 mod listener_template_risky;

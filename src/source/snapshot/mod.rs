@@ -20,6 +20,7 @@ use crate::k8s::{Kind, Object, kind};
 use crate::world::{Answer, Detail, Query, Reply};
 
 const VERSION: u64 = 1;
+const NO_SNAPSHOT: &str = "it is not the whole output of `forecheck snapshot`";
 
 /// The file. docs/snapshots.md describes it.
 #[derive(Deserialize)]
@@ -64,18 +65,20 @@ impl Saved {
 
 impl Snapshot {
     pub fn read(path: &Path) -> anyhow::Result<Self> {
+        let file = crate::input::read(&[path.to_owned()]).next().filter(|_| !path.is_dir()).context(NO_SNAPSHOT)?;
+        Self::parse(&file.map_err(|problem| anyhow::Error::msg(problem.cause))?.text)
+    }
+
+    pub fn parse(text: &str) -> anyhow::Result<Self> {
         #[derive(Deserialize)]
         #[serde(rename_all = "camelCase")]
         struct Header {
             snapshot_version: u64,
         }
 
-        const NO_SNAPSHOT: &str = "it is not the whole output of `forecheck snapshot`";
-        let file = crate::input::read(&[path.to_owned()]).next().filter(|_| !path.is_dir()).context(NO_SNAPSHOT)?;
-        let text = file.map_err(|problem| anyhow::Error::msg(problem.cause))?.text;
-        let Header { snapshot_version } = serde_json::from_str(&text).context(NO_SNAPSHOT)?;
+        let Header { snapshot_version } = serde_json::from_str(text).context(NO_SNAPSHOT)?;
         ensure!(snapshot_version == VERSION, "it has version {snapshot_version}, which needs a later forecheck");
-        let saved: Saved = serde_json::from_str(&text).context(NO_SNAPSHOT)?;
+        let saved: Saved = serde_json::from_str(text).context(NO_SNAPSHOT)?;
         ensure!(Version::parse(&saved.kubernetes_version).is_some(), "its kubernetesVersion is not a version");
 
         let mut documents = BTreeMap::<String, (&str, Vec<Value>)>::new();

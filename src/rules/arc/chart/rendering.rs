@@ -98,7 +98,8 @@ fn annotations(release: &ChartRelease) -> Value {
 fn pod(release: &ChartRelease) -> Value {
     let given = release.shown("template.spec");
     let mut pod = if given.is_object() { given.clone() } else { json!({}) };
-    if pod["containers"].is_null() {
+    // A null takes the default away.
+    if pod.get("containers").is_none() {
         let image = "ghcr.io/actions/actions-runner:latest";
         pod["containers"] = json!([{"name": "runner", "image": image, "command": ["/home/runner/run.sh"]}]);
     }

@@ -1,6 +1,9 @@
 //! What must hold for any input to each parser. `make fuzz` searches for more inputs; the tests replay the kept ones.
 
+mod starts;
+
 use std::sync::{Arc, LazyLock};
+use std::time::Duration;
 
 use base64::Engine as _;
 use base64::prelude::BASE64_STANDARD;
@@ -10,17 +13,21 @@ use crate::config::Config;
 use crate::engine::{Engine, Evaluation, Task, Verdict};
 use crate::finding::Edit;
 use crate::formats::json::{Json, Path};
-use crate::formats::yaml;
+use crate::formats::{x509, yaml};
+use crate::gitops::{Limits, Variables};
 use crate::input::fix::{self, Change};
 use crate::input::{self};
-use crate::install::{Install, ObjectSet, Phase, Release};
+use crate::install::{Install, ObjectSet, OldObjects, Phase, Release, Timing};
 use crate::k8s::{Image, Object, names};
 use crate::server::{envelope, response};
-use crate::source::Source;
-use crate::world::{Answer, Audience, Cache, Cached, Lookups, Query, Request};
+use crate::source::snapshot::Snapshot;
+use crate::source::{Source, memory};
+use crate::world::{Answer, Audience, Cache, Cached, Lookups, Query, Reply, Request};
 
-const CONTROLLER: &str = include_str!("../tests/fixtures/arc-controller.yaml");
+const CONTROLLER: &str = include_str!("../../tests/fixtures/arc-controller.yaml");
 const LABEL: &str = "app.kubernetes.io/version";
+/// Stands between the objects of the cluster and the manifest of the release.
+const NEXT: &str = "\n===\n";
 
 pub struct Target {
     pub name: &'static str,
@@ -30,13 +37,18 @@ pub struct Target {
     pub starts: fn() -> Vec<String>,
 }
 
-pub const TARGETS: [Target; 6] = [
-    Target { name: "envelope", run: review, starts: reviews },
-    Target { name: "release", run: release, starts: releases },
-    Target { name: "yaml", run: scalars, starts: examples },
+pub const TARGETS: [Target; 11] = [
+    Target { name: "envelope", run: review, starts: starts::reviews },
+    Target { name: "release", run: release, starts: starts::releases },
+    Target { name: "yaml", run: scalars, starts: starts::examples },
     Target { name: "image", run: image, starts: || vec!["mirror:5000/arc/c:0.13.1-1a2b3c4@sha256:ab".to_owned()] },
-    Target { name: "fix", run: editor, starts: runner_sets },
-    Target { name: "preconditions", run: preconditions, starts: declarations },
+    Target { name: "fix", run: editor, starts: starts::runner_sets },
+    Target { name: "preconditions", run: preconditions, starts: starts::declarations },
+    Target { name: "upgrade", run: upgrade, starts: starts::upgrades },
+    Target { name: "schema", run: upgrade, starts: starts::schemas },
+    Target { name: "snapshot", run: snapshot, starts: starts::snapshots },
+    Target { name: "variables", run: variables, starts: || vec!["${a} $${b} ${c:=${list}} ${secret:-1}".to_owned()] },
+    Target { name: "pem", run: pem, starts: starts::keys },
 ];
 
 /// The answer is JSON with the review's uid, and its patch applies to the object as it was sent.
@@ -58,15 +70,66 @@ fn review(body: &[u8]) {
 
 /// Whatever can be decoded can be judged, and each finding fits on one line.
 fn release(packed: &[u8]) {
+    let Some(release) = decoded(packed, Phase::Create) else { return };
+    assert_one_line_each(judge(Install::of_release(release), Task::JudgeAsRepaired, &WITH_CONTROLLER));
+}
+
+/// Any release can be laid over any stored objects, with their schemas and managed fields, by both of Helm's methods.
+fn upgrade(bytes: &[u8]) {
+    let Some((stored, manifest)) = str::from_utf8(bytes).ok().and_then(|text| text.split_once(NEXT)) else { return };
+    let mut objects = ObjectSet::default();
+    let _ = yaml::documents(stored, |document| {
+        objects.add(&Object::new(document.value, "ci"), Timing::main());
+    });
+    for method in ["csa", "ssa"] {
+        let record = json!({"name": "app", "manifest": manifest, "apply_method": method}).to_string();
+        let Some(release) = decoded(record.as_bytes(), Phase::Upgrade) else { return };
+        let mut install = Install::of_release(release);
+        install.previous.objects = OldObjects::InCluster;
+        assert_one_line_each(judge_in(
+            &install,
+            Task::JudgeAsRepaired,
+            &Answering(|query| memory::answer(query, &objects)),
+        ));
+    }
+}
+
+/// Whatever is read as a snapshot can be judged against.
+fn snapshot(bytes: &[u8]) {
+    let Some(snapshot) = str::from_utf8(bytes).ok().and_then(|text| Snapshot::parse(text).ok()) else { return };
+    let install = Install::alone(Arc::new(Object::new(CONTROLLER_OBJECT.clone(), "default")), None);
+    assert_one_line_each(judge_in(&install, Task::Judge, &Answering(|query| snapshot.answer(query))));
+}
+
+/// Flux's substitution changes only text that has a variable, and never puts in one whose value is secret.
+fn variables(bytes: &[u8]) {
+    let Ok(text) = str::from_utf8(bytes) else { return };
+    let values = [("a", Some("1")), ("list", Some("[é, {b: c}]")), ("empty", Some("")), ("secret", None)];
+    let values = values.map(|(name, value)| (name.to_owned(), value.map(str::to_owned))).into();
+    let mut object = json!({"plain": text, "secret": "${secret}", "data": {text: 1}});
+    if (Variables { values, has_hidden_source: false }).fill(&mut object, &Limits::new(Duration::MAX)).is_ok() {
+        assert!(text.contains("${") || object["plain"] == text);
+        assert_eq!(object["secret"], "${secret}");
+    }
+}
+
+/// Text before or after a block changes nothing of what is loaded from it.
+fn pem(bytes: &[u8]) {
+    let read = |pem: &[u8]| (x509::load(pem), x509::has_private_key(pem, &["PRIVATE KEY", "RSA PRIVATE KEY"]));
+    assert!(read(bytes) == read(&[b"text\n", bytes, b"\ntext"].concat()));
+}
+
+fn assert_one_line_each(verdict: Verdict) {
+    assert!(verdict.decisions.iter().all(|decision| !decision.line().contains(char::is_control)));
+}
+
+fn decoded(packed: &[u8], phase: Phase) -> Option<Arc<Release>> {
     let secret = json!({
         "apiVersion": "v1", "kind": "Secret",
         "metadata": {"name": "sh.helm.release.v1.app.v1", "labels": {"owner": "helm", "status": "pending-install"}},
         "stringData": {"release": BASE64_STANDARD.encode(packed)},
     });
-    let Ok(release) = Release::decode(&Object::new(secret, "ci"), Phase::Create) else { return };
-    for decision in judge(Install::of_release(Arc::new(release)), Task::JudgeAsRepaired, &WITH_CONTROLLER).decisions {
-        assert!(!decision.line().contains(char::is_control));
-    }
+    Release::decode(&Object::new(secret, "ci"), phase).ok().map(Arc::new)
 }
 
 /// What is read, written out as JSON and read again means the same.
@@ -128,31 +191,32 @@ fn preconditions(bytes: &[u8]) {
     let request = Request { audience: Audience::Requester(Arc::default()), ..Request::new("ci") };
     let config = Config::parse(text);
     let engine = Engine { config: config.as_ref().unwrap_or(&CONFIG), request: &request };
-    let cluster = OwnNamespaceOnly { is_enforced: config.is_err() };
-    for decision in Evaluation::new(engine, &install, Task::Judge).run(&Lookups::new(&cluster)).decisions {
-        assert!(!decision.line().contains(char::is_control));
-    }
+    let cluster = Answering(|query| Ok(in_own_namespace(query, config.is_err())));
+    assert_one_line_each(Evaluation::new(engine, &install, Task::Judge).run(&Lookups::new(&cluster)));
 }
 
-/// An empty cluster, in which the requester may read everything.
-struct OwnNamespaceOnly {
-    is_enforced: bool,
-}
-
-impl Cache for OwnNamespaceOnly {
-    fn cached(&self, query: &Query) -> Cached {
-        match query {
-            Query::AccessReview(_) => return Cached::Final(Ok(Answer::Allowed(true))),
-            // forecheck itself looks for an autoscaler's status.
-            Query::Get { name, .. } if name == "cluster-autoscaler-status" => {}
-            Query::Get { namespace, name, .. } => {
-                assert!(!name.contains(['/', '?', '%', '#']));
-                assert!(!self.is_enforced || matches!(namespace.as_str(), "" | "ci"));
-            }
-            Query::Discovery { path } => assert!(!path.contains(['?', '%', '#']) && !path.contains("/.")),
-            _ => {}
+/// The answer of an empty cluster, in which the requester may read everything.
+fn in_own_namespace(query: &Query, is_enforced: bool) -> Answer {
+    match query {
+        Query::AccessReview(_) => return Answer::Allowed(true),
+        // forecheck itself looks for an autoscaler's status.
+        Query::Get { name, .. } if name == "cluster-autoscaler-status" => {}
+        Query::Get { namespace, name, .. } => {
+            assert!(!name.contains(['/', '?', '%', '#']));
+            assert!(!is_enforced || matches!(namespace.as_str(), "" | "ci"));
         }
-        Cached::Final(Ok(query.absent()))
+        Query::Discovery { path } => assert!(!path.contains(['?', '%', '#']) && !path.contains("/.")),
+        _ => {}
+    }
+    query.absent()
+}
+
+/// A cluster that answers at once.
+struct Answering<F: Fn(&Query) -> Reply>(F);
+
+impl<F: Fn(&Query) -> Reply + Sync> Cache for Answering<F> {
+    fn cached(&self, query: &Query) -> Cached {
+        Cached::Final(self.0(query))
     }
 }
 
@@ -167,66 +231,12 @@ fn cluster_with(controller: Value) -> Arc<ObjectSet> {
 /// Judges in a cluster that holds only `objects`. Nothing is fetched, so no probe is sent.
 fn judge(mut install: Install, task: Task, objects: &Arc<ObjectSet>) -> Verdict {
     install.companions.push(objects.clone());
+    judge_in(&install, task, &Source::offline(true))
+}
+
+fn judge_in(install: &Install, task: Task, cluster: &dyn Cache) -> Verdict {
     let engine = Engine { config: &CONFIG, request: &Request::new("ci") };
-    Evaluation::new(engine, &install, task).run(&Lookups::new(&Source::offline(true)))
-}
-
-fn examples() -> Vec<String> {
-    CONFIG.rules.iter().map(|rule| rule.docs.failing_example()).collect()
-}
-
-fn documents_in(example: &str) -> Vec<Value> {
-    let mut values = Vec::new();
-    let _ = yaml::documents(example, |document| values.push(document.value));
-    values
-}
-
-fn declarations() -> Vec<String> {
-    let requirements = [
-        "{kubernetes: '>=1.30 <2 || ~3.1'}, {api: {apiVersion: a.test/v1, kind: A}}, {crd: {name: as.a.test, version: ^1}}",
-        "{secret: {name: a, namespace: ci, keys: [b]}, action: deny, remedy: Add it.}, {service: {name: a, port: 80}}",
-        "{nodes: {count: 2, cpu: 500m, memory: 1Gi, labels: {a: b}}}, {storageClass: {default: true}}",
-        "{object: {apiVersion: v1, kind: Pod, name: a, condition: Ready}}",
-        "{nodes: {every: true, kernel: '>=5.10', runtime: {name: a, version: ^1}, total: {cpu: 8}, osImages: [a*]}}",
-        "{anyOf: [{not: {namespace: {name: a, labels: {b: c}}}}, {upgradeFrom: '>=2'}]}, {value: {path: 'a[*]', oneOf: [1]}}",
-        "{object: {apiVersion: v1, kind: Pod, name: '*', labels: {a: b}, has: {'a[*].b': [null, {from: kind}]}}}",
-        "{configMap: {name: {from: 'metadata.labels[\"forecheck.dev/kind\"]', default: a}}, when: {'a[*].b': [1, null]}}",
-    ];
-    let in_both_places = |list| {
-        [
-            format!("apiVersion: forecheck.dev/v1alpha1\nkind: Preconditions\nrequires: [{list}]\n"),
-            format!("preconditions:\n- {{name: a, match: {{apiVersion: v1, kind: ConfigMap}}, requires: [{list}]}}\n"),
-        ]
-    };
-    requirements.into_iter().flat_map(in_both_places).collect()
-}
-
-fn runner_sets() -> Vec<String> {
-    let sets = examples().into_iter().filter(|example| example.contains("AutoscalingRunnerSet"));
-    let as_json = |example: &str| documents_in(example).iter().map(|it| format!("{it:#}\n")).collect();
-    sets.flat_map(|example| [as_json(&example), example.replace('\n', "\r\n"), example]).collect()
-}
-
-fn reviews() -> Vec<String> {
-    let objects = examples().into_iter().flat_map(|example| documents_in(&example)).filter(Object::is_object);
-    let review = |(index, object): (usize, Value)| {
-        let (operation, old) = if index % 2 == 0 { ("CREATE", &Value::Null) } else { ("UPDATE", &object) };
-        let request =
-            json!({"uid": "1", "operation": operation, "namespace": "ci", "object": object, "oldObject": old});
-        json!({"apiVersion": envelope::API_VERSION, "kind": "AdmissionReview", "request": request}).to_string()
-    };
-    objects.enumerate().map(review).collect()
-}
-
-/// As Helm wrote them before it used gzip, which mutations survive.
-fn releases() -> Vec<String> {
-    let release = |example: String| {
-        let values = documents_in(&example).into_iter().find(|document| !Object::is_object(document));
-        let name = if values.is_some() { "gitops-runtime" } else { "app" };
-        let chart = json!({"metadata": {"name": name, "version": "0.22.2"}, "values": {}});
-        json!({"name": "app", "chart": chart, "config": values, "manifest": example, "hooks": []}).to_string()
-    };
-    examples().into_iter().map(release).collect()
+    Evaluation::new(engine, install, task).run(&Lookups::new(cluster))
 }
 
 #[cfg(test)]

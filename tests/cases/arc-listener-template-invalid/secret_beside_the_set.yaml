@@ -1,0 +1,8 @@
+expect: warn
+fixtures: [arc-controller-chart]
+cluster:
+  - {apiVersion: v1, kind: Secret, metadata: {name: tracing, namespace: default}, stringData: {token: x}}
+write:
+  base: runner-set
+  metadata: {annotations: {forecheck.dev/skip: arc-listener-template}}
+  spec: {listenerTemplate: {spec: {containers: [{name: listener, env: [{name: A, valueFrom: {secretKeyRef: {name: tracing, key: token}}}]}]}}}
