@@ -1,4 +1,4 @@
-IMAGE ?= forecheck:0.2.0
+IMAGE ?= forecheck:0.3.0
 TARGET := $(or $(CARGO_TARGET_DIR),target)
 
 RELEASE_STEPS := $(addprefix release-,check binary archive chart sbom checksums login push-image push-chart sign publish)

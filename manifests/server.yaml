@@ -72,7 +72,7 @@ spec:
           labelSelector: {matchLabels: {app.kubernetes.io/name: forecheck}}
       containers:
         - name: forecheck
-          image: forecheck:0.2.0
+          image: forecheck:0.3.0
           imagePullPolicy: IfNotPresent
           securityContext:
             allowPrivilegeEscalation: false

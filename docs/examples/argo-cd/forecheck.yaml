@@ -7,7 +7,7 @@ spec:
   project: default
   source:
     repoURL: https://git.example.com/platform/forecheck.git
-    targetRevision: v0.2.0
+    targetRevision: v0.3.0
     path: manifests/chart
     helm:
       valuesObject:
