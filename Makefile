@@ -29,12 +29,12 @@ versions:
 soak:
 	tests/lab/tools.sh >/dev/null
 	PROPTEST_CASES=100000 cargo test --locked --lib every_patch
-	ulimit -n 8192 && FORECHECK_SOAK=1 cargo test --locked --profile optimized --test e2e faults:: -- --nocapture --test-threads 1
+	ulimit -n 8192 && FORECHECK_SOAK=1 cargo test --locked --release --test e2e faults:: -- --nocapture --test-threads 1
 
-# What a review costs, beside a server that does nothing. Takes about five minutes after the build.
+# What a review costs, beside a server that does nothing. Needs h2load, and takes about a quarter of an hour after the build.
 bench:
 	tests/lab/tools.sh >/dev/null
-	cargo bench --locked --profile optimized --bench cost -- $(ONLY)
+	cargo bench --locked --bench cost -- $(ONLY)
 
 # Ten minutes for each parser. Needs a C++ compiler.
 fuzz:

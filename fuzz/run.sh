@@ -17,6 +17,7 @@ done
 RUSTFLAGS=$flags cargo build --locked --profile fuzz --features fuzzing --bin fuzz --target "$(rustc --print host-tuple)"
 
 for target in "$@"; do
+  echo "Fuzzing $target" >&2
   mkdir -p fuzz/cases "$built/corpus/$target"
   FUZZ_TARGET=$target "$built/fuzz" -max_total_time="$seconds" -timeout=10 -max_len=8192 -verbosity=0 \
     -print_funcs=0 -print_final_stats=1 -artifact_prefix="fuzz/cases/$target-" "$built/corpus/$target"
