@@ -52,13 +52,15 @@ pub fn declared(chart: &Chart, asker: &Origin, run: &Run<'_>) -> Option<Item> {
         }
     };
     let namespace = &chart.release.namespace;
-    if !is_rehearsal && !declarations.iter().any(|declaration| declaration.matches_chart(&name, &version, namespace)) {
+    let is_sent = is_rehearsal && defaults.is_some();
+    if !is_sent && !declarations.iter().any(|declaration| declaration.matches_chart(&name, &version, namespace)) {
         return None;
     }
     let doubt = defaults.is_none().then_some(WITHOUT_DEFAULTS.into());
     let mut values = Values::written(defaults.unwrap_or_default());
     values.merge(chart.release.values.likely());
-    let release = ChartRelease { chart: name, ..ChartRelease::new(values, namespace, None) };
+    let secret_words = chart.release.secret_words.clone();
+    let release = ChartRelease { chart: name, secret_words, ..ChartRelease::new(values, namespace, None) };
     let origin = Origin { overrides: [&origins.sources[..], &chart.origins.sources].concat(), ..asker_itself(asker) };
     let content = Content::Chart(Arc::new(release), version);
     Some(Item { doubt, ..Item::document("chart values", &asker.file_name(run.cache), content, origin) })

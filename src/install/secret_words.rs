@@ -25,6 +25,10 @@ impl SecretWords {
         }
     }
 
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
     pub fn occur_in(&self, text: &str) -> bool {
         text.split(ends_word).any(|word| self.0.contains(&word.to_lowercase()))
     }

@@ -71,9 +71,13 @@ pub fn check(writes: &Writes, context: &mut Context<'_>) -> Outcome {
         .companions
         .iter()
         .all(|others| others.members().iter().all(|it| it.key.is(kind::NAMESPACE) || install.repeats(it)));
-    let has_placeholder =
-        objects.iter().any(|object| placeholder::is_within(object, |text| !text.contains([' ', '\n'])));
+    let has_placeholder = objects.iter().any(|object| has_placeholder(object));
     report(&result.message, &result.warnings, is_helm && is_alone && !has_placeholder, context)
+}
+
+/// A script or a template in a value is meant as it stands.
+fn has_placeholder(value: &Value) -> bool {
+    placeholder::is_within(value, |text| !text.contains([' ', '\n']))
 }
 
 /// `is_exact` tells whether the webhook has seen what Helm will send.
@@ -108,8 +112,11 @@ impl Chart {
         };
         for (position, document) in install.documents.iter().enumerate() {
             if let Content::Chart(release, version) = &document.content {
-                let is_whole = install.doubt(Part::Document(position), Basis::Proof).is_none();
-                let (name, values) = (release.chart.clone(), is_whole.then(|| release.values.shown.clone()));
+                // The webhook's messages would quote a value from a Secret.
+                let may_send = install.doubt(Part::Document(position), Basis::Proof).is_none()
+                    && release.secret_words.is_empty()
+                    && !has_placeholder(&release.values.shown);
+                let (name, values) = (release.chart.clone(), may_send.then(|| release.values.shown.clone()));
                 let release = if release.name.is_empty() { install.owner.name.clone() } else { release.name.clone() };
                 return Self { release, name, version: version.clone(), values };
             }
