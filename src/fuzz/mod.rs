@@ -18,8 +18,10 @@ use crate::gitops::{Limits, Variables};
 use crate::input::fix::{self, Change};
 use crate::input::{self};
 use crate::install::{Install, ObjectSet, OldObjects, Phase, Release, Timing};
+use crate::k8s::schema::built_in;
 use crate::k8s::{Image, Object, names};
 use crate::server::{envelope, response};
+use crate::simulation::discovery;
 use crate::source::snapshot::Snapshot;
 use crate::source::{Source, memory};
 use crate::world::{Answer, Audience, Cache, Cached, Lookups, Query, Reply, Request};
@@ -76,22 +78,30 @@ fn release(packed: &[u8]) {
 
 /// Any release can be laid over any stored objects, with their schemas and managed fields, by both of Helm's methods.
 fn upgrade(bytes: &[u8]) {
-    let Some((stored, manifest)) = str::from_utf8(bytes).ok().and_then(|text| text.split_once(NEXT)) else { return };
+    str::from_utf8(bytes).into_iter().flat_map(verdicts_on_upgrade).for_each(assert_one_line_each);
+}
+
+fn verdicts_on_upgrade(text: &str) -> Vec<Verdict> {
+    let Some((stored, manifest)) = text.split_once(NEXT) else { return Vec::new() };
     let mut objects = ObjectSet::default();
-    let _ = yaml::documents(stored, |document| {
-        objects.add(&Object::new(document.value, "ci"), Timing::main());
+    let _ = yaml::documents(
+        &format!("{{apiVersion: v1, kind: Namespace, metadata: {{name: ci}}}}\n---\n{stored}"),
+        |document| {
+            objects.add_tree(Arc::new(Object::new(document.value, "ci")), Timing::main());
+        },
+    );
+    let cluster = Answering(|query| match query {
+        Query::OpenApi { .. } => Ok(Answer::Schemas(Some(built_in::as_published()))),
+        Query::Discovery { path } => Ok(Answer::Object(discovery::document(path, &objects).map(Arc::new))),
+        _ => memory::answer(query, &objects),
     });
-    for method in ["csa", "ssa"] {
+    let judge_by = |method| {
         let record = json!({"name": "app", "manifest": manifest, "apply_method": method}).to_string();
-        let Some(release) = decoded(record.as_bytes(), Phase::Upgrade) else { return };
-        let mut install = Install::of_release(release);
+        let mut install = Install::of_release(decoded(record.as_bytes(), Phase::Upgrade)?);
         install.previous.objects = OldObjects::InCluster;
-        assert_one_line_each(judge_in(
-            &install,
-            Task::JudgeAsRepaired,
-            &Answering(|query| memory::answer(query, &objects)),
-        ));
-    }
+        Some(judge_in(&install, Task::JudgeAsRepaired, &cluster))
+    };
+    ["csa", "ssa"].into_iter().filter_map(judge_by).collect()
 }
 
 /// Whatever is read as a snapshot can be judged against.
@@ -242,6 +252,17 @@ fn judge_in(install: &Install, task: Task, cluster: &dyn Cache) -> Verdict {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn upgrades_start_from_inputs_that_reach_managed_fields_and_custom_schemas() {
+        let said = |inputs: Vec<String>| -> String {
+            let verdicts = inputs.iter().flat_map(|input| verdicts_on_upgrade(input));
+            verdicts.flat_map(|verdict| verdict.decisions).map(|decision| decision.line() + "\n").collect()
+        };
+        let (upgrades, schemas) = (said(starts::upgrades()), said(starts::schemas()));
+        assert!(upgrades.contains("[release-conflict] Service web"), "{upgrades}");
+        assert!(schemas.contains("[release-invalid] A a") && schemas.contains("self % 3"), "{schemas}");
+    }
 
     #[test]
     fn starting_inputs_and_kept_cases_keep_every_promise() {

@@ -1,7 +1,7 @@
 //! Runs the real collectors, engine and fetch loop against a cluster in memory, for the cases in `tests/cases`.
 
 mod cluster;
-mod discovery;
+pub(crate) mod discovery;
 mod rehearsal;
 
 use std::collections::BTreeMap;
