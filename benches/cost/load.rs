@@ -52,13 +52,18 @@ pub fn run(url: &str, body: &str, answer_bytes: usize, duration: Duration) -> Ti
     command.arg(format!("--duration={}ms", duration.as_millis())).arg("--data").arg(data).arg("--log-file").arg(&log);
     let output = command.arg(url).output().expect("h2load is missing; Debian has it in nghttp2-client");
     let summary = String::from_utf8_lossy(&output.stdout);
-    // Each line has a start, a status and the microseconds until the answer.
-    let took = |line: &str| match line.split('\t').collect::<Vec<_>>()[..] {
-        [_, "200", microseconds] => Duration::from_micros(microseconds.parse().unwrap()),
+    // Each line has a start, a status and the time until the answer, in microseconds.
+    let request = |line: &str| match line.split('\t').collect::<Vec<_>>()[..] {
+        [start, "200", took] => [start, took].map(|it| Duration::from_micros(it.parse().unwrap())),
         _ => panic!("a request has failed: {line}\n{summary}"),
     };
-    let each: Vec<_> = std::fs::read_to_string(log).unwrap().lines().map(took).collect();
+    let requests: Vec<_> = std::fs::read_to_string(log).unwrap().lines().map(request).collect();
+    // Answers that arrive while h2load stops are counted in bytes, but not logged.
     let received = summary.rsplit_once(") data").and_then(|(before, _)| before.rsplit('(').next()?.parse().ok());
-    assert!(!each.is_empty() && received == Some(each.len() * answer_bytes), "another verdict: {summary}");
-    Timings { each, whole: duration }
+    let mut expected = (requests.len()..=requests.len() + CONNECTIONS).map(|answers| answers * answer_bytes);
+    assert!(expected.any(|bytes| Some(bytes) == received), "another verdict: {summary}");
+    // The handshakes come before the first request, and are left out.
+    let first = requests.iter().map(|[start, _]| *start).min().expect("no request was answered");
+    let last = requests.iter().map(|[start, took]| *start + *took).max().unwrap();
+    Timings { each: requests.iter().map(|[_, took]| *took).collect(), whole: last - first }
 }
