@@ -18,14 +18,14 @@ test:
 	tests/lab/tools.sh flux syft >/dev/null
 	cargo test --locked
 
-# The tests of writes at full size, on the oldest and the newest Kubernetes, with Helm 3 and 4. Takes about ten minutes.
+# The tests of writes at full size, on the oldest and the newest Kubernetes, with Helm 3 and 4. Takes about five minutes.
 versions:
 	for kubernetes in 1.30.3 1.34.3; do for helm in 3.19.0 4.2.0; do \
 	  FORECHECK_KUBERNETES=$$kubernetes FORECHECK_HELM=$$helm FORECHECK_CHANGES=3000 FORECHECK_SEED=$${helm%%.*} \
 	    cargo test --locked --test e2e -- --show-output differential:: writes:: releases:: remedies:: || exit; \
 	done; done
 
-# The faults of docs/reliability.md at full size. Takes about half an hour.
+# The faults of docs/reliability.md at full size. Takes about 35 minutes.
 soak:
 	tests/lab/tools.sh >/dev/null
 	PROPTEST_CASES=100000 cargo test --locked --lib every_patch
