@@ -268,6 +268,8 @@ impl BuildDir<'_> {
         call: &Call<'_>,
     ) -> Result<Rc<str>, Failure> {
         let Tools { limits, scratch, allowed_hosts, timeout, proxy_port, .. } = self.tools;
+        // An earlier program of this build may have used up the time.
+        limits.check()?;
         let mut network = None;
         if call.fetches {
             let port = proxy_port.get_or_try_init(|| proxy::start(allowed_hosts)).await;
